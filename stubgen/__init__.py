@@ -1,0 +1,1 @@
+"""Typed Python bindings for TVM FFI libraries, generated between markers."""

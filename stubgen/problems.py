@@ -1,0 +1,44 @@
+"""How the generator reports what a user has to fix."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Problem(NamedTuple):
+    """One fault, printed as ``path:line: cause; remedy``."""
+
+    path: str | os.PathLike[str]
+    line: int
+    cause: str
+    remedy: str
+
+    def __str__(self) -> str:
+        return f"{display_path(self.path)}:{self.line}: {self.cause}; {self.remedy}"
+
+
+class StubgenError(Exception):
+    """All the problems that one step found. The command line prints them and exits with 2."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+def display_path(path: str | os.PathLike[str]) -> str:
+    """The path relative to the working directory when it lies below it."""
+    text = os.fspath(path)
+    return text.removeprefix(os.path.join(os.getcwd(), ""))
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """The start of a remedy that names the nearest known word, or nothing if none is near."""
+    import difflib  # only failing runs pay for it
+
+    nearest = difflib.get_close_matches(word, list(known), n=1)
+    return f"did you mean {nearest[0]!r}? Otherwise " if nearest else ""

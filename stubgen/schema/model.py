@@ -1,0 +1,129 @@
+"""The frozen model of a schema: what the readers produce and the generator consumes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+
+class TypeRef(NamedTuple):
+    """A type as the registry names it, such as ``ffi.Array`` with the argument ``int``.
+
+    The arguments of a typed ``ffi.Function`` are its result and then its parameters.
+    """
+
+    name: str
+    args: tuple[TypeRef, ...] = ()
+
+
+ANY = TypeRef("Any")
+
+
+class Default(NamedTuple):
+    """A default value. It is not ``literal`` when only the library can make it."""
+
+    value: bool | int | float | str | None = None
+    literal: bool = True
+
+
+class Param(NamedTuple):
+    """A parameter. Without a name it is positional-only."""
+
+    type: TypeRef
+    name: str | None = None
+    default: Default | None = None
+
+
+class Signature(NamedTuple):
+    params: tuple[Param, ...]
+    returns: TypeRef
+
+
+class Field(NamedTuple):
+    """A reflected field. ``offset`` counts from the object header."""
+
+    name: str
+    type: TypeRef
+    offset: int | None = None
+    size: int | None = None
+    alignment: int | None = None
+    signed: bool | None = None  # integers only
+    writable: bool = False
+    init: bool = True
+    kw_only: bool = False
+    default: Default | None = None
+    doc: str = ""
+    rename: str | None = None
+    skip: bool = False
+
+
+class Method(NamedTuple):
+    """A method. Its signature leaves out the receiver, and is None when it takes anything."""
+
+    name: str
+    signature: Signature | None = None
+    static: bool = False
+    doc: str = ""
+    rename: str | None = None
+    skip: bool = False
+
+
+class Constructor(NamedTuple):
+    """How a type is made: by the global with its key, by ``__ffi_init__``, or from its fields."""
+
+    kind: Literal["function", "explicit", "automatic"]
+    signature: Signature | None = None  # the fields are the automatic one's signature
+    doc: str = ""
+
+
+class EnumEntry(NamedTuple):
+    name: str
+    value: int
+    rename: str | None = None
+    skip: bool = False
+
+
+class ObjectType(NamedTuple):
+    """A registered type with its own members; the inherited ones are in ``parent``."""
+
+    key: str
+    parent: str | None = "ffi.Object"
+    size: int | None = None
+    final: bool = False
+    doc: str = ""
+    fields: tuple[Field, ...] = ()
+    methods: tuple[Method, ...] = ()
+    constructor: Constructor | None = None
+    entries: tuple[EnumEntry, ...] = ()
+    library: str | None = None  # a key of `Schema.libraries`; None is libtvm_ffi
+    rename: str | None = None
+    skip: bool = False
+
+
+class Function(NamedTuple):
+    """A global function, or a function that a library exports as a symbol."""
+
+    name: str
+    signature: Signature | None = None
+    doc: str = ""
+    library: str | None = None
+    lookup: Literal["cached", "lazy"] = "cached"
+    rename: str | None = None
+    skip: bool = False
+
+
+class Library(NamedTuple):
+    """A native library. ``location`` is ``PACKAGE:NAME`` or a path relative to the schema file."""
+
+    name: str  # the file name without "lib" and the extension
+    location: str
+    needs: tuple[str, ...] = ()  # names of the libraries to load first, in order
+    exports: tuple[Function, ...] = ()
+
+
+class Schema(NamedTuple):
+    """One library schema: a dump with its overlay applied."""
+
+    libraries: Mapping[str, Library]
+    types: Mapping[str, ObjectType]
+    functions: Mapping[str, Function]

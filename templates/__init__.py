@@ -1,0 +1,1 @@
+"""The jinja2 templates, one for each kind of block."""

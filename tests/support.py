@@ -1,0 +1,79 @@
+"""What the tests share: child processes, the command line, and compiled fixtures."""
+
+import fcntl
+import hashlib
+import importlib.util
+import os
+import subprocess
+import sys
+import tempfile
+import textwrap
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+TESTING_LIB = "tvm_ffi:tvm_ffi_testing"
+TIRX_LIBS = ("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+TVM_LIBS = ("tvm:tvm_runtime", "tvm:tvm_runtime_extra", "tvm:tvm_compiler")
+
+
+def package_dir(name):
+    """Where an installed package lies, without importing it."""
+    return Path(importlib.util.find_spec(name).submodule_search_locations[0])
+
+
+def run(*command, cwd=None, env=None, timeout=600):
+    """Run a program in a process group of its own and return the finished process."""
+    return subprocess.run(
+        [str(part) for part in command],
+        cwd=cwd,
+        env={**os.environ, **{name: str(value) for name, value in (env or {}).items()}},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=timeout,
+        start_new_session=True,
+        check=False,
+    )
+
+
+def succeed(*command, **options):
+    """Like `run`, but the program must exit with 0."""
+    done = run(*command, **options)
+    assert done.returncode == 0, f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
+    return done
+
+
+def run_python(code, *args, **options):
+    """Run code in a new interpreter, so that a crash fails one test. It must exit with 0."""
+    return succeed(sys.executable, "-c", textwrap.dedent(code), *args, **options)
+
+
+def stubgen(*args, **options):
+    """Run the command line and return the finished process."""
+    return run(sys.executable, "-m", "stubgen", *args, **options)
+
+
+def lib_options(*libraries):
+    return [word for library in libraries for word in ("--lib", library)]
+
+
+def compile_library(source, *flags, name=None):
+    """Build a C or C++ fixture against TVM FFI. Equal inputs share one build, so do not edit it."""
+    source = FIXTURES / source
+    ffi = package_dir("tvm_ffi")
+    compiler = ["cc"] if source.suffix == ".c" else ["c++", "-std=c++17"]
+    command = [*compiler, "-shared", "-fPIC", "-pthread", f"-I{ffi / 'include'}", source]
+    command += [f"-L{ffi / 'lib'}", "-ltvm_ffi", *flags]
+    inputs = repr(command).encode() + source.read_bytes()
+    inputs += (ffi / "include/tvm/ffi/c_api.h").read_bytes()
+    folder = Path(tempfile.gettempdir(), f"stubgen-fixtures-{os.getuid()}")
+    folder /= hashlib.sha256(inputs).hexdigest()[:16]
+    folder.mkdir(parents=True, exist_ok=True)
+    library = folder / f"lib{name or source.stem}.so"
+    with open(folder / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not library.exists():
+            succeed(*command, "-o", folder / "partial")
+            (folder / "partial").rename(library)
+    return library
