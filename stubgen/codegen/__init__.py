@@ -1,0 +1,1 @@
+"""From schemas to Python: names, types and layout are decided, then templates print them."""
