@@ -1,0 +1,107 @@
+"""libclang as the C and C++ readers use it: its search path, fatal diagnostics and comments."""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from clang import cindex  # type: ignore[import-untyped]
+
+from stubgen.problems import Problem, StubgenError
+
+Cursor: TypeAlias = Any
+Type: TypeAlias = Any
+Unit: TypeAlias = Any
+CursorKind: Any = cindex.CursorKind
+TypeKind: Any = cindex.TypeKind
+library: Any = cindex.conf.lib  # for the calls that the bindings do not wrap
+
+RECORD_MACROS: int = cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
+_BUILTIN_HEADERS = Path(__file__).with_name("include")
+_MAX_PROBLEMS = 10  # later errors mostly follow from these
+_IN_PACKAGE = re.compile(r"([A-Za-z_][\w.]*):(.*)")
+
+
+def resolve_path(location: str | os.PathLike[str], base: Path = Path()) -> Path:
+    """A path relative to ``base``, or ``PACKAGE:PATH`` for one inside an installed package."""
+    text = os.fspath(location)
+    match = _IN_PACKAGE.fullmatch(text)
+    if match is None or (base / text).exists():
+        return (base / text).absolute()
+    package, *children = match[1].split(".")  # find_spec would import the parent of a dotted name
+    spec = importlib.util.find_spec(package)
+    folders = spec and spec.submodule_search_locations
+    if not folders:
+        cause = f"the package {package!r} is not installed"
+        raise StubgenError(Problem(text, 1, cause, "install it, or give a plain path"))
+    candidates = [Path(folder, *children, match[2]) for folder in folders]
+    return next(filter(Path.exists, candidates), candidates[0])
+
+
+def existing_files(locations: Sequence[str | os.PathLike[str]]) -> list[Path]:
+    paths = [resolve_path(location) for location in locations]
+    if missing := [path for path in paths if not path.is_file()]:
+        raise StubgenError(*(Problem(p, 1, "no such file", "correct the path") for p in missing))
+    return paths
+
+
+def include_options(include_dirs: Sequence[str | os.PathLike[str]]) -> list[str]:
+    """The given folders, then TVM FFI's headers and our own as system folders."""
+    folders = [resolve_path(folder).resolve() for folder in include_dirs]
+    if missing := [folder for folder in folders if not folder.is_dir()]:
+        raise StubgenError(*(Problem(p, 1, "no such folder", "correct the -I") for p in missing))
+    defaults = (resolve_path("tvm_ffi:include").resolve(), _BUILTIN_HEADERS)
+    return [f"-I{folder}" for folder in folders] + [
+        f"-isystem{folder}" for folder in defaults if folder not in folders
+    ]
+
+
+def parse(path: Path, options: Sequence[str], text: str | None = None, flags: int = 0) -> Unit:
+    """Parse a file, or ``text`` in its place. The caller looks at the errors."""
+    unsaved = [] if text is None else [(str(path), text)]
+    try:
+        return cindex.Index.create().parse(str(path), ["-w", *options], unsaved, flags)
+    except cindex.TranslationUnitLoadError:
+        cause = f"libclang cannot read it with the options {' '.join(options)}"
+        raise StubgenError(Problem(path, 1, cause, "check the file and the options")) from None
+
+
+def errors(unit: Unit) -> list[Any]:
+    return [found for found in unit.diagnostics if found.severity >= cindex.Diagnostic.Error]
+
+
+def require_no_errors(unit: Unit, path: Path) -> None:
+    """libclang goes on after an error, with wrong types and sizes, so every error is fatal."""
+    problems = []
+    for error in errors(unit)[:_MAX_PROBLEMS]:
+        place = error.location
+        remedy = "correct the code, or include what it depends on"
+        if error.spelling.endswith("file not found"):
+            remedy = "name its folder with -I"
+        if place.file is not None and os.path.exists(place.file.name):
+            problems.append(Problem(place.file.name, place.line, error.spelling, remedy))
+        else:
+            problems.append(Problem(path, 1, error.spelling, remedy))
+    if problems:
+        raise StubgenError(*problems)
+
+
+def kind(node: Cursor | Type) -> Any:
+    """The kind of a cursor or a type, or None for one that the bindings do not know."""
+    try:
+        return node.kind
+    except ValueError:
+        return None
+
+
+def first_sentence(cursor: Cursor) -> str:
+    """The start of a declaration's doc comment."""
+    try:
+        brief = cursor.brief_comment or ""
+    except UnicodeDecodeError:
+        return ""
+    return re.split(r"(?<=[.!?])\s+(?=[A-Z])", " ".join(brief.split()), maxsplit=1)[0]
