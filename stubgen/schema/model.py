@@ -55,6 +55,7 @@ class Field(NamedTuple):
     doc: str = ""
     rename: str | None = None
     skip: bool = False
+    overlaps: bool = False  # it shares bytes with an earlier field on purpose: an alias or a union
 
 
 class Method(NamedTuple):
@@ -98,6 +99,7 @@ class ObjectType(NamedTuple):
     library: str | None = None  # a key of `Schema.libraries`; None is libtvm_ffi
     rename: str | None = None
     skip: bool = False
+    accepts: tuple[TypeRef, ...] = ()  # what C++ converts to this type in a parameter
 
 
 class Function(NamedTuple):
@@ -127,3 +129,4 @@ class Schema(NamedTuple):
     libraries: Mapping[str, Library]
     types: Mapping[str, ObjectType]
     functions: Mapping[str, Function]
+    prefixes: tuple[str, ...] = ()  # what the dump was limited to

@@ -1,0 +1,171 @@
+"""Everything that a package is generated from: its schemas and overlays, merged and checked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from graphlib import TopologicalSorter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import stubgen.schemas
+from stubgen.problems import Problem, StubgenError, did_you_mean
+from stubgen.schema.draft import Draft
+from stubgen.schema.json_reader import read_schema
+from stubgen.schema.model import Constructor, Function, Library, ObjectType
+from stubgen.schema.source import Source
+from stubgen.schema.validate import validate
+
+if TYPE_CHECKING:
+    from stubgen.schema.c_model import Header
+
+BUILTIN = Path(stubgen.schemas.__file__).with_name("ffi.json")
+
+
+class Catalog:
+    """The built-in schema and a package's own, with their overlays applied.
+
+    Every parent is in `types`, and there are no cycles. A library's `location` is absolute or
+    ``PACKAGE:NAME``, and its `needs` are all that has to be loaded before it, in order. A type
+    with a global function of the same name has that function as its constructor.
+    """
+
+    def __init__(self, draft: Draft, headers: Mapping[str, Source], builtin: Iterable[str]) -> None:
+        self._origins = draft.origins
+        self.functions: Mapping[str, Function] = draft.functions
+        self.types: Mapping[str, ObjectType] = {
+            key: _with_constructor(item, draft.functions.get(key))
+            for key, item in draft.types.items()
+        }
+        self.libraries: Mapping[str, Library] = _with_all_needs(draft.libraries)
+        self.headers: Mapping[str, Header] = _Headers(headers)
+        self.builtin = frozenset(builtin)  # the type keys and function names of libtvm_ffi
+
+    def lineage(self, key: str) -> list[ObjectType]:
+        """The type's ancestors from ``ffi.Object`` down, and then the type itself."""
+        chain = [self.types[key]]
+        while (parent := chain[-1].parent) is not None:
+            chain.append(self.types[parent])
+        return chain[::-1]
+
+    def origin(self, key: str) -> tuple[Path, int]:
+        """The file and line that declare a type or else a function."""
+        keys = ("types" if key in self.types else "functions", key)
+        source = self._origins[keys][0]
+        return source.path, source.line(keys)
+
+
+def load_catalog(
+    folder: Path | None,
+    names: Iterable[str] | None = None,
+    pending: Mapping[Path, str] | None = None,
+) -> Catalog:
+    """Read the named schemas of a folder, or all of them, and raise all their problems at once.
+
+    `pending` holds the text of dumps in that folder that are not written yet.
+    """
+    pending = pending or {}
+    problems: list[Problem] = []
+    sources = [Source(BUILTIN)]
+    for path in schema_files(folder, names, pending, problems) if folder else ():
+        try:
+            if path in pending or path.name != BUILTIN.name or not _same_file(path, BUILTIN):
+                sources.append(Source(path, pending.get(path)))
+        except StubgenError as error:
+            problems += error.problems
+
+    draft = Draft(complete=not problems)
+    draft.merge(read_schema(sources[0]), sources[0])
+    builtin = [*draft.types, *draft.functions]
+    headers, overlays = {}, []
+    for source in sources[1:]:
+        if source.is_toml:
+            overlays.append(source)
+        elif is_header(source):
+            headers[source.path.stem] = source
+        else:
+            draft.merge(read_schema(source), source)
+    if overlays:
+        from stubgen.schema.overlay import apply_overlays
+
+        apply_overlays(draft, overlays)
+    validate(draft)
+    for source in sources:
+        problems += sorted(source.problems, key=lambda problem: problem.line)
+    if problems:
+        raise StubgenError(*dict.fromkeys(problems))
+    return Catalog(draft, headers, builtin)
+
+
+def is_header(source: Source) -> bool:
+    return source.data.get("kind") == "c"
+
+
+def schema_files(
+    folder: Path, names: Iterable[str] | None, pending: Iterable[Path], problems: list[Problem]
+) -> list[Path]:
+    """The dumps and overlays with the given names, or all that the folder has, sorted."""
+    paths = set(pending)
+    try:
+        paths.update(folder.iterdir())
+    except OSError as error:
+        if not paths:
+            remedy = "name the folder that `dump` writes to, with --schemas or in [tool.stubgen]"
+            problems.append(Problem(folder, 1, f"cannot read schemas: {error.strerror}", remedy))
+            return []
+    found = sorted(
+        path
+        for path in paths
+        if path.suffix in (".json", ".toml")
+        and not path.name.startswith(".")  # such as editors' locks and macOS's "._" files
+        and not path.name.endswith((".schema.json", "pyproject.toml"))
+    )
+    if names is None:
+        return found
+    wanted = dict.fromkeys(names)
+    stems = {path.stem for path in found} | {BUILTIN.stem}
+    for name in wanted:
+        if name not in stems:
+            remedy = f"{did_you_mean(name, stems)}run `dump`, or remove it from [tool.stubgen]"
+            problems.append(Problem(folder / f"{name}.json", 1, "there is no such schema", remedy))
+    return [path for path in found if path.stem in wanted]
+
+
+def _same_file(path: Path, other: Path) -> bool:
+    return path.exists() and path.samefile(other)
+
+
+def _with_constructor(item: ObjectType, function: Function | None) -> ObjectType:
+    if function is None:
+        return item
+    return item._replace(constructor=Constructor("function", function.signature, function.doc))
+
+
+def _with_all_needs(libraries: Mapping[str, Library]) -> dict[str, Library]:
+    closed: dict[str, Library] = {}
+    graph = {name: library.needs for name, library in libraries.items()}
+    for name in TopologicalSorter(graph).static_order():
+        needs = (earlier for needed in graph[name] for earlier in (*closed[needed].needs, needed))
+        closed[name] = libraries[name]._replace(needs=tuple(dict.fromkeys(needs)))
+    return closed
+
+
+class _Headers(Mapping[str, "Header"]):
+    """The C headers' schemas by name, each decoded on first use."""
+
+    def __init__(self, sources: Mapping[str, Source]) -> None:
+        self._sources = sources
+        self._decoded: dict[str, Header] = {}
+
+    def __getitem__(self, name: str) -> Header:
+        source = self._sources[name]
+        if name not in self._decoded:
+            from stubgen.schema.c_json import from_json
+
+            self._decoded[name] = from_json(source.data, source.path)
+        return self._decoded[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._sources)
+
+    def __len__(self) -> int:
+        return len(self._sources)

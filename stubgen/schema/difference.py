@@ -1,0 +1,73 @@
+"""How two accounts of one type or function differ in what a library can tell about itself."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from stubgen.schema.json_writer import function_table, type_table
+from stubgen.schema.model import Function, ObjectType
+from stubgen.schema.positions import Keys
+
+_MEMBERS = {"fields": "field", "methods": "method", "entries": "entry"}
+
+
+class Difference(NamedTuple):
+    keys: Keys  # from the entry down to the nearest place that the first account has
+    subject: str  # such as "the offset of the field a"
+    first: str
+    second: str
+
+
+def differences(
+    first: ObjectType | Function, second: ObjectType | Function
+) -> Iterator[Difference]:
+    """Parameter names and defaults and docs do not count: they may come from C++ sources."""
+    return _compare(_table(first), _table(second), (), "")
+
+
+def _table(item: ObjectType | Function) -> dict[str, Any]:
+    return type_table(item) if isinstance(item, ObjectType) else function_table(item)
+
+
+def _compare(
+    first: dict[str, Any], second: dict[str, Any], keys: Keys, owner: str
+) -> Iterator[Difference]:
+    for name in first | second:
+        ours, theirs = first.get(name), second.get(name)
+        if name in _MEMBERS:
+            yield from _compare_members(ours or [], theirs or [], name)
+        elif name == "constructor" and ours and theirs:
+            yield from _compare(ours, theirs, (name,), " of the constructor")
+        elif name not in ("doc", "defaults") and _show(name, ours) != _show(name, theirs):
+            subject = f"{name!r}{owner}"
+            yield Difference((*keys, name), subject, _show(name, ours), _show(name, theirs))
+
+
+def _compare_members(first: list[Any], second: list[Any], group: str) -> Iterator[Difference]:
+    noun = _MEMBERS[group]
+    ours = {member["name"]: index for index, member in enumerate(first)}
+    theirs = {member["name"]: member for member in second}
+    for name, index in ours.items():
+        if name in theirs:
+            yield from _compare(
+                first[index], theirs[name], (group, index), f" of the {noun} {name}"
+            )
+        else:
+            yield Difference((group, index), f"the {noun} {name}", "present", "absent")
+    for name in theirs:
+        if name not in ours:
+            yield Difference((group,), f"the {noun} {name}", "absent", "present")
+    # The automatic constructor takes the fields in their order.
+    if group == "fields" and ours.keys() == theirs.keys() and list(ours) != list(theirs):
+        yield Difference((group,), "the order of the fields", ", ".join(ours), ", ".join(theirs))
+
+
+def _show(name: str, value: Any) -> str:
+    if value is None:
+        return "absent"
+    if name == "params":
+        return "(" + ", ".join(re.sub(r"^[\w$]+: ", "", param) for param in value) + ")"
+    return json.dumps(value["kind"] if name == "constructor" else value, ensure_ascii=False)

@@ -1,0 +1,75 @@
+"""Several schemas on their way to one catalog, with the file that each entry came from."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+from stubgen.problems import display_path
+from stubgen.schema.model import Function, Library, ObjectType, Schema
+from stubgen.schema.positions import Keys
+from stubgen.schema.source import Source
+
+Entry = TypeVar("Entry", ObjectType, Function)
+
+
+class Draft:
+    def __init__(self, complete: bool) -> None:
+        # With a file that could not be read, nothing can be called missing: it may be in there.
+        self.complete = complete
+        self.libraries: dict[str, Library] = {}
+        self.types: dict[str, ObjectType] = {}
+        self.functions: dict[str, Function] = {}
+        # By keys such as ("types", "a.B"): the files that hold the entry, the earliest first.
+        self.origins: dict[Keys, list[Source]] = {}
+
+    def merge(self, schema: Schema, source: Source) -> None:
+        """Add a dump. An entry that an earlier one holds too has to agree with it."""
+        for library in schema.libraries.values():
+            self._merge_library(library, source)
+        for key, item in schema.types.items():
+            self.types[key] = self._agreed(self.types.get(key), item, source, ("types", key))
+        for name, function in schema.functions.items():
+            known = self.functions.get(name)
+            self.functions[name] = self._agreed(known, function, source, ("functions", name))
+
+    def report(self, keys: Keys, below: Keys, cause: str, remedy: str) -> None:
+        """Report a fault of something in an entry, in the first file that holds the entry."""
+        self.origins[keys][0].report((*keys, *below), cause, remedy)
+
+    def _place(self, keys: Keys, *below: str | int) -> str:
+        source = self.origins[keys][0]
+        return f"{display_path(source.path)}:{source.line((*keys, *below))}"
+
+    def _merge_library(self, library: Library, source: Source) -> None:
+        keys = ("libraries", library.name)
+        self.origins.setdefault(keys, []).append(source)
+        known = self.libraries.get(library.name, library._replace(exports=()))
+        if known.location != library.location:
+            cause = f"two schemas disagree on where the library {library.name} is"
+            source.report((*keys, "location"), f"{cause}: see {self._place(keys)}", _CHOOSE)
+        exports = {export.name: export for export in known.exports}
+        for export in library.exports:
+            below = (*keys, "exports", export.name)
+            exports[export.name] = self._agreed(exports.get(export.name), export, source, below)
+        needs = tuple(dict.fromkeys(known.needs + library.needs))
+        self.libraries[library.name] = known._replace(needs=needs, exports=(*exports.values(),))
+
+    def _agreed(self, known: Entry | None, item: Entry, source: Source, keys: Keys) -> Entry:
+        self.origins.setdefault(keys, []).append(source)
+        if known is None or known == item:
+            return item
+        from stubgen.schema.difference import differences
+
+        # A library that is only a dependency in one dump may be named in the other.
+        for difference in differences(item._replace(library=known.library), known):
+            source.report(
+                (*keys, *difference.keys),
+                f"two schemas disagree on {keys[-1]}: {difference.subject} is {difference.first} "
+                f"here but {difference.second} in {self._place(keys, *difference.keys)}",
+                _CHOOSE,
+            )
+        # Only one of the two may have been dumped with its sources, for names and docs.
+        return max(known, item._replace(library=known.library), key=lambda entry: len(repr(entry)))
+
+
+_CHOOSE = "dump both from the same build, or name the schemas of each package in [tool.stubgen]"
