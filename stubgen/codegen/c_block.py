@@ -28,8 +28,13 @@ from stubgen.schema.c_model import (
 )
 
 # What ctypes itself looks up on a record or its class.
-_RECORD_ATTRIBUTES = frozenset(
-    "_objects from_address from_buffer from_buffer_copy from_param in_dll".split()
+_RECORD_ATTRIBUTES = (
+    "_objects",
+    "from_address",
+    "from_buffer",
+    "from_buffer_copy",
+    "from_param",
+    "in_dll",
 )
 # Where a type stands decides how a pointer to characters is safest to treat.
 _Place = Literal["memory", "function", "callback"]

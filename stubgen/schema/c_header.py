@@ -23,6 +23,8 @@ from stubgen.schema.c_model import (
 )
 from stubgen.schema.clang import Cursor, CursorKind, Unit
 
+_TYPES = (Enum, Typedef, Record)
+
 
 def read_headers(
     files: Sequence[str | os.PathLike[str]],
@@ -36,7 +38,7 @@ def read_headers(
     """
     paths = clang.existing_files(files)
     options = ["-xc", "-std=gnu17", "-ferror-limit=0", *clang.include_options(include_dirs)]
-    options += [word for path in paths for word in ("-include", str(path))]
+    options += [word for path in paths for word in clang.force_include(path)]
 
     def parse_after(text: str, flags: int = 0) -> Unit:
         return clang.parse(Path("stubgen-headers.c").absolute(), options, text, flags)
@@ -81,9 +83,8 @@ def _with_macros(
     for name, target in macros.renames.items():
         if function := functions.get(target):
             renamed[name] = function._replace(name=name, symbol=function.symbol or target)
-        elif name not in declarations:
-            if isinstance(declarations.get(target), Enum | Typedef | Record):
-                aliases.append(Typedef(name, target))
+        elif name not in declarations and isinstance(declarations.get(target), _TYPES):
+            aliases.append(Typedef(name, target))
 
     integers = dict(macros.integers)
 

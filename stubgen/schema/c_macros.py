@@ -54,10 +54,7 @@ def _is_one_expression(
     """Whether the macro can be asked about without derailing the questions after it."""
     if name not in verdicts:
         verdicts[name] = True  # a macro does not expand inside itself
-        try:
-            words = [token.spelling for token in definitions[name].get_tokens()][1:]
-        except UnicodeDecodeError:  # only a string can hold such bytes
-            words = [";"]
+        words = [clang.text_of(token, "spelling") for token in definitions[name].get_tokens()][1:]
         verdicts[name] = _is_balanced(words) and all(
             _is_one_expression(word, definitions, verdicts) for word in words if word in definitions
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib.util
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -21,17 +21,18 @@ TypeKind: Any = cindex.TypeKind
 library: Any = cindex.conf.lib  # for the calls that the bindings do not wrap
 
 RECORD_MACROS: int = cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
-_BUILTIN_HEADERS = Path(__file__).with_name("include")
+SKIP_INSTANTIATION: int = cindex.TranslationUnit.PARSE_INCOMPLETE
+_RESOURCES = Path(__file__).parent  # clang takes its builtin headers from include/ in this folder
 _MAX_PROBLEMS = 10  # later errors mostly follow from these
 _IN_PACKAGE = re.compile(r"([A-Za-z_][\w.]*):(.*)")
 
 
-def resolve_path(location: str | os.PathLike[str], base: Path = Path()) -> Path:
-    """A path relative to ``base``, or ``PACKAGE:PATH`` for one inside an installed package."""
+def resolve_path(location: str | os.PathLike[str]) -> Path:
+    """A path, or ``PACKAGE:PATH`` for one inside an installed package."""
     text = os.fspath(location)
     match = _IN_PACKAGE.fullmatch(text)
-    if match is None or (base / text).exists():
-        return (base / text).absolute()
+    if match is None or Path(text).exists():
+        return Path(text).absolute()
     package, *children = match[1].split(".")  # find_spec would import the parent of a dotted name
     spec = importlib.util.find_spec(package)
     folders = spec and spec.submodule_search_locations
@@ -50,21 +51,25 @@ def existing_files(locations: Sequence[str | os.PathLike[str]]) -> list[Path]:
 
 
 def include_options(include_dirs: Sequence[str | os.PathLike[str]]) -> list[str]:
-    """The given folders, then TVM FFI's headers and our own as system folders."""
+    """The given folders, then TVM FFI's as a system folder."""
     folders = [resolve_path(folder).resolve() for folder in include_dirs]
     if missing := [folder for folder in folders if not folder.is_dir()]:
         raise StubgenError(*(Problem(p, 1, "no such folder", "correct the -I") for p in missing))
-    defaults = (resolve_path("tvm_ffi:include").resolve(), _BUILTIN_HEADERS)
-    return [f"-I{folder}" for folder in folders] + [
-        f"-isystem{folder}" for folder in defaults if folder not in folders
-    ]
+    ffi = resolve_path("tvm_ffi:include").resolve()
+    return [f"-I{folder}" for folder in folders] + ([] if ffi in folders else [f"-isystem{ffi}"])
+
+
+def force_include(path: Path) -> list[str]:
+    """Options like ``-include``, which would prefer another compiler's precompiled header."""
+    return ["-Xclang", "-include", "-Xclang", str(path)]
 
 
 def parse(path: Path, options: Sequence[str], text: str | None = None, flags: int = 0) -> Unit:
     """Parse a file, or ``text`` in its place. The caller looks at the errors."""
     unsaved = [] if text is None else [(str(path), text)]
+    arguments = ["-w", f"-resource-dir={_RESOURCES}", *options]
     try:
-        return cindex.Index.create().parse(str(path), ["-w", *options], unsaved, flags)
+        return cindex.Index.create().parse(str(path), arguments, unsaved, flags)
     except cindex.TranslationUnitLoadError:
         cause = f"libclang cannot read it with the options {' '.join(options)}"
         raise StubgenError(Problem(path, 1, cause, "check the file and the options")) from None
@@ -98,10 +103,44 @@ def kind(node: Cursor | Type) -> Any:
         return None
 
 
+def find_all(unit: Unit, kinds: Collection[Any]) -> list[Cursor]:
+    """The cursors of some kinds outside system headers, in order, in one native traversal."""
+    wanted = {kind.value for kind in kinds}
+    top = CursorKind.TRANSLATION_UNIT.value
+    skip_children, enter = 1, 2
+    found = []
+
+    def visit(cursor: Cursor, parent: Cursor, _: object) -> int:
+        if parent._kind_id == top and cursor.location.is_in_system_header:
+            return skip_children
+        if cursor._kind_id in wanted:
+            cursor._tu = unit  # as the bindings' own traversal does
+            found.append(cursor)
+        return enter
+
+    library.clang_visitChildren(unit.cursor, cindex.callbacks["cursor_visit"](visit), None)
+    return found
+
+
+def comments_between(unit: Unit, start: Any, end: Any) -> list[str]:
+    """The comments between two source locations."""
+    if start.file is None or end.file is None or start.file.name != end.file.name:
+        return []
+    ends = (cindex.SourceLocation.from_offset(unit, at.file, at.offset) for at in (start, end))
+    tokens = unit.get_tokens(extent=cindex.SourceRange.from_locations(*ends))
+    comments = (token for token in tokens if token.kind == cindex.TokenKind.COMMENT)
+    return [text_of(token, "spelling") for token in comments if token.location.offset < end.offset]
+
+
+def text_of(node: Any, attribute: str) -> str:
+    """A text attribute. The bindings assume UTF-8, and other files are taken as Latin-1."""
+    try:
+        return getattr(node, attribute) or ""
+    except UnicodeDecodeError as error:
+        return error.object.decode("latin-1")
+
+
 def first_sentence(cursor: Cursor) -> str:
     """The start of a declaration's doc comment."""
-    try:
-        brief = cursor.brief_comment or ""
-    except UnicodeDecodeError:
-        return ""
+    brief = text_of(cursor, "brief_comment")
     return re.split(r"(?<=[.!?])\s+(?=[A-Z])", " ".join(brief.split()), maxsplit=1)[0]

@@ -1,0 +1,63 @@
+"""Doxygen comments as the plain text of a docstring."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+
+_OPENING = re.compile(r"//[/!](?!/)<?|/\*[*!](?![*/])<?")
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_COMMAND = re.compile(r"^[ \t]*[\\@](\w+)(?:\[[a-z, ]*\]|\{[.\w]*\})?[ \t]*", re.MULTILINE)
+_SECTIONS = {
+    "param": "Args",
+    **dict.fromkeys(("return", "returns", "result"), "Returns"),
+    **dict.fromkeys(("throw", "throws", "exception"), "Raises"),
+    "note": "Note",
+    "warning": "Warning",
+    **dict.fromkeys(("sa", "see"), "See also"),
+}
+_PLAIN = ("brief", "short", "details", "code", "endcode")
+
+
+def is_leading(comment: str) -> bool:
+    """Whether this is a doc comment for what follows it."""
+    opening = _OPENING.match(comment)
+    return opening is not None and not opening[0].endswith("<")
+
+
+def plain_text(comments: str) -> str:
+    """The text of adjacent comments, with ``\\param`` and the like gathered in sections."""
+    text = textwrap.dedent("\n".join(map(_content, _COMMENT.findall(comments))))
+    prose: list[str] = []
+    sections: dict[str, list[str]] = {}
+    lines = prose
+    for line in text.splitlines():
+        command = _COMMAND.match(line)
+        if command and command[1] in _SECTIONS:
+            lines, rest = sections.setdefault(_SECTIONS[command[1]], []), line[command.end() :]
+            named = _SECTIONS[command[1]] in ("Args", "Raises")
+            lines.append(re.sub(r"^(\S+?):?\s+", r"\1: ", rest) if named else rest)
+        elif command and command[1] == "tparam":  # means nothing in Python
+            lines = [""]
+        elif command and command[1] in _PLAIN:
+            lines = prose
+            lines.append(line[command.end() :])
+        elif lines is prose or not line.strip():
+            lines = prose
+            lines.append(line.rstrip())
+        else:
+            lines[-1] += f" {line.strip()}"
+    for title, entries in sections.items():
+        prose += ["", f"{title}:", *(f"    {entry.strip()}" for entry in entries)]
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(prose)).strip()
+
+
+def _content(comment: str) -> str:
+    opening = _OPENING.match(comment)
+    text = comment[opening.end() if opening else 2 :]
+    if comment.startswith("//"):
+        return text
+    first, *others = text.removesuffix("*/").rstrip("* \t").splitlines() or [""]
+    if all(line.lstrip().startswith("*") or not line.strip() for line in others):
+        others = [line.lstrip()[1:] for line in others]
+    return "\n".join([first.strip(), textwrap.dedent("\n".join(others))]).strip("\n")
