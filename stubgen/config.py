@@ -38,9 +38,10 @@ class Dump(NamedTuple):
     headers: tuple[str, ...] = ()
     include_dirs: tuple[str, ...] = ()
     only: tuple[str, ...] = ()
+    docs: bool = True
 
 
-_DUMP_KEYS = {field.replace("_", "-"): field for field in Dump._fields}
+_DUMP_LISTS = {field.replace("_", "-"): field for field in Dump._fields if field != "docs"}
 _PATH_KEYS = ("libs", "sources", "headers", "include-dirs")
 
 
@@ -55,7 +56,6 @@ class Config(NamedTuple):
     checksum: bool
     packages: Mapping[Path, Package]
     dumps: Mapping[Path, Dump]
-    black: Mapping[str, Any]
 
     @property
     def root(self) -> Path:
@@ -79,6 +79,28 @@ def load_config(start: Path = Path()) -> Config:
     path = find_pyproject(start)
     if path is None:
         return _parse(start.resolve() / "pyproject.toml", None)
+    return _parse(path, _read(path))
+
+
+def black_settings(folder: Path) -> dict[str, Any]:
+    """The ``[tool.black]`` table that black would use in a folder, with hyphens in its keys."""
+    for parent in (folder, *folder.parents):
+        path = parent / "pyproject.toml"
+        source = _read(path) if os.path.isfile(path) else b""
+        table = _tools(path, source).get("black")
+        if isinstance(table, dict):
+            settings = {key.replace("_", "-"): value for key, value in table.items()}
+            if not re.fullmatch(r"[0-9]{1,9}", str(settings.get("line-length", 1))):
+                line = toml_text.line_of(source.decode("utf-8-sig"), ("tool", "black"))
+                cause = "black's line-length is not a whole number"
+                raise StubgenError(Problem(path, line, cause, "correct it"))
+            return settings
+        if os.path.exists(parent / ".git"):
+            break
+    return {}
+
+
+def _read(path: Path) -> bytes:
     try:
         with open(path, "rb") as file:
             source = file.read(MAX_BYTES + 1)
@@ -88,7 +110,7 @@ def load_config(start: Path = Path()) -> Config:
     if len(source) > MAX_BYTES:
         cause = f"the file is larger than the limit of {MAX_BYTES >> 20} MiB"
         raise StubgenError(Problem(path, 1, cause, "move the bulk of it elsewhere"))
-    return _parse(path, source)
+    return source
 
 
 def record(
@@ -106,11 +128,12 @@ def record(
         values[*table, "schemas"] = package.schemas
         values[*table, "prefix"] = package.prefix
     for output, dump in dumps.items():
-        for key, field in _DUMP_KEYS.items():
+        for key, field in _DUMP_LISTS.items():
             items = getattr(dump, field)
             if key in _PATH_KEYS:
                 items = [i if _IN_PACKAGE.match(i) else _relative(i, config) for i in items]
             values[*_TABLE, "dumps", _relative(output, config), key] = items or None
+        values[*_TABLE, "dumps", _relative(output, config), "docs"] = None if dump.docs else False
 
     source = config.source or b""
     text = source.decode("utf-8-sig")
@@ -128,7 +151,7 @@ def _with_setting(config: Config, text: str, key: Key, value: Value | None) -> s
             return False
         for name in key[:-1]:
             found = found.get(name, {})
-        wanted = value if value is None or isinstance(value, str) else list(value)
+        wanted = value if value is None or isinstance(value, str | bool) else list(value)
         return bool(found.get(key[-1]) == wanted)
 
     if holds_value(text):
@@ -152,11 +175,9 @@ def _located(root: Path, path: str | Path) -> Path:
 
 
 def _parse(path: Path, source: bytes | None) -> Config:
-    tools = _load_toml(path, source or b"").get("tool")
-    tools = tools if isinstance(tools, dict) else {}
+    tools = _tools(path, source or b"")
     root = path.parent
-    black = tools.get("black") if isinstance(tools.get("black"), dict) else {}
-    config = Config(path, source, "stubgen" in tools, (), root, False, {}, {}, black or {})
+    config = Config(path, source, "stubgen" in tools, (), root, False, {}, {})
     problems: list[Problem] = []
     known = ("paths", "schemas", "checksum", "packages", "dumps")
     settings = _Table(config, ("stubgen",), tools.get("stubgen", {}), known, problems)
@@ -166,9 +187,9 @@ def _parse(path: Path, source: bytes | None) -> Config:
         package = Package(table.strings("schemas"), table.value("prefix", str))
         packages[(root / name).resolve()] = package
     dumps = {}
-    for name, table in settings.tables("dumps", _DUMP_KEYS).items():
-        fields = {}
-        for key, field in _DUMP_KEYS.items():
+    for name, table in settings.tables("dumps", (*_DUMP_LISTS, "docs")).items():
+        fields: dict[str, Any] = {"docs": table.value("docs", bool) is not False}
+        for key, field in _DUMP_LISTS.items():
             items = table.strings(key) or ()
             if key in _PATH_KEYS:
                 items = tuple(i if _IN_PACKAGE.match(i) else str(_located(root, i)) for i in items)
@@ -188,9 +209,10 @@ def _parse(path: Path, source: bytes | None) -> Config:
     return config
 
 
-def _load_toml(path: Path, source: bytes) -> dict[str, Any]:
+def _tools(path: Path, source: bytes) -> dict[str, Any]:
     try:
-        return tomllib.loads(source.decode("utf-8-sig"))
+        tools = tomllib.loads(source.decode("utf-8-sig")).get("tool")
+        return tools if isinstance(tools, dict) else {}
     except UnicodeDecodeError as error:
         line = source.count(b"\n", 0, error.start) + 1
         problem = Problem(path, line, "the file is not UTF-8 text", "save it as UTF-8")
@@ -232,7 +254,7 @@ class _Table:
 
     def strings(self, name: str) -> tuple[str, ...] | None:
         found = self._data.get(name)
-        items = found if isinstance(found, list) else [found]
+        items: list[Any] = found if isinstance(found, list) else [found]
         if all(isinstance(item, str) and "\0" not in item for item in items):
             return tuple(items)
         if found is not None:

@@ -41,6 +41,12 @@ class Block(NamedTuple):
             return self.scope[-1]
         return None
 
+    @property
+    def in_list(self) -> bool:
+        """Whether it holds items of a hand-written ``__all__ = [...]``, not statements."""
+        assignments = (ast.Assign, ast.AnnAssign, ast.AugAssign)
+        return bool(self.scope) and isinstance(self.scope[-1], assignments)
+
 
 class Import(NamedTuple):
     """An import that hand-written code needs. ``name`` is a module or ``module.attribute``."""
@@ -73,10 +79,14 @@ class Document(NamedTuple):
     path: Path  # absolute
     pieces: tuple[str | Block, ...]
     directives: Directives
-    tree: ast.Module  # the hand-written code, with one `pass` at the line of each block
+    tree: ast.Module  # the hand-written code, with `pass` (in a list, `*()`) for each block
     source: bytes
     encoding: str  # "utf-8-sig" when the file starts with a BOM
 
     @property
     def blocks(self) -> list[Block]:
         return [piece for piece in self.pieces if isinstance(piece, Block)]
+
+
+def text_of(piece: str | Block) -> str:
+    return piece if isinstance(piece, str) else piece.begin + piece.body + piece.end

@@ -50,7 +50,7 @@ def parse_marker(comment: str) -> Marker:
         )
         raise MarkerError(f"misspelt marker {comment.strip()[:80]!r}", remedy)
     subject = found["subject"]
-    payload = found["rest"].partition("#")[0].strip()  # a remark may follow, such as "# noqa"
+    payload = found["rest"].partition("#")[0].strip()  # a remark may follow
     if subject not in SUBJECTS:
         remedy = f"{did_you_mean(subject.lower(), SUBJECTS)}use one of {', '.join(SUBJECTS)}"
         raise MarkerError(f"unknown marker {subject!r}", remedy)

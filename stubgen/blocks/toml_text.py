@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 Key = tuple[str, ...]
-Value = str | Sequence[str]
+Value = bool | str | Sequence[str]
 
 
 class Statement(NamedTuple):
@@ -65,6 +65,8 @@ def header(table: Key) -> str:
 
 
 def assignment(name: str, value: Value) -> str:
+    if isinstance(value, bool):
+        return f"{name} = {str(value).lower()}"
     if isinstance(value, str):
         return f"{name} = {_quoted(value)}"
     line = f"{name} = [{', '.join(map(_quoted, value))}]"

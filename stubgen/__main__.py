@@ -1,0 +1,5 @@
+import sys
+
+from stubgen.cli import main
+
+sys.exit(main())

@@ -1,0 +1,216 @@
+"""The command line: arguments, messages and exit codes."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import gc
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from stubgen.problems import Problem, StubgenError
+
+DONE, STALE, FAILED = 0, 1, 2
+
+_LIB_HELP = "a library, as a path or PACKAGE:NAME; repeat for several, in load order"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit code. Nothing that goes wrong shows a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # A run builds large trees and hardly any cycles, and the collector would walk them over and over.
+    gc.set_threshold(200_000)
+    try:
+        options = _parser().parse_args(arguments)
+        code: int = options.run(options)
+        print(end="", flush=True)
+        return code
+    except StubgenError as error:
+        message = str(error)
+    except KeyboardInterrupt:
+        message = "interrupted; every file is whole"
+    except BrokenPipeError:
+        message = ""
+    except Exception as error:
+        if os.environ.get("STUBGEN_DEBUG"):
+            raise
+        message = str(_unexpected(error))
+    _flush_or_discard_output()
+    if message:
+        with contextlib.suppress(OSError):
+            print(message, file=sys.stderr)
+    return FAILED
+
+
+def _unexpected(error: Exception) -> Problem:
+    if isinstance(error, OSError):
+        remedy = "remove the cause and run the command again"
+        return Problem(
+            str(error.filename or "ffi-stubgen"), 1, error.strerror or str(error), remedy
+        )
+    frame = error.__traceback__
+    assert frame is not None
+    while frame.tb_next:
+        frame = frame.tb_next
+    cause = f"internal error ({type(error).__name__}: {error})"
+    remedy = "please report it, with the output of a run under STUBGEN_DEBUG=1"
+    return Problem(frame.tb_frame.f_code.co_filename, frame.tb_lineno, cause, remedy)
+
+
+def _flush_or_discard_output() -> None:
+    try:
+        print(end="", flush=True)
+    except OSError:  # Python would try again at exit, and complain
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _update(options: argparse.Namespace) -> int:
+    from stubgen.commands.sync import update
+
+    update(options.paths, options.schemas, options.force)
+    return DONE
+
+
+def _check(options: argparse.Namespace) -> int:
+    from stubgen.commands.sync import check
+
+    return DONE if check(options.paths, options.schemas, options.diff, options.live) else STALE
+
+
+def _dump(options: argparse.Namespace) -> int:
+    from stubgen.commands import dump
+    from stubgen.config import Dump
+
+    request = Dump(
+        libs=tuple(options.lib),
+        prefixes=tuple(options.prefix),
+        sources=tuple(options.source),
+        headers=tuple(options.header),
+        include_dirs=tuple(options.include),
+        only=tuple(options.only),
+        docs=options.docs,
+    )
+    if request == Dump() and options.output is None:
+        dump.run(None, None)
+        return DONE
+    if options.output is None:
+        options.refuse("-o FILE is needed, to name the schema to write")
+    if not (request.libs or request.headers):
+        options.refuse("--lib or --header is needed; with no options, all schemas are refreshed")
+    if request.headers and (request.prefixes or request.sources):
+        options.refuse("--prefix and --source go with --lib, not with --header")
+    if request.libs and (request.only or not request.docs):
+        options.refuse("--only and --no-docs go with --header, not with --lib")
+    dump.run(request, options.output)
+    return DONE
+
+
+def _init(options: argparse.Namespace) -> int:
+    from stubgen.commands import init
+
+    prefixes = [options.prefix] if options.prefix else []
+    init.run(options.directory, options.lib, prefixes, options.source, options.include)
+    return DONE
+
+
+def _list(options: argparse.Namespace) -> int:
+    from stubgen.commands import listing
+
+    listing.run(options.pattern)
+    return DONE
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="ffi-stubgen",
+        description="Typed Python bindings for TVM FFI libraries, generated between markers.",
+        epilog="example:\n  ffi-stubgen init zoo --lib build/libzoo.so --prefix zoo\n\n"
+        "Defaults come from [tool.stubgen] in the nearest pyproject.toml.\n"
+        "Exit codes: 0 done or up to date, 1 check found something stale, 2 any error.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(
+        name: str, run: Callable[[argparse.Namespace], int], summary: str, *examples: str
+    ) -> argparse.ArgumentParser:
+        added = commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog="examples:" + "".join(f"\n  ffi-stubgen {name} {e}".rstrip() for e in examples),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        added.set_defaults(run=run, refuse=added.error)
+        return added
+
+    update = command(
+        "update", _update, "regenerate the stale blocks", "", "zoo/__init__.py --schemas schemas"
+    )
+    _add_paths(update)
+    update.add_argument("--force", action="store_true", help="overwrite blocks edited by hand")
+
+    check = command(
+        "check", _check, "name the stale blocks, and write nothing", "--diff", "zoo --live"
+    )
+    _add_paths(check)
+    check.add_argument("--diff", action="store_true", help="show what update would change")
+    check.add_argument("--live", action="store_true", help="also compare schemas with libraries")
+
+    dump = command(
+        "dump",
+        _dump,
+        "write the schema of libraries or C headers; with no options, refresh all",
+        "--lib build/libzoo.so --source src/zoo.cc -o schemas/zoo.json",
+        "--header include/zoo.h -I include -o schemas/zoo_abi.json",
+        "",
+    )
+    what = dump.add_mutually_exclusive_group()
+    what.add_argument("--lib", **_many("LIB", _LIB_HELP))
+    what.add_argument("--header", **_many("FILE", "a C header, as a path or PACKAGE:PATH"))
+    dump.add_argument("--prefix", **_many("P", "keep only the keys under this namespace"))
+    _add_sources(dump)
+    dump.add_argument("--only", **_many("NAME", "keep only these C declarations"))
+    dump.add_argument("--no-docs", dest="docs", action="store_false", help="drop C comments")
+    dump.add_argument("-o", "--output", type=Path, metavar="FILE", help="the schema to write")
+
+    init = command(
+        "init",
+        _init,
+        "make a schema, the configuration and a package of bindings",
+        "zoo --lib build/libzoo.so --prefix zoo --source src/zoo.cc",
+        "tirx --lib tvm_tirx:tvm_runtime --lib tvm_tirx:tvm_tirx_compiler",
+    )
+    init.add_argument("directory", type=Path, metavar="DIR", help="the package to make or extend")
+    init.add_argument("--lib", required=True, **_many("LIB", _LIB_HELP))
+    init.add_argument("--prefix", metavar="P", help="bind only P.*, with P stripped from the names")
+    _add_sources(init)
+
+    listing = command(
+        "list", _list, "show each key as bound or not, mirrored or opaque, and why", "", "'ir.*'"
+    )
+    listing.add_argument("pattern", nargs="?", metavar="PATTERN", help="show only matching keys")
+    return parser
+
+
+def _many(metavar: str, text: str) -> dict[str, Any]:
+    """An option that may be repeated, and may take several values at once."""
+    return {"action": "extend", "nargs": "+", "default": [], "metavar": metavar, "help": text}
+
+
+def _add_paths(parser: argparse.ArgumentParser) -> None:
+    text = "a Python file or a folder (default: the configured paths)"
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=text)
+    parser.add_argument("--schemas", type=Path, metavar="DIR", help="the folder of schemas")
+
+
+def _add_sources(parser: argparse.ArgumentParser) -> None:
+    text = "C++ code or compile_commands.json, to read parameter names and docs from"
+    parser.add_argument("--source", **_many("FILE", text))
+    parser.add_argument("-I", dest="include", **_many("DIR", "a folder to search for includes"))
