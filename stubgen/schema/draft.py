@@ -26,8 +26,8 @@ class Draft:
         """Add a dump. An entry that an earlier one holds too has to agree with it."""
         for library in schema.libraries.values():
             self._merge_library(library, source)
-        for key, item in schema.types.items():
-            self.types[key] = self._agreed(self.types.get(key), item, source, ("types", key))
+        for item in schema.types.values():
+            self._merge_type(item, source)
         for name, function in schema.functions.items():
             known = self.functions.get(name)
             self.functions[name] = self._agreed(known, function, source, ("functions", name))
@@ -53,6 +53,15 @@ class Draft:
             exports[export.name] = self._agreed(exports.get(export.name), export, source, below)
         needs = tuple(dict.fromkeys(known.needs + library.needs))
         self.libraries[library.name] = known._replace(needs=needs, exports=(*exports.values(),))
+
+    def _merge_type(self, item: ObjectType, source: Source) -> None:
+        known = self.types.get(item.key)
+        if known is not None and known.entries and item.entries:
+            # Any library can add to an enum, so each dump may know other entries and numbers.
+            names = {entry.name for entry in known.entries}
+            entries = known.entries + tuple(e for e in item.entries if e.name not in names)
+            known, item = known._replace(entries=entries), item._replace(entries=entries)
+        self.types[item.key] = self._agreed(known, item, source, ("types", item.key))
 
     def _agreed(self, known: Entry | None, item: Entry, source: Source, keys: Keys) -> Entry:
         self.origins.setdefault(keys, []).append(source)

@@ -32,7 +32,7 @@ CALLABLE: Shape = {"params": list, "returns": str, "defaults": dict, "doc": str}
 FUNCTION: Shape = {"library": str, **CALLABLE}
 METHOD: Shape = {"name": str, "static": bool, **CALLABLE}
 CONSTRUCTOR: Shape = {"kind": str, **CALLABLE}
-ENTRY: Shape = {"name": str, "value": int}
+ENTRY: Shape = {"name": str, "value": int, "library": str}
 FIELD: Shape = {
     "name": str,
     "type": str,

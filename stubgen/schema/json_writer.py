@@ -11,6 +11,7 @@ from typing import Any
 from stubgen.schema.model import (
     Constructor,
     Default,
+    EnumEntry,
     Field,
     Function,
     Library,
@@ -51,7 +52,7 @@ def type_table(item: ObjectType) -> Table:
         constructor=own and _constructor(own),
         fields=[_field(field) for field in item.fields],
         methods=[_method(method) for method in item.methods],
-        entries=[{"name": entry.name, "value": entry.value} for entry in item.entries],
+        entries=[_entry(entry) for entry in item.entries],
     )
 
 
@@ -92,6 +93,10 @@ def _constructor(constructor: Constructor) -> Table:
 def _method(method: Method) -> Table:
     table = {"name": method.name} | _given(static=method.static)
     return table | _callable(method.signature, method.doc)
+
+
+def _entry(entry: EnumEntry) -> Table:
+    return {"name": entry.name, "value": entry.value} | _given(library=entry.library)
 
 
 def _field(field: Field) -> Table:

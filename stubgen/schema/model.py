@@ -82,6 +82,7 @@ class EnumEntry(NamedTuple):
     value: int
     rename: str | None = None
     skip: bool = False
+    library: str | None = None  # only when another library than its type's adds it
 
 
 class ObjectType(NamedTuple):

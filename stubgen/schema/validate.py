@@ -45,6 +45,9 @@ def _check_libraries(draft: Draft) -> None:
     for group, items in entries.items():
         for key, item in items.items():
             check(item.library, group, key, "library")
+    for key, item in draft.types.items():
+        for entry in item.entries:
+            check(entry.library, "types", key, "entries")
     try:
         TopologicalSorter({name: item.needs for name, item in draft.libraries.items()}).prepare()
     except CycleError as error:

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Mapping
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from stubgen.schema.model import ANY, Default, Param, TypeRef
@@ -82,7 +83,7 @@ def with_defaults(
             source.report((*keys, name), cause, "give a value")
         else:
             changed[positions[name]] = params[positions[name]]._replace(default=default)
-    for earlier, later in zip(changed, changed[1:], strict=False):
+    for earlier, later in pairwise(changed):
         if earlier.default and not later.default:
             cause = f"the parameter {earlier.name!r} has a default, but the next has none"
             source.report(keys, cause, "give defaults to the last parameters only")
@@ -112,4 +113,4 @@ def read_location(source: Source, location: str, keys: Keys) -> str:
     if not location or "\0" in location or os.path.isabs(location):
         remedy = "give PACKAGE:NAME, or a path relative to this file"
         source.report(keys, f"{brief(location)} is not a portable location", remedy)
-    return os.path.abspath(source.path.parent / location)
+    return os.path.normpath(source.path.parent.resolve() / location)
