@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from stubgen.blocks.document import Document
-
-if TYPE_CHECKING:
-    from stubgen.schema.catalog import Catalog
+from stubgen.blocks.document import Block, Document
+from stubgen.codegen import callables, classes, exports, section
+from stubgen.codegen.import_order import ImportOrder
+from stubgen.codegen.imports import CTYPES
+from stubgen.codegen.members import MemberNames
+from stubgen.codegen.outline import Symbol
+from stubgen.codegen.package import Package
+from stubgen.codegen.scope import Scope
+from stubgen.codegen.templates import fill
+from stubgen.problems import StubgenError
+from stubgen.schema.catalog import Catalog
 
 
 class Rendered(NamedTuple):
@@ -27,4 +34,54 @@ def render_package(catalog: Catalog, documents: Sequence[Document]) -> list[Rend
 
     Raises a StubgenError with every problem found.
     """
-    raise NotImplementedError
+    if not documents:
+        return []
+    package = Package(catalog, documents)
+    exports.name_exports(package)
+    if package.problems:
+        raise StubgenError(*package.problems)
+    order, members = ImportOrder(package), MemberNames(package)
+    scopes = [Scope(package, order, module) for module in package.modules]
+    for scope in scopes:
+        section.reserve_names(scope)
+    return [_render_module(scope, members) for scope in scopes]
+
+
+def _render_module(scope: Scope, members: MemberNames) -> Rendered:
+    document, blocks = scope.module.document, scope.module.blocks
+    texts = [""] * len(blocks)
+    # Hand-written classes name their bases themselves, so they choose first. The imports go last.
+    turns = {"import-section": 2}
+    for index in sorted(
+        range(len(blocks)), key=lambda i: turns.get(blocks[i].kind, not blocks[i].owner)
+    ):
+        texts[index] = _text(scope, blocks[index], members)
+    return Rendered(document, tuple(texts))
+
+
+def _text(scope: Scope, block: Block, members: MemberNames) -> str:
+    module = scope.module
+    if block.kind == "import-section":
+        return fill("import_section", section=section.import_section(scope))
+    if block.kind == "object":
+        cls = classes.reference_class(scope, block.argument, members)
+        return fill("object", cls=cls, in_class_body=block.owner is not None)
+    if block.kind == "__all__":
+        return fill("all", listing=exports.listing(module, block))
+    if block.kind == "export":
+        return fill("export", export=exports.export(module, block))
+    if block.kind == "c":
+        return _c_declarations(scope, block.argument)
+    is_export = block.kind == "module"
+    named = module.functions[block.name]
+    wrappers = [callables.function(scope, item, name, is_export) for item, name in named]
+    return fill("functions", wrappers=wrappers)
+
+
+def _c_declarations(scope: Scope, name: str) -> str:
+    from stubgen.codegen import c_block  # most packages have no use for it
+
+    header, imports = scope.package.inventory.catalog.headers[name], scope.module.imports
+    ctypes = imports.use(CTYPES) if c_block.needs_ctypes(header) else "ctypes"
+    cdecl = imports.use(Symbol("stubgen.ffi", "cdecl")) if c_block.needs_cdecl(header) else "cdecl"
+    return c_block.render(name, header, ctypes, cdecl)

@@ -1,0 +1,54 @@
+"""A catalog's entries, indexed the way that blocks ask for them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from stubgen.codegen.names import last_part, namespace_of
+from stubgen.schema.catalog import Catalog
+from stubgen.schema.model import Function
+
+ROOT = "ffi.Object"
+
+
+class Inventory:
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.types = catalog.types
+        self.types_in: dict[str, list[str]] = {}
+        self.functions_in: dict[str, list[Function]] = {}
+        for key in sorted(catalog.types):
+            self.types_in.setdefault(namespace_of(key), []).append(key)
+        for name, function in sorted(catalog.functions.items()):
+            self.functions_in.setdefault(namespace_of(name), []).append(function)
+
+    def has_type(self, key: str) -> bool:
+        return key in self.types and not self.types[key].skip
+
+    def is_builtin(self, key: str) -> bool:
+        """Whether ``stubgen.ffi`` has the type's class."""
+        return key in self.catalog.builtin
+
+    def needs_binding(self, key: str) -> bool:
+        return self.has_type(key) and not self.is_builtin(key)
+
+    def is_constructor(self, name: str) -> bool:
+        """Whether the global function is the constructor of the type with the same key."""
+        constructor = self.types[name].constructor if name in self.types else None
+        return constructor is not None and constructor.kind == "function"
+
+    def ancestors(self, key: str) -> list[str]:
+        """The nearest comes first."""
+        return [ancestor.key for ancestor in self.catalog.lineage(key)[-2::-1]]
+
+    def parents_first(self, keys: Iterable[str]) -> list[str]:
+        """Sorted by name, with each family together below its head."""
+        wanted = set(keys)
+        return sorted(
+            wanted, key=lambda k: [t.key for t in self.catalog.lineage(k) if t.key in wanted]
+        )
+
+
+def builtin_class(key: str) -> str:
+    """The name in ``stubgen.ffi`` of a built-in type's class."""
+    return "ObjectRef" if key == ROOT else last_part(key)

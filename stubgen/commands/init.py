@@ -1,0 +1,171 @@
+"""The `init` command: a schema, the configuration and a package, written together or not at all."""
+
+from __future__ import annotations
+
+import keyword
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from stubgen.blocks.document import Document
+from stubgen.blocks.writing import Change, read_existing, write_all
+from stubgen.codegen.revision import Revision, changes_for, find_revisions
+from stubgen.codegen.scaffold import Scaffold, scaffold
+from stubgen.commands.discovery import Discovery
+from stubgen.commands.dump import library_schema_text
+from stubgen.config import (
+    Config,
+    Dump,
+    Package,
+    black_settings,
+    find_pyproject,
+    load_config,
+    record,
+)
+from stubgen.problems import Problem, StubgenError, display_path
+from stubgen.schema.catalog import load_catalog
+
+_BATCH = 250_000  # characters to format between two lines of progress; a few seconds of black
+
+
+def run(
+    directory: Path,
+    libraries: Sequence[str],
+    prefixes: Sequence[str],
+    sources: Sequence[str],
+    include_dirs: Sequence[str],
+) -> None:
+    """Make the package, or extend it. A second run may leave out what the first one recorded."""
+    directory = directory.resolve()
+    _check_directory(directory)
+    config = _config_for(directory)
+    package = config.packages.get(directory, Package())
+    schema = _schema_file(config, directory, package)
+    recorded = config.dumps.get(schema, Dump())
+    prefix = (prefixes[0] if prefixes else package.prefix or "").rstrip(".")
+    dump = Dump(
+        libs=tuple(libraries),
+        prefixes=(prefix,) if prefix else (),
+        sources=tuple(sources) or recorded.sources,
+        include_dirs=tuple(include_dirs) or recorded.include_dirs,
+    )
+    names = tuple(dict.fromkeys([*(package.schemas or ()), schema.stem]))
+    recording = record(config, {directory: Package(names, prefix or None)}, {schema: dump})
+    existing = _marked_files(directory, config)
+
+    _progress(f"reading {', '.join([*dump.libs, *map(display_path, dump.sources)])}")
+    before = read_existing(schema)
+    text = library_schema_text(dump.libs, dump.prefixes, dump.sources, dump.include_dirs, schema)
+    catalog = load_catalog(config.schemas, names, {schema: text})
+    plan = scaffold(catalog, directory, prefix, existing)
+    types = len(catalog.types.keys() - catalog.builtin)
+    functions = len(catalog.functions.keys() - catalog.builtin)
+    _progress(f"generating {len(plan.documents)} modules: {types} types, {functions} functions")
+    on_disk = {path: read_existing(path) for path in (*plan.moves.values(), *_paths(plan))}
+    revisions = find_revisions(catalog, plan.documents, config.checksum)
+    _refuse_edited(revisions)
+
+    contents = {document.path: document.source for document in plan.documents}
+    contents.update(
+        (change.path, change.after or b"") for change in _formatted(revisions, directory)
+    )
+    changes = [Change(path, on_disk[path], content) for path, content in contents.items()]
+    changes += [Change(old, on_disk[old], None) for old in plan.moves.values()]
+    if not (directory / "__init__.py").exists() and not (directory / "py.typed").exists():
+        changes.append(Change(directory / "py.typed", None, b""))
+    changes += [Change(schema, before, text.encode()), recording]
+    write_all(changes)
+
+    for new, old in plan.moves.items():
+        print(f"moved {display_path(old)} to {display_path(new)}")
+    for notice in plan.notices:
+        print(notice, file=sys.stderr)
+    count = sum(change.before != change.after for change in changes)
+    print(f"{display_path(directory)} is ready ({count} files changed)")
+
+
+def _paths(plan: Scaffold) -> list[Path]:
+    return [document.path for document in plan.documents]
+
+
+def _progress(text: str) -> None:
+    print(text, flush=True)
+
+
+def _check_directory(directory: Path) -> None:
+    if directory.exists() and not directory.is_dir():
+        raise StubgenError(Problem(directory, 1, "this is not a folder", "name another DIR"))
+    if not directory.name.isidentifier() or keyword.iskeyword(directory.name):
+        cause = f"Python cannot import a package named {directory.name!r}"
+        remedy = "give DIR a name of letters, digits and underscores"
+        raise StubgenError(Problem(directory, 1, cause, remedy))
+
+
+def _config_for(directory: Path) -> Config:
+    """That of the project around the package; with none, a new one here or else beside it."""
+    if find_pyproject(directory):
+        return load_config(directory)
+    return load_config(Path.cwd() if directory.is_relative_to(Path.cwd()) else directory.parent)
+
+
+def _schema_file(config: Config, directory: Path, package: Package) -> Path:
+    """The dump that the package has already, or else the one named after it."""
+    for name in package.schemas or ():
+        if config.dumps.get(path := config.schemas / f"{name}.json", Dump()).libs:
+            return path
+    path = config.schemas / f"{directory.name}.json"
+    users = [p for p, other in config.packages.items() if path.stem in (other.schemas or ())]
+    held = read_existing(path)
+    if users and directory not in users:
+        cause = f"this schema belongs to the package {display_path(users[0])}"
+    elif held is not None and not (b'"format"' in held and b'"libraries"' in held):
+        cause = "this file is not a dump of libraries, and `init` would overwrite it"
+    else:
+        return path
+    raise StubgenError(Problem(path, 1, cause, "give DIR another name"))
+
+
+def _marked_files(directory: Path, config: Config) -> list[Document]:
+    if not directory.is_dir():
+        return []
+    discovery = Discovery()
+    targets = discovery.targets([directory])
+    if discovery.problems:
+        raise StubgenError(*discovery.problems)
+    others = [path for path in config.packages if directory in path.parents]
+    return [
+        document
+        for target in targets
+        for document in target.documents
+        if document.path in target.selected
+        and (document.path.parent == directory or _is_importable(document.path, directory))
+        and not any(other in document.path.parents for other in others)
+    ]
+
+
+def _is_importable(path: Path, directory: Path) -> bool:
+    folders = path.relative_to(directory).parents[:-1]
+    return all((directory / folder / "__init__.py").exists() for folder in folders)
+
+
+def _refuse_edited(revisions: Sequence[Revision]) -> None:
+    remedy = "move the edit outside the markers, or discard it with `update --force`"
+    problems = [
+        Problem(document.path, block.line, f"the block {block.name} was edited by hand", remedy)
+        for document, stale, _ in revisions
+        for block, _, edited in stale
+        if edited
+    ]
+    if problems:
+        raise StubgenError(*problems)
+
+
+def _formatted(revisions: Sequence[Revision], directory: Path) -> Iterator[Change]:
+    settings = black_settings(directory)
+    start = size = 0
+    for end, revision in enumerate(revisions, 1):
+        size += sum(map(len, revision.texts.values()))
+        if size >= _BATCH or end == len(revisions):
+            _progress(f"formatting modules {start + 1} to {end} of {len(revisions)}")
+            yield from changes_for(revisions[start:end], settings)
+            start, size = end, 0
