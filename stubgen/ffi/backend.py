@@ -1,0 +1,51 @@
+"""The seam between the object system and its two engines: ctypes, and the C accelerator."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Any
+
+from . import handles
+from .core import api
+from .handles import Scope, Wrapper
+from .memory import header_at
+
+accelerator: Any = None
+if os.environ.get("STUBGEN_PURE", "0") in ("", "0"):
+    try:
+        from . import _accelerator as accelerator  # type: ignore[attr-defined,no-redef]
+    except ImportError:
+        pass  # installed without a compiler
+
+ACCELERATED: bool = accelerator is not None
+
+if TYPE_CHECKING or not ACCELERATED:
+    Handle = handles.Handle
+else:
+    Handle = accelerator.Handle
+
+
+def wrapper(cls: type[Handle], tag: int, scope: Scope | None, view: Any = None) -> Wrapper:
+    """What makes an instance of `cls` that takes over a reference to an object of type `tag`."""
+    if ACCELERATED:
+        return accelerator.Wrapper(cls, scope)  # type: ignore[no-any-return]
+    return handles.wrapper(cls, tag, scope, view)
+
+
+_owners: dict[int, Wrapper] = {}
+
+
+def own(handle: int) -> Handle:
+    """Take over a reference, only to pass it on or to release it."""
+    tag = header_at(handle)[1]
+    if tag not in _owners:
+        _owners[tag] = wrapper(Handle, tag, None)
+    owner: Handle = _owners[tag](handle)
+    return owner
+
+
+def borrow(handle: int, scope: Scope) -> Any:
+    """The Python value of an object that somebody else owns."""
+    wrap = scope[header_at(handle)[1]]
+    api.TVMFFIObjectIncRef(handle)
+    return wrap(handle)

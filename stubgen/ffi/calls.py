@@ -1,0 +1,23 @@
+"""The general call: any values in, any value out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from .backend import Handle, Scope
+from .decode import decode
+from .encode import encode_all, new_frame
+from .invoke import core_function, invoke
+
+
+def call(function: Handle, args: Sequence[object], scope: Scope) -> Any:
+    """Call a native function. `scope` gives the classes of its results."""
+    frame = new_frame(scope)
+    result = invoke(function, encode_all(args, frame))
+    return decode(result, scope, (*args, *frame))
+
+
+def call_core(name: str, scope: Scope, *args: object) -> Any:
+    """Call one of libtvm_ffi's own functions."""
+    return call(core_function(name), args, scope)

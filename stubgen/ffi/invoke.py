@@ -1,0 +1,49 @@
+"""Calling a native function with cells, before any value is converted."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+from typing import Any
+
+from .backend import Handle, own
+from .core import api, blocking_api
+from .errors import NotRegisteredError, check, interruption, take_raised
+from .handles import unchecked
+from .memory import CELL_SIZE, byte_array, new_result
+
+as_pointer = ctypes.c_void_p.from_param
+
+
+def find_global(name: str) -> int | None:
+    """An owned reference to a global function, if it is registered."""
+    out = ctypes.c_void_p()
+    check(api.TVMFFIFunctionGetGlobal(byte_array(name), out))
+    return out.value
+
+
+@functools.cache
+def core_function(name: str) -> Handle:
+    """One of libtvm_ffi's own functions."""
+    handle = find_global(name)
+    if handle is None:
+        raise NotRegisteredError(f"libtvm_ffi has no function {name}; upgrade apache-tvm-ffi")
+    return own(handle)
+
+
+@functools.cache
+def _function_call() -> Any:
+    return unchecked(blocking_api.TVMFFIFunctionCall)
+
+
+def invoke(function: Handle, cells: bytes) -> bytes:
+    """Call with the GIL released. The caller owns the cell that comes back."""
+    result = new_result()
+    try:
+        count = len(cells) // CELL_SIZE
+        failed = _function_call()(as_pointer(function._handle_), cells, count, result)
+    except SystemError as error:
+        raise interruption(error) from None
+    if failed:
+        raise take_raised()
+    return result

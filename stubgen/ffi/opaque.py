@@ -1,0 +1,29 @@
+"""Python objects that pass through native code untouched."""
+
+from __future__ import annotations
+
+import ctypes
+
+from . import abi
+from .backend import Handle, own
+from .core import api
+from .lifetimes import tie
+from .memory import HEADER_SIZE, pointer_at
+
+
+def box(value: object) -> Handle:
+    """A native object that holds `value`. It stores the PyObject*, as upstream's do."""
+    out = ctypes.c_void_p()
+    if api.TVMFFIObjectCreateOpaque(id(value), abi.kTVMFFIOpaquePyObject, _NO_DELETER, out):
+        raise MemoryError("TVM FFI could not allocate an opaque object")
+    assert out.value
+    tie(out.value, value)
+    return own(out.value)
+
+
+def unbox(handle: int) -> object:
+    address = pointer_at(handle + HEADER_SIZE)
+    return ctypes.cast(address, ctypes.py_object).value if address else None
+
+
+_NO_DELETER = ctypes.CFUNCTYPE(None, ctypes.c_void_p)()
