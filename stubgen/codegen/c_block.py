@@ -8,7 +8,9 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from stubgen.codegen import literals
 from stubgen.codegen.c_layout import Filler, Layouts
+from stubgen.codegen.templates import fill
 from stubgen.schema.c_model import (
     SCALARS,
     VOID,
@@ -85,13 +87,7 @@ def needs_ctypes(header: Header) -> bool:
 
 def render(name: str, header: Header, ctypes: str = "ctypes", cdecl: str = "cdecl") -> str:
     """The unformatted block, for a file that imports the two modules under the given names."""
-    from importlib.resources import files
-
-    import jinja2
-
-    source = files("stubgen.templates").joinpath("c.py.j2").read_text()
-    template = jinja2.Environment(trim_blocks=True, lstrip_blocks=True).from_string(source)
-    return template.render(statements=_Statements(header, ctypes, cdecl).all(name))
+    return fill("c", statements=_Statements(header, ctypes, cdecl).all(name))
 
 
 class _Statements:
@@ -153,7 +149,7 @@ class _Statements:
         if layout.pack:  # without `_layout_`, Python 3.14 warns of `_pack_`
             attributes += [Assignment("_layout_", '"ms"'), Assignment("_pack_", str(layout.pack))]
         if unnamed := [name for name, _ in self._fields(record) if re.match(r"_anon\d+_$", name)]:
-            attributes.append(Assignment("_anonymous_", repr(tuple(unnamed))))
+            attributes.append(Assignment("_anonymous_", literals.strings(unnamed)))
         notes, member_docs = [record.doc], []
         if layout.opaque:
             notes.append("Opaque: ctypes cannot reproduce this layout on this platform.")
@@ -190,11 +186,11 @@ class _Statements:
         doc = _docstring(function.doc, call if function.param_names or prototype.variadic else "")
         if unpassable := self._unpassable(prototype):
             reason = f"takes or returns {unpassable} by value, which ctypes would pass wrongly"
-            return Assignment(name, f"{self._cdecl}.Unsupported({reason!r})", doc)
+            return Assignment(name, f"{self._cdecl}.Unsupported({literals.string(reason)})", doc)
         types = [self._type(part, "function") for part in (prototype.returns, *prototype.params)]
         arguments = f"lambda: ({', '.join(types)}{',' * (len(types) == 1)})"
         if (symbol := function.symbol or function.name) != name:
-            arguments += f", symbol={symbol!r}"
+            arguments += f", symbol={literals.string(symbol)}"
         return Assignment(name, f"{self._cdecl}.Prototype({arguments})", doc)
 
     def _unpassable(self, prototype: Prototype) -> str | None:
@@ -275,5 +271,4 @@ def _library_class(block_name: str, taken: Iterable[str]) -> str:
 
 
 def _docstring(*paragraphs: str) -> str:
-    text = "\n\n".join(filter(None, paragraphs)).replace("\\", "\\\\").replace('"', '\\"')
-    return f'"""{text}"""' if text else ""
+    return literals.docstring("\n\n".join(filter(None, paragraphs)))

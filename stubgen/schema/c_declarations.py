@@ -218,7 +218,7 @@ class Declarations:
         if name in self._found:
             return
         members = tuple(
-            self._member(field, f"{name}_{index}")
+            self._member(field, name, index)
             for index, field in enumerate(canonical.get_fields())
             if field.spelling or not field.is_bitfield()
         )
@@ -233,15 +233,15 @@ class Declarations:
             alignment = canonical.get_align()
         self._found[name] = Record(name, size, alignment, members, union, self._tag_doc(tag))
 
-    def _member(self, field: Cursor, hint: str) -> Member | BitField:
+    def _member(self, field: Cursor, record: str, index: int) -> Member | BitField:
         offset, doc = field.get_field_offsetof(), self._doc_of(field)
         if field.is_bitfield():
             width = field.get_bitfield_width()
             return BitField(field.spelling, offset, width, _is_signed(field.type), doc)
         anonymous = clang.library.clang_Cursor_isAnonymousRecordDecl(field.type.get_declaration())
-        member_type = self._convert(field.type, hint)
-        self._complete(field.type)
         name = None if anonymous else field.spelling
+        member_type = self._convert(field.type, f"{record}_{name or index}")
+        self._complete(field.type)
         return Member(name, member_type, offset // 8, max(field.type.get_size(), 0), doc)
 
 

@@ -5,18 +5,15 @@ from __future__ import annotations
 import json
 import os
 import reprlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from stubgen.problems import Problem, StubgenError
 from stubgen.schema.c_model import (
-    SCALARS,
-    VOID,
     Array,
     BitField,
     Constant,
-    CType,
-    Declaration,
     Enum,
     Foreign,
     Function,
@@ -26,11 +23,11 @@ from stubgen.schema.c_model import (
     Prototype,
     Record,
     Typedef,
-    names_in,
-    types_of,
 )
+from stubgen.schema.c_scope import Scope
+from stubgen.schema.positions import Keys
+from stubgen.schema.source import FORMAT
 
-FORMAT = 1
 MAX_NESTING = 32
 # The first key of an object says what it is: {"pointer": "char"}, {"record": "DLTensor", ...}.
 _TYPES = {"pointer": Pointer, "array": Array, "returns": Prototype, "foreign": Foreign}
@@ -71,22 +68,51 @@ def header_text(header: Header) -> str:
     return "{\n" + ",\n".join(entries) + "\n}\n"
 
 
-def from_json(data: Mapping[str, Any], path: str | os.PathLike[str]) -> Header:
-    try:
-        if type(data.get("format")) is int and data["format"] > FORMAT:
-            cause = f"format {data['format']} is newer than {FORMAT}, which this version reads"
-            raise StubgenError(Problem(path, 1, cause, "upgrade ffi-stubgen"))
-        _expect(data.get("format") == FORMAT, f'"format": {FORMAT}', data.get("format"))
-        _expect_keys(data, {"kind", "declarations", "functions"}, {"format", "$schema"})
-        header = Header(
-            _list_of(_one_of(_DECLARATIONS))(data["declarations"], 0),
-            _list_of(_one_of(_FUNCTIONS))(data["functions"], 0),
-        )
-        _check_references(header)
-    except _Malformed as error:
-        remedy = "correct it, or dump the header again"
-        raise StubgenError(Problem(path, 1, str(error), remedy)) from None
-    return header
+def from_json(
+    data: Mapping[str, Any],
+    path: str | os.PathLike[str],
+    line_of: Callable[[Keys], int] = lambda keys: 1,
+) -> Header:
+    """The header that a schema file of the current format describes."""
+    problems = []
+
+    @contextmanager
+    def reporting(*keys: str | int) -> Iterator[None]:
+        try:
+            yield
+        except _Malformed as error:
+            remedy = "correct it, or run `dump` again"
+            problems.append(Problem(path, line_of(keys), str(error), remedy))
+
+    def stop_on_problems() -> None:
+        if problems:
+            raise StubgenError(*problems)
+
+    sections: dict[str, Mapping[str, Any]] = {
+        "declarations": _DECLARATIONS,
+        "functions": _FUNCTIONS,
+    }
+    with reporting():
+        _expect_keys(data, {"format", "kind", *sections}, {"$schema"})
+        for key in sections:
+            _expect(isinstance(data[key], list), f"a list of {key}", data[key])
+    stop_on_problems()
+
+    items: dict[str, list[Any]] = {key: [] for key in sections}
+    for key, models in sections.items():
+        for index, value in enumerate(data[key]):
+            with reporting(key, index):
+                items[key].append(_one_of(models)(value, 0))
+    stop_on_problems()
+
+    scope = Scope(items["declarations"])
+    for key in sections:
+        for index, item in enumerate(items[key]):
+            with reporting(key, index):
+                for fault in scope.declare(item):
+                    raise _Malformed(fault)
+    stop_on_problems()
+    return Header(tuple(items["declarations"]), tuple(items["functions"]))
 
 
 def _encode(value: Any) -> Any:
@@ -188,63 +214,3 @@ _DECODERS: dict[str, _Decoder] = {
     "constants": _list_of(_one_of({"constant": Constant})),
     "members": _list_of(_one_of(_MEMBERS)),
 }
-
-
-def _check_references(header: Header) -> None:
-    """Every name is declared once, and before its use unless C would allow otherwise."""
-    records = {item.name for item in header.declarations if isinstance(item, Record)}
-    earlier: dict[str, Declaration] = {}
-
-    def resolved(ctype: CType) -> CType:
-        while isinstance(ctype, str) and isinstance(typedef := earlier.get(ctype), Typedef):
-            ctype = typedef.type
-        return ctype
-
-    def check_value(ctype: CType, user: str) -> None:
-        ctype = resolved(ctype)
-        if isinstance(ctype, Prototype) or ctype == VOID:
-            raise _Malformed(f"{user} holds void or a function by value")
-        if isinstance(ctype, str) and ctype not in SCALARS and ctype not in earlier:
-            raise _Malformed(f"{user} holds {ctype!r} before its definition")
-
-    def check_parts(ctype: CType, user: str) -> None:
-        if isinstance(ctype, Array):
-            check_value(ctype.element, user)
-            check_parts(ctype.element, user)
-        elif isinstance(ctype, Pointer):
-            check_parts(ctype.target, user)
-        elif isinstance(ctype, Prototype):
-            for part in (ctype.returns, *ctype.params):
-                check_parts(part, user)
-            if VOID in map(resolved, ctype.params):
-                raise _Malformed(f"{user} has a parameter of type void")
-
-    def check_types(item: Declaration | Function) -> None:
-        for ctype in types_of(item):
-            for name in names_in(ctype):
-                if name not in records and not isinstance(earlier.get(name), Enum | Typedef):
-                    raise _Malformed(f"{item.name} uses {name!r}, which is no earlier type")
-            check_parts(ctype, item.name)
-            if isinstance(item, Record):
-                check_value(ctype, item.name)
-
-    for item in header.declarations:
-        check_types(item)
-        if isinstance(item, Enum):
-            _expect(item.type in SCALARS, f"an integer type for {item.name}", item.type)
-        if isinstance(item, Record):
-            for member in item.members:
-                if isinstance(member, Member) and member.name is None:
-                    expected = f"a record as the unnamed member of {item.name}"
-                    _expect(member.type in records, expected, member.type)
-        for named in (item, *(item.constants if isinstance(item, Enum) else ())):
-            if named.name in earlier or named.name in SCALARS or named.name == VOID:
-                raise _Malformed(f"{named.name!r} is declared twice")
-            earlier[named.name] = named
-    seen = set()
-    for function in header.functions:
-        _expect(isinstance(function.type, Prototype), "a prototype", _encode(function))
-        check_types(function)
-        if function.name in seen:
-            raise _Malformed(f"{function.name!r} is declared twice")
-        seen.add(function.name)

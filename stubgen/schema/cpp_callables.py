@@ -101,13 +101,16 @@ def _step(cursor: Cursor) -> Cursor | None:
     if kind == CursorKind.VAR_DECL:
         # Any other variable may have been assigned something else since.
         ctype = cursor.type.get_canonical()
-        fixed = ctype.is_const_qualified() or "(lambda at " in ctype.get_declaration().spelling
+        fixed = ctype.is_const_qualified() or _is_lambda(ctype.get_declaration())
         return _operand(cursor.get_definition() or cursor) if fixed else None
     if kind == CursorKind.CALL_EXPR and (callee := cursor.referenced) is not None:
         arguments = list(cursor.get_arguments())
         owner = callee.semantic_parent
         if owner is not None and owner.spelling == "OverloadCastImpl" and len(arguments) > 1:
             return arguments[1]  # the first is the `overload_cast` object
+        if clang.kind(callee) == CursorKind.CONVERSION_FUNCTION and _is_lambda(owner):  # +[] {}
+            member = _operand(cursor)
+            return None if member is None else _operand(member)
         moves = callee.spelling == "move" and callee.location.is_in_system_header
         if len(arguments) == 1 and (moves or _copies(callee)):
             return arguments[0]
@@ -119,6 +122,10 @@ def _operand(cursor: Cursor) -> Cursor | None:
     children = list(cursor.get_children())
     kind = clang.kind(children[-1]) if children else None
     return children[-1] if kind is not None and kind.is_expression() else None
+
+
+def _is_lambda(record: Cursor) -> bool:
+    return "(lambda at " in record.spelling
 
 
 def _copies(callee: Cursor) -> bool:

@@ -66,7 +66,9 @@ def _global(call: Cursor) -> Iterator[Registration]:
         description = _with_call_doc(describe(arguments[1]), call, arguments[1])
         if call.spelling == "def_packed":  # its two parameters are not the function's
             description = description._replace(names=None)
-        yield Entry("function", name), description
+        # The registry keeps a global function's doc string, but offers no way to read it.
+        given = next(filter(None, map(_string, arguments[2:])), "")
+        yield Entry("function", name), description._replace(doc=given or description.doc)
 
 
 def _member(call: Cursor, record: Cursor) -> Iterator[Registration]:
@@ -109,6 +111,8 @@ def _string(expression: Cursor) -> str | None:
     """The value of a string literal, or of a constant that one initialises."""
     literal = origin(expression)[-1]
     if clang.kind(literal) != CursorKind.STRING_LITERAL:
+        return None
+    if literal.type.element_type.get_size() > 1:  # wide
         return None
     # clang respells it in ASCII, with escapes that Python reads alike.
     value: bytes = ast.literal_eval("b" + literal.spelling.removeprefix("u8"))

@@ -1,0 +1,57 @@
+"""The run-time helpers of `c/` blocks."""
+
+import ctypes
+
+import pytest
+
+from stubgen.ffi import cdecl
+
+
+class Libc(cdecl.CLibrary):
+    labs = cdecl.Prototype(lambda: (ctypes.c_long, ctypes.c_long))
+    length = cdecl.Prototype(lambda: (ctypes.c_size_t, ctypes.c_char_p), symbol="strlen")
+    absent = cdecl.Prototype(lambda: (None,), symbol="stubgen_absent")
+
+
+class Flags(ctypes.Structure):
+    _fields_ = (("storage", ctypes.c_uint16),)
+    low = cdecl.Bits(0, 3)
+    across = cdecl.Bits(6, 4, signed=True)
+
+
+def test_the_library_is_opened_once_and_functions_are_cached():
+    opened = []
+    libc = Libc(lambda: opened.append(ctypes.CDLL(None)) or opened[0])
+    assert not opened
+    assert (libc.labs(-(2**40)), libc.length(b"abc")) == (2**40, 3)
+    assert libc.labs is vars(libc)["labs"]
+    assert len(opened) == 1
+    assert opened[0].labs.argtypes is None
+
+
+def test_a_failed_load_is_tried_again(tmp_path):
+    paths = [None, tmp_path / "absent.so"]
+    libc = Libc(lambda: ctypes.CDLL(paths.pop()))
+    with pytest.raises(OSError, match="absent.so"):
+        libc.labs(-1)
+    assert libc.labs(-1) == 1
+
+
+def test_a_missing_symbol_is_named():
+    libc = Libc(lambda: ctypes.CDLL(None))
+    with pytest.raises(cdecl.MissingSymbolError, match="does not define stubgen_absent"):
+        libc.absent()
+    assert not hasattr(libc, "absent")
+
+
+def test_bit_fields_leave_their_neighbours_alone():
+    flags = Flags(low=5, across=-2)
+    assert (flags.low, flags.across, flags.storage) == (5, -2, 0b1110_000_101)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("low", 8), ("low", -1), ("across", 8), ("across", -9)]
+)
+def test_a_value_that_does_not_fit_a_bit_field(name, value):
+    with pytest.raises(OverflowError, match=f"not {value}"):
+        setattr(Flags(), name, value)
