@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from stubgen.codegen import callables, literals, structures, type_hints
 from stubgen.codegen.callables import Wrapper
-from stubgen.codegen.inventory import builtin_class
+from stubgen.codegen.inventory import ENUM, builtin_class
 from stubgen.codegen.members import MemberNames, Members
 from stubgen.codegen.module import Binding
 from stubgen.codegen.scope import Scope
-from stubgen.schema.model import Field, Method, ObjectType
+from stubgen.schema.model import EnumEntry, Field, Method, ObjectType
 
 # An override may narrow or widen as C++ pleases; mypy objects to only some of those.
 _OVERRIDE = "# type: ignore[override, unused-ignore]"
@@ -62,18 +62,14 @@ def reference_class(scope: Scope, key: str, member_names: MemberNames) -> Class:
     all_fields = [pair for _, members in lineage for pair in members.fields]
     groups = [
         [_field(scope, field, name) for field, name in fields if name not in own.by_hand],
-        [
-            _entry(scope, key, entry.name, name)
-            for entry, name in entries
-            if name not in own.by_hand
-        ],
+        [_entry(scope, key, entry, name) for entry, name in entries if name not in own.by_hand],
     ]
     wrappers = [] if "__init__" in own.by_hand else _constructor(scope, own_type, all_fields)
     for name, method in methods.items():
         if name not in own.by_hand:
             wrappers.append(_method(scope, method, name, declared[0]))
-    has_patterns = fields and "__match_args__" not in own.by_hand
-    patterns = [name for field, name in all_fields if not field.skip and not _is_private(field)]
+    has_patterns = fields and "__match_args__" not in own.by_hand and ENUM not in (key, *ancestors)
+    patterns = [name for field, name in all_fields if not field.skip]
     opens_class = not written or written.body[0].lineno == binding.block.line
     return Class(
         binding.name,
@@ -87,7 +83,7 @@ def reference_class(scope: Scope, key: str, member_names: MemberNames) -> Class:
             binding.structure or "Obj",
             dict(all_fields),
         ),
-        literals.strings(patterns) if has_patterns and patterns else "",
+        literals.strings(patterns) if has_patterns else "",
         [group for group in groups if group],
         wrappers,
     )
@@ -95,10 +91,6 @@ def reference_class(scope: Scope, key: str, member_names: MemberNames) -> Class:
 
 def _distance(base_key: str | None, ancestors: list[str]) -> int:
     return ancestors.index(base_key) if base_key else 0
-
-
-def _is_private(field: Field) -> bool:
-    return field.name in ("_int_index", "_str_index")
 
 
 def _written_base(scope: Scope, binding: Binding, written: ast.ClassDef, keys: list[str]) -> str:
@@ -135,16 +127,22 @@ def _field(scope: Scope, field: Field, name: str) -> Attribute:
     return Attribute(name, annotation, value, literals.docstring(field.doc))
 
 
-def _entry(scope: Scope, key: str, native: str, name: str) -> Attribute:
+def _entry(scope: Scope, key: str, entry: EnumEntry, name: str) -> Attribute:
     annotation = f"{scope.typing('ClassVar')}[{type_hints.quoted(scope, scope.class_of(key))}]"
-    return Attribute(name, annotation, f"_type_.entry({literals.string(native)})")
+    library = f", {scope.library(entry.library)}" if entry.library else ""
+    return Attribute(name, annotation, f"_type_.entry({literals.string(entry.name)}{library})")
 
 
 def _constructor(scope: Scope, owner: ObjectType, fields: list[tuple[Field, str]]) -> list[Wrapper]:
-    if owner.constructor is None:
+    # Calling an enum looks an entry up.
+    if owner.constructor is None or scope.package.inventory.is_enum(owner.key):
         return []
     kind, signature, doc = owner.constructor
-    decorator = f"_type_.constructor({literals.string(kind)})"
+    arguments = literals.string(kind)
+    function = scope.package.inventory.catalog.functions.get(owner.key)
+    if function and function.library not in (owner.library, None):
+        arguments += f", {scope.library(function.library)}"
+    decorator = f"_type_.constructor({arguments})"
     if kind == "automatic":
         return [callables.automatic_constructor(scope, decorator, fields, doc)]
     return [callables.wrapper(scope, [decorator], "__init__", signature, doc, has_receiver=True)]

@@ -9,6 +9,7 @@ from stubgen.schema.catalog import Catalog
 from stubgen.schema.model import Function
 
 ROOT = "ffi.Object"
+ENUM = "ffi.Enum"
 
 
 class Inventory:
@@ -32,10 +33,12 @@ class Inventory:
     def needs_binding(self, key: str) -> bool:
         return self.has_type(key) and not self.is_builtin(key)
 
+    def is_enum(self, key: str) -> bool:
+        return ENUM in self.ancestors(key)
+
     def is_constructor(self, name: str) -> bool:
         """Whether the global function is the constructor of the type with the same key."""
-        constructor = self.types[name].constructor if name in self.types else None
-        return constructor is not None and constructor.kind == "function"
+        return name in self.types and name in self.catalog.functions and not self.is_enum(name)
 
     def ancestors(self, key: str) -> list[str]:
         """The nearest comes first."""

@@ -155,7 +155,7 @@ def _unmarked(path: Path, node: _Namespace, stem: Path) -> Document:
     if data is None:
         doc = f"Bindings for ``{node.name}``." if node.name else "Bindings for native libraries."
         # Names keep their C++ spelling, which ruff wants lower case in a module's.
-        remark = "" if stem.name == stem.name.lower() else "# ruff: noqa: N999\n"
+        remark = "" if stem.name == stem.name.lower() else "# ruff: noqa: N999, RUF100\n"
         data = f"{remark}{literals.docstring(doc)}\n".encode()
     if marked := parse_document(path, data):
         return marked

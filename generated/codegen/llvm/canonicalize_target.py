@@ -1,0 +1,26 @@
+"""Bindings for ``codegen.llvm.canonicalize_target``."""
+
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from stubgen import ffi
+
+from ... import _package
+
+_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/codegen.llvm.canonicalize_target
+@_tvm_tirx_compiler.function("codegen.llvm.canonicalize_target.default")
+def default(arg: Mapping[str, Any], /) -> ffi.Map[str, Any]:
+    """Call ``codegen.llvm.canonicalize_target.default``."""
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)

@@ -1,0 +1,25 @@
+"""Bindings for ``device_api``."""
+
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+from typing import Any
+
+from stubgen import ffi
+
+from . import _package
+
+_tvm_runtime = _package.library("tvm_tirx:tvm_runtime")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/device_api
+@_tvm_runtime.function("device_api.cpu")
+def cpu(*args: Any) -> Any:
+    """Call ``device_api.cpu``."""
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)

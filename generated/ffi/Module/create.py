@@ -1,0 +1,47 @@
+"""Bindings for ``ffi.Module.create``."""
+
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from stubgen import ffi
+
+from ... import _package
+
+if TYPE_CHECKING:
+    from ...runtime import FunctionInfo
+
+_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/ffi.Module.create
+@_tvm_tirx_compiler.function("ffi.Module.create.cuda_fallback")
+def cuda_fallback(
+    arg0: bytes, arg1: str, arg2: Mapping[str, FunctionInfo], arg3: Mapping[str, str], /
+) -> ffi.Module:
+    """Call ``ffi.Module.create.cuda_fallback``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ffi.Module.create.hexagon_fallback")
+def hexagon_fallback(
+    arg0: bytes, arg1: str, arg2: Mapping[str, FunctionInfo], arg3: Mapping[str, str | bytes], /
+) -> ffi.Module:
+    """Call ``ffi.Module.create.hexagon_fallback``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ffi.Module.create.rocm_fallback")
+def rocm_fallback(
+    arg0: bytes, arg1: str, arg2: Mapping[str, FunctionInfo], arg3: Mapping[str, str], /
+) -> ffi.Module:
+    """Call ``ffi.Module.create.rocm_fallback``."""
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)

@@ -1,0 +1,30 @@
+"""Bindings for ``ffi.Module.load_from_bytes``."""
+
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+from stubgen import ffi
+
+from ... import _package
+
+_tvm_runtime = _package.library("tvm_tirx:tvm_runtime")
+_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/ffi.Module.load_from_bytes
+@_tvm_tirx_compiler.function("ffi.Module.load_from_bytes.c")
+def c(arg: bytes, /) -> ffi.Module:
+    """Call ``ffi.Module.load_from_bytes.c``."""
+    ffi.native()
+
+
+@_tvm_runtime.function("ffi.Module.load_from_bytes.static_library")
+def static_library(arg: bytes, /) -> ffi.Module:
+    """Call ``ffi.Module.load_from_bytes.static_library``."""
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)

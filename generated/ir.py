@@ -1,0 +1,2005 @@
+"""Bindings for ``ir``."""
+
+# tvm-ffi-stubgen(prefix): ir
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Final, TypeAlias, final
+
+from stubgen import ffi
+
+from . import _package
+
+if TYPE_CHECKING:
+    from .runtime import MemoryScope
+
+    ExprLike: TypeAlias = "Expr | float | str"
+    SeqStmtLike: TypeAlias = "SeqStmt | Stmt | Sequence[Stmt]"
+
+_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.ArgumentInfo
+class ArgumentInfoObj(ctypes.Structure):
+    """Memory layout of ``ir.ArgumentInfo``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("name", ffi.AnyCell),
+        ("doc", ffi.AnyCell),
+    )
+
+
+@final
+class ArgumentInfo(ffi.ObjectRef):
+    """The native type ``ir.ArgumentInfo``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.ArgumentInfo")
+    Obj = ArgumentInfoObj
+    __match_args__ = ("name", "doc")
+
+    name: Final[str] = _type_.field("name")
+    doc: Final[str] = _type_.field("doc")
+
+    @_type_.constructor("automatic")
+    def __init__(self, name: str, doc: str) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.Attrs
+class AttrsObj(ctypes.Structure):
+    """Memory layout of ``ir.Attrs``."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+class Attrs(ffi.ObjectRef):
+    """The native type ``ir.Attrs``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.Attrs")
+    Obj = AttrsObj
+
+    @_type_.constructor("automatic")
+    def __init__(self) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.DictAttrs
+class DictAttrsObj(ctypes.Structure):
+    """Memory layout of ``ir.DictAttrs``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("dict", ctypes.c_void_p),
+    )
+
+
+@final
+class DictAttrs(Attrs):
+    """The native type ``ir.DictAttrs``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.DictAttrs")
+    Obj = DictAttrsObj
+    __match_args__ = ("dict",)
+
+    dict: Final[ffi.Map[str, Any]] = _type_.field("dict")
+
+    @_type_.constructor("automatic")
+    def __init__(self, dict: Mapping[str, Any]) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.EnvFunc
+class EnvFuncObj(ctypes.Structure):
+    """Memory layout of ``ir.EnvFunc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("name", ffi.AnyCell),
+        ("func", ctypes.c_void_p),
+    )
+
+
+@final
+class EnvFunc(ffi.ObjectRef):
+    """The native type ``ir.EnvFunc``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.EnvFunc")
+    Obj = EnvFuncObj
+    __match_args__ = ("name", "func")
+
+    name: Final[str] = _type_.field("name")
+    func: Final[ffi.Function] = _type_.field("func")
+
+    @_type_.constructor("automatic")
+    def __init__(self, name: str, func: Callable[..., Any]) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.Expr
+class ExprObj(ctypes.Structure):
+    """Memory layout of ``ir.Expr``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+    )
+
+
+class Expr(ffi.ObjectRef):
+    """The base of all expressions."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.Expr")
+    Obj = ExprObj
+    __match_args__ = ("loc", "ty")
+
+    loc: Final[Location] = _type_.field("loc")
+    ty: Final[Type] = _type_.field("ty")
+
+    @_type_.constructor("automatic")
+    def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.BaseFunc
+class BaseFuncObj(ctypes.Structure):
+    """Memory layout of ``ir.BaseFunc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+        ("attrs", ctypes.c_void_p),
+    )
+
+
+class BaseFunc(Expr):
+    """The native type ``ir.BaseFunc``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.BaseFunc")
+    Obj = BaseFuncObj
+    __match_args__ = ("loc", "ty", "attrs")
+
+    attrs: Final[DictAttrs] = _type_.field("attrs")
+
+    @_type_.constructor("automatic")
+    def __init__(
+        self, attrs: DictAttrs, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.Call
+class CallObj(ctypes.Structure):
+    """Memory layout of ``ir.Call``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+        ("op", ctypes.c_void_p),
+        ("args", ctypes.c_void_p),
+        ("attrs", ctypes.c_void_p),
+        ("ty_args", ctypes.c_void_p),
+    )
+
+
+@final
+class Call(Expr):
+    """The native type ``ir.Call``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.Call")
+    Obj = CallObj
+    __match_args__ = ("loc", "ty", "op", "args", "attrs", "ty_args")
+
+    op: Final[Expr] = _type_.field("op")
+    args: Final[ffi.Array[Expr]] = _type_.field("args")
+    attrs: Final[Attrs | None] = _type_.field("attrs")
+    ty_args: Final[ffi.Array[Type]] = _type_.field("ty_args")
+
+    @_type_.constructor("function")
+    def __init__(
+        self,
+        ty: Type | None,
+        op: ExprLike,
+        args: Sequence[ExprLike],
+        attrs: Attrs | None,
+        ty_args: Sequence[Type],
+        loc: Location,
+    ) -> None:
+        """A call of an operator or a function."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.Constant
+class ConstantObj(ctypes.Structure):
+    """Memory layout of ``ir.Constant``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+    )
+
+
+class Constant(Expr):
+    """The native type ``ir.Constant``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.Constant")
+    Obj = ConstantObj
+
+    @_type_.constructor("automatic")
+    def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.DataTypeImm
+class DataTypeImmObj(ctypes.Structure):
+    """Memory layout of ``ir.DataTypeImm``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+        ("value", ffi.DLDataType),
+    )
+
+
+@final
+class DataTypeImm(Constant):
+    """The native type ``ir.DataTypeImm``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.DataTypeImm")
+    Obj = DataTypeImmObj
+    __match_args__ = ("loc", "ty", "value")
+
+    value: Final[ffi.DataType] = _type_.field("value")
+
+    @_type_.constructor("function")
+    def __init__(self, value: ffi.DataType | str, loc: Location) -> None:
+        """A constant that names a dtype."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.FloatImm
+class FloatImmObj(ctypes.Structure):
+    """Memory layout of ``ir.FloatImm``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+        ("value", ctypes.c_double),
+    )
+
+
+@final
+class FloatImm(Constant):
+    """The native type ``ir.FloatImm``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.FloatImm")
+    Obj = FloatImmObj
+    __match_args__ = ("loc", "ty", "value")
+
+    value: Final[float] = _type_.field("value")
+
+    @_type_.constructor("function")
+    def __init__(self, dtype: ffi.DataType | str, value: float, loc: Location) -> None:
+        """A floating-point constant."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.GenericConst
+class GenericConstObj(ctypes.Structure):
+    """Memory layout of ``ir.GenericConst``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+        ("value", ffi.AnyCell),
+    )
+
+
+@final
+class GenericConst(Constant):
+    """The native type ``ir.GenericConst``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.GenericConst")
+    Obj = GenericConstObj
+    __match_args__ = ("loc", "ty", "value")
+
+    value: Final[Any] = _type_.field("value")
+
+    @_type_.constructor("function")
+    def __init__(self, ty: Type, value: Any, loc: Location) -> None:
+        """A constant of any type."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.IntImm
+class IntImmObj(ctypes.Structure):
+    """Memory layout of ``ir.IntImm``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+        ("value", ffi.AnyCell),
+    )
+
+
+@final
+class IntImm(Constant):
+    """The native type ``ir.IntImm``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.IntImm")
+    Obj = IntImmObj
+    __match_args__ = ("loc", "ty", "value")
+
+    value: Final[int] = _type_.field("value")
+
+    @_type_.constructor("function")
+    def __init__(self, dtype: ffi.DataType | str, value: int, loc: Location) -> None:
+        """An integer constant. The value has to fit the dtype."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.StringImm
+class StringImmObj(ctypes.Structure):
+    """Memory layout of ``ir.StringImm``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+        ("value", ffi.AnyCell),
+    )
+
+
+@final
+class StringImm(Constant):
+    """The native type ``ir.StringImm``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.StringImm")
+    Obj = StringImmObj
+    __match_args__ = ("loc", "ty", "value")
+
+    value: Final[str] = _type_.field("value")
+
+    @_type_.constructor("function")
+    def __init__(self, value: str, loc: Location) -> None:
+        """A string constant."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.GlobalVar
+class GlobalVarObj(ctypes.Structure):
+    """Memory layout of ``ir.GlobalVar``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+        ("name_hint", ffi.AnyCell),
+    )
+
+
+@final
+class GlobalVar(Expr):
+    """The native type ``ir.GlobalVar``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.GlobalVar")
+    Obj = GlobalVarObj
+    __match_args__ = ("loc", "ty", "name_hint")
+
+    name_hint: Final[str] = _type_.field("name_hint")
+
+    @_type_.constructor("function")
+    def __init__(self, name_hint: str, loc: Location) -> None:
+        """The name of a function in a module."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.Op
+class OpObj(ctypes.Structure):
+    """The header of ``ir.Op``, whose layout is opaque: it has hidden members or a vtable (32 of 160 bytes)."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+@final
+class Op(Expr):
+    """The native type ``ir.Op``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.Op")
+    Obj = OpObj
+    __match_args__ = (
+        "loc",
+        "ty",
+        "index",
+        "name",
+        "doc",
+        "args_info",
+        "attrs_type_key",
+        "ty_args_info",
+        "var_args_info",
+        "var_ty_args_info",
+    )
+
+    index: Final[int] = _type_.field("index")
+    name: Final[str] = _type_.field("name")
+    doc: Final[str] = _type_.field("doc")
+    args_info: Final[ffi.Array[ArgumentInfo]] = _type_.field("args_info")
+    attrs_type_key: Final[str] = _type_.field("attrs_type_key")
+    ty_args_info: Final[ffi.Array[ArgumentInfo]] = _type_.field("ty_args_info")
+    var_args_info: Final[ArgumentInfo | None] = _type_.field("var_args_info")
+    var_ty_args_info: Final[ArgumentInfo | None] = _type_.field("var_ty_args_info")
+
+    @_type_.constructor("automatic")
+    def __init__(
+        self,
+        index: int,
+        name: str,
+        doc: str,
+        args_info: Sequence[ArgumentInfo],
+        attrs_type_key: str,
+        ty_args_info: Sequence[ArgumentInfo],
+        var_args_info: ArgumentInfo | None,
+        var_ty_args_info: ArgumentInfo | None,
+        loc: Location = ffi.DEFAULT,
+        ty: Type = ffi.DEFAULT,
+    ) -> None: ...
+
+    @_type_.method("_set_attr")
+    def _set_attr(self, arg0: str, arg1: Any, arg2: bool, /) -> None: ...
+
+    @_type_.method("_set_signature")
+    def _set_signature(
+        self,
+        arg0: Sequence[str],
+        arg1: Sequence[str],
+        arg2: Sequence[str],
+        arg3: Sequence[str],
+        arg4: Sequence[str],
+        arg5: Sequence[str],
+        /,
+    ) -> None: ...
+
+    @_type_.method("add_arg")
+    def add_arg(self, arg0: str, arg1: str, /) -> None:
+        """add_arg(name: str, doc: str) -> None
+
+        Append an argument's name and documentation.
+        """
+
+    @_type_.method("add_ty_arg")
+    def add_ty_arg(self, arg0: str, arg1: str, /) -> None:
+        """add_ty_arg(name: str, doc: str) -> None
+
+        Append a type-argument name and documentation without imposing a count rule.
+        """
+
+    @_type_.method("get_attr")
+    def get_attr(self, arg: str, /) -> Any:
+        """get_attr(attr_name: str) -> object
+
+        Return this Op's attribute or None; an unregistered column raises InternalError.
+        """
+        ffi.native()
+
+    @_type_.method("has_attr")
+    def has_attr(self, arg: str, /) -> bool:
+        """has_attr(attr_name: str) -> bool
+
+        Return whether the attribute column exists in the registry.
+        """
+        ffi.native()
+
+    @_type_.method("reset_attr")
+    def reset_attr(self, arg: str, /) -> None:
+        """reset_attr(attr_name: str) -> None
+
+        Remove this Op's current value; missing values are ignored and cached views observe removal.
+        """
+
+    @_type_.method("set_attrs_type_key")
+    def set_attrs_type_key(self, arg: str, /) -> None:
+        """set_attrs_type_key(key: str) -> None
+
+        Resolve and set the attribute object type key and runtime index together; an unknown key raises before updating.
+        """
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.OpaqueExpr
+class OpaqueExprObj(ctypes.Structure):
+    """Memory layout of ``ir.OpaqueExpr``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+    )
+
+
+class OpaqueExpr(Expr):
+    """The native type ``ir.OpaqueExpr``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.OpaqueExpr")
+    Obj = OpaqueExprObj
+
+    @_type_.constructor("automatic")
+    def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.StagingExpr
+class StagingExprObj(ctypes.Structure):
+    """Memory layout of ``ir.StagingExpr``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+    )
+
+
+class StagingExpr(Expr):
+    """The native type ``ir.StagingExpr``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.StagingExpr")
+    Obj = StagingExprObj
+
+    @_type_.constructor("automatic")
+    def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.LambdaExpr
+class LambdaExprObj(ctypes.Structure):
+    """Memory layout of ``ir.LambdaExpr``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+        ("vars", ctypes.c_void_p),
+        ("body", ctypes.c_void_p),
+    )
+
+
+@final
+class LambdaExpr(StagingExpr):
+    """The native type ``ir.LambdaExpr``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.LambdaExpr")
+    Obj = LambdaExprObj
+    __match_args__ = ("loc", "ty", "vars", "body")
+
+    vars: Final[ffi.Array[Var]] = _type_.field("vars")
+    body: Final[Expr] = _type_.field("body")
+
+    @_type_.constructor("function")
+    def __init__(self, vars: Sequence[Var], body: ExprLike, loc: Location) -> None:
+        """An expression with parameters."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.TensorLoad
+class TensorLoadObj(ctypes.Structure):
+    """Memory layout of ``ir.TensorLoad``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+        ("source", ctypes.c_void_p),
+        ("indices", ctypes.c_void_p),
+    )
+
+
+@final
+class TensorLoad(Expr):
+    """The native type ``ir.TensorLoad``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.TensorLoad")
+    Obj = TensorLoadObj
+    __match_args__ = ("loc", "ty", "source", "indices")
+
+    source: Final[Expr] = _type_.field("source")
+    indices: Final[ffi.Array[Expr]] = _type_.field("indices")
+
+    @_type_.constructor("function")
+    def __init__(self, source: ExprLike, indices: Sequence[ExprLike], loc: Location) -> None:
+        """Read an element of a tensor."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.TensorRegion
+class TensorRegionObj(ctypes.Structure):
+    """Memory layout of ``ir.TensorRegion``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+        ("source", ctypes.c_void_p),
+        ("region", ctypes.c_void_p),
+    )
+
+
+@final
+class TensorRegion(Expr):
+    """The native type ``ir.TensorRegion``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.TensorRegion")
+    Obj = TensorRegionObj
+    __match_args__ = ("loc", "ty", "source", "region")
+
+    source: Final[Expr] = _type_.field("source")
+    region: Final[ffi.Array[Range]] = _type_.field("region")
+
+    @_type_.constructor("function")
+    def __init__(self, source: ExprLike, region: Sequence[Range], ty: Type, loc: Location) -> None:
+        """A part of a tensor, with one range for each axis."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.Tuple
+class TupleObj(ctypes.Structure):
+    """Memory layout of ``ir.Tuple``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+        ("fields", ctypes.c_void_p),
+    )
+
+
+@final
+class Tuple(Expr):
+    """The native type ``ir.Tuple``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.Tuple")
+    Obj = TupleObj
+    __match_args__ = ("loc", "ty", "fields")
+
+    fields: Final[ffi.Array[Expr]] = _type_.field("fields")
+
+    @_type_.constructor("function")
+    def __init__(self, fields: Sequence[ExprLike], loc: Location) -> None:
+        """Several values as one."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.TupleGetItem
+class TupleGetItemObj(ctypes.Structure):
+    """Memory layout of ``ir.TupleGetItem``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+        ("tuple_value", ctypes.c_void_p),
+        ("index", ctypes.c_int32),
+    )
+
+
+@final
+class TupleGetItem(Expr):
+    """The native type ``ir.TupleGetItem``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.TupleGetItem")
+    Obj = TupleGetItemObj
+    __match_args__ = ("loc", "ty", "tuple_value", "index")
+
+    tuple_value: Final[Expr] = _type_.field("tuple_value")
+    index: Final[int] = _type_.field("index")
+
+    @_type_.constructor("function")
+    def __init__(self, tuple_value: ExprLike, index: int, loc: Location) -> None:
+        """One member of a tuple."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.Var
+class VarObj(ctypes.Structure):
+    """Memory layout of ``ir.Var``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+        ("name", ffi.AnyCell),
+    )
+
+
+class Var(Expr):
+    """The native type ``ir.Var``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.Var")
+    Obj = VarObj
+    __match_args__ = ("loc", "ty", "name")
+
+    name: Final[str] = _type_.field("name")
+
+    @_type_.constructor("function")
+    def __init__(self, name: str, ty: Type, loc: Location) -> None:
+        """A variable. Two with the same name are still different."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.GlobalInfo
+class GlobalInfoObj(ctypes.Structure):
+    """Memory layout of ``ir.GlobalInfo``."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+class GlobalInfo(ffi.ObjectRef):
+    """The native type ``ir.GlobalInfo``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.GlobalInfo")
+    Obj = GlobalInfoObj
+
+    @_type_.constructor("automatic")
+    def __init__(self) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.IRModule
+class IRModuleObj(ctypes.Structure):
+    """Memory layout of ``ir.IRModule``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("functions", ctypes.c_void_p),
+        ("attrs", ctypes.c_void_p),
+        ("global_infos", ctypes.c_void_p),
+        ("global_var_map_", ctypes.c_void_p),
+    )
+
+
+@final
+class IRModule(ffi.ObjectRef):
+    """The native type ``ir.IRModule``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.IRModule")
+    Obj = IRModuleObj
+    __match_args__ = ("functions", "global_var_map_", "attrs", "global_infos")
+
+    functions: Final[ffi.Map[GlobalVar, BaseFunc]] = _type_.field("functions")
+    global_var_map_: Final[ffi.Map[str, GlobalVar]] = _type_.field("global_var_map_")
+    attrs: Final[DictAttrs] = _type_.field("attrs")
+    global_infos: Final[ffi.Map[str, ffi.Array[GlobalInfo]]] = _type_.field("global_infos")
+
+    @_type_.constructor("function")
+    def __init__(
+        self,
+        functions: Mapping[GlobalVar, BaseFunc],
+        attrs: ffi.ObjectLike,
+        global_infos: Mapping[str, Sequence[GlobalInfo]],
+    ) -> None:
+        """A set of functions that can call each other."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.Location
+class LocationObj(ctypes.Structure):
+    """Memory layout of ``ir.Location``."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+class Location(ffi.ObjectRef):
+    """The native type ``ir.Location``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.Location")
+    Obj = LocationObj
+
+    @_type_.constructor("automatic")
+    def __init__(self) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.CallSiteLoc
+class CallSiteLocObj(ctypes.Structure):
+    """Memory layout of ``ir.CallSiteLoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("callee", ctypes.c_void_p),
+        ("caller", ctypes.c_void_p),
+    )
+
+
+@final
+class CallSiteLoc(Location):
+    """The native type ``ir.CallSiteLoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.CallSiteLoc")
+    Obj = CallSiteLocObj
+    __match_args__ = ("callee", "caller")
+
+    callee: Final[Location] = _type_.field("callee")
+    caller: Final[Location] = _type_.field("caller")
+
+    @_type_.constructor("function")
+    def __init__(self, callee: Location, caller: Location) -> None:
+        """A location together with the place that it was called from."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.SourceLoc
+class SourceLocObj(ctypes.Structure):
+    """Memory layout of ``ir.SourceLoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_name", ctypes.c_void_p),
+        ("start_line", ctypes.c_int32),
+        ("start_column", ctypes.c_int32),
+        ("end_line", ctypes.c_int32),
+        ("end_column", ctypes.c_int32),
+    )
+
+
+@final
+class SourceLoc(Location):
+    """The native type ``ir.SourceLoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.SourceLoc")
+    Obj = SourceLocObj
+    __match_args__ = ("source_name", "start_line", "start_column", "end_line", "end_column")
+
+    source_name: Final[SourceName] = _type_.field("source_name")
+    start_line: Final[int] = _type_.field("start_line")
+    start_column: Final[int] = _type_.field("start_column")
+    end_line: Final[int] = _type_.field("end_line")
+    end_column: Final[int] = _type_.field("end_column")
+
+    @_type_.constructor("function")
+    def __init__(
+        self,
+        source_name: SourceName,
+        start_line: int,
+        start_column: int,
+        end_line: int,
+        end_column: int,
+    ) -> None:
+        """A stretch of a source file."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.UnknownLoc
+class UnknownLocObj(ctypes.Structure):
+    """Memory layout of ``ir.UnknownLoc``."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+@final
+class UnknownLoc(Location):
+    """The native type ``ir.UnknownLoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.UnknownLoc")
+    Obj = UnknownLocObj
+
+    @_type_.constructor("function")
+    def __init__(self) -> None:
+        """The location of something that has no source."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.Range
+class RangeObj(ctypes.Structure):
+    """Memory layout of ``ir.Range``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("begin", ctypes.c_void_p),
+        ("extent", ctypes.c_void_p),
+        ("loc", ctypes.c_void_p),
+    )
+
+
+@final
+class Range(ffi.ObjectRef):
+    """The native type ``ir.Range``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.Range")
+    Obj = RangeObj
+    __match_args__ = ("begin", "extent", "loc")
+
+    begin: Final[Expr] = _type_.field("begin")
+    extent: Final[Expr] = _type_.field("extent")
+    loc: Final[Location] = _type_.field("loc")
+
+    @_type_.constructor("function")
+    def __init__(self, begin: ExprLike, end: ExprLike | None, loc: Location) -> None:
+        """The half-open interval from begin to end; without an end, from 0 to begin."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.SourceName
+class SourceNameObj(ctypes.Structure):
+    """Memory layout of ``ir.SourceName``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("name", ffi.AnyCell),
+    )
+
+
+@final
+class SourceName(ffi.ObjectRef):
+    """The native type ``ir.SourceName``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.SourceName")
+    Obj = SourceNameObj
+    __match_args__ = ("name",)
+
+    name: Final[str] = _type_.field("name")
+
+    @_type_.constructor("function")
+    def __init__(self, name: str) -> None:
+        """The name of a source file."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.Stmt
+class StmtObj(ctypes.Structure):
+    """Memory layout of ``ir.Stmt``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+    )
+
+
+class Stmt(ffi.ObjectRef):
+    """The native type ``ir.Stmt``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.Stmt")
+    Obj = StmtObj
+    __match_args__ = ("loc",)
+
+    loc: Final[Location] = _type_.field("loc")
+
+    @_type_.constructor("automatic")
+    def __init__(self, loc: Location) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.AssertStmt
+class AssertStmtObj(ctypes.Structure):
+    """Memory layout of ``ir.AssertStmt``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("condition", ctypes.c_void_p),
+        ("error_kind", ctypes.c_void_p),
+        ("message_parts", ctypes.c_void_p),
+    )
+
+
+@final
+class AssertStmt(Stmt):
+    """The native type ``ir.AssertStmt``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.AssertStmt")
+    Obj = AssertStmtObj
+    __match_args__ = ("loc", "condition", "error_kind", "message_parts")
+
+    condition: Final[Expr] = _type_.field("condition")
+    error_kind: Final[StringImm] = _type_.field("error_kind")
+    message_parts: Final[ffi.Array[StringImm]] = _type_.field("message_parts")
+
+    @_type_.constructor("function")
+    def __init__(
+        self,
+        condition: ExprLike,
+        error_kind: StringImm | str,
+        message_parts: Sequence[StringImm | str],
+        loc: Location,
+    ) -> None:
+        """Raise an error unless the condition holds."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.Bind
+class BindObj(ctypes.Structure):
+    """Memory layout of ``ir.Bind``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("var", ctypes.c_void_p),
+        ("value", ctypes.c_void_p),
+    )
+
+
+@final
+class Bind(Stmt):
+    """The native type ``ir.Bind``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.Bind")
+    Obj = BindObj
+    __match_args__ = ("loc", "var", "value")
+
+    var: Final[Var] = _type_.field("var")
+    value: Final[Expr] = _type_.field("value")
+
+    @_type_.constructor("function")
+    def __init__(self, var: Var, value: ExprLike, loc: Location) -> None:
+        """Give a variable its value for the statements that follow."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.Break
+class BreakObj(ctypes.Structure):
+    """Memory layout of ``ir.Break``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+    )
+
+
+@final
+class Break(Stmt):
+    """The native type ``ir.Break``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.Break")
+    Obj = BreakObj
+
+    @_type_.constructor("function")
+    def __init__(self, loc: Location) -> None:
+        """Leave the innermost loop."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.Continue
+class ContinueObj(ctypes.Structure):
+    """Memory layout of ``ir.Continue``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+    )
+
+
+@final
+class Continue(Stmt):
+    """The native type ``ir.Continue``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.Continue")
+    Obj = ContinueObj
+
+    @_type_.constructor("function")
+    def __init__(self, loc: Location) -> None:
+        """Go on to the next round of the innermost loop."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.Evaluate
+class EvaluateObj(ctypes.Structure):
+    """Memory layout of ``ir.Evaluate``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("value", ctypes.c_void_p),
+    )
+
+
+@final
+class Evaluate(Stmt):
+    """The native type ``ir.Evaluate``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.Evaluate")
+    Obj = EvaluateObj
+    __match_args__ = ("loc", "value")
+
+    value: Final[Expr] = _type_.field("value")
+
+    @_type_.constructor("function")
+    def __init__(self, value: ExprLike, loc: Location) -> None:
+        """Compute an expression for its effects."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.For
+class ForObj(ctypes.Structure):
+    """Memory layout of ``ir.For``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("var", ctypes.c_void_p),
+        ("begin", ctypes.c_void_p),
+        ("end", ctypes.c_void_p),
+        ("step", ctypes.c_void_p),
+        ("kind", ctypes.c_int32),
+        ("body", ctypes.c_void_p),
+        ("annotations", ctypes.c_void_p),
+    )
+
+
+@final
+class For(Stmt):
+    """The native type ``ir.For``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.For")
+    Obj = ForObj
+    __match_args__ = ("loc", "var", "begin", "end", "step", "kind", "body", "annotations")
+
+    var: Final[Var] = _type_.field("var")
+    begin: Final[Expr] = _type_.field("begin")
+    end: Final[Expr] = _type_.field("end")
+    step: Final[Expr] = _type_.field("step")
+    kind: Final[int] = _type_.field("kind")
+    body: Final[SeqStmt] = _type_.field("body")
+    annotations: Final[ffi.Map[str, Any]] = _type_.field("annotations")
+
+    @_type_.constructor("function")
+    def __init__(
+        self,
+        var: Var,
+        begin: ExprLike,
+        end: ExprLike,
+        step: ExprLike,
+        kind: int,
+        body: SeqStmtLike,
+        annotations: Mapping[str, Any] | None,
+        loc: Location,
+    ) -> None:
+        """A counted loop from begin up to, but not including, end."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.If
+class IfObj(ctypes.Structure):
+    """Memory layout of ``ir.If``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("condition", ctypes.c_void_p),
+        ("then_case", ctypes.c_void_p),
+        ("else_case", ctypes.c_void_p),
+    )
+
+
+@final
+class If(Stmt):
+    """The native type ``ir.If``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.If")
+    Obj = IfObj
+    __match_args__ = ("loc", "condition", "then_case", "else_case")
+
+    condition: Final[Expr] = _type_.field("condition")
+    then_case: Final[SeqStmt] = _type_.field("then_case")
+    else_case: Final[SeqStmt | None] = _type_.field("else_case")
+
+    @_type_.constructor("function")
+    def __init__(
+        self,
+        condition: ExprLike,
+        then_case: SeqStmtLike,
+        else_case: SeqStmtLike | None,
+        loc: Location,
+    ) -> None:
+        """A branch."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.RegionStmt
+class RegionStmtObj(ctypes.Structure):
+    """Memory layout of ``ir.RegionStmt``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("op", ctypes.c_void_p),
+        ("args", ctypes.c_void_p),
+        ("body_params", ctypes.c_void_p),
+        ("attrs", ctypes.c_void_p),
+        ("body", ctypes.c_void_p),
+        ("result_vars", ctypes.c_void_p),
+    )
+
+
+@final
+class RegionStmt(Stmt):
+    """The native type ``ir.RegionStmt``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.RegionStmt")
+    Obj = RegionStmtObj
+    __match_args__ = ("loc", "op", "attrs", "args", "body_params", "body", "result_vars")
+
+    op: Final[Op] = _type_.field("op")
+    attrs: Final[DictAttrs] = _type_.field("attrs")
+    args: Final[ffi.Array[Expr]] = _type_.field("args")
+    body_params: Final[ffi.Array[Var]] = _type_.field("body_params")
+    body: Final[SeqStmt] = _type_.field("body")
+    result_vars: Final[ffi.Array[Var]] = _type_.field("result_vars")
+
+    @_type_.constructor("function")
+    def __init__(
+        self,
+        op: Op,
+        arg1: Sequence[ExprLike],
+        arg2: Sequence[Var],
+        dict_attrs: DictAttrs,
+        seq_stmt: SeqStmtLike,
+        arg5: Sequence[Var],
+        location: Location,
+        /,
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.Return
+class ReturnObj(ctypes.Structure):
+    """Memory layout of ``ir.Return``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("value", ctypes.c_void_p),
+    )
+
+
+@final
+class Return(Stmt):
+    """The native type ``ir.Return``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.Return")
+    Obj = ReturnObj
+    __match_args__ = ("loc", "value")
+
+    value: Final[Expr] = _type_.field("value")
+
+    @_type_.constructor("function")
+    def __init__(self, value: ExprLike, loc: Location) -> None:
+        """Leave the function with a result."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.SeqStmt
+class SeqStmtObj(ctypes.Structure):
+    """Memory layout of ``ir.SeqStmt``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("seq", ctypes.c_void_p),
+    )
+
+
+@final
+class SeqStmt(Stmt):
+    """The native type ``ir.SeqStmt``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.SeqStmt")
+    Obj = SeqStmtObj
+    __match_args__ = ("loc", "seq")
+
+    seq: Final[ffi.Array[Stmt]] = _type_.field("seq")
+
+    @_type_.constructor("function")
+    def __init__(self, seq: SeqStmtLike, loc: Location | None) -> None:
+        """Statements that run one after another."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.TensorStore
+class TensorStoreObj(ctypes.Structure):
+    """Memory layout of ``ir.TensorStore``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("dest", ctypes.c_void_p),
+        ("indices", ctypes.c_void_p),
+        ("value", ctypes.c_void_p),
+    )
+
+
+@final
+class TensorStore(Stmt):
+    """The native type ``ir.TensorStore``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.TensorStore")
+    Obj = TensorStoreObj
+    __match_args__ = ("loc", "dest", "indices", "value")
+
+    dest: Final[Expr] = _type_.field("dest")
+    indices: Final[ffi.Array[Expr]] = _type_.field("indices")
+    value: Final[Expr] = _type_.field("value")
+
+    @_type_.constructor("function")
+    def __init__(
+        self, dest: ExprLike, indices: Sequence[ExprLike], value: ExprLike, loc: Location
+    ) -> None:
+        """Write an element of a tensor."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.While
+class WhileObj(ctypes.Structure):
+    """Memory layout of ``ir.While``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("condition", ctypes.c_void_p),
+        ("body", ctypes.c_void_p),
+    )
+
+
+@final
+class While(Stmt):
+    """The native type ``ir.While``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.While")
+    Obj = WhileObj
+    __match_args__ = ("loc", "condition", "body")
+
+    condition: Final[Expr] = _type_.field("condition")
+    body: Final[SeqStmt] = _type_.field("body")
+
+    @_type_.constructor("function")
+    def __init__(self, condition: ExprLike, body: SeqStmtLike, loc: Location) -> None:
+        """A loop that runs while the condition holds."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.Type
+class TypeObj(ctypes.Structure):
+    """Memory layout of ``ir.Type``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+    )
+
+
+class Type(ffi.ObjectRef):
+    """The native type ``ir.Type``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.Type")
+    Obj = TypeObj
+    __match_args__ = ("loc",)
+
+    loc: Final[Location] = _type_.field("loc")
+
+    @_type_.constructor("automatic")
+    def __init__(self) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.AnyType
+class AnyTypeObj(ctypes.Structure):
+    """Memory layout of ``ir.AnyType``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+    )
+
+
+@final
+class AnyType(Type):
+    """The native type ``ir.AnyType``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.AnyType")
+    Obj = AnyTypeObj
+
+    @_type_.constructor("function")
+    def __init__(self, loc: Location) -> None:
+        """The type of a value of any kind."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.FuncType
+class FuncTypeObj(ctypes.Structure):
+    """Memory layout of ``ir.FuncType``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("arg_types", ctypes.c_void_p),
+        ("ret_type", ctypes.c_void_p),
+    )
+
+
+@final
+class FuncType(Type):
+    """The native type ``ir.FuncType``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.FuncType")
+    Obj = FuncTypeObj
+    __match_args__ = ("loc", "arg_types", "ret_type")
+
+    arg_types: Final[ffi.Array[Type]] = _type_.field("arg_types")
+    ret_type: Final[Type] = _type_.field("ret_type")
+
+    @_type_.constructor("function")
+    def __init__(self, arg_types: Sequence[Type], ret_type: Type) -> None:
+        """The type of a function."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.MissingType
+class MissingTypeObj(ctypes.Structure):
+    """Memory layout of ``ir.MissingType``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+    )
+
+
+@final
+class MissingType(Type):
+    """The native type ``ir.MissingType``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.MissingType")
+    Obj = MissingTypeObj
+
+    @_type_.constructor("function")
+    def __init__(self) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.NoneType
+class NoneTypeObj(ctypes.Structure):
+    """Memory layout of ``ir.NoneType``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+    )
+
+
+@final
+class NoneType(Type):
+    """The native type ``ir.NoneType``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.NoneType")
+    Obj = NoneTypeObj
+
+    @_type_.constructor("function")
+    def __init__(self) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.OpaqueType
+class OpaqueTypeObj(ctypes.Structure):
+    """Memory layout of ``ir.OpaqueType``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+    )
+
+
+@final
+class OpaqueType(Type):
+    """The native type ``ir.OpaqueType``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.OpaqueType")
+    Obj = OpaqueTypeObj
+
+    @_type_.constructor("function")
+    def __init__(self) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.PrimType
+class PrimTypeObj(ctypes.Structure):
+    """Memory layout of ``ir.PrimType``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("dtype", ffi.DLDataType),
+    )
+
+
+@final
+class PrimType(Type):
+    """The native type ``ir.PrimType``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.PrimType")
+    Obj = PrimTypeObj
+    __match_args__ = ("loc", "dtype")
+
+    dtype: Final[ffi.DataType] = _type_.field("dtype")
+
+    @_type_.constructor("function")
+    def __init__(self, dtype: ffi.DataType | str) -> None:
+        """The type of a scalar, or of a vector of scalars."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.PtrType
+class PtrTypeObj(ctypes.Structure):
+    """Memory layout of ``ir.PtrType``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("element_type", ctypes.c_void_p),
+        ("scope", ctypes.c_void_p),
+    )
+
+
+@final
+class PtrType(Type):
+    """The native type ``ir.PtrType``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.PtrType")
+    Obj = PtrTypeObj
+    __match_args__ = ("loc", "element_type", "scope")
+
+    element_type: Final[Type] = _type_.field("element_type")
+    scope: Final[MemoryScope] = _type_.field("scope")
+
+    @_type_.constructor("function")
+    def __init__(self, element_type: Type, scope: MemoryScope | str) -> None:
+        """The type of a pointer into a memory scope."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.StringType
+class StringTypeObj(ctypes.Structure):
+    """Memory layout of ``ir.StringType``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+    )
+
+
+@final
+class StringType(Type):
+    """The native type ``ir.StringType``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.StringType")
+    Obj = StringTypeObj
+
+    @_type_.constructor("function")
+    def __init__(self) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.TensorRegionType
+class TensorRegionTypeObj(ctypes.Structure):
+    """Memory layout of ``ir.TensorRegionType``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+    )
+
+
+@final
+class TensorRegionType(Type):
+    """The native type ``ir.TensorRegionType``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.TensorRegionType")
+    Obj = TensorRegionTypeObj
+
+    @_type_.constructor("function")
+    def __init__(self) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.TupleType
+class TupleTypeObj(ctypes.Structure):
+    """Memory layout of ``ir.TupleType``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("fields", ctypes.c_void_p),
+    )
+
+
+@final
+class TupleType(Type):
+    """The native type ``ir.TupleType``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.TupleType")
+    Obj = TupleTypeObj
+    __match_args__ = ("loc", "fields")
+
+    fields: Final[ffi.Array[Type]] = _type_.field("fields")
+
+    @_type_.constructor("function")
+    def __init__(self, fields: Sequence[Type], loc: Location) -> None:
+        """The type of a tuple."""
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.UniqueNameSupply
+class UniqueNameSupplyObj(ctypes.Structure):
+    """The header of ``ir.UniqueNameSupply``, whose layout is opaque: it has hidden members or a vtable (40 of 64 bytes)."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+@final
+class UniqueNameSupply(ffi.ObjectRef):
+    """The native type ``ir.UniqueNameSupply``."""
+
+    _type_ = _tvm_tirx_compiler.type("ir.UniqueNameSupply")
+    Obj = UniqueNameSupplyObj
+
+    @_type_.constructor("function")
+    def __init__(self, arg: str, /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/ir
+@_tvm_tirx_compiler.function("ir.BaseFuncCopy")
+def BaseFuncCopy(base_func: BaseFunc, /) -> BaseFunc:
+    """Call ``ir.BaseFuncCopy``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.BaseFuncWithAttr")
+def BaseFuncWithAttr(base_func: BaseFunc, arg1: str, arg2: Any, /) -> BaseFunc:
+    """Call ``ir.BaseFuncWithAttr``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.BaseFuncWithAttrs")
+def BaseFuncWithAttrs(base_func: BaseFunc, arg: Mapping[str, Any], /) -> BaseFunc:
+    """Call ``ir.BaseFuncWithAttrs``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.BaseFuncWithoutAttr")
+def BaseFuncWithoutAttr(base_func: BaseFunc, arg: str, /) -> BaseFunc:
+    """Call ``ir.BaseFuncWithoutAttr``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.CallReinferType")
+def CallReinferType(call: Call, /) -> Type:
+    """Call ``ir.CallReinferType``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.CallValidate")
+def CallValidate(call: Call, /) -> None:
+    """Call ``ir.CallValidate``."""
+
+
+@_tvm_tirx_compiler.function("ir.EnvFuncCall")
+def EnvFuncCall(*args: Any) -> Any:
+    """Call ``ir.EnvFuncCall``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.EnvFuncGet")
+def EnvFuncGet(arg: str, /) -> EnvFunc:
+    """Call ``ir.EnvFuncGet``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.GetOp")
+def GetOp(name: str) -> Op:
+    """The registered operator with this name."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.GetOpAttrColumn")
+def GetOpAttrColumn(arg: str, /) -> ffi.List[Any] | None:
+    """Call ``ir.GetOpAttrColumn``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.IRModuleAdd")
+def IRModuleAdd(
+    ir_module: IRModule, global_var: GlobalVar, arg2: ffi.ObjectLike, arg3: bool, /
+) -> IRModule:
+    """Call ``ir.IRModuleAdd``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.IRModuleClone")
+def IRModuleClone(ir_module: IRModule, /) -> IRModule:
+    """Call ``ir.IRModuleClone``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.IRModuleContainGlobalVar")
+def IRModuleContainGlobalVar(ir_module: IRModule, arg: str, /) -> bool:
+    """Call ``ir.IRModuleContainGlobalVar``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.IRModuleContains")
+def IRModuleContains(ir_module: IRModule, arg: str | GlobalVar, /) -> bool:
+    """Call ``ir.IRModuleContains``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.IRModuleFromExpr")
+def IRModuleFromExpr(expr: ExprLike, arg: Mapping[GlobalVar, BaseFunc], /) -> IRModule:
+    """Call ``ir.IRModuleFromExpr``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.IRModuleGetAttr")
+def IRModuleGetAttr(ir_module: IRModule, arg: str, /) -> ffi.ObjectRef | None:
+    """Call ``ir.IRModuleGetAttr``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.IRModuleGetGlobalVar")
+def IRModuleGetGlobalVar(ir_module: IRModule, arg: str, /) -> GlobalVar:
+    """Call ``ir.IRModuleGetGlobalVar``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.IRModuleGetGlobalVars")
+def IRModuleGetGlobalVars(ir_module: IRModule, /) -> ffi.Array[GlobalVar]:
+    """Call ``ir.IRModuleGetGlobalVars``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.IRModuleLookup")
+def IRModuleLookup(ir_module: IRModule, global_var: GlobalVar, /) -> BaseFunc:
+    """Call ``ir.IRModuleLookup``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.IRModuleLookupStr")
+def IRModuleLookupStr(ir_module: IRModule, arg: str, /) -> BaseFunc:
+    """Call ``ir.IRModuleLookupStr``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.IRModuleRemove")
+def IRModuleRemove(ir_module: IRModule, arg: str | GlobalVar, /) -> IRModule:
+    """Call ``ir.IRModuleRemove``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.IRModuleUpdate")
+def IRModuleUpdate(ir_module0: IRModule, ir_module1: IRModule, /) -> None:
+    """Call ``ir.IRModuleUpdate``."""
+
+
+@_tvm_tirx_compiler.function("ir.IRModuleUpdateFunction")
+def IRModuleUpdateFunction(
+    ir_module: IRModule, global_var: GlobalVar, base_func: BaseFunc, /
+) -> None:
+    """Call ``ir.IRModuleUpdateFunction``."""
+
+
+@_tvm_tirx_compiler.function("ir.IRModuleUpdateGlobalInfo")
+def IRModuleUpdateGlobalInfo(ir_module: IRModule, arg1: str, arg2: Sequence[GlobalInfo], /) -> None:
+    """Call ``ir.IRModuleUpdateGlobalInfo``."""
+
+
+@_tvm_tirx_compiler.function("ir.IRModuleWithAttr")
+def IRModuleWithAttr(ir_module: IRModule, arg1: str, arg2: Any, /) -> IRModule:
+    """Call ``ir.IRModuleWithAttr``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.IRModuleWithAttrs")
+def IRModuleWithAttrs(ir_module: IRModule, arg: Mapping[str, Any], /) -> IRModule:
+    """Call ``ir.IRModuleWithAttrs``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.IRModuleWithoutAttr")
+def IRModuleWithoutAttr(ir_module: IRModule, arg: str, /) -> IRModule:
+    """Call ``ir.IRModuleWithoutAttr``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.LambdaExprApply")
+def LambdaExprApply(lambda_expr: LambdaExpr, arg: Sequence[ExprLike], /) -> Expr:
+    """Call ``ir.LambdaExprApply``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.ListOpAttrNames")
+def ListOpAttrNames() -> ffi.Array[str]:
+    """Call ``ir.ListOpAttrNames``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.ListOpNames")
+def ListOpNames() -> ffi.Array[str]:
+    """Call ``ir.ListOpNames``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.RangeFromMinExtent")
+def RangeFromMinExtent(begin: ExprLike, extent: ExprLike, loc: Location) -> Range:
+    """The interval with this start and length."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.RangeGetExtentFromBeginEnd")
+def RangeGetExtentFromBeginEnd(expr0: ExprLike, expr1: ExprLike, /) -> Expr:
+    """Call ``ir.RangeGetExtentFromBeginEnd``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.RegisterOp")
+def RegisterOp(arg0: str, arg1: str, /) -> None:
+    """Call ``ir.RegisterOp``."""
+
+
+@_tvm_tirx_compiler.function("ir.SubscriptExprRealize")
+def SubscriptExprRealize(
+    expr: ExprLike, arg: Sequence[Sequence[ExprLike | None] | ExprLike], location: Location, /
+) -> ffi.ObjectRef:
+    """Call ``ir.SubscriptExprRealize``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.UniqueNameSupplyContainsName")
+def UniqueNameSupplyContainsName(
+    unique_name_supply: UniqueNameSupply, arg1: str, arg2: bool, /
+) -> bool:
+    """Call ``ir.UniqueNameSupplyContainsName``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.UniqueNameSupplyFreshName")
+def UniqueNameSupplyFreshName(
+    unique_name_supply: UniqueNameSupply, arg1: str, arg2: bool, arg3: bool, /
+) -> str:
+    """Call ``ir.UniqueNameSupplyFreshName``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir.UniqueNameSupplyReserveName")
+def UniqueNameSupplyReserveName(
+    unique_name_supply: UniqueNameSupply, arg1: str, arg2: bool, /
+) -> str:
+    """Call ``ir.UniqueNameSupplyReserveName``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("ir._const")
+def _const(*args: Any) -> Any:
+    """Call ``ir._const``."""
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)

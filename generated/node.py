@@ -1,0 +1,37 @@
+"""Bindings for ``node``."""
+
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from stubgen import ffi
+
+from . import _package
+
+if TYPE_CHECKING:
+    from .script import PrinterConfig as script_PrinterConfig
+
+_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/node
+@_tvm_tirx_compiler.function("node.PrinterConfig")
+def PrinterConfig(arg: Mapping[str, Any], /) -> script_PrinterConfig:
+    """Call ``node.PrinterConfig``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("node.TVMScriptPrinterScript")
+def TVMScriptPrinterScript(
+    arg: ffi.ObjectLike, printer_config: script_PrinterConfig | None, /
+) -> str:
+    """Call ``node.TVMScriptPrinterScript``."""
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)

@@ -1,0 +1,300 @@
+"""The TVM runtime: memory scopes, tensors and devices."""
+
+# tvm-ffi-stubgen(prefix): runtime
+# tvm-ffi-stubgen(import-object): typing.final
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Final, final
+
+from stubgen import ffi
+
+from . import _package
+
+_tvm_runtime = _package.library("tvm_tirx:tvm_runtime")
+_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+@final
+class MemoryScope(ffi.Enum):
+    # tvm-ffi-stubgen(begin): object/runtime.MemoryScope
+    """A kind of memory that storage can lie in, such as global or shared."""
+
+    class Obj(ctypes.Structure):
+        """Memory layout of ``runtime.MemoryScope``."""
+
+        _fields_ = (
+            ("_header_", ffi.ObjectHeader),
+            ("_int_index", ctypes.c_int64),
+            ("_str_index", ffi.AnyCell),
+        )
+
+    _type_ = _tvm_runtime.type("runtime.MemoryScope")
+
+    global_: ClassVar[MemoryScope] = _type_.entry("global")
+    shared: ClassVar[MemoryScope] = _type_.entry("shared")
+    shared_dyn: ClassVar[MemoryScope] = _type_.entry("shared.dyn")
+    warp: ClassVar[MemoryScope] = _type_.entry("warp")
+    local: ClassVar[MemoryScope] = _type_.entry("local")
+    tmem: ClassVar[MemoryScope] = _type_.entry("tmem", _tvm_tirx_compiler)
+    wmma_matrix_a: ClassVar[MemoryScope] = _type_.entry("wmma.matrix_a", _tvm_tirx_compiler)
+    wmma_matrix_b: ClassVar[MemoryScope] = _type_.entry("wmma.matrix_b", _tvm_tirx_compiler)
+    wmma_accumulator: ClassVar[MemoryScope] = _type_.entry("wmma.accumulator", _tvm_tirx_compiler)
+    mma_matrixA: ClassVar[MemoryScope] = _type_.entry("mma.matrixA", _tvm_tirx_compiler)
+    mma_matrixB: ClassVar[MemoryScope] = _type_.entry("mma.matrixB", _tvm_tirx_compiler)
+    mma_matrixC: ClassVar[MemoryScope] = _type_.entry("mma.matrixC", _tvm_tirx_compiler)
+    global_ddr: ClassVar[MemoryScope] = _type_.entry("global.ddr", _tvm_tirx_compiler)
+    global_vtcm: ClassVar[MemoryScope] = _type_.entry("global.vtcm", _tvm_tirx_compiler)
+    metal_simdgroup: ClassVar[MemoryScope] = _type_.entry("metal.simdgroup", _tvm_tirx_compiler)
+    metal_cooperative_tensor: ClassVar[MemoryScope] = _type_.entry(
+        "metal.cooperative_tensor", _tvm_tirx_compiler
+    )
+    texture: ClassVar[MemoryScope] = _type_.entry("texture", _tvm_tirx_compiler)
+    global_texture: ClassVar[MemoryScope] = _type_.entry("global.texture", _tvm_tirx_compiler)
+    global_texture_1d: ClassVar[MemoryScope] = _type_.entry("global.texture-1d", _tvm_tirx_compiler)
+    global_texture_nchw: ClassVar[MemoryScope] = _type_.entry(
+        "global.texture-nchw", _tvm_tirx_compiler
+    )
+    global_texture_nhwc: ClassVar[MemoryScope] = _type_.entry(
+        "global.texture-nhwc", _tvm_tirx_compiler
+    )
+    global_texture_weight: ClassVar[MemoryScope] = _type_.entry(
+        "global.texture-weight", _tvm_tirx_compiler
+    )
+    trn_sbuf: ClassVar[MemoryScope] = _type_.entry("trn.sbuf", _tvm_tirx_compiler)
+    trn_psum: ClassVar[MemoryScope] = _type_.entry("trn.psum", _tvm_tirx_compiler)
+    # tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/runtime.FunctionInfo
+class FunctionInfoObj(ctypes.Structure):
+    """Memory layout of ``runtime.FunctionInfo``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("name", ffi.AnyCell),
+        ("arg_types", ctypes.c_void_p),
+        ("launch_param_tags", ctypes.c_void_p),
+        ("arg_extra_tags", ctypes.c_void_p),
+        ("cuda_launch_fields", ctypes.c_void_p),
+        ("cuda_kernel_attrs", ctypes.c_void_p),
+    )
+
+
+@final
+class FunctionInfo(ffi.ObjectRef):
+    """The native type ``runtime.FunctionInfo``."""
+
+    _type_ = _tvm_runtime.type("runtime.FunctionInfo")
+    Obj = FunctionInfoObj
+    __match_args__ = (
+        "name",
+        "arg_types",
+        "launch_param_tags",
+        "arg_extra_tags",
+        "cuda_launch_fields",
+        "cuda_kernel_attrs",
+    )
+
+    name: Final[str] = _type_.field("name")
+    arg_types: Final[ffi.Array[ffi.DataType]] = _type_.field("arg_types")
+    launch_param_tags: Final[ffi.Array[str]] = _type_.field("launch_param_tags")
+    arg_extra_tags: Final[ffi.Array[int]] = _type_.field("arg_extra_tags")
+    cuda_launch_fields: Final[ffi.Array[str]] = _type_.field("cuda_launch_fields")
+    cuda_kernel_attrs: Final[ffi.Map[str, int]] = _type_.field("cuda_kernel_attrs")
+
+    @_type_.constructor("automatic")
+    def __init__(
+        self,
+        name: str,
+        arg_types: Sequence[ffi.DataType | str],
+        launch_param_tags: Sequence[str],
+        arg_extra_tags: Sequence[int],
+        cuda_launch_fields: Sequence[str] = ffi.DEFAULT,
+        cuda_kernel_attrs: Mapping[str, int] = ffi.DEFAULT,
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/runtime.TensorMemoryPool
+class TensorMemoryPoolObj(ctypes.Structure):
+    """The header of ``runtime.TensorMemoryPool``, whose layout is opaque: its size is not registered."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+class TensorMemoryPool(ffi.ObjectRef):
+    """The native type ``runtime.TensorMemoryPool``."""
+
+    _type_ = _tvm_runtime.type("runtime.TensorMemoryPool")
+    Obj = TensorMemoryPoolObj
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/runtime
+@_tvm_tirx_compiler.function("runtime.CSourceModuleCreate")
+def CSourceModuleCreate(
+    code: str, fmt: str, func_names: Sequence[str] | None, const_vars: Sequence[str] | None
+) -> ffi.Module:
+    """A module that carries C source to be compiled on export."""
+    ffi.native()
+
+
+@_tvm_runtime.function("runtime.DeviceSetStream")
+def DeviceSetStream(device: ffi.Device | str, stream: int) -> None:
+    """Make a stream the device's current one."""
+
+
+@_tvm_runtime.function("runtime.DeviceStreamCreate")
+def DeviceStreamCreate(device: ffi.Device | str) -> int:
+    """Create a stream on the device and return its handle."""
+    ffi.native()
+
+
+@_tvm_runtime.function("runtime.DeviceStreamFree")
+def DeviceStreamFree(device: ffi.Device | str, stream: int) -> None:
+    """Release a stream that was created on the device."""
+
+
+@_tvm_runtime.function("runtime.DeviceStreamSync")
+def DeviceStreamSync(device: ffi.Device | str, stream: int) -> None:
+    """Wait until the work queued on a stream is done."""
+
+
+@_tvm_runtime.function("runtime.DeviceStreamSyncFromTo")
+def DeviceStreamSyncFromTo(device: ffi.Device | str, source: int, destination: int) -> None:
+    """Make one stream wait for the work queued on another."""
+
+
+@_tvm_runtime.function("runtime.GetCudaDeviceCount", lazy=True)
+def GetCudaDeviceCount() -> int:
+    """The number of CUDA devices."""
+    ffi.native()
+
+
+@_tvm_runtime.function("runtime.GetCudaFreeMemory", lazy=True)
+def GetCudaFreeMemory() -> str:
+    """A sentence that gives the free and total bytes of the current CUDA device."""
+    ffi.native()
+
+
+@_tvm_runtime.function("runtime.GetDeviceAttr")
+def GetDeviceAttr(device_type: int, device_id: int, name: str) -> Any:
+    """A device's attribute, or None if it does not report it."""
+    ffi.native()
+
+
+@_tvm_runtime.function("runtime.LoadMetaDataFromJSON")
+def LoadMetaDataFromJSON(json: str) -> ffi.Map[str, FunctionInfo]:
+    """Parse the descriptions of kernels, by name."""
+    ffi.native()
+
+
+@_tvm_runtime.function("runtime.MemoryScopeRegister")
+def MemoryScopeRegister(name: str) -> MemoryScope:
+    """Add a memory scope. A name that is taken is an error."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("runtime.ModuleImportsBlobName")
+def ModuleImportsBlobName() -> str:
+    """The symbol under which a library embeds its imported modules."""
+    ffi.native()
+
+
+@_tvm_runtime.function("runtime.ModuleLoadStaticLibrary")
+def ModuleLoadStaticLibrary(path: str, func_names: Sequence[str]) -> ffi.Module:
+    """A module that carries an object file to be linked on export."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("runtime.ModulePackImportsToC")
+def ModulePackImportsToC(module: ffi.Module, system_lib: bool, prefix: str) -> str:
+    """C source that embeds the module's imports."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("runtime.ModulePackImportsToObjectFile")
+def ModulePackImportsToObjectFile(
+    module: ffi.Module, system_lib: bool, llvm_target: str, path: str, prefix: str
+) -> None:
+    """Write an object file that embeds the module's imports."""
+
+
+@_tvm_tirx_compiler.function("runtime.ModulePackImportsToTensor")
+def ModulePackImportsToTensor(module: ffi.Module) -> ffi.Tensor:
+    """The module's imports, serialised into a tensor of bytes."""
+    ffi.native()
+
+
+@_tvm_runtime.function("runtime.NumThreads")
+def NumThreads() -> int:
+    """The number of threads that run parallel loops."""
+    ffi.native()
+
+
+@_tvm_runtime.function("runtime.RuntimeEnabled")
+def RuntimeEnabled(target: str) -> bool:
+    """Whether support for a target is loaded. An unknown target is an error."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("runtime.SourceModuleCreate")
+def SourceModuleCreate(code: str, fmt: str) -> ffi.Module:
+    """A module that only holds source text."""
+    ffi.native()
+
+
+@_tvm_runtime.function("runtime.TensorAllocWithScope")
+def TensorAllocWithScope(
+    shape: Sequence[int],
+    dtype: ffi.DataType | str,
+    device: ffi.Device | str,
+    mem_scope: MemoryScope | str | None,
+) -> ffi.Tensor:
+    """Allocate an uninitialised tensor. The shape is not checked."""
+    ffi.native()
+
+
+@_tvm_runtime.function("runtime.TensorCopyFromBytes")
+def TensorCopyFromBytes(tensor: ffi.TensorLike, data: ctypes.c_void_p | None, nbytes: int) -> None:
+    """Fill a tensor from host memory of the same size."""
+
+
+@_tvm_runtime.function("runtime.TensorCopyFromTo")
+def TensorCopyFromTo(source: ffi.TensorLike, destination: ffi.TensorLike) -> None:
+    """Copy one tensor into another of the same size."""
+
+
+@_tvm_runtime.function("runtime.TensorCopyToBytes")
+def TensorCopyToBytes(tensor: ffi.TensorLike, data: ctypes.c_void_p | None, nbytes: int) -> None:
+    """Copy a tensor into host memory of the same size."""
+
+
+@_tvm_runtime.function("runtime.TensorCreateView")
+def TensorCreateView(
+    source: ffi.TensorLike,
+    shape: Sequence[int],
+    dtype: ffi.DataType | str,
+    relative_byte_offset: int,
+) -> ffi.Tensor:
+    """A tensor over the storage of another, with a new shape and dtype."""
+    ffi.native()
+
+
+@_tvm_runtime.function("runtime.config_threadpool")
+def config_threadpool(*args: Any) -> Any:
+    """Set the thread pool's affinity mode and size, and optionally its CPUs."""
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)

@@ -1,0 +1,67 @@
+"""Bindings for ``script.ir_builder.ir``."""
+
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from stubgen import ffi
+
+from ... import _package
+
+if TYPE_CHECKING:
+    from ...ir import BaseFunc, GlobalInfo, GlobalVar
+    from . import IRModuleFrame
+
+_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/script.ir_builder.ir
+@_tvm_tirx_compiler.function("script.ir_builder.ir.DeclFunction")
+def DeclFunction(arg: str, base_func: BaseFunc, /) -> GlobalVar:
+    """Call ``script.ir_builder.ir.DeclFunction``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("script.ir_builder.ir.DefFunction")
+def DefFunction(arg: str, base_func: BaseFunc, /) -> None:
+    """Call ``script.ir_builder.ir.DefFunction``."""
+
+
+@_tvm_tirx_compiler.function("script.ir_builder.ir.IRModule")
+def IRModule() -> IRModuleFrame:
+    """Call ``script.ir_builder.ir.IRModule``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("script.ir_builder.ir.IRModuleFrameAbort")
+def IRModuleFrameAbort(ir_module_frame: IRModuleFrame, /) -> None:
+    """Call ``script.ir_builder.ir.IRModuleFrameAbort``."""
+
+
+@_tvm_tirx_compiler.function("script.ir_builder.ir.ModuleAttrs")
+def ModuleAttrs(arg0: Mapping[str, Any], arg1: bool, /) -> None:
+    """Call ``script.ir_builder.ir.ModuleAttrs``."""
+
+
+@_tvm_tirx_compiler.function("script.ir_builder.ir.ModuleGetAttr")
+def ModuleGetAttr(arg: str, /) -> Any:
+    """Call ``script.ir_builder.ir.ModuleGetAttr``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("script.ir_builder.ir.ModuleGlobalInfos")
+def ModuleGlobalInfos(arg: Mapping[str, Sequence[GlobalInfo]], /) -> None:
+    """Call ``script.ir_builder.ir.ModuleGlobalInfos``."""
+
+
+@_tvm_tirx_compiler.function("script.ir_builder.ir.ModuleSetAttr")
+def ModuleSetAttr(arg0: str, arg1: ffi.ObjectLike | None, arg2: bool, /) -> None:
+    """Call ``script.ir_builder.ir.ModuleSetAttr``."""
+
+
+# tvm-ffi-stubgen(end)

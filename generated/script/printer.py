@@ -1,0 +1,1079 @@
+"""Bindings for ``script.printer``."""
+
+# tvm-ffi-stubgen(prefix): script.printer
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Final, final
+
+from stubgen import ffi
+
+from .. import _package
+
+if TYPE_CHECKING:
+    from . import PrinterConfig as script_PrinterConfig
+
+_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.Doc
+class DocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.Doc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+    )
+
+
+class Doc(ffi.ObjectRef):
+    """The native type ``script.printer.Doc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.Doc")
+    Obj = DocObj
+    __match_args__ = ("source_paths",)
+
+    source_paths: ffi.Field[ffi.Array[ffi.AccessPath], Sequence[ffi.AccessPath]] = _type_.field(
+        "source_paths"
+    )
+
+    @_type_.constructor("automatic")
+    def __init__(self, source_paths: Sequence[ffi.AccessPath]) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.ExprDoc
+class ExprDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.ExprDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+    )
+
+
+class ExprDoc(Doc):
+    """The native type ``script.printer.ExprDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.ExprDoc")
+    Obj = ExprDocObj
+
+    @_type_.constructor("automatic")
+    def __init__(self, source_paths: Sequence[ffi.AccessPath]) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.AttrAccessDoc
+class AttrAccessDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.AttrAccessDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("value", ctypes.c_void_p),
+        ("name", ffi.AnyCell),
+    )
+
+
+@final
+class AttrAccessDoc(ExprDoc):
+    """The native type ``script.printer.AttrAccessDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.AttrAccessDoc")
+    Obj = AttrAccessDocObj
+    __match_args__ = ("source_paths", "value", "name")
+
+    value: Final[ExprDoc] = _type_.field("value")
+    name: Final[str] = _type_.field("name")
+
+    @_type_.constructor("function")
+    def __init__(self, expr_doc: ExprDoc, arg: str, /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.CallDoc
+class CallDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.CallDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("callee", ctypes.c_void_p),
+        ("args", ctypes.c_void_p),
+        ("kwargs_keys", ctypes.c_void_p),
+        ("kwargs_values", ctypes.c_void_p),
+    )
+
+
+@final
+class CallDoc(ExprDoc):
+    """The native type ``script.printer.CallDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.CallDoc")
+    Obj = CallDocObj
+    __match_args__ = ("source_paths", "callee", "args", "kwargs_keys", "kwargs_values")
+
+    callee: Final[ExprDoc] = _type_.field("callee")
+    args: Final[ffi.Array[ExprDoc]] = _type_.field("args")
+    kwargs_keys: Final[ffi.Array[str]] = _type_.field("kwargs_keys")
+    kwargs_values: Final[ffi.Array[ExprDoc]] = _type_.field("kwargs_values")
+
+    @_type_.constructor("function")
+    def __init__(
+        self,
+        expr_doc: ExprDoc,
+        arg1: Sequence[ExprDoc],
+        arg2: Sequence[str],
+        arg3: Sequence[ExprDoc],
+        /,
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.DictDoc
+class DictDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.DictDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("keys", ctypes.c_void_p),
+        ("values", ctypes.c_void_p),
+    )
+
+
+@final
+class DictDoc(ExprDoc):
+    """The native type ``script.printer.DictDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.DictDoc")
+    Obj = DictDocObj
+    __match_args__ = ("source_paths", "keys", "values")
+
+    keys: Final[ffi.Array[ExprDoc]] = _type_.field("keys")
+    values: Final[ffi.Array[ExprDoc]] = _type_.field("values")
+
+    @_type_.constructor("function")
+    def __init__(self, arg0: Sequence[ExprDoc], arg1: Sequence[ExprDoc], /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.ExprStringDoc
+class ExprStringDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.ExprStringDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("value", ctypes.c_void_p),
+    )
+
+
+@final
+class ExprStringDoc(ExprDoc):
+    """The native type ``script.printer.ExprStringDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.ExprStringDoc")
+    Obj = ExprStringDocObj
+    __match_args__ = ("source_paths", "value")
+
+    value: Final[ExprDoc] = _type_.field("value")
+
+    @_type_.constructor("automatic")
+    def __init__(self, source_paths: Sequence[ffi.AccessPath], value: ExprDoc) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.IdDoc
+class IdDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.IdDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("name", ffi.AnyCell),
+    )
+
+
+@final
+class IdDoc(ExprDoc):
+    """The native type ``script.printer.IdDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.IdDoc")
+    Obj = IdDocObj
+    __match_args__ = ("source_paths", "name")
+
+    name: Final[str] = _type_.field("name")
+
+    @_type_.constructor("function")
+    def __init__(self, arg: str, /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.IndexDoc
+class IndexDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.IndexDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("value", ctypes.c_void_p),
+        ("indices", ctypes.c_void_p),
+    )
+
+
+@final
+class IndexDoc(ExprDoc):
+    """The native type ``script.printer.IndexDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.IndexDoc")
+    Obj = IndexDocObj
+    __match_args__ = ("source_paths", "value", "indices")
+
+    value: Final[ExprDoc] = _type_.field("value")
+    indices: Final[ffi.Array[Doc]] = _type_.field("indices")
+
+    @_type_.constructor("function")
+    def __init__(self, expr_doc: ExprDoc, arg: Sequence[Doc], /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.LambdaDoc
+class LambdaDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.LambdaDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("args", ctypes.c_void_p),
+        ("body", ctypes.c_void_p),
+    )
+
+
+@final
+class LambdaDoc(ExprDoc):
+    """The native type ``script.printer.LambdaDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.LambdaDoc")
+    Obj = LambdaDocObj
+    __match_args__ = ("source_paths", "args", "body")
+
+    args: Final[ffi.Array[IdDoc]] = _type_.field("args")
+    body: Final[ExprDoc] = _type_.field("body")
+
+    @_type_.constructor("function")
+    def __init__(self, arg: Sequence[IdDoc], expr_doc: ExprDoc, /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.ListDoc
+class ListDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.ListDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("elements", ctypes.c_void_p),
+    )
+
+
+@final
+class ListDoc(ExprDoc):
+    """The native type ``script.printer.ListDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.ListDoc")
+    Obj = ListDocObj
+    __match_args__ = ("source_paths", "elements")
+
+    elements: Final[ffi.Array[ExprDoc]] = _type_.field("elements")
+
+    @_type_.constructor("function")
+    def __init__(self, arg: Sequence[ExprDoc], /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.LiteralDoc
+class LiteralDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.LiteralDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("value", ffi.AnyCell),
+    )
+
+
+@final
+class LiteralDoc(ExprDoc):
+    """The native type ``script.printer.LiteralDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.LiteralDoc")
+    Obj = LiteralDocObj
+    __match_args__ = ("source_paths", "value")
+
+    value: Final[Any] = _type_.field("value")
+
+    @_type_.constructor("automatic")
+    def __init__(self, source_paths: Sequence[ffi.AccessPath], value: Any) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.NamespaceDoc
+class NamespaceDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.NamespaceDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("canonical_name", ffi.AnyCell),
+    )
+
+
+@final
+class NamespaceDoc(ExprDoc):
+    """The native type ``script.printer.NamespaceDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.NamespaceDoc")
+    Obj = NamespaceDocObj
+    __match_args__ = ("source_paths", "canonical_name")
+
+    canonical_name: Final[str] = _type_.field("canonical_name")
+
+    @_type_.constructor("automatic")
+    def __init__(self, source_paths: Sequence[ffi.AccessPath], canonical_name: str) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.OperationDoc
+class OperationDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.OperationDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("kind", ctypes.c_int32),
+        ("operands", ctypes.c_void_p),
+    )
+
+
+@final
+class OperationDoc(ExprDoc):
+    """The native type ``script.printer.OperationDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.OperationDoc")
+    Obj = OperationDocObj
+    __match_args__ = ("source_paths", "kind", "operands")
+
+    kind: Final[int] = _type_.field("kind")
+    operands: Final[ffi.Array[ExprDoc]] = _type_.field("operands")
+
+    @_type_.constructor("function")
+    def __init__(self, arg0: int, arg1: Sequence[ExprDoc], /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.TupleDoc
+class TupleDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.TupleDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("elements", ctypes.c_void_p),
+    )
+
+
+@final
+class TupleDoc(ExprDoc):
+    """The native type ``script.printer.TupleDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.TupleDoc")
+    Obj = TupleDocObj
+    __match_args__ = ("source_paths", "elements")
+
+    elements: Final[ffi.Array[ExprDoc]] = _type_.field("elements")
+
+    @_type_.constructor("function")
+    def __init__(self, arg: Sequence[ExprDoc], /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.SliceDoc
+class SliceDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.SliceDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("start", ctypes.c_void_p),
+        ("stop", ctypes.c_void_p),
+        ("step", ctypes.c_void_p),
+    )
+
+
+@final
+class SliceDoc(Doc):
+    """The native type ``script.printer.SliceDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.SliceDoc")
+    Obj = SliceDocObj
+    __match_args__ = ("source_paths", "start", "stop", "step")
+
+    start: Final[ExprDoc | None] = _type_.field("start")
+    stop: Final[ExprDoc | None] = _type_.field("stop")
+    step: Final[ExprDoc | None] = _type_.field("step")
+
+    @_type_.constructor("function")
+    def __init__(
+        self, expr_doc0: ExprDoc | None, expr_doc1: ExprDoc | None, expr_doc2: ExprDoc | None, /
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.StmtBlockDoc
+class StmtBlockDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.StmtBlockDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("stmts", ctypes.c_void_p),
+    )
+
+
+@final
+class StmtBlockDoc(Doc):
+    """The native type ``script.printer.StmtBlockDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.StmtBlockDoc")
+    Obj = StmtBlockDocObj
+    __match_args__ = ("source_paths", "stmts")
+
+    stmts: Final[ffi.Array[StmtDoc]] = _type_.field("stmts")
+
+    @_type_.constructor("function")
+    def __init__(self, arg: Sequence[StmtDoc], /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.StmtDoc
+class StmtDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.StmtDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("comment", ffi.AnyCell),
+    )
+
+
+class StmtDoc(Doc):
+    """The native type ``script.printer.StmtDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.StmtDoc")
+    Obj = StmtDocObj
+    __match_args__ = ("source_paths", "comment")
+
+    comment: str | None = _type_.field("comment")
+
+    @_type_.constructor("automatic")
+    def __init__(self, source_paths: Sequence[ffi.AccessPath], comment: str | None) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.AssertDoc
+class AssertDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.AssertDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("comment", ffi.AnyCell),
+        ("test", ctypes.c_void_p),
+        ("msg", ctypes.c_void_p),
+    )
+
+
+@final
+class AssertDoc(StmtDoc):
+    """The native type ``script.printer.AssertDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.AssertDoc")
+    Obj = AssertDocObj
+    __match_args__ = ("source_paths", "comment", "test", "msg")
+
+    test: Final[ExprDoc] = _type_.field("test")
+    msg: Final[ExprDoc | None] = _type_.field("msg")
+
+    @_type_.constructor("function")
+    def __init__(self, expr_doc0: ExprDoc, expr_doc1: ExprDoc | None, /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.AssignDoc
+class AssignDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.AssignDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("comment", ffi.AnyCell),
+        ("lhs", ctypes.c_void_p),
+        ("rhs", ctypes.c_void_p),
+        ("annotation", ctypes.c_void_p),
+    )
+
+
+@final
+class AssignDoc(StmtDoc):
+    """The native type ``script.printer.AssignDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.AssignDoc")
+    Obj = AssignDocObj
+    __match_args__ = ("source_paths", "comment", "lhs", "rhs", "annotation")
+
+    lhs: Final[ExprDoc] = _type_.field("lhs")
+    rhs: Final[ExprDoc | None] = _type_.field("rhs")
+    annotation: Final[ExprDoc | None] = _type_.field("annotation")
+
+    @_type_.constructor("function")
+    def __init__(
+        self, expr_doc0: ExprDoc, expr_doc1: ExprDoc | None, expr_doc2: ExprDoc | None, /
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.BreakDoc
+class BreakDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.BreakDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("comment", ffi.AnyCell),
+    )
+
+
+@final
+class BreakDoc(StmtDoc):
+    """The native type ``script.printer.BreakDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.BreakDoc")
+    Obj = BreakDocObj
+
+    @_type_.constructor("function")
+    def __init__(self) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.ClassDoc
+class ClassDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.ClassDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("comment", ffi.AnyCell),
+        ("name", ctypes.c_void_p),
+        ("decorators", ctypes.c_void_p),
+        ("body", ctypes.c_void_p),
+    )
+
+
+@final
+class ClassDoc(StmtDoc):
+    """The native type ``script.printer.ClassDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.ClassDoc")
+    Obj = ClassDocObj
+    __match_args__ = ("source_paths", "comment", "name", "decorators", "body")
+
+    name: Final[IdDoc] = _type_.field("name")
+    decorators: Final[ffi.Array[ExprDoc]] = _type_.field("decorators")
+    body: Final[ffi.Array[StmtDoc]] = _type_.field("body")
+
+    @_type_.constructor("function")
+    def __init__(
+        self, id_doc: IdDoc, arg1: Sequence[ExprDoc], arg2: Sequence[StmtDoc], /
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.CommentDoc
+class CommentDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.CommentDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("comment", ffi.AnyCell),
+    )
+
+
+@final
+class CommentDoc(StmtDoc):
+    """The native type ``script.printer.CommentDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.CommentDoc")
+    Obj = CommentDocObj
+
+    @_type_.constructor("function")
+    def __init__(self, arg: str, /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.ContinueDoc
+class ContinueDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.ContinueDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("comment", ffi.AnyCell),
+    )
+
+
+@final
+class ContinueDoc(StmtDoc):
+    """The native type ``script.printer.ContinueDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.ContinueDoc")
+    Obj = ContinueDocObj
+
+    @_type_.constructor("function")
+    def __init__(self) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.DocStringDoc
+class DocStringDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.DocStringDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("comment", ffi.AnyCell),
+    )
+
+
+@final
+class DocStringDoc(StmtDoc):
+    """The native type ``script.printer.DocStringDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.DocStringDoc")
+    Obj = DocStringDocObj
+
+    @_type_.constructor("function")
+    def __init__(self, arg: str, /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.ExprStmtDoc
+class ExprStmtDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.ExprStmtDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("comment", ffi.AnyCell),
+        ("expr", ctypes.c_void_p),
+    )
+
+
+@final
+class ExprStmtDoc(StmtDoc):
+    """The native type ``script.printer.ExprStmtDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.ExprStmtDoc")
+    Obj = ExprStmtDocObj
+    __match_args__ = ("source_paths", "comment", "expr")
+
+    expr: Final[ExprDoc] = _type_.field("expr")
+
+    @_type_.constructor("function")
+    def __init__(self, expr_doc: ExprDoc, /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.ForDoc
+class ForDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.ForDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("comment", ffi.AnyCell),
+        ("lhs", ctypes.c_void_p),
+        ("rhs", ctypes.c_void_p),
+        ("body", ctypes.c_void_p),
+    )
+
+
+@final
+class ForDoc(StmtDoc):
+    """The native type ``script.printer.ForDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.ForDoc")
+    Obj = ForDocObj
+    __match_args__ = ("source_paths", "comment", "lhs", "rhs", "body")
+
+    lhs: Final[ExprDoc] = _type_.field("lhs")
+    rhs: Final[ExprDoc] = _type_.field("rhs")
+    body: Final[ffi.Array[StmtDoc]] = _type_.field("body")
+
+    @_type_.constructor("function")
+    def __init__(
+        self, expr_doc0: ExprDoc, expr_doc1: ExprDoc, arg: Sequence[StmtDoc], /
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.FunctionDoc
+class FunctionDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.FunctionDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("comment", ffi.AnyCell),
+        ("name", ctypes.c_void_p),
+        ("args", ctypes.c_void_p),
+        ("decorators", ctypes.c_void_p),
+        ("return_type", ctypes.c_void_p),
+        ("body", ctypes.c_void_p),
+        ("type_params", ctypes.c_void_p),
+    )
+
+
+@final
+class FunctionDoc(StmtDoc):
+    """The native type ``script.printer.FunctionDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.FunctionDoc")
+    Obj = FunctionDocObj
+    __match_args__ = (
+        "source_paths",
+        "comment",
+        "name",
+        "args",
+        "decorators",
+        "return_type",
+        "body",
+        "type_params",
+    )
+
+    name: Final[IdDoc] = _type_.field("name")
+    args: Final[ffi.Array[AssignDoc]] = _type_.field("args")
+    decorators: Final[ffi.Array[ExprDoc]] = _type_.field("decorators")
+    return_type: Final[ExprDoc | None] = _type_.field("return_type")
+    body: Final[ffi.Array[StmtDoc]] = _type_.field("body")
+    type_params: Final[ffi.Array[Doc]] = _type_.field("type_params")
+
+    @_type_.constructor("function")
+    def __init__(
+        self,
+        id_doc: IdDoc,
+        arg1: Sequence[AssignDoc],
+        arg2: Sequence[ExprDoc],
+        expr_doc: ExprDoc | None,
+        arg4: Sequence[StmtDoc],
+        arg5: Sequence[Doc],
+        /,
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.IfDoc
+class IfDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.IfDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("comment", ffi.AnyCell),
+        ("predicate", ctypes.c_void_p),
+        ("then_branch", ctypes.c_void_p),
+        ("else_branch", ctypes.c_void_p),
+    )
+
+
+@final
+class IfDoc(StmtDoc):
+    """The native type ``script.printer.IfDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.IfDoc")
+    Obj = IfDocObj
+    __match_args__ = ("source_paths", "comment", "predicate", "then_branch", "else_branch")
+
+    predicate: Final[ExprDoc] = _type_.field("predicate")
+    then_branch: Final[ffi.Array[StmtDoc]] = _type_.field("then_branch")
+    else_branch: Final[ffi.Array[StmtDoc] | None] = _type_.field("else_branch")
+
+    @_type_.constructor("function")
+    def __init__(
+        self, expr_doc: ExprDoc, arg1: Sequence[StmtDoc], arg2: Sequence[StmtDoc] | None, /
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.ReturnDoc
+class ReturnDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.ReturnDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("comment", ffi.AnyCell),
+        ("value", ctypes.c_void_p),
+    )
+
+
+@final
+class ReturnDoc(StmtDoc):
+    """The native type ``script.printer.ReturnDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.ReturnDoc")
+    Obj = ReturnDocObj
+    __match_args__ = ("source_paths", "comment", "value")
+
+    value: Final[ExprDoc] = _type_.field("value")
+
+    @_type_.constructor("function")
+    def __init__(self, expr_doc: ExprDoc, /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.ScopeDoc
+class ScopeDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.ScopeDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("comment", ffi.AnyCell),
+        ("lhs", ctypes.c_void_p),
+        ("rhs", ctypes.c_void_p),
+        ("body", ctypes.c_void_p),
+        ("allow_concise_scoping", ctypes.c_bool),
+    )
+
+
+@final
+class ScopeDoc(StmtDoc):
+    """The native type ``script.printer.ScopeDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.ScopeDoc")
+    Obj = ScopeDocObj
+    __match_args__ = ("source_paths", "comment", "lhs", "rhs", "body", "allow_concise_scoping")
+
+    lhs: Final[ExprDoc | None] = _type_.field("lhs")
+    rhs: Final[ExprDoc] = _type_.field("rhs")
+    body: Final[ffi.Array[StmtDoc]] = _type_.field("body")
+    allow_concise_scoping: Final[bool] = _type_.field("allow_concise_scoping")
+
+    @_type_.constructor("function")
+    def __init__(
+        self, expr_doc0: ExprDoc | None, expr_doc1: ExprDoc, arg: Sequence[StmtDoc], /
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.WhileDoc
+class WhileDocObj(ctypes.Structure):
+    """Memory layout of ``script.printer.WhileDoc``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("source_paths", ctypes.c_void_p),
+        ("comment", ffi.AnyCell),
+        ("predicate", ctypes.c_void_p),
+        ("body", ctypes.c_void_p),
+    )
+
+
+@final
+class WhileDoc(StmtDoc):
+    """The native type ``script.printer.WhileDoc``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.WhileDoc")
+    Obj = WhileDocObj
+    __match_args__ = ("source_paths", "comment", "predicate", "body")
+
+    predicate: Final[ExprDoc] = _type_.field("predicate")
+    body: Final[ffi.Array[StmtDoc]] = _type_.field("body")
+
+    @_type_.constructor("function")
+    def __init__(self, expr_doc: ExprDoc, arg: Sequence[StmtDoc], /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/script.printer.DocTranslator
+class DocTranslatorObj(ctypes.Structure):
+    """The header of ``script.printer.DocTranslator``, whose layout is opaque: it has hidden members or a vtable (40 of 64 bytes)."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+class DocTranslator(ffi.ObjectRef):
+    """The native type ``script.printer.DocTranslator``."""
+
+    _type_ = _tvm_tirx_compiler.type("script.printer.DocTranslator")
+    Obj = DocTranslatorObj
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/script.printer
+@_tvm_tirx_compiler.function("script.printer.DocSetSourcePaths")
+def DocSetSourcePaths(doc: Doc, arg: Sequence[ffi.AccessPath], /) -> None:
+    """Call ``script.printer.DocSetSourcePaths``."""
+
+
+@_tvm_tirx_compiler.function("script.printer.DocToPythonScript")
+def DocToPythonScript(doc: Doc, printer_config: script_PrinterConfig, /) -> str:
+    """Call ``script.printer.DocToPythonScript``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("script.printer.ExprDocAttr")
+def ExprDocAttr(expr_doc: ExprDoc, arg: str, /) -> ExprDoc:
+    """Call ``script.printer.ExprDocAttr``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("script.printer.ExprDocCall")
+def ExprDocCall(
+    expr_doc: ExprDoc, arg1: Sequence[ExprDoc], arg2: Sequence[str], arg3: Sequence[ExprDoc], /
+) -> ExprDoc:
+    """Call ``script.printer.ExprDocCall``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("script.printer.ExprDocIndex")
+def ExprDocIndex(expr_doc: ExprDoc, arg: Sequence[Doc], /) -> ExprDoc:
+    """Call ``script.printer.ExprDocIndex``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("script.printer.LiteralDocBoolean")
+def LiteralDocBoolean(arg0: bool, arg1: ffi.AccessPath | None, /) -> LiteralDoc:
+    """Call ``script.printer.LiteralDocBoolean``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("script.printer.LiteralDocFloat")
+def LiteralDocFloat(arg0: float, arg1: ffi.AccessPath | None, /) -> LiteralDoc:
+    """Call ``script.printer.LiteralDocFloat``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("script.printer.LiteralDocInt")
+def LiteralDocInt(arg0: int, arg1: ffi.AccessPath | None, /) -> LiteralDoc:
+    """Call ``script.printer.LiteralDocInt``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("script.printer.LiteralDocNone")
+def LiteralDocNone(arg: ffi.AccessPath | None, /) -> LiteralDoc:
+    """Call ``script.printer.LiteralDocNone``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("script.printer.LiteralDocStr")
+def LiteralDocStr(arg0: str, arg1: ffi.AccessPath | None, /) -> LiteralDoc:
+    """Call ``script.printer.LiteralDocStr``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("script.printer.PTXCallDocTranslate")
+def PTXCallDocTranslate() -> Any:
+    """Call ``script.printer.PTXCallDocTranslate``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("script.printer.PrinterConfig")
+def PrinterConfig(arg: Mapping[str, Any], /) -> script_PrinterConfig:
+    """Call ``script.printer.PrinterConfig``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("script.printer.Script")
+def Script(arg: ffi.ObjectLike, printer_config: script_PrinterConfig | None, /) -> str:
+    """Call ``script.printer.Script``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("script.printer.StmtDocSetComment")
+def StmtDocSetComment(stmt_doc: StmtDoc, arg: str | None, /) -> None:
+    """Call ``script.printer.StmtDocSetComment``."""
+
+
+# tvm-ffi-stubgen(end)

@@ -1,0 +1,159 @@
+"""Bindings for ``target``."""
+
+# tvm-ffi-stubgen(prefix): target
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Final, final
+
+from stubgen import ffi
+
+from .. import _package
+
+if TYPE_CHECKING:
+    from . import build as build
+else:
+    __getattr__ = ffi.submodules(__name__, "build")
+
+_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/target.Target
+class TargetObj(ctypes.Structure):
+    """The header of ``target.Target``, whose layout is opaque: it has hidden members or a vtable (16 of 88 bytes)."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+@final
+class Target(ffi.ObjectRef):
+    """The native type ``target.Target``."""
+
+    _type_ = _tvm_tirx_compiler.type("target.Target")
+    Obj = TargetObj
+    __match_args__ = ("kind", "tag", "keys", "attrs", "host")
+
+    kind: Final[TargetKind] = _type_.field("kind")
+    tag: Final[str] = _type_.field("tag")
+    keys: Final[ffi.Array[str]] = _type_.field("keys")
+    attrs: Final[ffi.Map[str, Any]] = _type_.field("attrs")
+    host: Final[ffi.ObjectRef | None] = _type_.field("host")
+
+    @_type_.constructor("function")
+    def __init__(self, *args: Any) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/target.TargetKind
+class TargetKindObj(ctypes.Structure):
+    """The header of ``target.TargetKind``, whose layout is opaque: it has hidden members or a vtable (96 of 152 bytes)."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+@final
+class TargetKind(ffi.ObjectRef):
+    """The native type ``target.TargetKind``."""
+
+    _type_ = _tvm_tirx_compiler.type("target.TargetKind")
+    Obj = TargetKindObj
+    __match_args__ = ("name", "default_device_type", "default_keys")
+
+    name: Final[str] = _type_.field("name")
+    default_device_type: Final[int] = _type_.field("default_device_type")
+    default_keys: Final[ffi.Array[str]] = _type_.field("default_keys")
+
+    @_type_.constructor("automatic")
+    def __init__(
+        self, name: str, default_device_type: int, default_keys: Sequence[str]
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/target
+@_tvm_tirx_compiler.function("target.ListTargetKindOptions")
+def ListTargetKindOptions(target_kind: TargetKind, /) -> ffi.Map[str, str]:
+    """Call ``target.ListTargetKindOptions``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("target.ListTargetKindOptionsFromName")
+def ListTargetKindOptionsFromName(arg: str, /) -> ffi.Map[str, str]:
+    """Call ``target.ListTargetKindOptionsFromName``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("target.ListTargetKinds")
+def ListTargetKinds() -> ffi.Array[str]:
+    """Call ``target.ListTargetKinds``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("target.TargetAsJSON")
+def TargetAsJSON(target: Target, /) -> str:
+    """Call ``target.TargetAsJSON``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("target.TargetCurrent")
+def TargetCurrent(arg: bool, /) -> Target | None:
+    """Call ``target.TargetCurrent``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("target.TargetEnterScope")
+def TargetEnterScope(target: Target, /) -> None:
+    """Call ``target.TargetEnterScope``."""
+
+
+@_tvm_tirx_compiler.function("target.TargetExitScope")
+def TargetExitScope(target: Target, /) -> None:
+    """Call ``target.TargetExitScope``."""
+
+
+@_tvm_tirx_compiler.function("target.TargetExport")
+def TargetExport(target: Target, /) -> ffi.Map[str, Any]:
+    """Call ``target.TargetExport``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("target.TargetGetDeviceType")
+def TargetGetDeviceType(target: Target, /) -> int:
+    """Call ``target.TargetGetDeviceType``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("target.TargetGetFeature")
+def TargetGetFeature(target: Target, arg: str, /) -> Any:
+    """Call ``target.TargetGetFeature``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("target.TargetTagAddTag")
+def TargetTagAddTag(arg0: str, arg1: Mapping[str, Any], arg2: bool, /) -> Target:
+    """Call ``target.TargetTagAddTag``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("target.TargetTagListTags")
+def TargetTagListTags() -> ffi.Map[str, Target]:
+    """Call ``target.TargetTagListTags``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("target.WithHost")
+def WithHost(target0: Target, target1: Target | None, /) -> Target:
+    """Call ``target.WithHost``."""
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)

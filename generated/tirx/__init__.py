@@ -1,0 +1,870 @@
+"""Bindings for ``tirx``."""
+
+# tvm-ffi-stubgen(prefix): tirx
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, final
+
+from stubgen import ffi
+
+from .. import _package
+from ..ir import Attrs, BaseFunc, Type
+from ..transform import Pass
+
+if TYPE_CHECKING:
+    from . import analysis as analysis
+    from . import backend as backend
+    from . import cuda as cuda
+    from . import intrinsics as intrinsics
+    from . import tensor as tensor
+    from . import transform as transform
+    from . import trn as trn
+    from ..ir import (
+        DictAttrs,
+        Expr,
+        Location,
+        Op,
+        PrimType,
+        Range,
+        SeqStmt,
+        Stmt,
+        TensorLoad,
+        TensorRegion,
+        Var,
+    )
+    from ..runtime import MemoryScope
+    from ..sym import Analyzer, ConstraintContext
+    from ..target import Target
+    from ..transform import PassInfo
+
+    ExprLike: TypeAlias = "Expr | float | str"
+    SeqStmtLike: TypeAlias = "SeqStmt | Stmt | Sequence[Stmt]"
+else:
+    __getattr__ = ffi.submodules(
+        __name__, "analysis", "backend", "cuda", "intrinsics", "tensor", "transform", "trn"
+    )
+
+_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.Axis
+class AxisObj(ctypes.Structure):
+    """Memory layout of ``tirx.Axis``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("_int_index", ctypes.c_int64),
+        ("_str_index", ffi.AnyCell),
+    )
+
+
+@final
+class Axis(ffi.Enum):
+    """The native type ``tirx.Axis``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.Axis")
+    Obj = AxisObj
+
+    m: ClassVar[Axis] = _type_.entry("m")
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.CallFFIKernelAttr
+class CallFFIKernelAttrObj(ctypes.Structure):
+    """Memory layout of ``tirx.CallFFIKernelAttr``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("launch_params", ctypes.c_void_p),
+        ("launch_fields", ctypes.c_void_p),
+        ("num_kernel_args", ctypes.c_int64),
+        ("kernel_attrs", ctypes.c_void_p),
+    )
+
+
+@final
+class CallFFIKernelAttr(Attrs):
+    """The native type ``tirx.CallFFIKernelAttr``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.CallFFIKernelAttr")
+    Obj = CallFFIKernelAttrObj
+    __match_args__ = ("launch_params", "launch_fields", "num_kernel_args", "kernel_attrs")
+
+    launch_params: Final[ffi.Array[str]] = _type_.field("launch_params")
+    launch_fields: Final[ffi.Array[str]] = _type_.field("launch_fields")
+    num_kernel_args: Final[int] = _type_.field("num_kernel_args")
+    kernel_attrs: Final[ffi.Map[str, int]] = _type_.field("kernel_attrs")
+
+    @_type_.constructor("function")
+    def __init__(
+        self, arg0: Sequence[str], arg1: Sequence[str], arg2: int, arg3: Mapping[str, int], /
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.DispatchContext
+class DispatchContextObj(ctypes.Structure):
+    """Memory layout of ``tirx.DispatchContext``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("target", ctypes.c_void_p),
+        ("thread_scope", ctypes.c_void_p),
+        ("launch_params", ctypes.c_void_p),
+        ("var_range_map", ctypes.c_void_p),
+        ("alloc_only", ctypes.c_bool),
+        ("callbacks", ctypes.c_void_p),
+        ("shared_state", ctypes.c_void_p),
+        ("inter", ctypes.c_void_p),
+        ("intra", ctypes.c_void_p),
+        ("scope_kind", ffi.AnyCell),
+    )
+
+
+@final
+class DispatchContext(ffi.ObjectRef):
+    """The native type ``tirx.DispatchContext``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.DispatchContext")
+    Obj = DispatchContextObj
+    __match_args__ = (
+        "target",
+        "thread_scope",
+        "launch_params",
+        "var_range_map",
+        "alloc_only",
+        "callbacks",
+        "shared_state",
+        "inter",
+        "intra",
+        "scope_kind",
+    )
+
+    target: Final[Target] = _type_.field("target")
+    thread_scope: Final[ThreadScope] = _type_.field("thread_scope")
+    launch_params: Final[ffi.Map[str, ffi.Array[Var | Expr]]] = _type_.field("launch_params")
+    var_range_map: Final[ffi.Map[Var, Range]] = _type_.field("var_range_map")
+    alloc_only: Final[bool] = _type_.field("alloc_only")
+    callbacks: Final[ffi.Map[str, ffi.ObjectRef]] = _type_.field("callbacks")
+    shared_state: Final[ffi.Map[str, ffi.ObjectRef]] = _type_.field("shared_state")
+    inter: Final[ffi.Map[str, ffi.Array[Expr]]] = _type_.field("inter")
+    intra: Final[ffi.Map[str, ffi.Array[Expr]]] = _type_.field("intra")
+    scope_kind: Final[str] = _type_.field("scope_kind")
+
+    @_type_.constructor("function")
+    def __init__(
+        self,
+        target: Target,
+        thread_scope: ThreadScope | str,
+        arg2: Mapping[str, Sequence[Var | ExprLike]],
+        arg3: Mapping[Var, Range],
+        arg4: bool,
+        arg5: Mapping[str, ffi.ObjectLike],
+        arg6: Mapping[str, ffi.ObjectLike],
+        arg7: Mapping[str, Sequence[ExprLike]],
+        arg8: Mapping[str, Sequence[ExprLike]],
+        arg9: str,
+        /,
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.Function
+class FunctionObj(ctypes.Structure):
+    """Memory layout of ``tirx.Function``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("ty", ctypes.c_void_p),
+        ("attrs", ctypes.c_void_p),
+        ("params", ctypes.c_void_p),
+        ("ret_type", ctypes.c_void_p),
+        ("body", ctypes.c_void_p),
+    )
+
+
+@final
+class Function(BaseFunc):
+    """The native type ``tirx.Function``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.Function")
+    Obj = FunctionObj
+    __match_args__ = ("loc", "ty", "attrs", "params", "ret_type", "body")
+
+    params: Final[ffi.Array[Var]] = _type_.field("params")
+    ret_type: Final[Type] = _type_.field("ret_type")
+    body: Final[SeqStmt | None] = _type_.field("body")
+
+    @_type_.constructor("function")
+    def __init__(
+        self,
+        arg: Sequence[Var],
+        seq_stmt: SeqStmtLike | None,
+        type: Type,
+        dict_attrs: DictAttrs,
+        location: Location,
+        /,
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.FunctionPass
+class FunctionPassObj(ctypes.Structure):
+    """The header of ``tirx.FunctionPass``, whose layout is opaque: it has hidden members or a vtable (16 of 48 bytes)."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+@final
+class FunctionPass(Pass):
+    """The native type ``tirx.FunctionPass``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.FunctionPass")
+    Obj = FunctionPassObj
+    __match_args__ = ("pass_info",)
+
+    pass_info: Final[PassInfo] = _type_.field("pass_info")
+
+    @_type_.constructor("automatic")
+    def __init__(self, pass_info: PassInfo) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.IndexMap
+class IndexMapObj(ctypes.Structure):
+    """Memory layout of ``tirx.IndexMap``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("initial_indices", ctypes.c_void_p),
+        ("final_indices", ctypes.c_void_p),
+        ("inverse_index_map", ctypes.c_void_p),
+    )
+
+
+@final
+class IndexMap(ffi.ObjectRef):
+    """The native type ``tirx.IndexMap``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.IndexMap")
+    Obj = IndexMapObj
+    __match_args__ = ("initial_indices", "final_indices", "inverse_index_map")
+
+    initial_indices: Final[ffi.Array[Var]] = _type_.field("initial_indices")
+    final_indices: Final[ffi.Array[Expr]] = _type_.field("final_indices")
+    inverse_index_map: Final[ffi.ObjectRef | None] = _type_.field("inverse_index_map")
+
+    @_type_.constructor("function")
+    def __init__(
+        self, arg0: Sequence[Var], arg1: Sequence[ExprLike], index_map: IndexMap | None, /
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.Iter
+class IterObj(ctypes.Structure):
+    """Memory layout of ``tirx.Iter``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("extent", ctypes.c_void_p),
+        ("stride", ctypes.c_void_p),
+        ("axis", ctypes.c_void_p),
+    )
+
+
+@final
+class Iter(ffi.ObjectRef):
+    """The native type ``tirx.Iter``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.Iter")
+    Obj = IterObj
+    __match_args__ = ("extent", "stride", "axis")
+
+    extent: Final[Expr] = _type_.field("extent")
+    stride: Final[Expr] = _type_.field("stride")
+    axis: Final[Axis] = _type_.field("axis")
+
+    @_type_.constructor("function")
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, axis: Axis, /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.Layout
+class LayoutObj(ctypes.Structure):
+    """The header of ``tirx.Layout``, whose layout is opaque: its size is not registered."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+class Layout(ffi.ObjectRef):
+    """The native type ``tirx.Layout``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.Layout")
+    Obj = LayoutObj
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.ComposeLayout
+class ComposeLayoutObj(ctypes.Structure):
+    """Memory layout of ``tirx.ComposeLayout``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("per_element", ctypes.c_int32),
+        ("swizzle_len", ctypes.c_int32),
+        ("atom_len", ctypes.c_int32),
+        ("swizzle_inner", ctypes.c_bool),
+        ("tile_layout", ctypes.c_void_p),
+        ("inner_mask", ctypes.c_int32),
+        ("outer_mask", ctypes.c_int32),
+    )
+
+
+@final
+class ComposeLayout(Layout):
+    """The native type ``tirx.ComposeLayout``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.ComposeLayout")
+    Obj = ComposeLayoutObj
+    __match_args__ = (
+        "per_element",
+        "swizzle_len",
+        "atom_len",
+        "swizzle_inner",
+        "inner_mask",
+        "outer_mask",
+        "tile_layout",
+    )
+
+    per_element: Final[int] = _type_.field("per_element")
+    swizzle_len: Final[int] = _type_.field("swizzle_len")
+    atom_len: Final[int] = _type_.field("atom_len")
+    swizzle_inner: Final[bool] = _type_.field("swizzle_inner")
+    inner_mask: Final[int] = _type_.field("inner_mask")
+    outer_mask: Final[int] = _type_.field("outer_mask")
+    tile_layout: Final[TileLayout] = _type_.field("tile_layout")
+
+    @_type_.constructor("function")
+    def __init__(
+        self, arg0: int, arg1: int, arg2: int, tile_layout: TileLayout, arg4: bool, /
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.TileLayout
+class TileLayoutObj(ctypes.Structure):
+    """Memory layout of ``tirx.TileLayout``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("shard", ctypes.c_void_p),
+        ("replica", ctypes.c_void_p),
+        ("offset", ctypes.c_void_p),
+    )
+
+
+@final
+class TileLayout(Layout):
+    """The native type ``tirx.TileLayout``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.TileLayout")
+    Obj = TileLayoutObj
+    __match_args__ = ("shard", "replica", "offset")
+
+    shard: Final[ffi.Array[Iter]] = _type_.field("shard")
+    replica: Final[ffi.Array[Iter]] = _type_.field("replica")
+    offset: Final[ffi.Map[Axis, Expr]] = _type_.field("offset")
+
+    @_type_.constructor("function")
+    def __init__(
+        self, arg0: Sequence[Iter], arg1: Sequence[Iter], arg2: Mapping[Axis, ExprLike], /
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.StructuralMutatorWithConstraintContext
+class StructuralMutatorWithConstraintContextObj(ctypes.Structure):
+    """The header of ``tirx.StructuralMutatorWithConstraintContext``, whose layout is opaque: it has a hidden member before the field constraints."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+class StructuralMutatorWithConstraintContext(ffi.StructuralMutator):
+    """The native type ``tirx.StructuralMutatorWithConstraintContext``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.StructuralMutatorWithConstraintContext")
+    Obj = StructuralMutatorWithConstraintContextObj
+    __match_args__ = ("constraints",)
+
+    constraints: Final[ConstraintContext] = _type_.field("constraints")
+
+    @_type_.constructor("function")
+    def __init__(self) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.StructuralVisitorWithConstraintContext
+class StructuralVisitorWithConstraintContextObj(ctypes.Structure):
+    """The header of ``tirx.StructuralVisitorWithConstraintContext``, whose layout is opaque: it has a hidden member before the field constraints."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+class StructuralVisitorWithConstraintContext(ffi.StructuralVisitor):
+    """The native type ``tirx.StructuralVisitorWithConstraintContext``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.StructuralVisitorWithConstraintContext")
+    Obj = StructuralVisitorWithConstraintContextObj
+    __match_args__ = ("constraints",)
+
+    constraints: Final[ConstraintContext] = _type_.field("constraints")
+
+    @_type_.constructor("function")
+    def __init__(self) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.TensorMapType
+class TensorMapTypeObj(ctypes.Structure):
+    """Memory layout of ``tirx.TensorMapType``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+    )
+
+
+@final
+class TensorMapType(Type):
+    """The native type ``tirx.TensorMapType``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.TensorMapType")
+    Obj = TensorMapTypeObj
+
+    @_type_.constructor("function")
+    def __init__(self, location: Location, /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.TensorType
+class TensorTypeObj(ctypes.Structure):
+    """Memory layout of ``tirx.TensorType``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("loc", ctypes.c_void_p),
+        ("dtype", ctypes.c_void_p),
+        ("scope", ctypes.c_void_p),
+        ("shape", ctypes.c_void_p),
+        ("data_alignment", ctypes.c_int32),
+        ("layout", ctypes.c_void_p),
+    )
+
+
+@final
+class TensorType(Type):
+    """The native type ``tirx.TensorType``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.TensorType")
+    Obj = TensorTypeObj
+    __match_args__ = ("loc", "shape", "dtype", "scope", "data_alignment", "layout")
+
+    shape: Final[ffi.Array[Expr]] = _type_.field("shape")
+    dtype: Final[PrimType] = _type_.field("dtype")
+    scope: Final[MemoryScope] = _type_.field("scope")
+    data_alignment: Final[int] = _type_.field("data_alignment")
+    layout: Final[Layout | None] = _type_.field("layout")
+
+    @_type_.constructor("function")
+    def __init__(
+        self,
+        arg0: Sequence[ExprLike],
+        prim_type: PrimType | ffi.DataType | str,
+        memory_scope: MemoryScope | str,
+        arg3: int,
+        layout: Layout | None,
+        location: Location,
+        /,
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.ThreadScope
+class ThreadScopeObj(ctypes.Structure):
+    """Memory layout of ``tirx.ThreadScope``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("_int_index", ctypes.c_int64),
+        ("_str_index", ffi.AnyCell),
+    )
+
+
+@final
+class ThreadScope(ffi.Enum):
+    """The native type ``tirx.ThreadScope``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.ThreadScope")
+    Obj = ThreadScopeObj
+
+    cuda_kernel: ClassVar[ThreadScope] = _type_.entry("cuda.kernel")
+    cuda_cluster: ClassVar[ThreadScope] = _type_.entry("cuda.cluster")
+    cuda_cta: ClassVar[ThreadScope] = _type_.entry("cuda.cta")
+    cuda_warpgroup: ClassVar[ThreadScope] = _type_.entry("cuda.warpgroup")
+    cuda_warp: ClassVar[ThreadScope] = _type_.entry("cuda.warp")
+    cuda_thread: ClassVar[ThreadScope] = _type_.entry("cuda.thread")
+    trn_kernel: ClassVar[ThreadScope] = _type_.entry("trn.kernel")
+    trn_thread: ClassVar[ThreadScope] = _type_.entry("trn.thread")
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/tirx
+@_tvm_tirx_compiler.function("tirx.AsTensorRegion")
+def AsTensorRegion(tensor_region: TensorRegion | TensorLoad, /) -> TensorRegion:
+    """Call ``tirx.AsTensorRegion``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.AxisGet")
+def AxisGet(arg: str, /) -> Axis:
+    """Call ``tirx.AxisGet``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.AxisGetBackend")
+def AxisGetBackend(axis: Axis, /) -> str | None:
+    """Call ``tirx.AxisGetBackend``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.AxisGetScope")
+def AxisGetScope(axis: Axis, /) -> ThreadScope | None:
+    """Call ``tirx.AxisGetScope``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.AxisGetSubscope")
+def AxisGetSubscope(axis: Axis, /) -> ThreadScope | None:
+    """Call ``tirx.AxisGetSubscope``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.AxisIsMemoryAxis")
+def AxisIsMemoryAxis(axis: Axis, /) -> bool:
+    """Call ``tirx.AxisIsMemoryAxis``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.AxisIsThreadAxis")
+def AxisIsThreadAxis(axis: Axis, /) -> bool:
+    """Call ``tirx.AxisIsThreadAxis``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.ConfigureTensorInstruction")
+def ConfigureTensorInstruction(op: Op, func: Callable[..., Any], /) -> None:
+    """Call ``tirx.ConfigureTensorInstruction``."""
+
+
+@_tvm_tirx_compiler.function("tirx.DispatchContextAddAllocTensor")
+def DispatchContextAddAllocTensor(
+    dispatch_context: DispatchContext,
+    var: Var,
+    arg2: Sequence[ExprLike],
+    arg3: Mapping[str, Any],
+    /,
+) -> None:
+    """Call ``tirx.DispatchContextAddAllocTensor``."""
+
+
+@_tvm_tirx_compiler.function("tirx.DispatchContextAddInitStmt")
+def DispatchContextAddInitStmt(dispatch_context: DispatchContext, stmt: Stmt, arg: bool, /) -> None:
+    """Call ``tirx.DispatchContextAddInitStmt``."""
+
+
+@_tvm_tirx_compiler.function("tirx.DispatchContextAddPostTensorDefStmt")
+def DispatchContextAddPostTensorDefStmt(
+    dispatch_context: DispatchContext, var: Var, stmt: Stmt, /
+) -> None:
+    """Call ``tirx.DispatchContextAddPostTensorDefStmt``."""
+
+
+@_tvm_tirx_compiler.function("tirx.DispatchContextSharedStateGet")
+def DispatchContextSharedStateGet(
+    dispatch_context: DispatchContext, arg: str, /
+) -> ffi.ObjectRef | None:
+    """Call ``tirx.DispatchContextSharedStateGet``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.DispatchContextSharedStateSet")
+def DispatchContextSharedStateSet(
+    dispatch_context: DispatchContext, arg1: str, arg2: ffi.ObjectLike, /
+) -> None:
+    """Call ``tirx.DispatchContextSharedStateSet``."""
+
+
+@_tvm_tirx_compiler.function("tirx.IndexMapInverse")
+def IndexMapInverse(
+    index_map: IndexMap, arg: Sequence[Range], analyzer: Analyzer | None, /
+) -> IndexMap:
+    """Call ``tirx.IndexMapInverse``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.IndexMapMapIndices")
+def IndexMapMapIndices(
+    index_map: IndexMap, arg: Sequence[ExprLike], analyzer: Analyzer | None, /
+) -> ffi.Array[Expr]:
+    """Call ``tirx.IndexMapMapIndices``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.IndexMapMapShape")
+def IndexMapMapShape(
+    index_map: IndexMap, arg: Sequence[ExprLike], analyzer: Analyzer | None, /
+) -> ffi.Array[Expr]:
+    """Call ``tirx.IndexMapMapShape``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.IndexMapMapTensor")
+def IndexMapMapTensor(index_map: IndexMap, tensor: ffi.TensorLike, /) -> ffi.Tensor:
+    """Call ``tirx.IndexMapMapTensor``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.IndexMapNonSurjectiveInverse")
+def IndexMapNonSurjectiveInverse(
+    index_map: IndexMap, arg: Sequence[Range], analyzer: Analyzer | None, /
+) -> ffi.Array[ffi.ObjectRef]:
+    """Call ``tirx.IndexMapNonSurjectiveInverse``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.LayoutApply")
+def LayoutApply(layout: Layout, arg: Sequence[ExprLike], /) -> ffi.Map[str, Expr]:
+    """Call ``tirx.LayoutApply``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.LayoutApplyLinear")
+def LayoutApplyLinear(layout: Layout, expr: ExprLike, /) -> ffi.Map[str, Expr]:
+    """Call ``tirx.LayoutApplyLinear``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.LayoutApplyWithShape")
+def LayoutApplyWithShape(
+    layout: Layout, arg1: Sequence[ExprLike], arg2: Sequence[ExprLike], /
+) -> ffi.Map[str, Expr]:
+    """Call ``tirx.LayoutApplyWithShape``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.LayoutCanonicalize")
+def LayoutCanonicalize(layout: Layout, /) -> Layout:
+    """Call ``tirx.LayoutCanonicalize``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.LayoutCheckWellFormed")
+def LayoutCheckWellFormed(layout: Layout, /) -> None:
+    """Call ``tirx.LayoutCheckWellFormed``."""
+
+
+@_tvm_tirx_compiler.function("tirx.LayoutGetSize")
+def LayoutGetSize(layout: Layout, arg: str | None, /) -> Expr:
+    """Call ``tirx.LayoutGetSize``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.LayoutGetSpan")
+def LayoutGetSpan(layout: Layout, arg: str | None, /) -> Expr:
+    """Call ``tirx.LayoutGetSpan``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.LayoutTile")
+def LayoutTile(
+    layout: Layout, tile_layout: TileLayout, arg2: Sequence[ExprLike], arg3: Sequence[ExprLike], /
+) -> Layout:
+    """Call ``tirx.LayoutTile``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.RenewDef")
+def RenewDef(function: Function, /) -> Function:
+    """Call ``tirx.RenewDef``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.ScopeHigher")
+def ScopeHigher(thread_scope0: ThreadScope | str, thread_scope1: ThreadScope | str, /) -> bool:
+    """Call ``tirx.ScopeHigher``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.StructuralMapWithConstraintContext")
+def StructuralMapWithConstraintContext(arg0: Any, func: Callable[..., Any], arg2: bool, /) -> Any:
+    """Call ``tirx.StructuralMapWithConstraintContext``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.StructuralMutateWithConstraintContext")
+def StructuralMutateWithConstraintContext(arg: Any, func: Callable[..., Any], /) -> Any:
+    """Call ``tirx.StructuralMutateWithConstraintContext``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.StructuralMutatorWithConstraintContextDefaultMutate")
+def StructuralMutatorWithConstraintContextDefaultMutate(
+    structural_mutator_with_constraint_context: StructuralMutatorWithConstraintContext, arg: Any, /
+) -> Any:
+    """Call ``tirx.StructuralMutatorWithConstraintContextDefaultMutate``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.StructuralVisitWithConstraintContext")
+def StructuralVisitWithConstraintContext(
+    arg: Any, func: Callable[..., Any], /
+) -> ffi.VisitInterrupt | None:
+    """Call ``tirx.StructuralVisitWithConstraintContext``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.StructuralVisitorWithConstraintContextDefaultVisit")
+def StructuralVisitorWithConstraintContextDefaultVisit(
+    structural_visitor_with_constraint_context: StructuralVisitorWithConstraintContext, arg: Any, /
+) -> ffi.VisitInterrupt | None:
+    """Call ``tirx.StructuralVisitorWithConstraintContextDefaultVisit``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.StructuralWalkWithConstraintContext")
+def StructuralWalkWithConstraintContext(
+    arg0: Any, func: Callable[..., Any], arg2: bool, /
+) -> ffi.VisitInterrupt | None:
+    """Call ``tirx.StructuralWalkWithConstraintContext``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.TensorIsScalar")
+def TensorIsScalar(var: Var, arg: bool, /) -> bool:
+    """Call ``tirx.TensorIsScalar``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.TensorTypeHasDefaultLayout")
+def TensorTypeHasDefaultLayout(tensor_type: TensorType, analyzer: Analyzer | None, /) -> bool:
+    """Call ``tirx.TensorTypeHasDefaultLayout``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.ThreadScopeGet")
+def ThreadScopeGet(arg: str, /) -> ThreadScope:
+    """Call ``tirx.ThreadScopeGet``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.ThreadScopeGetBackend")
+def ThreadScopeGetBackend(thread_scope: ThreadScope | str, /) -> str:
+    """Call ``tirx.ThreadScopeGetBackend``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.ThreadScopeGetLocalName")
+def ThreadScopeGetLocalName(thread_scope: ThreadScope | str, /) -> str:
+    """Call ``tirx.ThreadScopeGetLocalName``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.ThreadScopeGetRank")
+def ThreadScopeGetRank(thread_scope: ThreadScope | str, /) -> int:
+    """Call ``tirx.ThreadScopeGetRank``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.TileLayoutGetScope")
+def TileLayoutGetScope(tile_layout: TileLayout, /) -> ffi.Array[ThreadScope] | None:
+    """Call ``tirx.TileLayoutGetScope``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.TileLayoutGroup")
+def TileLayoutGroup(
+    tile_layout: TileLayout, arg: Sequence[ExprLike], /
+) -> ffi.Array[TileLayout | ffi.Array[int]]:
+    """Call ``tirx.TileLayoutGroup``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.TileLayoutIsContiguous")
+def TileLayoutIsContiguous(tile_layout: TileLayout, analyzer: Analyzer | None, /) -> bool:
+    """Call ``tirx.TileLayoutIsContiguous``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.TileLayoutIsTrivial")
+def TileLayoutIsTrivial(tile_layout: TileLayout, /) -> bool:
+    """Call ``tirx.TileLayoutIsTrivial``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx._OpLogAddExp")
+def _OpLogAddExp(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
+    """Call ``tirx._OpLogAddExp``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.gpu_thread_return")
+def gpu_thread_return(location: Location, /) -> Expr:
+    """Call ``tirx.gpu_thread_return``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.reinterpret")
+def reinterpret(type: Type, expr: ExprLike, location: Location, /) -> Expr:
+    """Call ``tirx.reinterpret``."""
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)

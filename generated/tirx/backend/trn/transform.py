@@ -1,0 +1,28 @@
+"""Bindings for ``tirx.backend.trn.transform``."""
+
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from stubgen import ffi
+
+from .... import _package
+
+if TYPE_CHECKING:
+    from ....transform import Pass
+
+_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/tirx.backend.trn.transform
+@_tvm_tirx_compiler.function("tirx.backend.trn.transform.LowerTrainiumLayout")
+def LowerTrainiumLayout() -> Pass:
+    """Call ``tirx.backend.trn.transform.LowerTrainiumLayout``."""
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)

@@ -1,0 +1,248 @@
+"""Bindings for ``tirx.cuda``."""
+
+# tvm-ffi-stubgen(prefix): tirx.cuda
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+import ctypes
+from typing import Final, final
+
+from stubgen import ffi
+
+from .. import _package
+from ..ir import Attrs
+
+_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.cuda.TCGen05InstrDescriptorAttrs
+class TCGen05InstrDescriptorAttrsObj(ctypes.Structure):
+    """Memory layout of ``tirx.cuda.TCGen05InstrDescriptorAttrs``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("d_dtype", ffi.AnyCell),
+        ("a_dtype", ffi.AnyCell),
+        ("b_dtype", ffi.AnyCell),
+        ("M", ctypes.c_int64),
+        ("N", ctypes.c_int64),
+        ("K", ctypes.c_int64),
+        ("trans_a", ctypes.c_bool),
+        ("trans_b", ctypes.c_bool),
+        ("n_cta_groups", ctypes.c_int64),
+        ("neg_a", ctypes.c_bool),
+        ("neg_b", ctypes.c_bool),
+        ("sat_d", ctypes.c_bool),
+        ("is_sparse", ctypes.c_bool),
+    )
+
+
+@final
+class TCGen05InstrDescriptorAttrs(Attrs):
+    """The native type ``tirx.cuda.TCGen05InstrDescriptorAttrs``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.cuda.TCGen05InstrDescriptorAttrs")
+    Obj = TCGen05InstrDescriptorAttrsObj
+    __match_args__ = (
+        "d_dtype",
+        "a_dtype",
+        "b_dtype",
+        "M",
+        "N",
+        "K",
+        "trans_a",
+        "trans_b",
+        "n_cta_groups",
+        "neg_a",
+        "neg_b",
+        "sat_d",
+        "is_sparse",
+    )
+
+    d_dtype: Final[str] = _type_.field("d_dtype")
+    a_dtype: Final[str] = _type_.field("a_dtype")
+    b_dtype: Final[str] = _type_.field("b_dtype")
+    M: Final[int] = _type_.field("M")
+    N: Final[int] = _type_.field("N")
+    K: Final[int] = _type_.field("K")
+    trans_a: Final[bool] = _type_.field("trans_a")
+    trans_b: Final[bool] = _type_.field("trans_b")
+    n_cta_groups: Final[int] = _type_.field("n_cta_groups")
+    neg_a: Final[bool] = _type_.field("neg_a")
+    neg_b: Final[bool] = _type_.field("neg_b")
+    sat_d: Final[bool] = _type_.field("sat_d")
+    is_sparse: Final[bool] = _type_.field("is_sparse")
+
+    @_type_.constructor("automatic")
+    def __init__(
+        self,
+        d_dtype: str,
+        a_dtype: str,
+        b_dtype: str,
+        M: int,
+        N: int,
+        K: int,
+        trans_a: bool,
+        trans_b: bool,
+        n_cta_groups: int = 1,
+        neg_a: bool = False,
+        neg_b: bool = False,
+        sat_d: bool = False,
+        is_sparse: bool = False,
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.cuda.TCGen05InstrDescriptorBlockScaledAttrs
+class TCGen05InstrDescriptorBlockScaledAttrsObj(ctypes.Structure):
+    """Memory layout of ``tirx.cuda.TCGen05InstrDescriptorBlockScaledAttrs``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("d_dtype", ffi.AnyCell),
+        ("a_dtype", ffi.AnyCell),
+        ("b_dtype", ffi.AnyCell),
+        ("sfa_dtype", ffi.AnyCell),
+        ("sfb_dtype", ffi.AnyCell),
+        ("M", ctypes.c_int64),
+        ("N", ctypes.c_int64),
+        ("K", ctypes.c_int64),
+        ("trans_a", ctypes.c_bool),
+        ("trans_b", ctypes.c_bool),
+        ("n_cta_groups", ctypes.c_int64),
+        ("neg_a", ctypes.c_bool),
+        ("neg_b", ctypes.c_bool),
+        ("is_sparse", ctypes.c_bool),
+    )
+
+
+@final
+class TCGen05InstrDescriptorBlockScaledAttrs(Attrs):
+    """The native type ``tirx.cuda.TCGen05InstrDescriptorBlockScaledAttrs``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.cuda.TCGen05InstrDescriptorBlockScaledAttrs")
+    Obj = TCGen05InstrDescriptorBlockScaledAttrsObj
+    __match_args__ = (
+        "d_dtype",
+        "a_dtype",
+        "b_dtype",
+        "sfa_dtype",
+        "sfb_dtype",
+        "M",
+        "N",
+        "K",
+        "trans_a",
+        "trans_b",
+        "n_cta_groups",
+        "neg_a",
+        "neg_b",
+        "is_sparse",
+    )
+
+    d_dtype: Final[str] = _type_.field("d_dtype")
+    a_dtype: Final[str] = _type_.field("a_dtype")
+    b_dtype: Final[str] = _type_.field("b_dtype")
+    sfa_dtype: Final[str] = _type_.field("sfa_dtype")
+    sfb_dtype: Final[str] = _type_.field("sfb_dtype")
+    M: Final[int] = _type_.field("M")
+    N: Final[int] = _type_.field("N")
+    K: Final[int] = _type_.field("K")
+    trans_a: Final[bool] = _type_.field("trans_a")
+    trans_b: Final[bool] = _type_.field("trans_b")
+    n_cta_groups: Final[int] = _type_.field("n_cta_groups")
+    neg_a: Final[bool] = _type_.field("neg_a")
+    neg_b: Final[bool] = _type_.field("neg_b")
+    is_sparse: Final[bool] = _type_.field("is_sparse")
+
+    @_type_.constructor("automatic")
+    def __init__(
+        self,
+        d_dtype: str,
+        a_dtype: str,
+        b_dtype: str,
+        sfa_dtype: str,
+        sfb_dtype: str,
+        M: int,
+        N: int,
+        K: int,
+        trans_a: bool,
+        trans_b: bool,
+        n_cta_groups: int = 1,
+        neg_a: bool = False,
+        neg_b: bool = False,
+        is_sparse: bool = False,
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.cuda.TensorMapEncodeTiledAttr
+class TensorMapEncodeTiledAttrObj(ctypes.Structure):
+    """Memory layout of ``tirx.cuda.TensorMapEncodeTiledAttr``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("descriptor_dtype", ffi.DLDataType),
+        ("rank", ctypes.c_int64),
+        ("interleave", ctypes.c_int64),
+        ("swizzle", ctypes.c_int64),
+        ("l2_promotion", ctypes.c_int64),
+        ("oob_fill", ctypes.c_int64),
+        ("force_cu_dtype", ctypes.c_int64),
+    )
+
+
+@final
+class TensorMapEncodeTiledAttr(Attrs):
+    """The native type ``tirx.cuda.TensorMapEncodeTiledAttr``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.cuda.TensorMapEncodeTiledAttr")
+    Obj = TensorMapEncodeTiledAttrObj
+    __match_args__ = (
+        "descriptor_dtype",
+        "rank",
+        "interleave",
+        "swizzle",
+        "l2_promotion",
+        "oob_fill",
+        "force_cu_dtype",
+    )
+
+    descriptor_dtype: Final[ffi.DataType] = _type_.field("descriptor_dtype")
+    rank: Final[int] = _type_.field("rank")
+    interleave: Final[int] = _type_.field("interleave")
+    swizzle: Final[int] = _type_.field("swizzle")
+    l2_promotion: Final[int] = _type_.field("l2_promotion")
+    oob_fill: Final[int] = _type_.field("oob_fill")
+    force_cu_dtype: Final[int] = _type_.field("force_cu_dtype")
+
+    @_type_.constructor("function")
+    def __init__(
+        self,
+        dtype: ffi.DataType | str,
+        arg1: int,
+        arg2: int,
+        arg3: int,
+        arg4: int,
+        arg5: int,
+        arg6: int,
+        /,
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/tirx.cuda
+@_tvm_tirx_compiler.function("tirx.cuda.RegisterLayoutAxes")
+def RegisterLayoutAxes() -> None:
+    """Call ``tirx.cuda.RegisterLayoutAxes``."""
+
+
+# tvm-ffi-stubgen(end)

@@ -1,0 +1,29 @@
+"""Bindings for ``tirx.intrinsics.cuda``."""
+
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+from stubgen import ffi
+
+from ... import _package
+
+_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/tirx.intrinsics.cuda
+@_tvm_tirx_compiler.function("tirx.intrinsics.cuda.PTXDTypeFromString")
+def PTXDTypeFromString(arg: str, /) -> int:
+    """Call ``tirx.intrinsics.cuda.PTXDTypeFromString``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.intrinsics.cuda.PTXDTypeToString")
+def PTXDTypeToString(arg: int, /) -> str:
+    """Call ``tirx.intrinsics.cuda.PTXDTypeToString``."""
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)

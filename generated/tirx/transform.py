@@ -1,0 +1,302 @@
+"""Bindings for ``tirx.transform``."""
+
+# tvm-ffi-stubgen(prefix): tirx.transform
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Final, final
+
+from stubgen import ffi
+
+from .. import _package
+
+if TYPE_CHECKING:
+    from ..ir import IRModule
+    from ..target import Target
+    from ..transform import Pass, PassContext, PassInfo
+    from . import Function, FunctionPass
+
+_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.transform.RemoveNoOpConfig
+class RemoveNoOpConfigObj(ctypes.Structure):
+    """Memory layout of ``tirx.transform.RemoveNoOpConfig``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("max_simplification_steps", ctypes.c_int64),
+        ("ignore_profiler_call", ctypes.c_bool),
+    )
+
+
+@final
+class RemoveNoOpConfig(ffi.ObjectRef):
+    """The native type ``tirx.transform.RemoveNoOpConfig``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.transform.RemoveNoOpConfig")
+    Obj = RemoveNoOpConfigObj
+    __match_args__ = ("max_simplification_steps", "ignore_profiler_call")
+
+    max_simplification_steps: Final[int] = _type_.field("max_simplification_steps")
+    """If non-zero, RewriteSimplifier will throw an error after the number of steps specified.  For use in debug and testing purposes."""
+    ignore_profiler_call: Final[bool] = _type_.field("ignore_profiler_call")
+    """If true, profiler calls are rendered as no-ops."""
+
+    @_type_.constructor("automatic")
+    def __init__(
+        self, max_simplification_steps: int = 0, ignore_profiler_call: bool = False
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/tirx.transform.UnrollLoopConfig
+class UnrollLoopConfigObj(ctypes.Structure):
+    """Memory layout of ``tirx.transform.UnrollLoopConfig``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("auto_max_step", ctypes.c_int32),
+        ("auto_max_depth", ctypes.c_int32),
+        ("auto_max_extent", ctypes.c_int32),
+        ("explicit_unroll", ctypes.c_int32),
+        ("unroll_local_access", ctypes.c_int32),
+    )
+
+
+@final
+class UnrollLoopConfig(ffi.ObjectRef):
+    """The native type ``tirx.transform.UnrollLoopConfig``."""
+
+    _type_ = _tvm_tirx_compiler.type("tirx.transform.UnrollLoopConfig")
+    Obj = UnrollLoopConfigObj
+    __match_args__ = (
+        "auto_max_step",
+        "auto_max_depth",
+        "auto_max_extent",
+        "explicit_unroll",
+        "unroll_local_access",
+    )
+
+    auto_max_step: Final[int] = _type_.field("auto_max_step")
+    """Threshold of number of steps in the loop to be automatically unrolled"""
+    auto_max_depth: Final[int] = _type_.field("auto_max_depth")
+    """The maximum nested level of loops that can be automatically unrolled."""
+    auto_max_extent: Final[int] = _type_.field("auto_max_extent")
+    """The maximum extent` of loop that will be unrolled."""
+    explicit_unroll: Final[int] = _type_.field("explicit_unroll")
+    """Whether to explicitly unroll the loop instead of setting a pragma"""
+    unroll_local_access: Final[int] = _type_.field("unroll_local_access")
+    """Whether to always unroll local access"""
+
+    @_type_.constructor("automatic")
+    def __init__(
+        self,
+        auto_max_step: int = 0,
+        auto_max_depth: int = 8,
+        auto_max_extent: int = 0,
+        explicit_unroll: int = True,
+        unroll_local_access: int = False,
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/tirx.transform
+@_tvm_tirx_compiler.function("tirx.transform.AnnotateEntryFunc")
+def AnnotateEntryFunc() -> Pass:
+    """Call ``tirx.transform.AnnotateEntryFunc``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.BF16ComputeLegalize")
+def BF16ComputeLegalize() -> Pass:
+    """Call ``tirx.transform.BF16ComputeLegalize``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.BF16StorageLegalize")
+def BF16StorageLegalize() -> Pass:
+    """Call ``tirx.transform.BF16StorageLegalize``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.BindTarget")
+def BindTarget(target: Target, /) -> Pass:
+    """Call ``tirx.transform.BindTarget``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.CommonSubexprElim")
+def CommonSubexprElim() -> Pass:
+    """Call ``tirx.transform.CommonSubexprElim``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.ConvertSSA")
+def ConvertSSA() -> Pass:
+    """Call ``tirx.transform.ConvertSSA``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.CreateFunctionPass")
+def CreateFunctionPass(
+    func: Callable[[Function, IRModule, PassContext], Function | None], pass_info: PassInfo, /
+) -> FunctionPass:
+    """Call ``tirx.transform.CreateFunctionPass``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.DecorateDeviceScope")
+def DecorateDeviceScope() -> Pass:
+    """Call ``tirx.transform.DecorateDeviceScope``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.FP8ComputeLegalize")
+def FP8ComputeLegalize(arg: str, /) -> Pass:
+    """Call ``tirx.transform.FP8ComputeLegalize``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.FP8StorageLegalize")
+def FP8StorageLegalize() -> Pass:
+    """Call ``tirx.transform.FP8StorageLegalize``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.Filter")
+def Filter(func: Callable[[Function], bool], /) -> Pass:
+    """Call ``tirx.transform.Filter``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.FlattenTensor")
+def FlattenTensor() -> Pass:
+    """Call ``tirx.transform.FlattenTensor``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.ForceNarrowIndexToInt32")
+def ForceNarrowIndexToInt32() -> Pass:
+    """Call ``tirx.transform.ForceNarrowIndexToInt32``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.HoistIf")
+def HoistIf() -> Pass:
+    """Call ``tirx.transform.HoistIf``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.LowerIntrin")
+def LowerIntrin() -> Pass:
+    """Call ``tirx.transform.LowerIntrin``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.LowerTVMBuiltin")
+def LowerTVMBuiltin() -> Pass:
+    """Call ``tirx.transform.LowerTVMBuiltin``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.LowerTensorLayouts")
+def LowerTensorLayouts() -> Pass:
+    """Call ``tirx.transform.LowerTensorLayouts``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.LowerThreadAllreduce")
+def LowerThreadAllreduce() -> Pass:
+    """Call ``tirx.transform.LowerThreadAllreduce``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.MakePackedAPI")
+def MakePackedAPI() -> Pass:
+    """Call ``tirx.transform.MakePackedAPI``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.NarrowDataType")
+def NarrowDataType(arg: int, /) -> Pass:
+    """Call ``tirx.transform.NarrowDataType``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.PointerValueTypeRewrite")
+def PointerValueTypeRewrite() -> Pass:
+    """Call ``tirx.transform.PointerValueTypeRewrite``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.RemoveNoOp")
+def RemoveNoOp() -> Pass:
+    """Call ``tirx.transform.RemoveNoOp``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.RenormalizeSplitPattern")
+def RenormalizeSplitPattern() -> Pass:
+    """Call ``tirx.transform.RenormalizeSplitPattern``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.SkipAssert")
+def SkipAssert() -> Pass:
+    """Call ``tirx.transform.SkipAssert``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.SplitHostDevice")
+def SplitHostDevice() -> Pass:
+    """Call ``tirx.transform.SplitHostDevice``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.StmtSimplify")
+def StmtSimplify() -> Pass:
+    """Call ``tirx.transform.StmtSimplify``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.StorageRewrite")
+def StorageRewrite() -> Pass:
+    """Call ``tirx.transform.StorageRewrite``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.TileDispatch")
+def TileDispatch() -> Pass:
+    """Call ``tirx.transform.TileDispatch``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.UnrollLoop")
+def UnrollLoop() -> Pass:
+    """Call ``tirx.transform.UnrollLoop``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.VectorizeLoop")
+def VectorizeLoop(arg: bool, /) -> Pass:
+    """Call ``tirx.transform.VectorizeLoop``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("tirx.transform.VerifyMemory")
+def VerifyMemory() -> Pass:
+    """Call ``tirx.transform.VerifyMemory``."""
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)

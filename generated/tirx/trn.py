@@ -1,0 +1,20 @@
+"""Bindings for ``tirx.trn``."""
+
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+from .. import _package
+
+_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/tirx.trn
+@_tvm_tirx_compiler.function("tirx.trn.RegisterLayoutAxes")
+def RegisterLayoutAxes() -> None:
+    """Call ``tirx.trn.RegisterLayoutAxes``."""
+
+
+# tvm-ffi-stubgen(end)

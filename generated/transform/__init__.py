@@ -1,0 +1,268 @@
+"""Bindings for ``transform``."""
+
+# tvm-ffi-stubgen(prefix): transform
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Final, final
+
+from stubgen import ffi
+
+from .. import _package
+
+if TYPE_CHECKING:
+    from . import instrument as instrument
+    from ..ir import IRModule
+else:
+    __getattr__ = ffi.submodules(__name__, "instrument")
+
+_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/transform.Pass
+class PassObj(ctypes.Structure):
+    """The header of ``transform.Pass``, whose layout is opaque: its size is not registered."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+class Pass(ffi.ObjectRef):
+    """The native type ``transform.Pass``."""
+
+    _type_ = _tvm_tirx_compiler.type("transform.Pass")
+    Obj = PassObj
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/transform.ModulePass
+class ModulePassObj(ctypes.Structure):
+    """The header of ``transform.ModulePass``, whose layout is opaque: it has hidden members or a vtable (16 of 48 bytes)."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+@final
+class ModulePass(Pass):
+    """The native type ``transform.ModulePass``."""
+
+    _type_ = _tvm_tirx_compiler.type("transform.ModulePass")
+    Obj = ModulePassObj
+    __match_args__ = ("pass_info",)
+
+    pass_info: Final[PassInfo] = _type_.field("pass_info")
+
+    @_type_.constructor("automatic")
+    def __init__(self, pass_info: PassInfo) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/transform.Sequential
+class SequentialObj(ctypes.Structure):
+    """The header of ``transform.Sequential``, whose layout is opaque: it has hidden members or a vtable (8 of 48 bytes)."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+@final
+class Sequential(Pass):
+    """The native type ``transform.Sequential``."""
+
+    _type_ = _tvm_tirx_compiler.type("transform.Sequential")
+    Obj = SequentialObj
+    __match_args__ = ("pass_info", "passes")
+
+    pass_info: Final[PassInfo] = _type_.field("pass_info")
+    passes: Final[ffi.Array[Pass]] = _type_.field("passes")
+
+    @_type_.constructor("function")
+    def __init__(self, arg0: Sequence[Pass], arg1: int, arg2: str, /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/transform.PassContext
+class PassContextObj(ctypes.Structure):
+    """Memory layout of ``transform.PassContext``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("opt_level", ctypes.c_int32),
+        ("required_pass", ctypes.c_void_p),
+        ("disabled_pass", ctypes.c_void_p),
+        ("config", ctypes.c_void_p),
+        ("instruments", ctypes.c_void_p),
+    )
+
+
+@final
+class PassContext(ffi.ObjectRef):
+    """The native type ``transform.PassContext``."""
+
+    _type_ = _tvm_tirx_compiler.type("transform.PassContext")
+    Obj = PassContextObj
+    __match_args__ = ("opt_level", "required_pass", "disabled_pass", "instruments", "config")
+
+    opt_level: Final[int] = _type_.field("opt_level")
+    required_pass: Final[ffi.Array[str]] = _type_.field("required_pass")
+    disabled_pass: Final[ffi.Array[str]] = _type_.field("disabled_pass")
+    instruments: Final[ffi.Array[PassInstrument]] = _type_.field("instruments")
+    config: Final[ffi.Map[str, Any]] = _type_.field("config")
+
+    @_type_.constructor("function")
+    def __init__(
+        self,
+        arg0: int,
+        arg1: Sequence[str],
+        arg2: Sequence[str],
+        arg3: Sequence[PassInstrument],
+        arg4: Mapping[str, Any] | None,
+        /,
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/transform.PassInfo
+class PassInfoObj(ctypes.Structure):
+    """Memory layout of ``transform.PassInfo``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("opt_level", ctypes.c_int32),
+        ("name", ffi.AnyCell),
+    )
+
+
+@final
+class PassInfo(ffi.ObjectRef):
+    """The native type ``transform.PassInfo``."""
+
+    _type_ = _tvm_tirx_compiler.type("transform.PassInfo")
+    Obj = PassInfoObj
+    __match_args__ = ("opt_level", "name")
+
+    opt_level: Final[int] = _type_.field("opt_level")
+    name: Final[str] = _type_.field("name")
+
+    @_type_.constructor("function")
+    def __init__(self, arg0: int, arg1: str, /) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/transform.PassInstrument
+class PassInstrumentObj(ctypes.Structure):
+    """The header of ``transform.PassInstrument``, whose layout is opaque: it has hidden members or a vtable (8 of 48 bytes)."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+class PassInstrument(ffi.ObjectRef):
+    """The native type ``transform.PassInstrument``."""
+
+    _type_ = _tvm_tirx_compiler.type("transform.PassInstrument")
+    Obj = PassInstrumentObj
+    __match_args__ = ("name",)
+
+    name: Final[str] = _type_.field("name")
+
+    @_type_.constructor("function")
+    def __init__(
+        self,
+        arg: str,
+        func1: Callable[[], object],
+        func2: Callable[[], object],
+        func3: Callable[[IRModule, PassInfo], bool],
+        func4: Callable[[IRModule, PassInfo], object],
+        func5: Callable[[IRModule, PassInfo], object],
+        /,
+    ) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/transform.BasePassInstrument
+class BasePassInstrumentObj(ctypes.Structure):
+    """The header of ``transform.BasePassInstrument``, whose layout is opaque: its size is not registered."""
+
+    _fields_ = (("_header_", ffi.ObjectHeader),)
+
+
+class BasePassInstrument(PassInstrument):
+    """The native type ``transform.BasePassInstrument``."""
+
+    _type_ = _tvm_tirx_compiler.type("transform.BasePassInstrument")
+    Obj = BasePassInstrumentObj
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/transform
+@_tvm_tirx_compiler.function("transform.EnterPassContext")
+def EnterPassContext(pass_context: PassContext, /) -> None:
+    """Call ``transform.EnterPassContext``."""
+
+
+@_tvm_tirx_compiler.function("transform.ExitPassContext")
+def ExitPassContext(pass_context: PassContext, /) -> None:
+    """Call ``transform.ExitPassContext``."""
+
+
+@_tvm_tirx_compiler.function("transform.GetCurrentPassContext")
+def GetCurrentPassContext() -> PassContext:
+    """Call ``transform.GetCurrentPassContext``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("transform.Info")
+def Info(*args: Any) -> Any:
+    """Call ``transform.Info``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("transform.ListConfigs")
+def ListConfigs() -> ffi.Map[str, ffi.Map[str, str]]:
+    """Call ``transform.ListConfigs``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("transform.MakeModulePass")
+def MakeModulePass(
+    func: Callable[[IRModule, PassContext], IRModule], pass_info: PassInfo, /
+) -> ModulePass:
+    """Call ``transform.MakeModulePass``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("transform.OverrideInstruments")
+def OverrideInstruments(pass_context: PassContext, arg: Sequence[PassInstrument], /) -> None:
+    """Call ``transform.OverrideInstruments``."""
+
+
+@_tvm_tirx_compiler.function("transform.PrintIR")
+def PrintIR(arg: str, /) -> Pass:
+    """Call ``transform.PrintIR``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("transform.RunPass")
+def RunPass(pass_: Pass, ir_module: IRModule, /) -> IRModule:
+    """Call ``transform.RunPass``."""
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)

@@ -1,0 +1,34 @@
+"""Bindings for ``transform.instrument``."""
+
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from stubgen import ffi
+
+from .. import _package
+
+if TYPE_CHECKING:
+    from . import BasePassInstrument
+
+_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/transform.instrument
+@_tvm_tirx_compiler.function("transform.instrument.MakePassTimingInstrument")
+def MakePassTimingInstrument() -> BasePassInstrument:
+    """Call ``transform.instrument.MakePassTimingInstrument``."""
+    ffi.native()
+
+
+@_tvm_tirx_compiler.function("transform.instrument.RenderTimePassProfiles")
+def RenderTimePassProfiles() -> str:
+    """Call ``transform.instrument.RenderTimePassProfiles``."""
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)

@@ -1,0 +1,22 @@
+"""Bindings for ``tvm.runtime.threading``."""
+
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ... import _package
+
+_tvm_runtime = _package.library("tvm_tirx:tvm_runtime")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/tvm.runtime.threading
+@_tvm_runtime.function("tvm.runtime.threading.set_current_thread_affinity")
+def set_current_thread_affinity(shape: Sequence[int], /) -> None:
+    """Call ``tvm.runtime.threading.set_current_thread_affinity``."""
+
+
+# tvm-ffi-stubgen(end)
