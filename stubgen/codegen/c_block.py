@@ -54,7 +54,8 @@ class Class(NamedTuple):
     name: str
     base: str
     doc: str
-    attributes: tuple[Assignment, ...]
+    attributes: tuple[Assignment, ...]  # come last, where they shadow no type that a field names
+    settings: tuple[Assignment, ...] = ()
     fields: tuple[tuple[str, str], ...] | None = None
 
 
@@ -103,7 +104,7 @@ class _Statements:
             if record.name not in self._member_names:
                 parts = [part for part, _ in self._flattened(record)]
                 names = [member.name for part in parts for member in part.members if member.name]
-                chosen = _python_names(names, _RECORD_ATTRIBUTES)
+                chosen = _python_names(names, (*_RECORD_ATTRIBUTES, cdecl))
                 self._member_names.update((part.name, chosen) for part in parts)
 
     def all(self, block_name: str) -> Iterator[Assignment | Class | LateFields]:
@@ -145,11 +146,11 @@ class _Statements:
 
     def _class(self, record: Record) -> Class:
         layout, names = self._layouts[record.name], self._member_names[record.name]
-        attributes = []
+        attributes, settings = [], []
         if layout.pack:  # without `_layout_`, Python 3.14 warns of `_pack_`
-            attributes += [Assignment("_layout_", '"ms"'), Assignment("_pack_", str(layout.pack))]
+            settings += [Assignment("_layout_", '"ms"'), Assignment("_pack_", str(layout.pack))]
         if unnamed := [name for name, _ in self._fields(record) if re.match(r"_anon\d+_$", name)]:
-            attributes.append(Assignment("_anonymous_", literals.strings(unnamed)))
+            settings.append(Assignment("_anonymous_", literals.strings(unnamed)))
         notes, member_docs = [record.doc], []
         if layout.opaque:
             notes.append("Opaque: ctypes cannot reproduce this layout on this platform.")
@@ -167,7 +168,7 @@ class _Statements:
                     )
         base = f"{self._ctypes}.{'Union' if record.union else 'Structure'}"
         doc = _docstring(*notes, "\n".join(member_docs))
-        return Class(self._names[record.name], base, doc, tuple(attributes))
+        return Class(self._names[record.name], base, doc, tuple(attributes), tuple(settings))
 
     def _fields(self, record: Record) -> tuple[tuple[str, str], ...]:
         fields = []

@@ -44,7 +44,7 @@ def resolve_path(location: str | os.PathLike[str]) -> Path:
 
 
 def existing_files(locations: Sequence[str | os.PathLike[str]]) -> list[Path]:
-    paths = [resolve_path(location) for location in locations]
+    paths = list(dict.fromkeys(map(resolve_path, locations)))
     if missing := [path for path in paths if not path.is_file()]:
         raise StubgenError(*(Problem(p, 1, "no such file", "correct the path") for p in missing))
     return paths
