@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from typing import TYPE_CHECKING, Any
 
@@ -28,8 +29,17 @@ else:
 def wrapper(cls: type[Handle], tag: int, scope: Scope | None, view: Any = None) -> Wrapper:
     """What makes an instance of `cls` that takes over a reference to an object of type `tag`."""
     if ACCELERATED:
+        _connect()
         return accelerator.Wrapper(cls, scope)  # type: ignore[no-any-return]
     return handles.wrapper(cls, tag, scope, view)
+
+
+@functools.cache
+def _connect() -> None:
+    """Every way into the accelerator starts from a handle, so the first wrapper connects it."""
+    from .acceleration import connect  # which needs the modules that are built on this one
+
+    connect()
 
 
 _owners: dict[int, Wrapper] = {}

@@ -13,14 +13,11 @@ from .core import api
 from .decode import decode_all
 from .dlpack import revoke
 from .encode import encode, new_frame
-from .entry_points import entry_point
+from .entry_points import SafeCall, entry_point
 from .errors import check, set_raised
 from .lifetimes import payloads, tie
 from .memory import CELL_SIZE, FIRST_OBJECT_TAG, MEMORY, int64s_at, unpack_cell
-
-_SafeCall = ctypes.CFUNCTYPE(
-    ctypes.c_int, ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int32, ctypes.c_size_t
-)
+from .opaque import NO_DELETER
 
 
 def make_function(target: Callable[..., Any], scope: Scope) -> int:
@@ -29,7 +26,7 @@ def make_function(target: Callable[..., Any], scope: Scope) -> int:
         return int(accelerator.make_function(target, scope))
     # With no resource and no deleter, the function's own handle is what the callback gets.
     out = ctypes.c_void_p()
-    check(api.TVMFFIFunctionCreate(None, _safe_call(), _NO_DELETER, out))
+    check(api.TVMFFIFunctionCreate(None, _safe_call(), NO_DELETER, out))
     assert out.value
     tie(out.value, (target, scope), calls_python=True)
     return out.value
@@ -39,14 +36,14 @@ def run(target: Callable[..., Any], scope: Scope, args: int, count: int, result:
     """Call `target` with the cells at `args`, and store an owned cell at `result`."""
     values = decode_all(args, count, scope)
     try:
-        store_result(target(*values), scope, result)
+        _store_result(target(*values), scope, result)
     finally:
         for value, tag in zip(values, int64s_at(args, 2 * count)[::2], strict=True):
             if tag == abi.kTVMFFIDLTensorPtr and value is not None:
                 revoke(value._handle_)
 
 
-def store_result(value: object, scope: Scope, result: int) -> None:
+def _store_result(value: object, scope: Scope, result: int) -> None:
     frame = new_frame(scope)
     cell = encode(value, frame)
     tag, bits = unpack_cell(cell)
@@ -70,7 +67,4 @@ def _call(handle: int, args: int, count: int, result: int) -> int:
 
 @functools.cache
 def _safe_call() -> Any:
-    return abi.TVMFFISafeCallType(entry_point(_SafeCall, _call))
-
-
-_NO_DELETER = ctypes.CFUNCTYPE(None, ctypes.c_void_p)()
+    return abi.TVMFFISafeCallType(entry_point(SafeCall, _call))

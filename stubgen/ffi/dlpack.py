@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import math
 from typing import Any
 
 from . import abi
@@ -47,6 +48,20 @@ def cell_of(handle: int) -> Any:
 def dimensions(tensor: Any, member: Any) -> tuple[int, ...]:
     """The `shape` or `strides` member of a DLTensor."""
     return tuple(int64s_at(pointer_at(ctypes.addressof(tensor) + member.offset), tensor.ndim))
+
+
+def packed_strides(shape: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
+
+
+def strides_of(tensor: Any) -> tuple[int, ...]:
+    if tensor.strides:
+        return dimensions(tensor, abi.DLTensor.strides)
+    return packed_strides(dimensions(tensor, abi.DLTensor.shape))
+
+
+def start_of(tensor: Any) -> int:
+    return int((tensor.data or 0) + tensor.byte_offset)
 
 
 def import_tensor(producer: Any) -> int:
@@ -94,17 +109,11 @@ _read_only_ranges: dict[int, range] = {}
 
 def _extent(tensor: Any) -> range:
     """The addresses that a tensor's elements span."""
-    shape = dimensions(tensor, abi.DLTensor.shape)
     size = (tensor.dtype.bits * tensor.dtype.lanes + 7) // 8
-    start = (tensor.data or 0) + tensor.byte_offset
-    if not tensor.strides:
-        for length in shape:
-            size *= length
-        return range(start, start + size)
-    strides = dimensions(tensor, abi.DLTensor.strides)
-    reaches = [(length - 1) * stride * size for length, stride in zip(shape, strides, strict=True)]
+    axes = zip(dimensions(tensor, abi.DLTensor.shape), strides_of(tensor), strict=True)
+    reaches = [(length - 1) * stride * size for length, stride in axes]
     low, high = sum(r for r in reaches if r < 0), sum(r for r in reaches if r > 0)
-    return range(start + low, start + high + size)
+    return range(start_of(tensor) + low, start_of(tensor) + high + size)
 
 
 def imported_read_only(handle: int) -> bool:
@@ -113,8 +122,7 @@ def imported_read_only(handle: int) -> bool:
 
 def in_read_only_memory(handle: int) -> bool:
     """Whether a tensor, or one that it may be a view of, came in read-only."""
-    tensor = cell_of(handle)
-    start = (tensor.data or 0) + tensor.byte_offset
+    start = start_of(cell_of(handle))
     return any(start in extent for extent in list(_read_only_ranges.values()))
 
 
@@ -146,12 +154,7 @@ def view_of(address: int) -> int:
     """An owned tensor with a copy of a bare DLTensor's description; the memory stays borrowed."""
     out = ctypes.c_void_p()
     prototype = abi.DLTensor.from_buffer_copy(abi.DLTensor.from_address(address))
-    if not prototype.strides:
-        strides, step = (ctypes.c_int64 * prototype.ndim)(), 1
-        for axis in reversed(range(prototype.ndim)):
-            strides[axis] = step
-            step *= prototype.shape[axis]
-        prototype.strides = strides
+    prototype.strides = (ctypes.c_int64 * prototype.ndim)(*strides_of(prototype))
     check(api.TVMFFITensorCreateUnsafeView(_nothing()._handle_, prototype, out))
     assert out.value
     return out.value

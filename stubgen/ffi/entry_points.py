@@ -13,6 +13,11 @@ from .linker import address_of
 
 _PY_TP_FINALIZE = 80
 
+# TVMFFISafeCallType, with its pointers as plain integers.
+SafeCall = ctypes.CFUNCTYPE(
+    ctypes.c_int, ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int32, ctypes.c_size_t
+)
+
 
 class _Shutdown:
     """Says when native code must stop entering Python: after the last `atexit` handler."""

@@ -45,7 +45,7 @@ def check_loadable(elf: ElfFile) -> str:
         if not loaded_path(elf.path):
             namesake = loaded_path(elf.soname or os.path.basename(elf.path))
             for other in filter(None, (namesake, *_registrars)):
-                if loaded_path(other) and clashes.same_content(other, elf.path):
+                if clashes.same_content(other, elf.path) and loaded_path(other):
                     return other
             clashes.refuse_namesakes(family)
             strangers = namesake or _registrars - registrars or "tvm_ffi" in sys.modules
@@ -53,6 +53,11 @@ def check_loadable(elf: ElfFile) -> str:
                 clashes.rehearse(elf)
         _registrars.update(registrars)
     return elf.path
+
+
+def note_python_registration() -> None:
+    """Python code has registered a name, which any library loaded later may register too."""
+    _registrars.add(sys.executable)
 
 
 def share_symbols() -> None:

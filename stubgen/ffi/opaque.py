@@ -14,7 +14,7 @@ from .memory import HEADER_SIZE, pointer_at
 def box(value: object) -> Handle:
     """A native object that holds `value`. It stores the PyObject*, as upstream's do."""
     out = ctypes.c_void_p()
-    if api.TVMFFIObjectCreateOpaque(id(value), abi.kTVMFFIOpaquePyObject, _NO_DELETER, out):
+    if api.TVMFFIObjectCreateOpaque(id(value), abi.kTVMFFIOpaquePyObject, NO_DELETER, out):
         raise MemoryError("TVM FFI could not allocate an opaque object")
     assert out.value
     tie(out.value, value)
@@ -26,4 +26,4 @@ def unbox(handle: int) -> object:
     return ctypes.cast(address, ctypes.py_object).value if address else None
 
 
-_NO_DELETER = ctypes.CFUNCTYPE(None, ctypes.c_void_p)()
+NO_DELETER = ctypes.CFUNCTYPE(None, ctypes.c_void_p)()

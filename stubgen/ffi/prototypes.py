@@ -1,0 +1,80 @@
+"""Functions with the signature of a generated `def`, whose body is compiled on the first call.
+
+Python itself then binds keywords and defaults, and no wrapper frame stands in between.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from types import CodeType, FunctionType
+from typing import Any
+
+_CO_VARARGS = 0x04
+
+# The lines of a body and the names that it uses. Those end in "__", as no parameter's name does.
+Body = tuple[list[str], dict[str, Any]]
+
+
+def unmangled(name: str, class_name: str) -> str:
+    """Undo what Python does to ``__name`` inside a class body."""
+    prefix = "_" + class_name.lstrip("_")
+    return name.removeprefix(prefix) if name.startswith(prefix + "__") else name
+
+
+def is_variadic(code: CodeType) -> bool:
+    return bool(code.co_flags & _CO_VARARGS)
+
+
+class Parameters:
+    """The parameters of a prototype."""
+
+    def __init__(self, prototype: Any) -> None:
+        code = prototype.__code__
+        owner = ["", *prototype.__qualname__.split(".")][-2]
+        count = code.co_argcount + code.co_kwonlyargcount
+        written = code.co_varnames[:count]
+        self.names = [unmangled(name, owner) if owner else name for name in written]
+        self.annotations = [str(prototype.__annotations__.get(name, "")) for name in written]
+        self.variadic = is_variadic(code)
+        keyword_defaults = (prototype.__kwdefaults__ or {}).items()
+        self.keyword_defaults = {self.names[written.index(k)]: v for k, v in keyword_defaults}
+
+        header = self.names[: code.co_argcount]
+        if code.co_posonlyargcount:
+            header.insert(code.co_posonlyargcount, "/")
+        if self.variadic or code.co_kwonlyargcount:
+            header.append("*rest__" if self.variadic else "*")
+        self.header = ", ".join(header + self.names[code.co_argcount :])
+
+    def arguments(self, skip: int = 0) -> str:
+        """The source text that passes the parameters on, by position."""
+        return "".join(f"{name}, " for name in self.names[skip:] + ["*rest__"] * self.variadic)
+
+
+@functools.cache
+def _compile(header: str, *lines: str) -> CodeType:
+    source = f"def function({header}):" + "".join(f"\n    {line}" for line in lines)
+    constants = compile(source, "<stubgen.ffi>", "exec").co_consts
+    return next(constant for constant in constants if isinstance(constant, CodeType))
+
+
+def _first_call(*args: object, **kwargs: object) -> object:
+    # Runs with the globals of the function that it stands in for.
+    return globals()["finish__"]()(*args, **kwargs)
+
+
+def deferred(prototype: Any, build: Callable[[Parameters], Body]) -> Any:
+    """A function like `prototype` whose body `build` gives, once, when it is first called."""
+
+    def finish() -> FunctionType:
+        parameters = Parameters(prototype)
+        lines, names = build(parameters)
+        function.__globals__.update(names)
+        function.__defaults__ = prototype.__defaults__
+        function.__kwdefaults__ = parameters.keyword_defaults
+        function.__code__ = _compile(parameters.header, *lines).replace(co_name=prototype.__name__)
+        return function
+
+    function = FunctionType(_first_call.__code__, {"finish__": finish})
+    return functools.update_wrapper(function, prototype)

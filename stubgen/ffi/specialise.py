@@ -1,0 +1,104 @@
+"""From a signature to a callable: the factory half of the seam."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import struct
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from . import abi
+from .backend import ACCELERATED, Handle, accelerator
+from .calls import call
+from .decode import decode
+from .errors import interruption, take_raised
+from .handles import unchecked
+from .invoke import as_pointer
+from .memory import FIRST_OBJECT_TAG, HEADER_SIZE, new_result, pointer_at, unpack_cell
+from .prototypes import Body, Parameters, deferred, is_variadic
+
+Resolve = Callable[[], Any]  # gives an ffi.Function
+
+_SCALARS = {
+    "int": (abi.kTVMFFIInt, "qq"),
+    "bool": (abi.kTVMFFIBool, "qq"),
+    "float": (abi.kTVMFFIFloat, "qd"),
+}
+
+
+def bind(prototype: Any, resolve: Resolve) -> Any:
+    """A callable like `prototype` for the function that `resolve` finds on the first call."""
+    function = deferred(prototype, lambda parameters: call_body(parameters, resolve()))
+    if not ACCELERATED:
+        return function
+    # The accelerator takes the plain positional calls, and leaves the rest to `function`.
+    code = prototype.__code__
+    most = -1 if code.co_kwonlyargcount else sys.maxsize if is_variadic(code) else code.co_argcount
+    bound = accelerator.Bound(resolve, function, code.co_argcount, most)
+    return functools.update_wrapper(bound, prototype)
+
+
+def bind_lazily(prototype: Any, resolve: Resolve) -> Any:
+    """The same, but the function is looked up at each call."""
+    return deferred(
+        prototype,
+        lambda parameters: ([f"return find__()({parameters.arguments()})"], {"find__": resolve}),
+    )
+
+
+def call_body(parameters: Parameters, function: Any, skip: int = 0, finish: str = "{}") -> Body:
+    """A body that calls `function` with all but `skip` parameters; `finish` wraps its result."""
+    arguments = parameters.arguments(skip)
+    names = {"function__": function, "scope__": function._scope_, "call__": call}
+    if ACCELERATED:
+        return ["return " + finish.format(f"function__({arguments})")], names
+    general = "return " + finish.format(f"call__(function__, ({arguments}), scope__)")
+    typed = list(zip(parameters.names, parameters.annotations, strict=True))[skip:]
+    if parameters.variadic or any(annotation in ("str", "bytes") for _, annotation in typed):
+        return [general], names
+
+    # The annotations say what to expect. Any other value still takes the general way.
+    guards, values, layout = ["True"], [], ""
+    for name, annotation in typed:
+        if annotation in _SCALARS:
+            tag, codes = _SCALARS[annotation]
+            guards.append(f"type__({name}) is {annotation}__")
+            values.append(f"{tag}, {name}")
+            layout += codes
+        else:
+            guards.append(f"isinstance__({name}, Handle__)")
+            values.append(f"{name}._cell_")
+            layout += "16s"
+    lines = [
+        f"if not ({' and '.join(guards)}): {general}",
+        f"try: cells__ = pack__({', '.join(values)})",
+        "except Unpackable__: cells__ = None",
+        f"if cells__ is None: {general}",
+        "result__ = new_result__()",
+        f"try: failed__ = safe_call__(handle__, cells__, {len(typed)}, result__)",
+        "except SystemError__ as error__: raise interruption__(error__) from None",
+        "if failed__: raise take_raised__()",
+        "tag__, bits__ = unpack__(result__)",
+        f"if tag__ == {abi.kTVMFFIInt}: return {finish.format('bits__')}",
+        f"if tag__ == {abi.kTVMFFINone}: return {finish.format('None')}",
+        f"if {FIRST_OBJECT_TAG} <= tag__ < 2**31: return {finish.format('scope__[tag__](bits__)')}",
+        "return " + finish.format(f"decode__(result__, scope__, ({arguments}))"),
+    ]
+    safe_call = ctypes.CFUNCTYPE(ctypes.c_int)(pointer_at(function._handle_ + HEADER_SIZE))
+    names |= _SHARED_NAMES
+    names["pack__"] = struct.Struct(layout).pack
+    names["safe_call__"] = unchecked(safe_call)
+    names["handle__"] = as_pointer(function._handle_)
+    return lines, names
+
+
+# A parameter may be called `type` or `int`, so the built-ins go by other names too.
+_SHARED_NAMES = {
+    **{f"{f.__name__}__": f for f in (type, isinstance, int, bool, float, SystemError)},
+    **{f"{f.__name__}__": f for f in (Handle, interruption, take_raised, decode)},
+    "Unpackable__": (struct.error, AttributeError),
+    "new_result__": new_result,
+    "unpack__": unpack_cell,
+}

@@ -1,0 +1,105 @@
+"""Tensors, shared with NumPy, PyTorch and others through DLPack."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, Protocol
+
+from . import abi, dlpack
+from .functions import core
+from .objects import ObjectRef
+from .scalars import DataType, Device, unpack_device, unpack_dtype
+from .scopes import ANY_PACKAGE
+
+
+class TensorLike(Protocol):
+    """Any DLPack producer."""
+
+    @property
+    def __dlpack__(self) -> Any: ...
+
+
+class Tensor(ObjectRef):
+    """An n-dimensional array on some device. ``numpy.from_dlpack(tensor)`` shares its memory."""
+
+    _type_ = core.type("ffi.Tensor")
+    _known_read_only: bool | None = None
+
+    @property
+    def _description(self) -> Any:
+        return dlpack.cell_of(self._handle_)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return dlpack.dimensions(self._description, abi.DLTensor.shape)
+
+    @property
+    def strides(self) -> tuple[int, ...]:
+        """In elements, not bytes."""
+        return dlpack.strides_of(self._description)
+
+    @property
+    def ndim(self) -> int:
+        return int(self._description.ndim)
+
+    @property
+    def dtype(self) -> DataType:
+        return unpack_dtype(bytes(self._description.dtype))
+
+    @property
+    def device(self) -> Device:
+        return unpack_device(bytes(self._description.device))
+
+    @property
+    def nbytes(self) -> int:
+        """The bytes that the elements take when packed."""
+        dtype = self.dtype
+        return (math.prod(self.shape) * dtype.bits * dtype.lanes + 7) // 8
+
+    @property
+    def read_only(self) -> bool:
+        """Whether the memory came from a producer that forbids writing."""
+        if self._known_read_only is None:
+            return dlpack.in_read_only_memory(self._handle_)
+        return self._known_read_only
+
+    def data_ptr(self) -> int:
+        """The address of the first element, on the tensor's device."""
+        return dlpack.start_of(self._description)
+
+    def is_contiguous(self) -> bool:
+        """Whether the elements lie in row-major order with no gaps."""
+        shape = self.shape
+        axes = zip(shape, self.strides, dlpack.packed_strides(shape), strict=True)
+        return 0 in shape or all(length == 1 or have == want for length, have, want in axes)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return self.device.__dlpack_device__()
+
+    def __dlpack__(
+        self,
+        *,
+        stream: Any = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        """Export without copying. Work on a device is not ordered with the consumer's stream."""
+        if copy or (dl_device is not None and tuple(dl_device) != self.__dlpack_device__()):
+            raise BufferError("a Tensor is exported only as it is; copy or move the result")
+        versioned = max_version is not None and max_version[0] >= 1
+        if self.read_only and not versioned:
+            raise BufferError("a read-only Tensor needs a consumer of DLPack 1.0; upgrade it")
+        return dlpack.export_tensor(self._handle_, versioned=versioned, read_only=self.read_only)
+
+    def __repr__(self) -> str:
+        if not hasattr(self, "_handle_"):
+            return super().__repr__()
+        return f"Tensor(shape={self.shape}, dtype='{self.dtype}', device='{self.device}')"
+
+
+def from_dlpack(producer: Any) -> Tensor:
+    """A tensor that shares the memory of a DLPack producer or capsule, and keeps it alive."""
+    tensor: Tensor = ANY_PACKAGE[abi.kTVMFFITensor](dlpack.import_tensor(producer))
+    tensor._known_read_only = dlpack.imported_read_only(tensor._handle_)
+    return tensor

@@ -1,0 +1,38 @@
+"""Handing objects to upstream's ``tvm_ffi``, in programs that have imported it."""
+
+from __future__ import annotations
+
+import functools
+import sys
+from typing import Any
+
+from .backend import Handle
+from .core import api
+from .entry_points import SafeCall, entry_point
+from .memory import CELL_SIZE, MEMORY, header_at, pack_cell, unpack_cell_at
+
+
+def to_upstream(instance: Handle) -> object:
+    """One of upstream's objects for the same native object."""
+    converted = _converter()(instance._handle_)
+    # Upstream gives a shape as a tuple, which its own argument protocol then refuses.
+    return getattr(converted, "_tvm_ffi_cached_object", converted)
+
+
+def _object_at(unused: int, args: int, count: int, result: int) -> int:
+    try:
+        handle = unpack_cell_at(MEMORY, args)[1]
+        api.TVMFFIObjectIncRef(handle)
+        MEMORY[result : result + CELL_SIZE] = pack_cell(header_at(handle)[1], handle)
+        return 0
+    except BaseException as error:  # noqa: BLE001
+        api.TVMFFIErrorSetRaisedFromCStr(type(error).__name__.encode(), b"")
+        return -1
+
+
+@functools.cache
+def _converter() -> Any:
+    """An upstream function from an address to the object there; it has no public one."""
+    if "tvm_ffi" not in sys.modules:
+        raise RuntimeError("only upstream's tvm_ffi takes this form; import it first")
+    return sys.modules["tvm_ffi"].Function.__from_extern_c__(entry_point(SafeCall, _object_at))
