@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -52,7 +53,10 @@ def library_schema_text(
         from stubgen.schema.cpp_source import annotate
 
         schema = annotate(schema, sources, include_dirs)
-    return schema_text(schema, output.parent.resolve())
+    text = schema_text(schema, output.parent.resolve())
+    if found := re.search(r'"[^"\ud800-\udfff]*+[\ud800-\udfff][^"]*"', text):
+        raise StubgenError(Problem(output, 1, f"the name {found[0]!a} is not UTF-8", "rename it"))
+    return text
 
 
 def _recorded_dumps(config: Config) -> Mapping[Path, Dump]:
@@ -74,7 +78,7 @@ def _recorded_dumps(config: Config) -> Mapping[Path, Dump]:
 
 
 def _text(dump: Dump, output: Path) -> str:
-    if output.suffix != ".json":
+    if output.suffix.lower() != ".json":
         remedy = "give a name that ends in .json"
         raise StubgenError(Problem(output, 1, "a dump with this name would not be read", remedy))
     if dump.libs:

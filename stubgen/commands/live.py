@@ -26,7 +26,7 @@ def stale_schemas(folder: Path, names: Iterable[str] | None = None) -> list[Prob
     errors: list[Problem] = []
     for path in schema_files(folder, names, (), errors):
         try:
-            if path.suffix == ".json" and not is_header(source := Source(path)):
+            if path.suffix.lower() == ".json" and not is_header(source := Source(path)):
                 stale += _compare_with_libraries(source)
         except StubgenError as error:
             errors += error.problems

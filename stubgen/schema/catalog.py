@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from graphlib import TopologicalSorter
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import stubgen.schemas
 from stubgen.problems import Problem, StubgenError, did_you_mean
 from stubgen.schema.draft import Draft
 from stubgen.schema.json_reader import read_schema
@@ -18,7 +18,7 @@ from stubgen.schema.validate import validate
 if TYPE_CHECKING:
     from stubgen.schema.c_model import Header
 
-BUILTIN = Path(stubgen.schemas.__file__).with_name("ffi.json")
+BUILTIN = Path(import_module("stubgen.schemas").__path__[0], "ffi.json")
 
 
 class Catalog:
@@ -115,7 +115,7 @@ def schema_files(
     found = sorted(
         path
         for path in paths
-        if path.suffix in (".json", ".toml")
+        if path.suffix.lower() in (".json", ".toml")
         and not path.name.startswith(".")  # such as editors' locks and macOS's "._" files
         and not path.name.endswith((".schema.json", "pyproject.toml"))
     )
@@ -161,7 +161,7 @@ class _Headers(Mapping[str, "Header"]):
         if name not in self._decoded:
             from stubgen.schema.c_json import from_json
 
-            self._decoded[name] = from_json(source.data, source.path)
+            self._decoded[name] = from_json(source.data, source.path, source.line)
         return self._decoded[name]
 
     def __iter__(self) -> Iterator[str]:

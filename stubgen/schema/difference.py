@@ -7,16 +7,17 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from stubgen.schema.json_writer import function_table, type_table
+from stubgen.schema.json_writer import table_of
 from stubgen.schema.model import Function, ObjectType
 from stubgen.schema.positions import Keys
+from stubgen.schema.source import brief
 
 _MEMBERS = {"fields": "field", "methods": "method", "entries": "entry"}
 
 
 class Difference(NamedTuple):
     keys: Keys  # from the entry down to the nearest place that the first account has
-    subject: str  # such as "the offset of the field a"
+    subject: str  # such as "'offset' of the field a"
     first: str
     second: str
 
@@ -24,12 +25,17 @@ class Difference(NamedTuple):
 def differences(
     first: ObjectType | Function, second: ObjectType | Function
 ) -> Iterator[Difference]:
-    """Parameter names and defaults and docs do not count: they may come from C++ sources."""
-    return _compare(_table(first), _table(second), (), "")
+    """Parameters' names and defaults do not count, nor does a doc that only the first has.
 
-
-def _table(item: ObjectType | Function) -> dict[str, Any]:
-    return type_table(item) if isinstance(item, ObjectType) else function_table(item)
+    Those come from C++ sources, not from the library.
+    """
+    ours, theirs = table_of(first), table_of(second)
+    # Where a library states no signature, its sources give one with names but no types.
+    for table, other in ((ours, theirs), (theirs, ours)):
+        untyped = all(param.endswith(": Any") for param in table.get("params", ()))
+        if untyped and table.get("returns") == "Any" and "params" not in other:
+            del table["params"], table["returns"]
+    return _compare(ours, theirs, (), "")
 
 
 def _compare(
@@ -41,7 +47,10 @@ def _compare(
             yield from _compare_members(ours or [], theirs or [], name)
         elif name == "constructor" and ours and theirs:
             yield from _compare(ours, theirs, (name,), " of the constructor")
-        elif name not in ("doc", "defaults") and _show(name, ours) != _show(name, theirs):
+        elif name == "doc":
+            if theirs and theirs != ours:
+                yield Difference((*keys, name), f"'doc'{owner}", brief(ours or ""), brief(theirs))
+        elif name != "defaults" and _show(name, ours) != _show(name, theirs):
             subject = f"{name!r}{owner}"
             yield Difference((*keys, name), subject, _show(name, ours), _show(name, theirs))
 

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TypeVar
 
 from stubgen.problems import display_path
+from stubgen.schema.difference import Difference, differences
+from stubgen.schema.json_writer import table_of
 from stubgen.schema.model import Function, Library, ObjectType, Schema
 from stubgen.schema.positions import Keys
 from stubgen.schema.source import Source
 
 Entry = TypeVar("Entry", ObjectType, Function)
+
+_CHOOSE = "dump both from the same build, or name the schemas of each package in [tool.stubgen]"
 
 
 class Draft:
@@ -36,7 +41,7 @@ class Draft:
         """Report a fault of something in an entry, in the first file that holds the entry."""
         self.origins[keys][0].report((*keys, *below), cause, remedy)
 
-    def _place(self, keys: Keys, *below: str | int) -> str:
+    def _place(self, keys: Keys, below: Keys = ()) -> str:
         source = self.origins[keys][0]
         return f"{display_path(source.path)}:{source.line((*keys, *below))}"
 
@@ -67,18 +72,17 @@ class Draft:
         self.origins.setdefault(keys, []).append(source)
         if known is None or known == item:
             return item
-        from stubgen.schema.difference import differences
-
         # A library that is only a dependency in one dump may be named in the other.
-        for difference in differences(item._replace(library=known.library), known):
-            source.report(
-                (*keys, *difference.keys),
-                f"two schemas disagree on {keys[-1]}: {difference.subject} is {difference.first} "
-                f"here but {difference.second} in {self._place(keys, *difference.keys)}",
-                _CHOOSE,
-            )
+        item = item._replace(library=known.library)
+        self._report_disagreements(differences(item, known), source, keys)
         # Only one of the two may have been dumped with its sources, for names and docs.
-        return max(known, item._replace(library=known.library), key=lambda entry: len(repr(entry)))
+        return max(known, item, key=lambda entry: len(str(table_of(entry))))
 
-
-_CHOOSE = "dump both from the same build, or name the schemas of each package in [tool.stubgen]"
+    def _report_disagreements(
+        self, found: Iterable[Difference], source: Source, keys: Keys
+    ) -> None:
+        for below, subject, here, there in found:
+            if below[-1] != "doc":
+                cause = f"two schemas disagree on {keys[-1]}: {subject} is {here} here"
+                cause += f" but {there} in {self._place(keys, below)}"
+                source.report((*keys, *below), cause, _CHOOSE)

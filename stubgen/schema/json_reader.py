@@ -29,6 +29,7 @@ from stubgen.schema.values import (
 )
 
 CALLABLE: Shape = {"params": list, "returns": str, "defaults": dict, "doc": str}
+EXPORT = CALLABLE
 FUNCTION: Shape = {"library": str, **CALLABLE}
 METHOD: Shape = {"name": str, "static": bool, **CALLABLE}
 CONSTRUCTOR: Shape = {"kind": str, **CALLABLE}
@@ -100,7 +101,7 @@ def _library(source: Source, name: str, value: Any) -> Library:
     keys = ("libraries", name)
     table = _table(source, value, LIBRARY, keys, "location")
     exports = (
-        _function(source, symbol, export, CALLABLE, (*keys, "exports", symbol))
+        _function(source, symbol, export, EXPORT, (*keys, "exports", symbol))
         for symbol, export in table.get("exports", {}).items()
     )
     return Library(

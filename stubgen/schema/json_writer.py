@@ -34,13 +34,16 @@ def schema_text(schema: Schema, folder: Path) -> str:
         format=FORMAT,
         prefixes=list(schema.prefixes),
         libraries={name: _library(library, folder) for name, library in libraries},
-        types={key: type_table(schema.types[key]) for key in sorted(schema.types)},
-        functions={name: function_table(item) for name, item in sorted(schema.functions.items())},
+        types={key: table_of(schema.types[key]) for key in sorted(schema.types)},
+        functions={name: table_of(item) for name, item in sorted(schema.functions.items())},
     )
     return _lay_out(data, ()) + "\n"
 
 
-def type_table(item: ObjectType) -> Table:
+def table_of(item: ObjectType | Function) -> Table:
+    """An entry as its file holds it."""
+    if isinstance(item, Function):
+        return _given(library=item.library) | _callable(item.signature, item.doc)
     # A global function with the type's key is its constructor; the catalog joins the two.
     own = item.constructor if item.constructor and item.constructor.kind != "function" else None
     return _given(
@@ -54,10 +57,6 @@ def type_table(item: ObjectType) -> Table:
         methods=[_method(method) for method in item.methods],
         entries=[_entry(entry) for entry in item.entries],
     )
-
-
-def function_table(function: Function) -> Table:
-    return _given(library=function.library) | _callable(function.signature, function.doc)
 
 
 def _given(**members: Any) -> Table:

@@ -55,7 +55,7 @@ FILE: Shape = {"format": int, "libraries": dict, "types": dict, "functions": dic
 # What a dump knows better than an overlay, which may state these only where the dump does not.
 _MEASURED = frozenset(
     {"parent", "size", "final", "kind", "static", "value"}
-    | {"offset", "alignment", "signed", "init", "kw_only"}
+    | {"offset", "alignment", "signed", "writable", "init", "kw_only"}
 )
 # Unless a field is a whole Any, these are stored as they are and all else as a reference.
 _UNBOXED = frozenset({"int", "float", "bool", "void*", "DataType", "Device"})
@@ -112,7 +112,7 @@ class _Overlay:
             hint = did_you_mean(str(keys[-1]), known)
             self._source.report(keys, f"{label(keys)} matches nothing", hint + remedy)
 
-    def _is_bound(self, value: Any, known: dict[str, Any], keys: Keys) -> bool:
+    def _is_bound(self, value: Any, shape: Shape, known: dict[str, Any], keys: Keys) -> bool:
         """Whether a table is about a known entry or declares a new one."""
         if not self._source.holds(value, dict, keys):
             return False
@@ -124,6 +124,8 @@ class _Overlay:
         remedy = "remove it, or add `declare = true` to bind what no dump has"
         if any(name.startswith(f"{keys[-1]}.") for name in known):
             remedy = "write a name that holds a dot in quotes"
+        else:
+            self._source.table(value, shape, keys)
         self._report_unmatched(keys, known, remedy)
         return False
 
@@ -143,7 +145,7 @@ class _Overlay:
         exports = {export.name: export for export in library.exports}
         for symbol, export in table.get("exports", {}).items():
             below = (*keys, "exports", symbol)
-            if self._is_bound(export, exports, below):
+            if self._is_bound(export, EXPORT, exports, below):
                 known = exports.get(symbol, Function(symbol, library=name))
                 exports[symbol] = self._function(known, self._table(export, EXPORT, below), below)
         self._draft.libraries[name] = library._replace(
@@ -153,7 +155,7 @@ class _Overlay:
     def _global(self, name: str, value: Any) -> None:
         keys = ("functions", name)
         functions = self._draft.functions
-        if self._is_bound(value, functions, keys):
+        if self._is_bound(value, FUNCTION, functions, keys):
             table = self._table(value, FUNCTION, keys)
             functions[name] = self._function(functions.get(name, Function(name)), table, keys)
 
@@ -215,7 +217,7 @@ class _Overlay:
 
     def _type(self, key: str, value: Any) -> None:
         keys = ("types", key)
-        if not self._is_bound(value, self._draft.types, keys):
+        if not self._is_bound(value, TYPE, self._draft.types, keys):
             return
         known = self._draft.types.get(key)
         item = known or ObjectType(key)

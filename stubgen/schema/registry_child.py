@@ -12,7 +12,6 @@ import resource
 import site
 import sys
 import tempfile
-import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -133,8 +132,6 @@ def _in_fork(
                 for result in _until_end(work):
                     pickle.dump(result, answers)
                     answers.flush()
-            except BaseException:
-                traceback.print_exc()
             finally:
                 os._exit(1)  # the answers tell how it went; libraries' destructors are not run
         status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
@@ -158,8 +155,8 @@ def _in_fork(
 def _until_end(work: Callable[[], Iterator[Any]]) -> Iterator[Any]:
     try:
         yield from work()
-    except (OSError, ValueError) as error:
-        yield OSError(str(error))
+    except Exception as error:  # noqa: BLE001  # a native error may be of any kind
+        yield OSError(str(error))  # not all of them can be pickled
     else:
         yield StopIteration()
 

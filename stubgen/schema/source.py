@@ -27,6 +27,7 @@ _KINDS: Mapping[type, str] = {
     list: "a list",
     dict: "a table",
 }
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+"""
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark begins this one
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -41,7 +42,7 @@ class Source:
     def __init__(self, path: Path, text: str | None = None) -> None:
         self.path = path
         self.problems: list[Problem] = []
-        self.is_toml = text is None and path.suffix == ".toml"
+        self.is_toml = path.suffix.lower() == ".toml"
         self._repair = "correct it" if self.is_toml else "correct it, or run `dump` again"
         self._text = self._read() if text is None else text
         self.data: dict[str, Any] = self._parse()
@@ -114,10 +115,13 @@ class Source:
         return re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
 
     def _parse(self) -> dict[str, Any]:
+        too_deep = "tables and lists are nested too deeply for a schema"
+        if self.is_toml:  # tomllib takes quadratic time and memory over a long dotted key
+            self._refuse_at(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{100}}", too_deep)
         try:
             data = tomllib.loads(self._text) if self.is_toml else self._parse_json()
         except RecursionError:
-            self._refuse(1, "tables and lists are nested too deeply for a schema")
+            self._refuse(1, too_deep)
         except ValueError as error:
             remedy = "resolve it" if self.is_toml else "take either side and run `dump` again"
             self._refuse_at(r"^(<{7}|={7}|>{7})( |$)", "unresolved merge conflict", remedy)
@@ -131,6 +135,11 @@ class Source:
             self._refuse(1, "the file is empty")
         if isinstance(error, json.JSONDecodeError):
             line, cause = error.lineno, f"invalid JSON: {error.msg} (column {error.colno})"
+            before, after = self._text[: error.pos].rstrip(), self._text[error.pos :]
+            if after.startswith(("//", "/*", "#")):
+                cause = "invalid JSON: it has no comments"
+            elif before.endswith(",") and after.startswith(("}", "]")):
+                line, cause = before.count("\n") + 1, "invalid JSON: a trailing comma"
         elif isinstance(error, tomllib.TOMLDecodeError):
             found = re.search(r"at line (\d+)", str(error))
             line = int(found[1]) if found else self._text.rstrip().count("\n") + 1

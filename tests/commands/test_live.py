@@ -1,0 +1,92 @@
+import json
+import shutil
+
+import pytest
+
+from stubgen.commands.dump import library_schema_text
+from stubgen.commands.live import stale_schemas
+from tests.project import block
+from tests.schema.helpers import plugin
+from tests.support import ROOT, TESTING_LIB, stubgen
+
+PAIR = "testing.TestIntPair"
+
+
+@pytest.fixture(scope="module")
+def testing_text(tmp_path_factory):
+    return library_schema_text(
+        [TESTING_LIB], (), (), (), tmp_path_factory.mktemp("live") / "a.json"
+    )
+
+
+def causes(folder, data):
+    (folder / "a.json").write_text(json.dumps(data))
+    return [problem.cause for problem in stale_schemas(folder)]
+
+
+def test_the_shipped_schemas_are_fresh():
+    assert stale_schemas(ROOT / "schemas") == []
+
+
+def test_each_kind_of_change_is_named(tmp_path, testing_text):
+    data = json.loads(testing_text)
+    pair = data["types"][PAIR]
+    pair["fields"][0].update(size=4, doc="Old.")
+    pair["fields"][1]["name"] = "c"
+    pair["methods"][0]["returns"] = "float"
+    data["types"]["testing.TestHash"]["fields"].reverse()
+    data["functions"]["testing.gone"] = data["functions"].pop("testing.add_one")
+    del data["libraries"]["tvm_ffi_testing"]["exports"]["testing_dll_schema_id_int"]
+    expected = [
+        "the exported function testing_dll_schema_id_int is in the libraries but not in the schema",
+        "testing.TestHash: the order of the fields is hash_ignored, name, key in the schema but key",
+        f"{PAIR}: 'size' of the field a is 4 in the schema but 8 in the library",
+        f"{PAIR}: 'doc' of the field a is 'Old.' in the schema",
+        f"{PAIR}: the field c is present in the schema but absent in the library",
+        f"{PAIR}: the field b is absent in the schema but present in the library",
+        f'{PAIR}: \'returns\' of the method sum is "float" in the schema but "int" in the library',
+        "the function testing.add_one is in the libraries but not in the schema",
+        "the function testing.gone is no longer in the libraries",
+    ]
+    found = causes(tmp_path, data)
+    assert [cause[: len(start)] for cause, start in zip(found, expected, strict=True)] == expected
+
+
+def test_what_came_from_sources_or_an_overlay_is_not_stale(tmp_path, testing_text):
+    data = json.loads(testing_text)
+    data["functions"]["testing.add_one"].update(params=["x: int"], doc="From a comment.")
+    data["functions"]["testing.echo"].update(params=["x: Any"], returns="Any")
+    data["types"][PAIR]["constructor"]["params"] = ["a: int", "b: int"]
+    (tmp_path / "a.toml").write_text('[functions."testing.more"]\ndeclare = true\n')
+    assert causes(tmp_path, data) == []
+
+
+def test_only_the_dumped_prefixes_are_compared(tmp_path):
+    text = library_schema_text([TESTING_LIB], [PAIR], (), (), tmp_path / "a.json")
+    assert list(json.loads(text)["types"]) == [PAIR]
+    assert causes(tmp_path, json.loads(text)) == []
+
+
+def test_a_rebuilt_library_fails_the_check_until_it_is_dumped(tmp_path):
+    def run(*args):
+        return stubgen(*args, cwd=tmp_path)
+
+    (tmp_path / "pyproject.toml").write_text("[tool.stubgen]\n")
+    (tmp_path / "a.py").write_text(block("import-section") + block("global/a"))
+    library = shutil.copy(plugin("a"), tmp_path)
+    run("dump", "--lib", "liba.so", "-o", "schemas/a.json")
+    run("update")
+    assert run("check", "--live").returncode == 0
+
+    shutil.copy(plugin("a", base="a.Added"), tmp_path)
+    assert run("check").returncode == 0
+    stale = run("check", "--live")
+    assert stale.returncode == 1
+    assert stale.stdout.startswith("schemas/a.json:1: the type a.Added is in the libraries")
+    run("dump")
+    assert run("check", "--live").returncode == 0
+
+    shutil.move(library, tmp_path / "elsewhere")
+    missing = run("check", "--live")
+    assert missing.returncode == 2
+    assert missing.stderr.startswith("schemas/a.json:3: cannot find the library")
