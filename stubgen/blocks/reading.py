@@ -93,10 +93,11 @@ def _conflicts(path: Path, pieces: list[str | Block]) -> list[Problem]:
     line, is_open = 1, False
     for piece in pieces:
         text = text_of(piece)
+        code = text
         if isinstance(piece, str) and holds_conflict(text):
-            text = _without_strings(text)
+            code = source.blank_strings_and_comments(text)
         opened = None
-        for found in _CONFLICT_LINE.finditer("\n" + text):
+        for found in _CONFLICT_LINE.finditer("\n" + code):
             here = line + source.count_line_ends(text, 0, found.start())
             if found[1][0] == "<":
                 opened, is_open = here, True
@@ -109,14 +110,6 @@ def _conflicts(path: Path, pieces: list[str | Block]) -> list[Problem]:
         line += source.count_line_ends(text)
     remedy = "resolve it by hand; only a conflict wholly inside one block is regenerated"
     return [Problem(path, line, "unresolved merge conflict", remedy) for line in lines]
-
-
-def _without_strings(text: str) -> str:
-    kept, position = [], 0
-    for found in source.strings_and_comments(text):
-        kept += [text[position : found.start()], " \n" * source.count_line_ends(found[0])]
-        position = found.end()
-    return "".join(kept) + text[position:]
 
 
 def _with_tree(path: Path, pieces: list[str | Block]) -> tuple[list[str | Block], ast.Module]:

@@ -44,6 +44,11 @@ def strings_and_comments(text: str, start: int = 0) -> Iterator[re.Match[str]]:
     return _STRING_OR_COMMENT.finditer(text, start)
 
 
+def blank_strings_and_comments(text: str) -> str:
+    """The text with a question mark for each character of those, so that offsets stay."""
+    return _STRING_OR_COMMENT.sub(lambda found: "?" * len(found[0]), text)
+
+
 def decode(path: Path, source: bytes) -> tuple[str, str]:
     """The text and its encoding. Encoding the text again gives the same bytes."""
     encoding = "utf-8"

@@ -13,6 +13,12 @@ from stubgen.blocks.document import Block
 
 # Comments that another tool acts on. They are in no syntax tree, yet a block needs them.
 _PRAGMA = re.compile(r"#\s*((?:type|pyright|isort|ruff|mypy):[^#\r\n]*|noqa[^#\r\n]*)")
+# A docstring, to pass over; the body "..." on a line of its own; or brackets around indented lines.
+_WRAPPED = re.compile(
+    r'(?m)^( *+)(?:"""(?s:.*?)"""'
+    r"|(?P<stub>def [^\n#]*:)\n\1 +\.\.\.$"
+    r"|(?P<head>[^\n#]*+)(?<=[(\[])\n(?P<inside>(?:\1 [^\n#]*+\n)++)\1(?=[)\]]))"
+)
 _CHECKSUM = re.compile(r"#[ \t]*stubgen checksum:[ \t]*([0-9a-f]{8})\s*\Z")
 
 
@@ -24,7 +30,8 @@ def same_meaning(block: Block, text: str) -> bool:
     """Whether the block already holds what the freshly rendered text says."""
     fresh = indented(text, block.indent)
     held = block.body.replace("\r\n", "\n")
-    if _lines(held) == _lines(fresh):
+    # Parsing both would be a third of a `check`, and most blocks are just as black left them.
+    if _lines(held) == _lines(fresh) or _lines(_unwrapped(held)) == _lines(_unwrapped(fresh)):
         return True
     form = _normal_form(block, held)
     if form is None or form != _normal_form(block, fresh):
@@ -49,6 +56,23 @@ def recorded_checksum(block: Block) -> str | None:
 
 def _lines(text: str) -> list[str]:
     return list(filter(None, text.split("\n")))
+
+
+def _unwrapped(text: str) -> str:
+    """The same code with the line breaks that black most often adds taken out again."""
+
+    def joined(found: re.Match[str]) -> str:
+        if not found["head"]:
+            return f"{found[1]}{found['stub']} ..." if found["stub"] else found[0]
+        items = [line.strip() for line in found["inside"].split("\n")]
+        inside = " ".join(items).rstrip()
+        # After a single item, the comma is what makes a tuple.
+        has_several = len(items) > 2 and items[0].endswith(",")
+        if has_several or re.fullmatch(r"def \w+\(", found["head"]):
+            inside = inside.removesuffix(",")
+        return found[1] + found["head"] + inside
+
+    return _WRAPPED.sub(joined, text)
 
 
 def _pragmas(text: str) -> set[str]:

@@ -1,6 +1,6 @@
 """Lays out a block with black, as a run over the whole file would, without reading the rest.
 
-Black costs 0.4 ms a line, so only stale blocks go through it. What it does inside a block depends
+Black is slow, so only stale blocks go through it. What it does inside a block depends
 on the outside in three ways, which a `Fragment` and `opening_gap` stand in for: the depth, a
 definition right below the end marker, and the blank lines above the begin marker.
 """
@@ -19,8 +19,10 @@ from stubgen.codegen.compare import indented
 if TYPE_CHECKING:
     from black.mode import Mode
 
+    from stubgen.codegen.black_runner import Formatter
+
 _DEFINITION = re.compile(r"(?:[ \t]*#[^\r\n]*+(?:\r\n|\r|\n))*+([ \t]*)(?:@|(?:def|class|async)\s)")
-_WORTH_WORKERS = 100_000  # characters; about a second of black
+_PER_WORKER = 50_000  # characters; for fewer, starting a process costs more than it saves
 
 
 class Fragment(NamedTuple):
@@ -59,52 +61,41 @@ def format_fragments(fragments: Sequence[Fragment], settings: Mapping[str, Any])
     """Each fragment laid out and indented. ``settings`` is the ``[tool.black]`` table."""
     if not fragments:
         return []
-    format_one = functools.partial(_format, mode=_mode(settings))
-    workers = min(len(fragments), _processors(), 8)
-    if workers < 2 or sum(len(fragment.text) for fragment in fragments) < _WORTH_WORKERS:
-        return list(map(format_one, fragments))
+    from stubgen.codegen.black_runner import mode_from
+
+    format_all = functools.partial(_format_all, mode=mode_from(settings))
+    size = sum(len(fragment.text) for fragment in fragments)
+    workers = min(_processors(), size // _PER_WORKER)
+    if workers < 2:
+        return format_all(fragments)
 
     import multiprocessing
     import signal
     from concurrent.futures import ProcessPoolExecutor
 
     context = multiprocessing.get_context("fork")  # a worker then has black without importing it
-    pool = ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    try:
-        return list(pool.map(format_one, fragments, chunksize=8))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    # On Ctrl-C a worker ends at once and in silence; the parent does the talking.
+    quiet = (signal.SIGINT, signal.SIG_DFL)
+    results = [""] * len(fragments)
+    with ProcessPoolExecutor(workers, context, signal.signal, quiet) as pool:
+        shares = pool.map(format_all, (fragments[first::workers] for first in range(workers)))
+        for first, share in enumerate(shares):
+            results[first::workers] = share
+    return results
 
 
 def _processors() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
 
 
-def _mode(settings: Mapping[str, Any]) -> Mode:
-    from black.const import DEFAULT_LINE_LENGTH
-    from black.mode import Mode, Preview, TargetVersion
+def _format_all(fragments: Sequence[Fragment], mode: Mode) -> list[str]:
+    from stubgen.codegen.black_runner import Formatter
 
-    def chosen(key: str, known: Mapping[str, Any]) -> set[Any]:
-        names = settings.get(key)
-        names = names if isinstance(names, list) else [names]
-        return {known[name] for name in known if name.lower() in map(str.lower, map(str, names))}
-
-    return Mode(
-        # Left to itself, black would guess the version from each fragment.
-        target_versions=chosen("target-version", TargetVersion.__members__)
-        or {TargetVersion.PY311},
-        line_length=int(settings.get("line-length", DEFAULT_LINE_LENGTH)),
-        string_normalization=not settings.get("skip-string-normalization"),
-        magic_trailing_comma=not settings.get("skip-magic-trailing-comma"),
-        preview=bool(settings.get("preview")),
-        unstable=bool(settings.get("unstable")),
-        enabled_features=chosen("enable-unstable-feature", Preview.__members__),
-    )
+    formatter = Formatter(mode)
+    return [_format(fragment, formatter) for fragment in fragments]
 
 
-def _format(fragment: Fragment, mode: Mode) -> str:
-    import black
-
+def _format(fragment: Fragment, formatter: Formatter) -> str:
     depth = -(-len(fragment.indent.expandtabs(4)) // 4)
     margin = "    " * depth
     head = "".join(f"{'    ' * level}class _:\n" for level in range(depth)) + f"{margin}# begin\n"
@@ -114,6 +105,6 @@ def _format(fragment: Fragment, mode: Mode) -> str:
     elif depth:
         tail += f"{margin}pass\n"  # the text may be nothing but comments
     text = head + indented(fragment.text.lstrip("\n"), margin) + tail
-    text = black.format_str(text, mode=mode)
+    text = formatter.format(text)
     body = text[text.index("# begin\n") + len("# begin\n") : text.rindex(f"{margin}# end\n")]
     return body if margin == fragment.indent else re.sub(f"(?m)^{margin}", fragment.indent, body)

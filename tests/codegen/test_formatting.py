@@ -88,5 +88,5 @@ def test_a_file_that_would_not_compile_is_reported_at_its_present_line():
 def test_workers_give_the_same_result(monkeypatch):
     fragments = [formatting.Fragment(text, "", False) for text in TEXTS]
     alone = formatting.format_fragments(fragments, {})
-    monkeypatch.setattr(formatting, "_WORTH_WORKERS", 0)
+    monkeypatch.setattr(formatting, "_PER_WORKER", 1)
     assert formatting.format_fragments(fragments, {}) == alone
