@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Final, TypeAlias, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, final
 
 from stubgen import ffi
 
@@ -40,7 +40,7 @@ class ArgumentInfo(ffi.ObjectRef):
     """The native type ``ir.ArgumentInfo``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.ArgumentInfo")
-    Obj = ArgumentInfoObj
+    Obj: ClassVar[Any] = ArgumentInfoObj
     __match_args__ = ("name", "doc")
 
     name: Final[str] = _type_.field("name")
@@ -64,7 +64,7 @@ class Attrs(ffi.ObjectRef):
     """The native type ``ir.Attrs``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Attrs")
-    Obj = AttrsObj
+    Obj: ClassVar[Any] = AttrsObj
 
     @_type_.constructor("automatic")
     def __init__(self) -> None: ...
@@ -88,7 +88,7 @@ class DictAttrs(Attrs):
     """The native type ``ir.DictAttrs``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.DictAttrs")
-    Obj = DictAttrsObj
+    Obj: ClassVar[Any] = DictAttrsObj
     __match_args__ = ("dict",)
 
     dict: Final[ffi.Map[str, Any]] = _type_.field("dict")
@@ -116,7 +116,7 @@ class EnvFunc(ffi.ObjectRef):
     """The native type ``ir.EnvFunc``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.EnvFunc")
-    Obj = EnvFuncObj
+    Obj: ClassVar[Any] = EnvFuncObj
     __match_args__ = ("name", "func")
 
     name: Final[str] = _type_.field("name")
@@ -144,7 +144,7 @@ class Expr(ffi.ObjectRef):
     """The base of all expressions."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Expr")
-    Obj = ExprObj
+    Obj: ClassVar[Any] = ExprObj
     __match_args__ = ("loc", "ty")
 
     loc: Final[Location] = _type_.field("loc")
@@ -173,7 +173,7 @@ class BaseFunc(Expr):
     """The native type ``ir.BaseFunc``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.BaseFunc")
-    Obj = BaseFuncObj
+    Obj: ClassVar[Any] = BaseFuncObj
     __match_args__ = ("loc", "ty", "attrs")
 
     attrs: Final[DictAttrs] = _type_.field("attrs")
@@ -207,7 +207,7 @@ class Call(Expr):
     """The native type ``ir.Call``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Call")
-    Obj = CallObj
+    Obj: ClassVar[Any] = CallObj
     __match_args__ = ("loc", "ty", "op", "args", "attrs", "ty_args")
 
     op: Final[Expr] = _type_.field("op")
@@ -246,7 +246,7 @@ class Constant(Expr):
     """The native type ``ir.Constant``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Constant")
-    Obj = ConstantObj
+    Obj: ClassVar[Any] = ConstantObj
 
     @_type_.constructor("automatic")
     def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
@@ -272,7 +272,7 @@ class DataTypeImm(Constant):
     """The native type ``ir.DataTypeImm``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.DataTypeImm")
-    Obj = DataTypeImmObj
+    Obj: ClassVar[Any] = DataTypeImmObj
     __match_args__ = ("loc", "ty", "value")
 
     value: Final[ffi.DataType] = _type_.field("value")
@@ -302,7 +302,7 @@ class FloatImm(Constant):
     """The native type ``ir.FloatImm``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.FloatImm")
-    Obj = FloatImmObj
+    Obj: ClassVar[Any] = FloatImmObj
     __match_args__ = ("loc", "ty", "value")
 
     value: Final[float] = _type_.field("value")
@@ -332,7 +332,7 @@ class GenericConst(Constant):
     """The native type ``ir.GenericConst``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.GenericConst")
-    Obj = GenericConstObj
+    Obj: ClassVar[Any] = GenericConstObj
     __match_args__ = ("loc", "ty", "value")
 
     value: Final[Any] = _type_.field("value")
@@ -362,7 +362,7 @@ class IntImm(Constant):
     """The native type ``ir.IntImm``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.IntImm")
-    Obj = IntImmObj
+    Obj: ClassVar[Any] = IntImmObj
     __match_args__ = ("loc", "ty", "value")
 
     value: Final[int] = _type_.field("value")
@@ -392,7 +392,7 @@ class StringImm(Constant):
     """The native type ``ir.StringImm``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.StringImm")
-    Obj = StringImmObj
+    Obj: ClassVar[Any] = StringImmObj
     __match_args__ = ("loc", "ty", "value")
 
     value: Final[str] = _type_.field("value")
@@ -422,7 +422,7 @@ class GlobalVar(Expr):
     """The native type ``ir.GlobalVar``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.GlobalVar")
-    Obj = GlobalVarObj
+    Obj: ClassVar[Any] = GlobalVarObj
     __match_args__ = ("loc", "ty", "name_hint")
 
     name_hint: Final[str] = _type_.field("name_hint")
@@ -437,7 +437,10 @@ class GlobalVar(Expr):
 
 # tvm-ffi-stubgen(begin): object/ir.Op
 class OpObj(ctypes.Structure):
-    """The header of ``ir.Op``, whose layout is opaque: it has hidden members or a vtable (32 of 160 bytes)."""
+    """The header of ``ir.Op``.
+
+    The layout is opaque: it has hidden members or a vtable (32 of 160 bytes).
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -447,7 +450,7 @@ class Op(Expr):
     """The native type ``ir.Op``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Op")
-    Obj = OpObj
+    Obj: ClassVar[Any] = OpObj
     __match_args__ = (
         "loc",
         "ty",
@@ -534,14 +537,16 @@ class Op(Expr):
     def reset_attr(self, arg: str, /) -> None:
         """reset_attr(attr_name: str) -> None
 
-        Remove this Op's current value; missing values are ignored and cached views observe removal.
+        Remove this Op's current value; missing values are ignored and cached views
+        observe removal.
         """
 
     @_type_.method("set_attrs_type_key")
     def set_attrs_type_key(self, arg: str, /) -> None:
         """set_attrs_type_key(key: str) -> None
 
-        Resolve and set the attribute object type key and runtime index together; an unknown key raises before updating.
+        Resolve and set the attribute object type key and runtime index together; an
+        unknown key raises before updating.
         """
 
 
@@ -563,7 +568,7 @@ class OpaqueExpr(Expr):
     """The native type ``ir.OpaqueExpr``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.OpaqueExpr")
-    Obj = OpaqueExprObj
+    Obj: ClassVar[Any] = OpaqueExprObj
 
     @_type_.constructor("automatic")
     def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
@@ -587,7 +592,7 @@ class StagingExpr(Expr):
     """The native type ``ir.StagingExpr``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.StagingExpr")
-    Obj = StagingExprObj
+    Obj: ClassVar[Any] = StagingExprObj
 
     @_type_.constructor("automatic")
     def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
@@ -614,7 +619,7 @@ class LambdaExpr(StagingExpr):
     """The native type ``ir.LambdaExpr``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.LambdaExpr")
-    Obj = LambdaExprObj
+    Obj: ClassVar[Any] = LambdaExprObj
     __match_args__ = ("loc", "ty", "vars", "body")
 
     vars: Final[ffi.Array[Var]] = _type_.field("vars")
@@ -646,7 +651,7 @@ class TensorLoad(Expr):
     """The native type ``ir.TensorLoad``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.TensorLoad")
-    Obj = TensorLoadObj
+    Obj: ClassVar[Any] = TensorLoadObj
     __match_args__ = ("loc", "ty", "source", "indices")
 
     source: Final[Expr] = _type_.field("source")
@@ -678,7 +683,7 @@ class TensorRegion(Expr):
     """The native type ``ir.TensorRegion``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.TensorRegion")
-    Obj = TensorRegionObj
+    Obj: ClassVar[Any] = TensorRegionObj
     __match_args__ = ("loc", "ty", "source", "region")
 
     source: Final[Expr] = _type_.field("source")
@@ -709,7 +714,7 @@ class Tuple(Expr):
     """The native type ``ir.Tuple``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Tuple")
-    Obj = TupleObj
+    Obj: ClassVar[Any] = TupleObj
     __match_args__ = ("loc", "ty", "fields")
 
     fields: Final[ffi.Array[Expr]] = _type_.field("fields")
@@ -740,7 +745,7 @@ class TupleGetItem(Expr):
     """The native type ``ir.TupleGetItem``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.TupleGetItem")
-    Obj = TupleGetItemObj
+    Obj: ClassVar[Any] = TupleGetItemObj
     __match_args__ = ("loc", "ty", "tuple_value", "index")
 
     tuple_value: Final[Expr] = _type_.field("tuple_value")
@@ -770,7 +775,7 @@ class Var(Expr):
     """The native type ``ir.Var``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Var")
-    Obj = VarObj
+    Obj: ClassVar[Any] = VarObj
     __match_args__ = ("loc", "ty", "name")
 
     name: Final[str] = _type_.field("name")
@@ -794,7 +799,7 @@ class GlobalInfo(ffi.ObjectRef):
     """The native type ``ir.GlobalInfo``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.GlobalInfo")
-    Obj = GlobalInfoObj
+    Obj: ClassVar[Any] = GlobalInfoObj
 
     @_type_.constructor("automatic")
     def __init__(self) -> None: ...
@@ -821,7 +826,7 @@ class IRModule(ffi.ObjectRef):
     """The native type ``ir.IRModule``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.IRModule")
-    Obj = IRModuleObj
+    Obj: ClassVar[Any] = IRModuleObj
     __match_args__ = ("functions", "global_var_map_", "attrs", "global_infos")
 
     functions: Final[ffi.Map[GlobalVar, BaseFunc]] = _type_.field("functions")
@@ -853,7 +858,7 @@ class Location(ffi.ObjectRef):
     """The native type ``ir.Location``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Location")
-    Obj = LocationObj
+    Obj: ClassVar[Any] = LocationObj
 
     @_type_.constructor("automatic")
     def __init__(self) -> None: ...
@@ -878,7 +883,7 @@ class CallSiteLoc(Location):
     """The native type ``ir.CallSiteLoc``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.CallSiteLoc")
-    Obj = CallSiteLocObj
+    Obj: ClassVar[Any] = CallSiteLocObj
     __match_args__ = ("callee", "caller")
 
     callee: Final[Location] = _type_.field("callee")
@@ -911,7 +916,7 @@ class SourceLoc(Location):
     """The native type ``ir.SourceLoc``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.SourceLoc")
-    Obj = SourceLocObj
+    Obj: ClassVar[Any] = SourceLocObj
     __match_args__ = ("source_name", "start_line", "start_column", "end_line", "end_column")
 
     source_name: Final[SourceName] = _type_.field("source_name")
@@ -947,7 +952,7 @@ class UnknownLoc(Location):
     """The native type ``ir.UnknownLoc``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.UnknownLoc")
-    Obj = UnknownLocObj
+    Obj: ClassVar[Any] = UnknownLocObj
 
     @_type_.constructor("function")
     def __init__(self) -> None:
@@ -974,7 +979,7 @@ class Range(ffi.ObjectRef):
     """The native type ``ir.Range``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Range")
-    Obj = RangeObj
+    Obj: ClassVar[Any] = RangeObj
     __match_args__ = ("begin", "extent", "loc")
 
     begin: Final[Expr] = _type_.field("begin")
@@ -1004,7 +1009,7 @@ class SourceName(ffi.ObjectRef):
     """The native type ``ir.SourceName``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.SourceName")
-    Obj = SourceNameObj
+    Obj: ClassVar[Any] = SourceNameObj
     __match_args__ = ("name",)
 
     name: Final[str] = _type_.field("name")
@@ -1031,7 +1036,7 @@ class Stmt(ffi.ObjectRef):
     """The native type ``ir.Stmt``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Stmt")
-    Obj = StmtObj
+    Obj: ClassVar[Any] = StmtObj
     __match_args__ = ("loc",)
 
     loc: Final[Location] = _type_.field("loc")
@@ -1061,7 +1066,7 @@ class AssertStmt(Stmt):
     """The native type ``ir.AssertStmt``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.AssertStmt")
-    Obj = AssertStmtObj
+    Obj: ClassVar[Any] = AssertStmtObj
     __match_args__ = ("loc", "condition", "error_kind", "message_parts")
 
     condition: Final[Expr] = _type_.field("condition")
@@ -1099,7 +1104,7 @@ class Bind(Stmt):
     """The native type ``ir.Bind``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Bind")
-    Obj = BindObj
+    Obj: ClassVar[Any] = BindObj
     __match_args__ = ("loc", "var", "value")
 
     var: Final[Var] = _type_.field("var")
@@ -1128,7 +1133,7 @@ class Break(Stmt):
     """The native type ``ir.Break``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Break")
-    Obj = BreakObj
+    Obj: ClassVar[Any] = BreakObj
 
     @_type_.constructor("function")
     def __init__(self, loc: Location) -> None:
@@ -1153,7 +1158,7 @@ class Continue(Stmt):
     """The native type ``ir.Continue``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Continue")
-    Obj = ContinueObj
+    Obj: ClassVar[Any] = ContinueObj
 
     @_type_.constructor("function")
     def __init__(self, loc: Location) -> None:
@@ -1179,7 +1184,7 @@ class Evaluate(Stmt):
     """The native type ``ir.Evaluate``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Evaluate")
-    Obj = EvaluateObj
+    Obj: ClassVar[Any] = EvaluateObj
     __match_args__ = ("loc", "value")
 
     value: Final[Expr] = _type_.field("value")
@@ -1214,7 +1219,7 @@ class For(Stmt):
     """The native type ``ir.For``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.For")
-    Obj = ForObj
+    Obj: ClassVar[Any] = ForObj
     __match_args__ = ("loc", "var", "begin", "end", "step", "kind", "body", "annotations")
 
     var: Final[Var] = _type_.field("var")
@@ -1261,7 +1266,7 @@ class If(Stmt):
     """The native type ``ir.If``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.If")
-    Obj = IfObj
+    Obj: ClassVar[Any] = IfObj
     __match_args__ = ("loc", "condition", "then_case", "else_case")
 
     condition: Final[Expr] = _type_.field("condition")
@@ -1303,7 +1308,7 @@ class RegionStmt(Stmt):
     """The native type ``ir.RegionStmt``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.RegionStmt")
-    Obj = RegionStmtObj
+    Obj: ClassVar[Any] = RegionStmtObj
     __match_args__ = ("loc", "op", "attrs", "args", "body_params", "body", "result_vars")
 
     op: Final[Op] = _type_.field("op")
@@ -1346,7 +1351,7 @@ class Return(Stmt):
     """The native type ``ir.Return``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Return")
-    Obj = ReturnObj
+    Obj: ClassVar[Any] = ReturnObj
     __match_args__ = ("loc", "value")
 
     value: Final[Expr] = _type_.field("value")
@@ -1375,7 +1380,7 @@ class SeqStmt(Stmt):
     """The native type ``ir.SeqStmt``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.SeqStmt")
-    Obj = SeqStmtObj
+    Obj: ClassVar[Any] = SeqStmtObj
     __match_args__ = ("loc", "seq")
 
     seq: Final[ffi.Array[Stmt]] = _type_.field("seq")
@@ -1406,7 +1411,7 @@ class TensorStore(Stmt):
     """The native type ``ir.TensorStore``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.TensorStore")
-    Obj = TensorStoreObj
+    Obj: ClassVar[Any] = TensorStoreObj
     __match_args__ = ("loc", "dest", "indices", "value")
 
     dest: Final[Expr] = _type_.field("dest")
@@ -1440,7 +1445,7 @@ class While(Stmt):
     """The native type ``ir.While``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.While")
-    Obj = WhileObj
+    Obj: ClassVar[Any] = WhileObj
     __match_args__ = ("loc", "condition", "body")
 
     condition: Final[Expr] = _type_.field("condition")
@@ -1468,7 +1473,7 @@ class Type(ffi.ObjectRef):
     """The native type ``ir.Type``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Type")
-    Obj = TypeObj
+    Obj: ClassVar[Any] = TypeObj
     __match_args__ = ("loc",)
 
     loc: Final[Location] = _type_.field("loc")
@@ -1495,7 +1500,7 @@ class AnyType(Type):
     """The native type ``ir.AnyType``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.AnyType")
-    Obj = AnyTypeObj
+    Obj: ClassVar[Any] = AnyTypeObj
 
     @_type_.constructor("function")
     def __init__(self, loc: Location) -> None:
@@ -1522,7 +1527,7 @@ class FuncType(Type):
     """The native type ``ir.FuncType``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.FuncType")
-    Obj = FuncTypeObj
+    Obj: ClassVar[Any] = FuncTypeObj
     __match_args__ = ("loc", "arg_types", "ret_type")
 
     arg_types: Final[ffi.Array[Type]] = _type_.field("arg_types")
@@ -1551,7 +1556,7 @@ class MissingType(Type):
     """The native type ``ir.MissingType``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.MissingType")
-    Obj = MissingTypeObj
+    Obj: ClassVar[Any] = MissingTypeObj
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -1575,7 +1580,7 @@ class NoneType(Type):
     """The native type ``ir.NoneType``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.NoneType")
-    Obj = NoneTypeObj
+    Obj: ClassVar[Any] = NoneTypeObj
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -1599,7 +1604,7 @@ class OpaqueType(Type):
     """The native type ``ir.OpaqueType``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.OpaqueType")
-    Obj = OpaqueTypeObj
+    Obj: ClassVar[Any] = OpaqueTypeObj
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -1624,7 +1629,7 @@ class PrimType(Type):
     """The native type ``ir.PrimType``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.PrimType")
-    Obj = PrimTypeObj
+    Obj: ClassVar[Any] = PrimTypeObj
     __match_args__ = ("loc", "dtype")
 
     dtype: Final[ffi.DataType] = _type_.field("dtype")
@@ -1654,7 +1659,7 @@ class PtrType(Type):
     """The native type ``ir.PtrType``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.PtrType")
-    Obj = PtrTypeObj
+    Obj: ClassVar[Any] = PtrTypeObj
     __match_args__ = ("loc", "element_type", "scope")
 
     element_type: Final[Type] = _type_.field("element_type")
@@ -1683,7 +1688,7 @@ class StringType(Type):
     """The native type ``ir.StringType``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.StringType")
-    Obj = StringTypeObj
+    Obj: ClassVar[Any] = StringTypeObj
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -1707,7 +1712,7 @@ class TensorRegionType(Type):
     """The native type ``ir.TensorRegionType``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.TensorRegionType")
-    Obj = TensorRegionTypeObj
+    Obj: ClassVar[Any] = TensorRegionTypeObj
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -1732,7 +1737,7 @@ class TupleType(Type):
     """The native type ``ir.TupleType``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.TupleType")
-    Obj = TupleTypeObj
+    Obj: ClassVar[Any] = TupleTypeObj
     __match_args__ = ("loc", "fields")
 
     fields: Final[ffi.Array[Type]] = _type_.field("fields")
@@ -1747,7 +1752,10 @@ class TupleType(Type):
 
 # tvm-ffi-stubgen(begin): object/ir.UniqueNameSupply
 class UniqueNameSupplyObj(ctypes.Structure):
-    """The header of ``ir.UniqueNameSupply``, whose layout is opaque: it has hidden members or a vtable (40 of 64 bytes)."""
+    """The header of ``ir.UniqueNameSupply``.
+
+    The layout is opaque: it has hidden members or a vtable (40 of 64 bytes).
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -1757,7 +1765,7 @@ class UniqueNameSupply(ffi.ObjectRef):
     """The native type ``ir.UniqueNameSupply``."""
 
     _type_ = _tvm_tirx_compiler.type("ir.UniqueNameSupply")
-    Obj = UniqueNameSupplyObj
+    Obj: ClassVar[Any] = UniqueNameSupplyObj
 
     @_type_.constructor("function")
     def __init__(self, arg: str, /) -> None: ...

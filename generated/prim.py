@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Final, TypeAlias, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, final
 
 from stubgen import ffi
 
@@ -42,7 +42,7 @@ class Add(Expr):
     """The native type ``prim.Add``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.Add")
-    Obj = AddObj
+    Obj: ClassVar[Any] = AddObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -73,7 +73,7 @@ class And(Expr):
     """The native type ``prim.And``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.And")
-    Obj = AndObj
+    Obj: ClassVar[Any] = AndObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -104,7 +104,7 @@ class BitwiseAnd(Expr):
     """The native type ``prim.BitwiseAnd``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.BitwiseAnd")
-    Obj = BitwiseAndObj
+    Obj: ClassVar[Any] = BitwiseAndObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -134,7 +134,7 @@ class BitwiseNot(Expr):
     """The native type ``prim.BitwiseNot``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.BitwiseNot")
-    Obj = BitwiseNotObj
+    Obj: ClassVar[Any] = BitwiseNotObj
     __match_args__ = ("loc", "ty", "a")
 
     a: Final[Expr] = _type_.field("a")
@@ -164,7 +164,7 @@ class BitwiseOr(Expr):
     """The native type ``prim.BitwiseOr``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.BitwiseOr")
-    Obj = BitwiseOrObj
+    Obj: ClassVar[Any] = BitwiseOrObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -195,7 +195,7 @@ class BitwiseXor(Expr):
     """The native type ``prim.BitwiseXor``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.BitwiseXor")
-    Obj = BitwiseXorObj
+    Obj: ClassVar[Any] = BitwiseXorObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -226,7 +226,7 @@ class Broadcast(Expr):
     """The native type ``prim.Broadcast``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.Broadcast")
-    Obj = BroadcastObj
+    Obj: ClassVar[Any] = BroadcastObj
     __match_args__ = ("loc", "ty", "value", "lanes")
 
     value: Final[Expr] = _type_.field("value")
@@ -256,7 +256,7 @@ class Cast(Expr):
     """The native type ``prim.Cast``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.Cast")
-    Obj = CastObj
+    Obj: ClassVar[Any] = CastObj
     __match_args__ = ("loc", "ty", "value")
 
     value: Final[Expr] = _type_.field("value")
@@ -288,7 +288,7 @@ class Div(Expr):
     """The native type ``prim.Div``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.Div")
-    Obj = DivObj
+    Obj: ClassVar[Any] = DivObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -319,7 +319,7 @@ class EQ(Expr):
     """The native type ``prim.EQ``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.EQ")
-    Obj = EQObj
+    Obj: ClassVar[Any] = EQObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -350,7 +350,7 @@ class FloorDiv(Expr):
     """The native type ``prim.FloorDiv``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.FloorDiv")
-    Obj = FloorDivObj
+    Obj: ClassVar[Any] = FloorDivObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -381,7 +381,7 @@ class FloorMod(Expr):
     """The native type ``prim.FloorMod``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.FloorMod")
-    Obj = FloorModObj
+    Obj: ClassVar[Any] = FloorModObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -412,7 +412,7 @@ class GE(Expr):
     """The native type ``prim.GE``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.GE")
-    Obj = GEObj
+    Obj: ClassVar[Any] = GEObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -443,7 +443,7 @@ class GT(Expr):
     """The native type ``prim.GT``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.GT")
-    Obj = GTObj
+    Obj: ClassVar[Any] = GTObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -474,7 +474,7 @@ class LE(Expr):
     """The native type ``prim.LE``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.LE")
-    Obj = LEObj
+    Obj: ClassVar[Any] = LEObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -505,7 +505,7 @@ class LShift(Expr):
     """The native type ``prim.LShift``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.LShift")
-    Obj = LShiftObj
+    Obj: ClassVar[Any] = LShiftObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -536,7 +536,7 @@ class LT(Expr):
     """The native type ``prim.LT``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.LT")
-    Obj = LTObj
+    Obj: ClassVar[Any] = LTObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -568,7 +568,7 @@ class Let(Expr):
     """The native type ``prim.Let``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.Let")
-    Obj = LetObj
+    Obj: ClassVar[Any] = LetObj
     __match_args__ = ("loc", "ty", "var", "value", "body")
 
     var: Final[Var] = _type_.field("var")
@@ -602,7 +602,7 @@ class Max(Expr):
     """The native type ``prim.Max``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.Max")
-    Obj = MaxObj
+    Obj: ClassVar[Any] = MaxObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -633,7 +633,7 @@ class Min(Expr):
     """The native type ``prim.Min``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.Min")
-    Obj = MinObj
+    Obj: ClassVar[Any] = MinObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -664,7 +664,7 @@ class Mod(Expr):
     """The native type ``prim.Mod``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.Mod")
-    Obj = ModObj
+    Obj: ClassVar[Any] = ModObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -695,7 +695,7 @@ class Mul(Expr):
     """The native type ``prim.Mul``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.Mul")
-    Obj = MulObj
+    Obj: ClassVar[Any] = MulObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -726,7 +726,7 @@ class NE(Expr):
     """The native type ``prim.NE``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.NE")
-    Obj = NEObj
+    Obj: ClassVar[Any] = NEObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -756,7 +756,7 @@ class Not(Expr):
     """The native type ``prim.Not``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.Not")
-    Obj = NotObj
+    Obj: ClassVar[Any] = NotObj
     __match_args__ = ("loc", "ty", "a")
 
     a: Final[Expr] = _type_.field("a")
@@ -786,7 +786,7 @@ class Or(Expr):
     """The native type ``prim.Or``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.Or")
-    Obj = OrObj
+    Obj: ClassVar[Any] = OrObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -817,7 +817,7 @@ class RShift(Expr):
     """The native type ``prim.RShift``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.RShift")
-    Obj = RShiftObj
+    Obj: ClassVar[Any] = RShiftObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")
@@ -849,7 +849,7 @@ class Ramp(Expr):
     """The native type ``prim.Ramp``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.Ramp")
-    Obj = RampObj
+    Obj: ClassVar[Any] = RampObj
     __match_args__ = ("loc", "ty", "base", "stride", "lanes")
 
     base: Final[Expr] = _type_.field("base")
@@ -884,7 +884,7 @@ class Select(Expr):
     """The native type ``prim.Select``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.Select")
-    Obj = SelectObj
+    Obj: ClassVar[Any] = SelectObj
     __match_args__ = ("loc", "ty", "condition", "true_value", "false_value")
 
     condition: Final[Expr] = _type_.field("condition")
@@ -918,7 +918,7 @@ class Shuffle(Expr):
     """The native type ``prim.Shuffle``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.Shuffle")
-    Obj = ShuffleObj
+    Obj: ClassVar[Any] = ShuffleObj
     __match_args__ = ("loc", "ty", "vectors", "indices")
 
     vectors: Final[ffi.Array[Expr]] = _type_.field("vectors")
@@ -951,7 +951,7 @@ class Sub(Expr):
     """The native type ``prim.Sub``."""
 
     _type_ = _tvm_tirx_compiler.type("prim.Sub")
-    Obj = SubObj
+    Obj: ClassVar[Any] = SubObj
     __match_args__ = ("loc", "ty", "a", "b")
 
     a: Final[Expr] = _type_.field("a")

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Final, TypeAlias, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, final
 
 from stubgen import ffi
 
@@ -26,7 +26,10 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): object/sym.Analyzer
 class AnalyzerObj(ctypes.Structure):
-    """The header of ``sym.Analyzer``, whose layout is opaque: it has hidden members or a vtable (88 of 112 bytes)."""
+    """The header of ``sym.Analyzer``.
+
+    The layout is opaque: it has hidden members or a vtable (88 of 112 bytes).
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -36,7 +39,7 @@ class Analyzer(ffi.ObjectRef):
     """The native type ``sym.Analyzer``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.Analyzer")
-    Obj = AnalyzerObj
+    Obj: ClassVar[Any] = AnalyzerObj
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -47,7 +50,10 @@ class Analyzer(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/sym.CanonicalExpr
 class CanonicalExprObj(ctypes.Structure):
-    """The header of ``sym.CanonicalExpr``, whose layout is opaque: its size is not registered."""
+    """The header of ``sym.CanonicalExpr``.
+
+    The layout is opaque: its size is not registered.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -56,7 +62,7 @@ class CanonicalExpr(Expr):
     """The native type ``sym.CanonicalExpr``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.CanonicalExpr")
-    Obj = CanonicalExprObj
+    Obj: ClassVar[Any] = CanonicalExprObj
 
 
 # tvm-ffi-stubgen(end)
@@ -64,7 +70,10 @@ class CanonicalExpr(Expr):
 
 # tvm-ffi-stubgen(begin): object/sym.SplitExpr
 class SplitExprObj(ctypes.Structure):
-    """The header of ``sym.SplitExpr``, whose layout is opaque: its size is not registered."""
+    """The header of ``sym.SplitExpr``.
+
+    The layout is opaque: its size is not registered.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -73,7 +82,7 @@ class SplitExpr(CanonicalExpr):
     """The native type ``sym.SplitExpr``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.SplitExpr")
-    Obj = SplitExprObj
+    Obj: ClassVar[Any] = SplitExprObj
 
 
 # tvm-ffi-stubgen(end)
@@ -81,7 +90,10 @@ class SplitExpr(CanonicalExpr):
 
 # tvm-ffi-stubgen(begin): object/sym.SumExpr
 class SumExprObj(ctypes.Structure):
-    """The header of ``sym.SumExpr``, whose layout is opaque: its size is not registered."""
+    """The header of ``sym.SumExpr``.
+
+    The layout is opaque: its size is not registered.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -90,7 +102,7 @@ class SumExpr(CanonicalExpr):
     """The native type ``sym.SumExpr``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.SumExpr")
-    Obj = SumExprObj
+    Obj: ClassVar[Any] = SumExprObj
 
 
 # tvm-ffi-stubgen(end)
@@ -112,7 +124,7 @@ class ConstIntBound(ffi.ObjectRef):
     """The native type ``sym.ConstIntBound``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.ConstIntBound")
-    Obj = ConstIntBoundObj
+    Obj: ClassVar[Any] = ConstIntBoundObj
     __match_args__ = ("min_value", "max_value")
 
     min_value: Final[int] = _type_.field("min_value")
@@ -136,7 +148,7 @@ class Constraint(ffi.ObjectRef):
     """The native type ``sym.Constraint``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.Constraint")
-    Obj = ConstraintObj
+    Obj: ClassVar[Any] = ConstraintObj
 
     @_type_.constructor("automatic")
     def __init__(self) -> None: ...
@@ -161,7 +173,7 @@ class BindingConstraint(Constraint):
     """The native type ``sym.BindingConstraint``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.BindingConstraint")
-    Obj = BindingConstraintObj
+    Obj: ClassVar[Any] = BindingConstraintObj
     __match_args__ = ("var", "value")
 
     var: Final[Var] = _type_.field("var")
@@ -190,7 +202,7 @@ class PredicateConstraint(Constraint):
     """The native type ``sym.PredicateConstraint``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.PredicateConstraint")
-    Obj = PredicateConstraintObj
+    Obj: ClassVar[Any] = PredicateConstraintObj
     __match_args__ = ("condition", "assume_always")
 
     condition: Final[Expr] = _type_.field("condition")
@@ -219,7 +231,7 @@ class RangeConstraint(Constraint):
     """The native type ``sym.RangeConstraint``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.RangeConstraint")
-    Obj = RangeConstraintObj
+    Obj: ClassVar[Any] = RangeConstraintObj
     __match_args__ = ("var", "range")
 
     var: Final[Var] = _type_.field("var")
@@ -234,7 +246,10 @@ class RangeConstraint(Constraint):
 
 # tvm-ffi-stubgen(begin): object/sym.ConstraintContext
 class ConstraintContextObj(ctypes.Structure):
-    """The header of ``sym.ConstraintContext``, whose layout is opaque: it has hidden members or a vtable (24 of 48 bytes)."""
+    """The header of ``sym.ConstraintContext``.
+
+    The layout is opaque: it has hidden members or a vtable (24 of 48 bytes).
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -244,7 +259,7 @@ class ConstraintContext(ffi.ObjectRef):
     """The native type ``sym.ConstraintContext``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.ConstraintContext")
-    Obj = ConstraintContextObj
+    Obj: ClassVar[Any] = ConstraintContextObj
 
     @_type_.constructor("function")
     def __init__(self, constraint_context: ConstraintContext | None, arg: int, /) -> None: ...
@@ -255,7 +270,10 @@ class ConstraintContext(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/sym.IntSet
 class IntSetObj(ctypes.Structure):
-    """The header of ``sym.IntSet``, whose layout is opaque: its size is not registered."""
+    """The header of ``sym.IntSet``.
+
+    The layout is opaque: its size is not registered.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -264,7 +282,7 @@ class IntSet(ffi.ObjectRef):
     """The native type ``sym.IntSet``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.IntSet")
-    Obj = IntSetObj
+    Obj: ClassVar[Any] = IntSetObj
 
 
 # tvm-ffi-stubgen(end)
@@ -286,7 +304,7 @@ class IntervalSet(IntSet):
     """The native type ``sym.IntervalSet``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.IntervalSet")
-    Obj = IntervalSetObj
+    Obj: ClassVar[Any] = IntervalSetObj
     __match_args__ = ("min_value", "max_value")
 
     min_value: Final[Expr] = _type_.field("min_value")
@@ -301,7 +319,10 @@ class IntervalSet(IntSet):
 
 # tvm-ffi-stubgen(begin): object/sym.IterMapExpr
 class IterMapExprObj(ctypes.Structure):
-    """The header of ``sym.IterMapExpr``, whose layout is opaque: its size is not registered."""
+    """The header of ``sym.IterMapExpr``.
+
+    The layout is opaque: its size is not registered.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -310,7 +331,7 @@ class IterMapExpr(Expr):
     """The native type ``sym.IterMapExpr``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.IterMapExpr")
-    Obj = IterMapExprObj
+    Obj: ClassVar[Any] = IterMapExprObj
 
 
 # tvm-ffi-stubgen(end)
@@ -336,7 +357,7 @@ class IterSplitExpr(IterMapExpr):
     """The native type ``sym.IterSplitExpr``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.IterSplitExpr")
-    Obj = IterSplitExprObj
+    Obj: ClassVar[Any] = IterSplitExprObj
     __match_args__ = ("loc", "ty", "source", "lower_factor", "extent", "scale")
 
     source: Final[IterMark] = _type_.field("source")
@@ -371,7 +392,7 @@ class IterSumExpr(IterMapExpr):
     """The native type ``sym.IterSumExpr``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.IterSumExpr")
-    Obj = IterSumExprObj
+    Obj: ClassVar[Any] = IterSumExprObj
     __match_args__ = ("loc", "ty", "args", "base")
 
     args: Final[ffi.Array[IterSplitExpr]] = _type_.field("args")
@@ -401,7 +422,7 @@ class IterMapResult(ffi.ObjectRef):
     """The native type ``sym.IterMapResult``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.IterMapResult")
-    Obj = IterMapResultObj
+    Obj: ClassVar[Any] = IterMapResultObj
     __match_args__ = ("indices", "errors", "padding_predicate")
 
     indices: Final[ffi.Array[IterSumExpr]] = _type_.field("indices")
@@ -436,7 +457,7 @@ class IterMark(ffi.ObjectRef):
     """The native type ``sym.IterMark``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.IterMark")
-    Obj = IterMarkObj
+    Obj: ClassVar[Any] = IterMarkObj
     __match_args__ = ("source", "extent")
 
     source: Final[Expr] = _type_.field("source")
@@ -465,7 +486,7 @@ class ModularSet(ffi.ObjectRef):
     """The native type ``sym.ModularSet``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.ModularSet")
-    Obj = ModularSetObj
+    Obj: ClassVar[Any] = ModularSetObj
     __match_args__ = ("coeff", "base")
 
     coeff: Final[int] = _type_.field("coeff")
@@ -498,7 +519,7 @@ class RewriteSimplifierStats(ffi.ObjectRef):
     """The native type ``sym.RewriteSimplifierStats``."""
 
     _type_ = _tvm_tirx_compiler.type("sym.RewriteSimplifierStats")
-    Obj = RewriteSimplifierStatsObj
+    Obj: ClassVar[Any] = RewriteSimplifierStatsObj
     __match_args__ = (
         "nodes_visited",
         "constraints_entered",

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Final, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, final
 
 from stubgen import ffi
 
@@ -50,7 +50,7 @@ class PrinterConfig(ffi.ObjectRef):
     """The native type ``script.PrinterConfig``."""
 
     _type_ = _tvm_tirx_compiler.type("script.PrinterConfig")
-    Obj = PrinterConfigObj
+    Obj: ClassVar[Any] = PrinterConfigObj
     __match_args__ = (
         "binding_names",
         "show_meta",

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Final, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, final
 
 from stubgen import ffi
 
@@ -35,7 +35,7 @@ class Doc(ffi.ObjectRef):
     """The native type ``script.printer.Doc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.Doc")
-    Obj = DocObj
+    Obj: ClassVar[Any] = DocObj
     __match_args__ = ("source_paths",)
 
     source_paths: ffi.Field[ffi.Array[ffi.AccessPath], Sequence[ffi.AccessPath]] = _type_.field(
@@ -63,7 +63,7 @@ class ExprDoc(Doc):
     """The native type ``script.printer.ExprDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.ExprDoc")
-    Obj = ExprDocObj
+    Obj: ClassVar[Any] = ExprDocObj
 
     @_type_.constructor("automatic")
     def __init__(self, source_paths: Sequence[ffi.AccessPath]) -> None: ...
@@ -89,7 +89,7 @@ class AttrAccessDoc(ExprDoc):
     """The native type ``script.printer.AttrAccessDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.AttrAccessDoc")
-    Obj = AttrAccessDocObj
+    Obj: ClassVar[Any] = AttrAccessDocObj
     __match_args__ = ("source_paths", "value", "name")
 
     value: Final[ExprDoc] = _type_.field("value")
@@ -121,7 +121,7 @@ class CallDoc(ExprDoc):
     """The native type ``script.printer.CallDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.CallDoc")
-    Obj = CallDocObj
+    Obj: ClassVar[Any] = CallDocObj
     __match_args__ = ("source_paths", "callee", "args", "kwargs_keys", "kwargs_values")
 
     callee: Final[ExprDoc] = _type_.field("callee")
@@ -160,7 +160,7 @@ class DictDoc(ExprDoc):
     """The native type ``script.printer.DictDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.DictDoc")
-    Obj = DictDocObj
+    Obj: ClassVar[Any] = DictDocObj
     __match_args__ = ("source_paths", "keys", "values")
 
     keys: Final[ffi.Array[ExprDoc]] = _type_.field("keys")
@@ -189,7 +189,7 @@ class ExprStringDoc(ExprDoc):
     """The native type ``script.printer.ExprStringDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.ExprStringDoc")
-    Obj = ExprStringDocObj
+    Obj: ClassVar[Any] = ExprStringDocObj
     __match_args__ = ("source_paths", "value")
 
     value: Final[ExprDoc] = _type_.field("value")
@@ -217,7 +217,7 @@ class IdDoc(ExprDoc):
     """The native type ``script.printer.IdDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.IdDoc")
-    Obj = IdDocObj
+    Obj: ClassVar[Any] = IdDocObj
     __match_args__ = ("source_paths", "name")
 
     name: Final[str] = _type_.field("name")
@@ -246,7 +246,7 @@ class IndexDoc(ExprDoc):
     """The native type ``script.printer.IndexDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.IndexDoc")
-    Obj = IndexDocObj
+    Obj: ClassVar[Any] = IndexDocObj
     __match_args__ = ("source_paths", "value", "indices")
 
     value: Final[ExprDoc] = _type_.field("value")
@@ -276,7 +276,7 @@ class LambdaDoc(ExprDoc):
     """The native type ``script.printer.LambdaDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.LambdaDoc")
-    Obj = LambdaDocObj
+    Obj: ClassVar[Any] = LambdaDocObj
     __match_args__ = ("source_paths", "args", "body")
 
     args: Final[ffi.Array[IdDoc]] = _type_.field("args")
@@ -305,7 +305,7 @@ class ListDoc(ExprDoc):
     """The native type ``script.printer.ListDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.ListDoc")
-    Obj = ListDocObj
+    Obj: ClassVar[Any] = ListDocObj
     __match_args__ = ("source_paths", "elements")
 
     elements: Final[ffi.Array[ExprDoc]] = _type_.field("elements")
@@ -333,7 +333,7 @@ class LiteralDoc(ExprDoc):
     """The native type ``script.printer.LiteralDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.LiteralDoc")
-    Obj = LiteralDocObj
+    Obj: ClassVar[Any] = LiteralDocObj
     __match_args__ = ("source_paths", "value")
 
     value: Final[Any] = _type_.field("value")
@@ -361,7 +361,7 @@ class NamespaceDoc(ExprDoc):
     """The native type ``script.printer.NamespaceDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.NamespaceDoc")
-    Obj = NamespaceDocObj
+    Obj: ClassVar[Any] = NamespaceDocObj
     __match_args__ = ("source_paths", "canonical_name")
 
     canonical_name: Final[str] = _type_.field("canonical_name")
@@ -390,7 +390,7 @@ class OperationDoc(ExprDoc):
     """The native type ``script.printer.OperationDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.OperationDoc")
-    Obj = OperationDocObj
+    Obj: ClassVar[Any] = OperationDocObj
     __match_args__ = ("source_paths", "kind", "operands")
 
     kind: Final[int] = _type_.field("kind")
@@ -419,7 +419,7 @@ class TupleDoc(ExprDoc):
     """The native type ``script.printer.TupleDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.TupleDoc")
-    Obj = TupleDocObj
+    Obj: ClassVar[Any] = TupleDocObj
     __match_args__ = ("source_paths", "elements")
 
     elements: Final[ffi.Array[ExprDoc]] = _type_.field("elements")
@@ -449,7 +449,7 @@ class SliceDoc(Doc):
     """The native type ``script.printer.SliceDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.SliceDoc")
-    Obj = SliceDocObj
+    Obj: ClassVar[Any] = SliceDocObj
     __match_args__ = ("source_paths", "start", "stop", "step")
 
     start: Final[ExprDoc | None] = _type_.field("start")
@@ -481,7 +481,7 @@ class StmtBlockDoc(Doc):
     """The native type ``script.printer.StmtBlockDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.StmtBlockDoc")
-    Obj = StmtBlockDocObj
+    Obj: ClassVar[Any] = StmtBlockDocObj
     __match_args__ = ("source_paths", "stmts")
 
     stmts: Final[ffi.Array[StmtDoc]] = _type_.field("stmts")
@@ -508,7 +508,7 @@ class StmtDoc(Doc):
     """The native type ``script.printer.StmtDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.StmtDoc")
-    Obj = StmtDocObj
+    Obj: ClassVar[Any] = StmtDocObj
     __match_args__ = ("source_paths", "comment")
 
     comment: str | None = _type_.field("comment")
@@ -538,7 +538,7 @@ class AssertDoc(StmtDoc):
     """The native type ``script.printer.AssertDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.AssertDoc")
-    Obj = AssertDocObj
+    Obj: ClassVar[Any] = AssertDocObj
     __match_args__ = ("source_paths", "comment", "test", "msg")
 
     test: Final[ExprDoc] = _type_.field("test")
@@ -570,7 +570,7 @@ class AssignDoc(StmtDoc):
     """The native type ``script.printer.AssignDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.AssignDoc")
-    Obj = AssignDocObj
+    Obj: ClassVar[Any] = AssignDocObj
     __match_args__ = ("source_paths", "comment", "lhs", "rhs", "annotation")
 
     lhs: Final[ExprDoc] = _type_.field("lhs")
@@ -602,7 +602,7 @@ class BreakDoc(StmtDoc):
     """The native type ``script.printer.BreakDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.BreakDoc")
-    Obj = BreakDocObj
+    Obj: ClassVar[Any] = BreakDocObj
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -630,7 +630,7 @@ class ClassDoc(StmtDoc):
     """The native type ``script.printer.ClassDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.ClassDoc")
-    Obj = ClassDocObj
+    Obj: ClassVar[Any] = ClassDocObj
     __match_args__ = ("source_paths", "comment", "name", "decorators", "body")
 
     name: Final[IdDoc] = _type_.field("name")
@@ -662,7 +662,7 @@ class CommentDoc(StmtDoc):
     """The native type ``script.printer.CommentDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.CommentDoc")
-    Obj = CommentDocObj
+    Obj: ClassVar[Any] = CommentDocObj
 
     @_type_.constructor("function")
     def __init__(self, arg: str, /) -> None: ...
@@ -687,7 +687,7 @@ class ContinueDoc(StmtDoc):
     """The native type ``script.printer.ContinueDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.ContinueDoc")
-    Obj = ContinueDocObj
+    Obj: ClassVar[Any] = ContinueDocObj
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -712,7 +712,7 @@ class DocStringDoc(StmtDoc):
     """The native type ``script.printer.DocStringDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.DocStringDoc")
-    Obj = DocStringDocObj
+    Obj: ClassVar[Any] = DocStringDocObj
 
     @_type_.constructor("function")
     def __init__(self, arg: str, /) -> None: ...
@@ -738,7 +738,7 @@ class ExprStmtDoc(StmtDoc):
     """The native type ``script.printer.ExprStmtDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.ExprStmtDoc")
-    Obj = ExprStmtDocObj
+    Obj: ClassVar[Any] = ExprStmtDocObj
     __match_args__ = ("source_paths", "comment", "expr")
 
     expr: Final[ExprDoc] = _type_.field("expr")
@@ -769,7 +769,7 @@ class ForDoc(StmtDoc):
     """The native type ``script.printer.ForDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.ForDoc")
-    Obj = ForDocObj
+    Obj: ClassVar[Any] = ForDocObj
     __match_args__ = ("source_paths", "comment", "lhs", "rhs", "body")
 
     lhs: Final[ExprDoc] = _type_.field("lhs")
@@ -807,7 +807,7 @@ class FunctionDoc(StmtDoc):
     """The native type ``script.printer.FunctionDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.FunctionDoc")
-    Obj = FunctionDocObj
+    Obj: ClassVar[Any] = FunctionDocObj
     __match_args__ = (
         "source_paths",
         "comment",
@@ -861,7 +861,7 @@ class IfDoc(StmtDoc):
     """The native type ``script.printer.IfDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.IfDoc")
-    Obj = IfDocObj
+    Obj: ClassVar[Any] = IfDocObj
     __match_args__ = ("source_paths", "comment", "predicate", "then_branch", "else_branch")
 
     predicate: Final[ExprDoc] = _type_.field("predicate")
@@ -894,7 +894,7 @@ class ReturnDoc(StmtDoc):
     """The native type ``script.printer.ReturnDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.ReturnDoc")
-    Obj = ReturnDocObj
+    Obj: ClassVar[Any] = ReturnDocObj
     __match_args__ = ("source_paths", "comment", "value")
 
     value: Final[ExprDoc] = _type_.field("value")
@@ -926,7 +926,7 @@ class ScopeDoc(StmtDoc):
     """The native type ``script.printer.ScopeDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.ScopeDoc")
-    Obj = ScopeDocObj
+    Obj: ClassVar[Any] = ScopeDocObj
     __match_args__ = ("source_paths", "comment", "lhs", "rhs", "body", "allow_concise_scoping")
 
     lhs: Final[ExprDoc | None] = _type_.field("lhs")
@@ -961,7 +961,7 @@ class WhileDoc(StmtDoc):
     """The native type ``script.printer.WhileDoc``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.WhileDoc")
-    Obj = WhileDocObj
+    Obj: ClassVar[Any] = WhileDocObj
     __match_args__ = ("source_paths", "comment", "predicate", "body")
 
     predicate: Final[ExprDoc] = _type_.field("predicate")
@@ -976,7 +976,10 @@ class WhileDoc(StmtDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.DocTranslator
 class DocTranslatorObj(ctypes.Structure):
-    """The header of ``script.printer.DocTranslator``, whose layout is opaque: it has hidden members or a vtable (40 of 64 bytes)."""
+    """The header of ``script.printer.DocTranslator``.
+
+    The layout is opaque: it has hidden members or a vtable (40 of 64 bytes).
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -985,7 +988,7 @@ class DocTranslator(ffi.ObjectRef):
     """The native type ``script.printer.DocTranslator``."""
 
     _type_ = _tvm_tirx_compiler.type("script.printer.DocTranslator")
-    Obj = DocTranslatorObj
+    Obj: ClassVar[Any] = DocTranslatorObj
 
 
 # tvm-ffi-stubgen(end)

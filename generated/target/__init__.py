@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Final, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, final
 
 from stubgen import ffi
 
@@ -25,7 +25,10 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): object/target.Target
 class TargetObj(ctypes.Structure):
-    """The header of ``target.Target``, whose layout is opaque: it has hidden members or a vtable (16 of 88 bytes)."""
+    """The header of ``target.Target``.
+
+    The layout is opaque: it has hidden members or a vtable (16 of 88 bytes).
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -35,7 +38,7 @@ class Target(ffi.ObjectRef):
     """The native type ``target.Target``."""
 
     _type_ = _tvm_tirx_compiler.type("target.Target")
-    Obj = TargetObj
+    Obj: ClassVar[Any] = TargetObj
     __match_args__ = ("kind", "tag", "keys", "attrs", "host")
 
     kind: Final[TargetKind] = _type_.field("kind")
@@ -53,7 +56,10 @@ class Target(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/target.TargetKind
 class TargetKindObj(ctypes.Structure):
-    """The header of ``target.TargetKind``, whose layout is opaque: it has hidden members or a vtable (96 of 152 bytes)."""
+    """The header of ``target.TargetKind``.
+
+    The layout is opaque: it has hidden members or a vtable (96 of 152 bytes).
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -63,7 +69,7 @@ class TargetKind(ffi.ObjectRef):
     """The native type ``target.TargetKind``."""
 
     _type_ = _tvm_tirx_compiler.type("target.TargetKind")
-    Obj = TargetKindObj
+    Obj: ClassVar[Any] = TargetKindObj
     __match_args__ = ("name", "default_device_type", "default_keys")
 
     name: Final[str] = _type_.field("name")

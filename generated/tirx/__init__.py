@@ -69,7 +69,7 @@ class Axis(ffi.Enum):
     """The native type ``tirx.Axis``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.Axis")
-    Obj = AxisObj
+    Obj: ClassVar[Any] = AxisObj
 
     m: ClassVar[Axis] = _type_.entry("m")
 
@@ -95,7 +95,7 @@ class CallFFIKernelAttr(Attrs):
     """The native type ``tirx.CallFFIKernelAttr``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.CallFFIKernelAttr")
-    Obj = CallFFIKernelAttrObj
+    Obj: ClassVar[Any] = CallFFIKernelAttrObj
     __match_args__ = ("launch_params", "launch_fields", "num_kernel_args", "kernel_attrs")
 
     launch_params: Final[ffi.Array[str]] = _type_.field("launch_params")
@@ -136,7 +136,7 @@ class DispatchContext(ffi.ObjectRef):
     """The native type ``tirx.DispatchContext``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.DispatchContext")
-    Obj = DispatchContextObj
+    Obj: ClassVar[Any] = DispatchContextObj
     __match_args__ = (
         "target",
         "thread_scope",
@@ -201,7 +201,7 @@ class Function(BaseFunc):
     """The native type ``tirx.Function``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.Function")
-    Obj = FunctionObj
+    Obj: ClassVar[Any] = FunctionObj
     __match_args__ = ("loc", "ty", "attrs", "params", "ret_type", "body")
 
     params: Final[ffi.Array[Var]] = _type_.field("params")
@@ -225,7 +225,10 @@ class Function(BaseFunc):
 
 # tvm-ffi-stubgen(begin): object/tirx.FunctionPass
 class FunctionPassObj(ctypes.Structure):
-    """The header of ``tirx.FunctionPass``, whose layout is opaque: it has hidden members or a vtable (16 of 48 bytes)."""
+    """The header of ``tirx.FunctionPass``.
+
+    The layout is opaque: it has hidden members or a vtable (16 of 48 bytes).
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -235,7 +238,7 @@ class FunctionPass(Pass):
     """The native type ``tirx.FunctionPass``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.FunctionPass")
-    Obj = FunctionPassObj
+    Obj: ClassVar[Any] = FunctionPassObj
     __match_args__ = ("pass_info",)
 
     pass_info: Final[PassInfo] = _type_.field("pass_info")
@@ -264,7 +267,7 @@ class IndexMap(ffi.ObjectRef):
     """The native type ``tirx.IndexMap``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.IndexMap")
-    Obj = IndexMapObj
+    Obj: ClassVar[Any] = IndexMapObj
     __match_args__ = ("initial_indices", "final_indices", "inverse_index_map")
 
     initial_indices: Final[ffi.Array[Var]] = _type_.field("initial_indices")
@@ -297,7 +300,7 @@ class Iter(ffi.ObjectRef):
     """The native type ``tirx.Iter``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.Iter")
-    Obj = IterObj
+    Obj: ClassVar[Any] = IterObj
     __match_args__ = ("extent", "stride", "axis")
 
     extent: Final[Expr] = _type_.field("extent")
@@ -313,7 +316,10 @@ class Iter(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/tirx.Layout
 class LayoutObj(ctypes.Structure):
-    """The header of ``tirx.Layout``, whose layout is opaque: its size is not registered."""
+    """The header of ``tirx.Layout``.
+
+    The layout is opaque: its size is not registered.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -322,7 +328,7 @@ class Layout(ffi.ObjectRef):
     """The native type ``tirx.Layout``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.Layout")
-    Obj = LayoutObj
+    Obj: ClassVar[Any] = LayoutObj
 
 
 # tvm-ffi-stubgen(end)
@@ -349,7 +355,7 @@ class ComposeLayout(Layout):
     """The native type ``tirx.ComposeLayout``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.ComposeLayout")
-    Obj = ComposeLayoutObj
+    Obj: ClassVar[Any] = ComposeLayoutObj
     __match_args__ = (
         "per_element",
         "swizzle_len",
@@ -394,7 +400,7 @@ class TileLayout(Layout):
     """The native type ``tirx.TileLayout``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.TileLayout")
-    Obj = TileLayoutObj
+    Obj: ClassVar[Any] = TileLayoutObj
     __match_args__ = ("shard", "replica", "offset")
 
     shard: Final[ffi.Array[Iter]] = _type_.field("shard")
@@ -412,7 +418,10 @@ class TileLayout(Layout):
 
 # tvm-ffi-stubgen(begin): object/tirx.StructuralMutatorWithConstraintContext
 class StructuralMutatorWithConstraintContextObj(ctypes.Structure):
-    """The header of ``tirx.StructuralMutatorWithConstraintContext``, whose layout is opaque: it has a hidden member before the field constraints."""
+    """The header of ``tirx.StructuralMutatorWithConstraintContext``.
+
+    The layout is opaque: it has a hidden member before the field constraints.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -421,7 +430,7 @@ class StructuralMutatorWithConstraintContext(ffi.StructuralMutator):
     """The native type ``tirx.StructuralMutatorWithConstraintContext``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.StructuralMutatorWithConstraintContext")
-    Obj = StructuralMutatorWithConstraintContextObj
+    Obj: ClassVar[Any] = StructuralMutatorWithConstraintContextObj
     __match_args__ = ("constraints",)
 
     constraints: Final[ConstraintContext] = _type_.field("constraints")
@@ -435,7 +444,10 @@ class StructuralMutatorWithConstraintContext(ffi.StructuralMutator):
 
 # tvm-ffi-stubgen(begin): object/tirx.StructuralVisitorWithConstraintContext
 class StructuralVisitorWithConstraintContextObj(ctypes.Structure):
-    """The header of ``tirx.StructuralVisitorWithConstraintContext``, whose layout is opaque: it has a hidden member before the field constraints."""
+    """The header of ``tirx.StructuralVisitorWithConstraintContext``.
+
+    The layout is opaque: it has a hidden member before the field constraints.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -444,7 +456,7 @@ class StructuralVisitorWithConstraintContext(ffi.StructuralVisitor):
     """The native type ``tirx.StructuralVisitorWithConstraintContext``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.StructuralVisitorWithConstraintContext")
-    Obj = StructuralVisitorWithConstraintContextObj
+    Obj: ClassVar[Any] = StructuralVisitorWithConstraintContextObj
     __match_args__ = ("constraints",)
 
     constraints: Final[ConstraintContext] = _type_.field("constraints")
@@ -471,7 +483,7 @@ class TensorMapType(Type):
     """The native type ``tirx.TensorMapType``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.TensorMapType")
-    Obj = TensorMapTypeObj
+    Obj: ClassVar[Any] = TensorMapTypeObj
 
     @_type_.constructor("function")
     def __init__(self, location: Location, /) -> None: ...
@@ -500,7 +512,7 @@ class TensorType(Type):
     """The native type ``tirx.TensorType``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.TensorType")
-    Obj = TensorTypeObj
+    Obj: ClassVar[Any] = TensorTypeObj
     __match_args__ = ("loc", "shape", "dtype", "scope", "data_alignment", "layout")
 
     shape: Final[ffi.Array[Expr]] = _type_.field("shape")
@@ -541,7 +553,7 @@ class ThreadScope(ffi.Enum):
     """The native type ``tirx.ThreadScope``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.ThreadScope")
-    Obj = ThreadScopeObj
+    Obj: ClassVar[Any] = ThreadScopeObj
 
     cuda_kernel: ClassVar[ThreadScope] = _type_.entry("cuda.kernel")
     cuda_cluster: ClassVar[ThreadScope] = _type_.entry("cuda.cluster")

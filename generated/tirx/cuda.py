@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import ctypes
-from typing import Final, final
+from typing import Any, ClassVar, Final, final
 
 from stubgen import ffi
 
@@ -45,7 +45,7 @@ class TCGen05InstrDescriptorAttrs(Attrs):
     """The native type ``tirx.cuda.TCGen05InstrDescriptorAttrs``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.cuda.TCGen05InstrDescriptorAttrs")
-    Obj = TCGen05InstrDescriptorAttrsObj
+    Obj: ClassVar[Any] = TCGen05InstrDescriptorAttrsObj
     __match_args__ = (
         "d_dtype",
         "a_dtype",
@@ -126,7 +126,7 @@ class TCGen05InstrDescriptorBlockScaledAttrs(Attrs):
     """The native type ``tirx.cuda.TCGen05InstrDescriptorBlockScaledAttrs``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.cuda.TCGen05InstrDescriptorBlockScaledAttrs")
-    Obj = TCGen05InstrDescriptorBlockScaledAttrsObj
+    Obj: ClassVar[Any] = TCGen05InstrDescriptorBlockScaledAttrsObj
     __match_args__ = (
         "d_dtype",
         "a_dtype",
@@ -203,7 +203,7 @@ class TensorMapEncodeTiledAttr(Attrs):
     """The native type ``tirx.cuda.TensorMapEncodeTiledAttr``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.cuda.TensorMapEncodeTiledAttr")
-    Obj = TensorMapEncodeTiledAttrObj
+    Obj: ClassVar[Any] = TensorMapEncodeTiledAttrObj
     __match_args__ = (
         "descriptor_dtype",
         "rank",

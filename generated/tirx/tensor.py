@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, final
 
 from stubgen import ffi
 
@@ -37,7 +37,7 @@ class ScopeAttrs(Attrs):
     """The native type ``tirx.tensor.ScopeAttrs``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.tensor.ScopeAttrs")
-    Obj = ScopeAttrsObj
+    Obj: ClassVar[Any] = ScopeAttrsObj
     __match_args__ = ("scope",)
 
     scope: Final[ThreadScope] = _type_.field("scope")
@@ -72,7 +72,7 @@ class TrnAttrs(Attrs):
     """The native type ``tirx.tensor.TrnAttrs``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.tensor.TrnAttrs")
-    Obj = TrnAttrsObj
+    Obj: ClassVar[Any] = TrnAttrsObj
     __match_args__ = (
         "scope",
         "max_inst_size",

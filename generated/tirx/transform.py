@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, final
 
 from stubgen import ffi
 
@@ -40,11 +40,13 @@ class RemoveNoOpConfig(ffi.ObjectRef):
     """The native type ``tirx.transform.RemoveNoOpConfig``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.transform.RemoveNoOpConfig")
-    Obj = RemoveNoOpConfigObj
+    Obj: ClassVar[Any] = RemoveNoOpConfigObj
     __match_args__ = ("max_simplification_steps", "ignore_profiler_call")
 
     max_simplification_steps: Final[int] = _type_.field("max_simplification_steps")
-    """If non-zero, RewriteSimplifier will throw an error after the number of steps specified.  For use in debug and testing purposes."""
+    """If non-zero, RewriteSimplifier will throw an error after the number of steps
+    specified.  For use in debug and testing purposes.
+    """
     ignore_profiler_call: Final[bool] = _type_.field("ignore_profiler_call")
     """If true, profiler calls are rendered as no-ops."""
 
@@ -76,7 +78,7 @@ class UnrollLoopConfig(ffi.ObjectRef):
     """The native type ``tirx.transform.UnrollLoopConfig``."""
 
     _type_ = _tvm_tirx_compiler.type("tirx.transform.UnrollLoopConfig")
-    Obj = UnrollLoopConfigObj
+    Obj: ClassVar[Any] = UnrollLoopConfigObj
     __match_args__ = (
         "auto_max_step",
         "auto_max_depth",

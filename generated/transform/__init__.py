@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Final, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, final
 
 from stubgen import ffi
 
@@ -26,7 +26,10 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): object/transform.Pass
 class PassObj(ctypes.Structure):
-    """The header of ``transform.Pass``, whose layout is opaque: its size is not registered."""
+    """The header of ``transform.Pass``.
+
+    The layout is opaque: its size is not registered.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -35,7 +38,7 @@ class Pass(ffi.ObjectRef):
     """The native type ``transform.Pass``."""
 
     _type_ = _tvm_tirx_compiler.type("transform.Pass")
-    Obj = PassObj
+    Obj: ClassVar[Any] = PassObj
 
 
 # tvm-ffi-stubgen(end)
@@ -43,7 +46,10 @@ class Pass(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/transform.ModulePass
 class ModulePassObj(ctypes.Structure):
-    """The header of ``transform.ModulePass``, whose layout is opaque: it has hidden members or a vtable (16 of 48 bytes)."""
+    """The header of ``transform.ModulePass``.
+
+    The layout is opaque: it has hidden members or a vtable (16 of 48 bytes).
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -53,7 +59,7 @@ class ModulePass(Pass):
     """The native type ``transform.ModulePass``."""
 
     _type_ = _tvm_tirx_compiler.type("transform.ModulePass")
-    Obj = ModulePassObj
+    Obj: ClassVar[Any] = ModulePassObj
     __match_args__ = ("pass_info",)
 
     pass_info: Final[PassInfo] = _type_.field("pass_info")
@@ -67,7 +73,10 @@ class ModulePass(Pass):
 
 # tvm-ffi-stubgen(begin): object/transform.Sequential
 class SequentialObj(ctypes.Structure):
-    """The header of ``transform.Sequential``, whose layout is opaque: it has hidden members or a vtable (8 of 48 bytes)."""
+    """The header of ``transform.Sequential``.
+
+    The layout is opaque: it has hidden members or a vtable (8 of 48 bytes).
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -77,7 +86,7 @@ class Sequential(Pass):
     """The native type ``transform.Sequential``."""
 
     _type_ = _tvm_tirx_compiler.type("transform.Sequential")
-    Obj = SequentialObj
+    Obj: ClassVar[Any] = SequentialObj
     __match_args__ = ("pass_info", "passes")
 
     pass_info: Final[PassInfo] = _type_.field("pass_info")
@@ -109,7 +118,7 @@ class PassContext(ffi.ObjectRef):
     """The native type ``transform.PassContext``."""
 
     _type_ = _tvm_tirx_compiler.type("transform.PassContext")
-    Obj = PassContextObj
+    Obj: ClassVar[Any] = PassContextObj
     __match_args__ = ("opt_level", "required_pass", "disabled_pass", "instruments", "config")
 
     opt_level: Final[int] = _type_.field("opt_level")
@@ -149,7 +158,7 @@ class PassInfo(ffi.ObjectRef):
     """The native type ``transform.PassInfo``."""
 
     _type_ = _tvm_tirx_compiler.type("transform.PassInfo")
-    Obj = PassInfoObj
+    Obj: ClassVar[Any] = PassInfoObj
     __match_args__ = ("opt_level", "name")
 
     opt_level: Final[int] = _type_.field("opt_level")
@@ -164,7 +173,10 @@ class PassInfo(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/transform.PassInstrument
 class PassInstrumentObj(ctypes.Structure):
-    """The header of ``transform.PassInstrument``, whose layout is opaque: it has hidden members or a vtable (8 of 48 bytes)."""
+    """The header of ``transform.PassInstrument``.
+
+    The layout is opaque: it has hidden members or a vtable (8 of 48 bytes).
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -173,7 +185,7 @@ class PassInstrument(ffi.ObjectRef):
     """The native type ``transform.PassInstrument``."""
 
     _type_ = _tvm_tirx_compiler.type("transform.PassInstrument")
-    Obj = PassInstrumentObj
+    Obj: ClassVar[Any] = PassInstrumentObj
     __match_args__ = ("name",)
 
     name: Final[str] = _type_.field("name")
@@ -196,7 +208,10 @@ class PassInstrument(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/transform.BasePassInstrument
 class BasePassInstrumentObj(ctypes.Structure):
-    """The header of ``transform.BasePassInstrument``, whose layout is opaque: its size is not registered."""
+    """The header of ``transform.BasePassInstrument``.
+
+    The layout is opaque: its size is not registered.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -205,7 +220,7 @@ class BasePassInstrument(PassInstrument):
     """The native type ``transform.BasePassInstrument``."""
 
     _type_ = _tvm_tirx_compiler.type("transform.BasePassInstrument")
-    Obj = BasePassInstrumentObj
+    Obj: ClassVar[Any] = BasePassInstrumentObj
 
 
 # tvm-ffi-stubgen(end)

@@ -31,6 +31,7 @@ class Class(NamedTuple):
     doc: str
     native_type: str
     structure: structures.Structure
+    structure_annotation: str
     match_args: str
     groups: list[list[Attribute]]  # the fields, then the enum entries
     wrappers: list[Wrapper]
@@ -83,6 +84,8 @@ def reference_class(scope: Scope, key: str, member_names: MemberNames) -> Class:
             binding.structure or "Obj",
             dict(all_fields),
         ),
+        # Unannotated, the structure would count as a wrong override of the parent's.
+        "" if written else f"{scope.typing('ClassVar')}[{scope.typing('Any')}]",
         literals.strings(patterns) if has_patterns else "",
         [group for group in groups if group],
         wrappers,

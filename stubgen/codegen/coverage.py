@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stubgen.blocks.document import Document
+from stubgen.codegen.inventory import types_used_by
 from stubgen.codegen.names import namespace_of
 from stubgen.codegen.package import Package
 from stubgen.codegen.type_hints import unknown_names
 from stubgen.problems import StubgenError
 from stubgen.schema.catalog import Catalog
 from stubgen.schema.layout import layout_of
-from stubgen.schema.model import Function, ObjectType, Signature, TypeRef
+from stubgen.schema.model import Function, ObjectType
 
 
 class Row(NamedTuple):
@@ -70,23 +71,16 @@ def _bound(package: Package) -> Iterator[tuple[str, str, Path, str]]:
 
 def _notes(catalog: Catalog, item: ObjectType | Function) -> Iterator[str]:
     if isinstance(item, Function):
-        refs = _types_in(item.signature)
         if item.signature is None:
             yield "it has no signature, so it takes and returns Any"
     else:
         layout = layout_of(item.key, catalog)
         yield "mirrored" if layout.mirrored else f"opaque: {layout.reason}"
-        refs = [field.type for field in item.fields]
-        refs += [ref for method in item.methods for ref in _types_in(method.signature)]
-        refs += _types_in(item.constructor.signature if item.constructor else None)
         skipped = [
             m.name for group in (item.fields, item.methods, item.entries) for m in group if m.skip
         ]
         if skipped:
             yield f"an overlay skips {', '.join(skipped)}"
+    refs = types_used_by(item)
     for name in sorted({name for ref in refs for name in unknown_names(ref, catalog.types)}):
         yield f"the unknown type {name} becomes Any"
-
-
-def _types_in(signature: Signature | None) -> list[TypeRef]:
-    return [signature.returns, *(param.type for param in signature.params)] if signature else []

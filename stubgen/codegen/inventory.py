@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from stubgen.codegen.names import last_part, namespace_of
 from stubgen.schema.catalog import Catalog
-from stubgen.schema.model import Function
+from stubgen.schema.model import Function, ObjectType, TypeRef
 
 ROOT = "ffi.Object"
 ENUM = "ffi.Enum"
@@ -40,6 +40,18 @@ class Inventory:
         """Whether the global function is the constructor of the type with the same key."""
         return name in self.types and name in self.catalog.functions and not self.is_enum(name)
 
+    def mentions(self, name: str) -> bool:
+        """Whether some field or signature uses the type name, registered or not."""
+        items: list[ObjectType | Function] = [
+            *self.types.values(),
+            *self.catalog.functions.values(),
+        ]
+        items += (item for library in self.catalog.libraries.values() for item in library.exports)
+        pending = [ref for item in items for ref in types_used_by(item)]
+        while pending and pending[-1].name != name:
+            pending += pending.pop().args
+        return bool(pending)
+
     def ancestors(self, key: str) -> list[str]:
         """The nearest comes first."""
         return [ancestor.key for ancestor in self.catalog.lineage(key)[-2::-1]]
@@ -55,3 +67,14 @@ class Inventory:
 def builtin_class(key: str) -> str:
     """The name in ``stubgen.ffi`` of a built-in type's class."""
     return "ObjectRef" if key == ROOT else last_part(key)
+
+
+def types_used_by(item: ObjectType | Function) -> list[TypeRef]:
+    if isinstance(item, Function):
+        refs, signatures = [], [item.signature]
+    else:
+        refs, signatures = [f.type for f in item.fields], [m.signature for m in item.methods]
+        signatures += [item.constructor.signature] if item.constructor else []
+    for signature in filter(None, signatures):
+        refs += [signature.returns, *(param.type for param in signature.params)]
+    return refs

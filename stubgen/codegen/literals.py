@@ -7,6 +7,7 @@ import textwrap
 
 from stubgen.blocks.document import TOOL
 
+_LONG_LINE, _WRAP_AT = 88, 77
 _MARKER_HASH = re.compile(rf"#(?=\s*{TOOL})", re.IGNORECASE)
 
 
@@ -32,12 +33,21 @@ def docstring(text: str) -> str:
     if not first:
         return ""
     lines = [first, *textwrap.dedent("\n".join(rest)).splitlines()]
-    body = "\n".join(_escaped(line.rstrip()) for line in lines)
+    lines = [part for line in lines for part in _wrapped(line.rstrip())]
+    body = "\n".join(map(_escaped, lines))
     body = body.replace('"""', '\\"\\"\\"')
-    if rest:
-        return f'"""{body}\n"""'
-    # A space keeps a quote or a backslash apart from the delimiter, as black would have it.
-    return f'"""{" " * body.startswith(chr(34))}{body}{" " * body.endswith(chr(34))}"""'
+    if len(lines) > 1:
+        body += "\n"
+    # A space keeps a quote apart from the delimiter.
+    opening, closing = " " * body.startswith('"'), " " * body.endswith('"')
+    return f'"""{opening}{body}{closing}"""'
+
+
+def _wrapped(line: str) -> list[str]:
+    """Black leaves a docstring's lines as long as they are. Indented ones may be code."""
+    if len(line) <= _LONG_LINE or line.startswith(" "):
+        return [line]
+    return textwrap.wrap(line, _WRAP_AT, break_long_words=False, break_on_hyphens=False)
 
 
 def _escaped(text: str) -> str:

@@ -11,7 +11,7 @@ from stubgen.schema.model import EnumEntry, Field, Method, ObjectType
 
 # What the classes of `stubgen.ffi` offer by hand, which their descendants must leave alone.
 _RESERVED = {
-    "ffi.Object": ("Obj", "same_as"),
+    "ffi.Object": ("Obj", "same_as", "from_address"),  # the last is its structure's
     "ffi.Enum": ("name", "value", "attrs"),
     "ffi.Module": ("kind", "imports", "get_function"),
 }

@@ -92,7 +92,7 @@ class Module:
 
     def imported_by_hand(self) -> Iterator[tuple[tuple[str, ...], int]]:
         """The package's modules that hand-written imports may run, each with its line."""
-        wanted = [(item.symbol, item.line) for item in self.outline.imports if item.always]
+        wanted = [(item.runs, item.line) for item in self.outline.imports if item.always]
         for item in self.document.directives.imports:
             if not item.type_checking_only:
                 wanted.append((directive_import(item.name, item.alias)[0], self.section_line))

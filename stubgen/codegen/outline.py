@@ -19,6 +19,7 @@ class HandImport(NamedTuple):
     alias: str
     line: int
     always: bool  # not under a condition such as TYPE_CHECKING
+    runs: Symbol  # `import a.b` names only `a`
 
 
 class Outline(NamedTuple):
@@ -30,10 +31,10 @@ class Outline(NamedTuple):
 def outline_of(tree: ast.Module) -> Outline:
     top_level = set(tree.body)
     imports = [
-        HandImport(symbol, alias, node.lineno, node in top_level)
+        HandImport(symbol, alias, node.lineno, node in top_level, runs)
         for node in _in_scope(tree.body)
         if isinstance(node, ast.Import | ast.ImportFrom)
-        for symbol, alias in _imported(node)
+        for symbol, alias, runs in _imported(node)
     ]
     return Outline(defined_names(tree.body), imports, _read_names(tree))
 
@@ -45,7 +46,7 @@ def defined_names(body: Iterable[ast.stmt]) -> dict[str, int]:
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
             names.setdefault(node.name, node.lineno)
         elif isinstance(node, ast.Import | ast.ImportFrom):
-            for _, alias in _imported(node):
+            for _, alias, _ in _imported(node):
                 names.setdefault(alias, node.lineno)
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             names.setdefault(node.id, node.lineno)
@@ -93,16 +94,14 @@ def _in_scope(body: Iterable[ast.stmt]) -> Iterator[ast.AST]:
             pending += [*ast.iter_child_nodes(node)][::-1]
 
 
-def _imported(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[Symbol, str]]:
+def _imported(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[Symbol, str, Symbol]]:
     for item in node.names:
         if isinstance(node, ast.ImportFrom):
-            module = "." * node.level + (node.module or "")
-            yield Symbol(module, item.name), item.asname or item.name
-        elif item.asname:
-            yield Symbol(item.name), item.asname
+            symbol = Symbol("." * node.level + (node.module or ""), item.name)
+            yield symbol, item.asname or item.name, symbol
         else:
-            top = item.name.partition(".")[0]
-            yield Symbol(top), top
+            named = item.name if item.asname else item.name.partition(".")[0]
+            yield Symbol(named), item.asname or named, Symbol(item.name)
 
 
 def _read_names(tree: ast.Module) -> set[str]:

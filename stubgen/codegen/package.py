@@ -58,6 +58,10 @@ class Package:
             if key not in types:
                 remedy = did_you_mean(key, types) + "remove the directive"
                 self._report(module, line, f"no schema has the skipped type {key!r}", remedy)
+        for key, mapped in directives.type_map.items():
+            if key not in types and not self.inventory.mentions(key):
+                remedy = did_you_mean(key, types) + "remove the directive"
+                self._report(module, mapped.line, f"no schema has the mapped type {key!r}", remedy)
         for item in module.outline.imports if module.has_section else ():
             if item.symbol.module == "__future__" and item.line > module.section_line:
                 cause = "a __future__ import follows the import-section"

@@ -20,6 +20,7 @@ from stubgen.schema.catalog import Catalog
 class Scaffold(NamedTuple):
     documents: list[Document]  # all of the package's, as they are to be before rendering
     moves: dict[Path, Path]  # a package's new __init__.py -> the module that it was
+    as_read: dict[Path, bytes | None]  # what each file held, if it was there
     notices: list[Problem]
 
 
@@ -57,7 +58,7 @@ def scaffold(
     while pending:
         pending += planner.plan(*pending.pop(), root)
     documents = [planner.documents[path] for path in sorted(planner.documents)]
-    return Scaffold(documents, planner.moves, planner.notices)
+    return Scaffold(documents, planner.moves, planner.as_read, planner.notices)
 
 
 class _Planner:
@@ -67,6 +68,7 @@ class _Planner:
         self.moves: dict[Path, Path] = {}
         self.notices: list[Problem] = []
         marked = self.documents.values()
+        self.as_read: dict[Path, bytes | None] = {d.path: d.source for d in marked}
         self._blocks = {block.name for document in marked for block in document.blocks}
         self._prefixes = {prefix for document in marked for prefix in document.directives.prefixes}
         self._skipped = {key for document in marked for key in document.directives.skipped}
@@ -78,7 +80,9 @@ class _Planner:
         if path == package and node is not root and not package.exists() and module.exists():
             origin = module
         try:
-            document = self.documents.get(origin) or _unmarked(origin, node, stem)
+            if (document := self.documents.get(origin)) is None:
+                self.as_read[origin] = read_existing(origin)
+                document = _unmarked(origin, self.as_read[origin], node, stem)
             if extended := self._extended(document, node, node is root, path):
                 self._keep(extended, origin, path)
             elif origin != path:
@@ -149,9 +153,8 @@ class _Planner:
             yield child, folder / name
 
 
-def _unmarked(path: Path, node: _Namespace, stem: Path) -> Document:
+def _unmarked(path: Path, data: bytes | None, node: _Namespace, stem: Path) -> Document:
     """A file that is new, or that the walk did not return, ready to take markers."""
-    data = read_existing(path)
     if data is None:
         doc = f"Bindings for ``{node.name}``." if node.name else "Bindings for native libraries."
         # Names keep their C++ spelling, which ruff wants lower case in a module's.

@@ -32,7 +32,7 @@ def structure(scope: Scope, key: str, name: str, attributes: Mapping[Field, str]
     scope = scope.inside(())  # the body of a nested class does not see the outer one's names
     fields = [("_header_", scope.ffi("ObjectHeader"))]
     if not layout.mirrored:
-        doc = f"The header of ``{key}``, whose layout is opaque: {layout.reason}."
+        doc = f"The header of ``{key}``.\n\nThe layout is opaque: {layout.reason}."
         return _spelt(name, base, doc, fields)
 
     by_place = {(field.offset, field.name): text for field, text in attributes.items()}

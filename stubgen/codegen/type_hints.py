@@ -139,7 +139,8 @@ def _object(scope: Scope, key: str, wide: bool) -> list[str]:
         return [scope.class_of(bound), *_converted(scope, accepted)]
     outer = scope.inside(())
     union = _union(outer, [outer.class_of(bound), *_converted(outer, accepted)])
-    return [scope.alias(f"{names.identifier(names.last_part(key))}Like", union)]
+    name = package.inventory.types[key].rename or names.identifier(names.last_part(key))
+    return [scope.alias(f"{name}Like", union)]
 
 
 def _converted(scope: Scope, accepted: Iterable[TypeRef]) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from stubgen.blocks.document import Document
 from stubgen.blocks.writing import Change, read_existing, write_all
 from stubgen.codegen.revision import Revision, changes_for, find_revisions
-from stubgen.codegen.scaffold import Scaffold, scaffold
+from stubgen.codegen.scaffold import scaffold
 from stubgen.commands.discovery import Discovery
 from stubgen.commands.dump import library_schema_text
 from stubgen.config import (
@@ -61,7 +61,6 @@ def run(
     types = len(catalog.types.keys() - catalog.builtin)
     functions = len(catalog.functions.keys() - catalog.builtin)
     _progress(f"generating {len(plan.documents)} modules: {types} types, {functions} functions")
-    on_disk = {path: read_existing(path) for path in (*plan.moves.values(), *_paths(plan))}
     revisions = find_revisions(catalog, plan.documents, config.checksum)
     _refuse_edited(revisions)
 
@@ -69,8 +68,8 @@ def run(
     contents.update(
         (change.path, change.after or b"") for change in _formatted(revisions, directory)
     )
-    changes = [Change(path, on_disk[path], content) for path, content in contents.items()]
-    changes += [Change(old, on_disk[old], None) for old in plan.moves.values()]
+    changes = [Change(path, plan.as_read.get(path), content) for path, content in contents.items()]
+    changes += [Change(old, plan.as_read[old], None) for old in plan.moves.values()]
     if not (directory / "__init__.py").exists() and not (directory / "py.typed").exists():
         changes.append(Change(directory / "py.typed", None, b""))
     changes += [Change(schema, before, text.encode()), recording]
@@ -82,10 +81,6 @@ def run(
         print(notice, file=sys.stderr)
     count = sum(change.before != change.after for change in changes)
     print(f"{display_path(directory)} is ready ({count} files changed)")
-
-
-def _paths(plan: Scaffold) -> list[Path]:
-    return [document.path for document in plan.documents]
 
 
 def _progress(text: str) -> None:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Final, TypeAlias, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, final
 
 from stubgen import ffi
 
@@ -43,7 +43,10 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.IRBuilder
 class IRBuilderObj(ctypes.Structure):
-    """The header of ``script.ir_builder.IRBuilder``, whose layout is opaque: it has hidden members or a vtable (24 of 64 bytes)."""
+    """The header of ``script.ir_builder.IRBuilder``.
+
+    The layout is opaque: it has hidden members or a vtable (24 of 64 bytes).
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -53,7 +56,7 @@ class IRBuilder(ffi.ObjectRef):
     """The native type ``script.ir_builder.IRBuilder``."""
 
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.IRBuilder")
-    Obj = IRBuilderObj
+    Obj: ClassVar[Any] = IRBuilderObj
     __match_args__ = ("frames", "result")
 
     frames: Final[ffi.Array[IRBuilderFrame]] = _type_.field("frames")
@@ -68,7 +71,10 @@ class IRBuilder(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.IRBuilderFrame
 class IRBuilderFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.IRBuilderFrame``, whose layout is opaque: it has a hidden member before the field loc."""
+    """The header of ``script.ir_builder.IRBuilderFrame``.
+
+    The layout is opaque: it has a hidden member before the field loc.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -77,7 +83,7 @@ class IRBuilderFrame(ffi.ObjectRef):
     """The native type ``script.ir_builder.IRBuilderFrame``."""
 
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.IRBuilderFrame")
-    Obj = IRBuilderFrameObj
+    Obj: ClassVar[Any] = IRBuilderFrameObj
     __match_args__ = ("loc",)
 
     loc: Final[Location] = _type_.field("loc")
@@ -91,7 +97,10 @@ class IRBuilderFrame(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.IRModuleFrame
 class IRModuleFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.IRModuleFrame``, whose layout is opaque: it has a hidden member before the field loc."""
+    """The header of ``script.ir_builder.IRModuleFrame``.
+
+    The layout is opaque: it has a hidden member before the field loc.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -101,7 +110,7 @@ class IRModuleFrame(IRBuilderFrame):
     """The native type ``script.ir_builder.IRModuleFrame``."""
 
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.IRModuleFrame")
-    Obj = IRModuleFrameObj
+    Obj: ClassVar[Any] = IRModuleFrameObj
     __match_args__ = ("loc", "global_vars", "functions", "attrs", "global_infos")
 
     global_vars: Final[ffi.Map[str, GlobalVar]] = _type_.field("global_vars")
@@ -125,7 +134,10 @@ class IRModuleFrame(IRBuilderFrame):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.StmtFrame
 class StmtFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.StmtFrame``, whose layout is opaque: it has a hidden member before the field loc."""
+    """The header of ``script.ir_builder.StmtFrame``.
+
+    The layout is opaque: it has a hidden member before the field loc.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -134,7 +146,7 @@ class StmtFrame(IRBuilderFrame):
     """The native type ``script.ir_builder.StmtFrame``."""
 
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.StmtFrame")
-    Obj = StmtFrameObj
+    Obj: ClassVar[Any] = StmtFrameObj
     __match_args__ = ("loc", "stmts")
 
     stmts: Final[ffi.Array[Stmt]] = _type_.field("stmts")
@@ -148,7 +160,10 @@ class StmtFrame(IRBuilderFrame):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.AssertFrame
 class AssertFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.AssertFrame``, whose layout is opaque: it has a hidden member before the field loc."""
+    """The header of ``script.ir_builder.AssertFrame``.
+
+    The layout is opaque: it has a hidden member before the field loc.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -158,7 +173,7 @@ class AssertFrame(StmtFrame):
     """The native type ``script.ir_builder.AssertFrame``."""
 
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.AssertFrame")
-    Obj = AssertFrameObj
+    Obj: ClassVar[Any] = AssertFrameObj
     __match_args__ = ("loc", "stmts", "condition", "error_kind", "message_parts")
 
     condition: Final[Expr] = _type_.field("condition")
@@ -181,7 +196,10 @@ class AssertFrame(StmtFrame):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.ElseFrame
 class ElseFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.ElseFrame``, whose layout is opaque: it has a hidden member before the field loc."""
+    """The header of ``script.ir_builder.ElseFrame``.
+
+    The layout is opaque: it has a hidden member before the field loc.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -191,7 +209,7 @@ class ElseFrame(StmtFrame):
     """The native type ``script.ir_builder.ElseFrame``."""
 
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.ElseFrame")
-    Obj = ElseFrameObj
+    Obj: ClassVar[Any] = ElseFrameObj
 
     @_type_.constructor("automatic")
     def __init__(self, loc: Location, stmts: Sequence[Stmt]) -> None: ...
@@ -202,7 +220,10 @@ class ElseFrame(StmtFrame):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.ForFrame
 class ForFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.ForFrame``, whose layout is opaque: it has a hidden member before the field loc."""
+    """The header of ``script.ir_builder.ForFrame``.
+
+    The layout is opaque: it has a hidden member before the field loc.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -212,7 +233,7 @@ class ForFrame(StmtFrame):
     """The native type ``script.ir_builder.ForFrame``."""
 
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.ForFrame")
-    Obj = ForFrameObj
+    Obj: ClassVar[Any] = ForFrameObj
     __match_args__ = ("loc", "stmts", "vars", "doms")
 
     vars: Final[ffi.Array[Var]] = _type_.field("vars")
@@ -229,7 +250,10 @@ class ForFrame(StmtFrame):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.IfFrame
 class IfFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.IfFrame``, whose layout is opaque: it has a hidden member before the field loc."""
+    """The header of ``script.ir_builder.IfFrame``.
+
+    The layout is opaque: it has a hidden member before the field loc.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -239,7 +263,7 @@ class IfFrame(StmtFrame):
     """The native type ``script.ir_builder.IfFrame``."""
 
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.IfFrame")
-    Obj = IfFrameObj
+    Obj: ClassVar[Any] = IfFrameObj
     __match_args__ = ("loc", "stmts", "condition", "then_stmts", "else_stmts")
 
     condition: Final[Expr] = _type_.field("condition")
@@ -262,7 +286,10 @@ class IfFrame(StmtFrame):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.RegionFrame
 class RegionFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.RegionFrame``, whose layout is opaque: it has a hidden member before the field loc."""
+    """The header of ``script.ir_builder.RegionFrame``.
+
+    The layout is opaque: it has a hidden member before the field loc.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -272,7 +299,7 @@ class RegionFrame(StmtFrame):
     """The native type ``script.ir_builder.RegionFrame``."""
 
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.RegionFrame")
-    Obj = RegionFrameObj
+    Obj: ClassVar[Any] = RegionFrameObj
     __match_args__ = ("loc", "stmts", "op", "args", "body_params", "attrs")
 
     op: Final[Op] = _type_.field("op")
@@ -297,7 +324,10 @@ class RegionFrame(StmtFrame):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.ThenFrame
 class ThenFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.ThenFrame``, whose layout is opaque: it has a hidden member before the field loc."""
+    """The header of ``script.ir_builder.ThenFrame``.
+
+    The layout is opaque: it has a hidden member before the field loc.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -307,7 +337,7 @@ class ThenFrame(StmtFrame):
     """The native type ``script.ir_builder.ThenFrame``."""
 
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.ThenFrame")
-    Obj = ThenFrameObj
+    Obj: ClassVar[Any] = ThenFrameObj
 
     @_type_.constructor("automatic")
     def __init__(self, loc: Location, stmts: Sequence[Stmt]) -> None: ...
@@ -318,7 +348,10 @@ class ThenFrame(StmtFrame):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.WhileFrame
 class WhileFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.WhileFrame``, whose layout is opaque: it has a hidden member before the field loc."""
+    """The header of ``script.ir_builder.WhileFrame``.
+
+    The layout is opaque: it has a hidden member before the field loc.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -328,7 +361,7 @@ class WhileFrame(StmtFrame):
     """The native type ``script.ir_builder.WhileFrame``."""
 
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.WhileFrame")
-    Obj = WhileFrameObj
+    Obj: ClassVar[Any] = WhileFrameObj
     __match_args__ = ("loc", "stmts", "condition")
 
     condition: Final[Expr] = _type_.field("condition")

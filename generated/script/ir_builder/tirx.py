@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Final, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias
 
 from stubgen import ffi
 
@@ -28,7 +28,10 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.tirx.FunctionFrame
 class FunctionFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.tirx.FunctionFrame``, whose layout is opaque: it has a hidden member before the field loc."""
+    """The header of ``script.ir_builder.tirx.FunctionFrame``.
+
+    The layout is opaque: it has a hidden member before the field loc.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -37,7 +40,7 @@ class FunctionFrame(StmtFrame):
     """The native type ``script.ir_builder.tirx.FunctionFrame``."""
 
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.tirx.FunctionFrame")
-    Obj = FunctionFrameObj
+    Obj: ClassVar[Any] = FunctionFrameObj
     __match_args__ = (
         "loc",
         "stmts",

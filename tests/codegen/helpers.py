@@ -1,0 +1,78 @@
+"""Generates bindings from declared schemas, and holds generated packages to their standards."""
+
+import os
+import sys
+import tempfile
+import textwrap
+from pathlib import Path
+
+from tests.project import Project, block
+from tests.support import ROOT, run, run_python, succeed
+
+SECTION = block("import-section") + "\n\n"
+
+
+def declared(kind, key, *settings):
+    """An overlay's table that declares a type or a function of the library `zoo`."""
+    return "\n".join([f'[{kind}."{key}"]', "declare = true", 'library = "zoo"', *settings, ""])
+
+
+def project_with(root, files, overlay=""):
+    """The usual project, but with only these files in its package."""
+    project = Project(root)
+    project.write("zoo/__init__.py", "")
+    (root / "zoo/care.py").unlink()
+    project.write("schemas/zoo.toml", f"format = 1\n{textwrap.dedent(overlay)}")
+    for name, text in files.items():
+        project.write(f"zoo/{name}", text)
+    return project
+
+
+def generate(root, files, overlay=""):
+    project = project_with(root, files, overlay)
+    project.succeed("update")
+    project.succeed("check")
+    return project
+
+
+def mypy(root, *targets):
+    cache = Path(tempfile.gettempdir(), f"stubgen-mypy-{os.getuid()}")
+    cache /= os.environ.get("PYTEST_XDIST_WORKER", "main")
+    options = ["--strict", "--follow-imports=silent", "--config-file=", f"--cache-dir={cache}"]
+    return run(sys.executable, "-m", "mypy", *options, *targets, cwd=root, env={"MYPYPATH": ROOT})
+
+
+def assert_tools_content(root, package, *scripts):
+    """Black, ruff with its defaults and with this project's settings, and mypy."""
+    succeed(sys.executable, "-m", "black", "--check", "--diff", "--fast", package, cwd=root)
+    for settings in ("--isolated", f"--config={ROOT / 'pyproject.toml'}"):
+        succeed(sys.executable, "-m", "ruff", "check", "--no-cache", settings, package, cwd=root)
+    checked = mypy(root, package, *scripts)
+    assert checked.returncode == 0, checked.stdout
+
+
+def assert_any_module_first(root, package, then=""):
+    """Import each module first, in a process of its own; then the others; then run `then`."""
+    folder = root / package
+    paths = (path.relative_to(root).with_suffix("") for path in sorted(folder.rglob("*.py")))
+    modules = [".".join(path.parts).removesuffix(".__init__") for path in paths]
+    code = """
+        import importlib, os, sys, traceback
+        from stubgen import ffi
+
+        sys.dont_write_bytecode = False  # each module is imported many times
+        sys.pycache_prefix, then, *modules = sys.argv[1:]
+        for first in modules:
+            if os.fork() == 0:
+                try:
+                    for name in [first, *modules]:
+                        importlib.import_module(name)
+                    exec(then, {})
+                except BaseException:
+                    traceback.print_exc()
+                    os._exit(1)
+                os._exit(0)
+            assert os.wait()[1] == 0, f"{first} cannot be imported first"
+    """
+    with tempfile.TemporaryDirectory() as cache:
+        run_python(code, cache, textwrap.dedent(then), *modules, cwd=root)

@@ -1,0 +1,106 @@
+"""Whole real libraries. Each corpus is one test, so that it is generated once."""
+
+import re
+
+from tests.codegen.helpers import assert_any_module_first, assert_tools_content, mypy
+from tests.support import ROOT, TESTING_LIB, TVM_LIBS, lib_options, run_python, stubgen
+
+# Every class against the live registry: a wrong structure would warn, and a wrong base too.
+AGREES_WITH_LIBRARY = """
+    import ctypes, importlib, pkgutil, sys, warnings
+    warnings.simplefilter("error")
+    root = importlib.import_module(sys.argv[1])
+    names = [found.name for found in pkgutil.walk_packages(root.__path__, root.__name__ + ".")]
+    classes = {
+        value
+        for module in [root, *map(importlib.import_module, names)]
+        for value in vars(module).values()
+        if isinstance(value, type) and "_type_" in vars(value) and "Obj" in vars(value)
+    }
+    for cls in classes:
+        live = cls._type_.live()
+        parent = live.ancestors[-1].key
+        assert parent == "ffi.Object" or cls.__base__._type_.key == parent, cls
+        if len(cls.Obj._fields_) > 1:
+            assert ctypes.sizeof(cls.Obj) == live.size, cls
+    print(len(classes))
+"""
+
+
+def assert_sound(root, package, types):
+    listed = stubgen("list", cwd=root).stdout
+    rows = [line for line in listed.splitlines() if f"bound as {package}/" in line]
+    assert sum(line.split()[1] == "type" for line in rows) == types
+    assert "not bound" not in listed
+    assert stubgen("check", package, cwd=root).returncode == 0
+    assert_tools_content(root, package)
+    text = "".join(path.read_text() for path in (root / package).rglob("*.py"))
+    assert not re.search(r"type: ignore(?!\[)|noqa(?!:)|mypy:", text)
+    assert_any_module_first(root, package)
+    assert int(run_python(AGREES_WITH_LIBRARY, package, cwd=root).stdout) == types
+    return listed
+
+
+def assert_rejected(root, script, preamble, lines):
+    """mypy must object to each of the lines, and to nothing before them."""
+    start = preamble.count("\n") + 1
+    script.write_text(preamble + "\n".join(lines))
+    report = mypy(root, script).stdout
+    faulted = {int(line) for line in re.findall(r"\.py:(\d+): error", report)}
+    assert faulted == set(range(start, start + len(lines))), report
+
+
+def test_the_testing_library(tmp_path):
+    made = stubgen("init", "bound", "--lib", TESTING_LIB, "--prefix", "testing", cwd=tmp_path)
+    assert (made.returncode, made.stderr) == (0, "")
+    assert_sound(tmp_path, "bound", types=35)
+    usage = "import bound\npair = bound.TestIntPair(1, 2)\ntotal: int = bound.add_one(pair.sum())\n"
+    run_python(usage + "assert total == 4", cwd=tmp_path)
+    wrong = [
+        "bound.add_one('1')",
+        "bound.add_one(arg=1)",
+        "text: str = pair.a",
+        "pair.a = 3",
+        "pair.nothing",
+        "bound.TestIntPair(1)",
+        "bound.nothing()",
+    ]
+    assert_rejected(tmp_path, tmp_path / "user.py", usage, wrong)
+
+
+def test_tirx_as_committed(tmp_path):
+    assert_sound(ROOT, "generated", types=184)
+    usage = (
+        "import generated\n"
+        "from generated import ir\n"
+        "from generated.runtime import MemoryScope\n"
+        "scope = ir.PtrType(ir.PrimType('float32'), MemoryScope('shared')).scope\n"
+        "total = generated.prim.Add(1, 2, ir.UnknownLoc())\n"
+    )
+    checks = "assert scope is MemoryScope.shared and type(total.a) is ir.IntImm"
+    run_python(usage + checks, cwd=ROOT)
+    wrong = [
+        "ir.PrimType(32)",
+        "ir.PtrType(total, scope)",
+        "generated.prim.Add([], 2, total.loc)",
+        "total.a = total",
+        "generated.tirx.nothing",
+    ]
+    assert_rejected(ROOT, tmp_path / "user.py", usage, wrong)
+
+
+def test_all_of_apache_tvm(tmp_path):
+    made = stubgen("init", "whole", *lib_options(*TVM_LIBS), cwd=tmp_path)
+    assert (made.returncode, made.stderr) == (0, "")
+    assert made.stdout.count("formatting") > 1  # progress on long work
+    listed = assert_sound(tmp_path, "whole", types=478)
+    assert listed.count(" function  bound as ") >= 1871
+    assert "the unknown type NestedMsg becomes Any" in listed
+    usage = "import whole\nnumber = whole.ir.PrimType('int32')\nbits: int = number.dtype.bits\n"
+    checks = """
+assert bits == 32 and whole.tvm.codegen.llvm.target_x86_64
+assert not any(name.startswith("whole.relax") for name in __import__("sys").modules)
+"""
+    run_python(usage + checks, cwd=tmp_path)
+    wrong = ["whole.ir.PrimType(32)", "whole.relax.op.add(number)", "whole.relax.op.nothing"]
+    assert_rejected(tmp_path, tmp_path / "user.py", usage, wrong)
