@@ -46,6 +46,9 @@ def library_schema_text(
 ) -> str:
     """The text that `output` is to hold. Nothing is written."""
     schema = read_registry(libraries)
+    if not (schema.types or schema.functions or any(x.exports for x in schema.libraries.values())):
+        cause = "no TVM FFI type or function is registered or exported"
+        raise StubgenError(Problem(libraries[0], 1, cause, "name the library that defines them"))
     if problems := unmatched_prefixes(schema, prefixes, output):
         raise StubgenError(*problems)
     schema = limit_to(schema, prefixes)

@@ -1,11 +1,12 @@
 import json
+import os
 import shutil
 import tomllib
 
 import pytest
 
 from tests.schema.helpers import plugin
-from tests.support import TESTING_LIB, TIRX_LIBS, lib_options, stubgen
+from tests.support import TESTING_LIB, TIRX_LIBS, lib_options, stubgen, succeed
 
 
 @pytest.fixture
@@ -88,6 +89,12 @@ def test_a_library_that_aborts_leaves_the_old_schema(project):
 def test_refusals(project, args, expected):
     assert expected in dump(project, *args, code=2).stderr
     assert not list(project.glob("a.*"))
+
+
+def test_a_library_with_nothing_to_bind_is_refused(project):
+    succeed("cc", "-shared", "-xc", os.devnull, "-o", project / "libempty.so")
+    done = dump(project, "--lib", "libempty.so", "-o", "a.json", code=2)
+    assert done.stderr.startswith("libempty.so:1: no TVM FFI type or function")
 
 
 def test_a_name_that_is_not_text_is_refused(project):

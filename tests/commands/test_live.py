@@ -7,7 +7,7 @@ from stubgen.commands.dump import library_schema_text
 from stubgen.commands.live import stale_schemas
 from tests.project import block
 from tests.schema.helpers import plugin
-from tests.support import ROOT, TESTING_LIB, stubgen
+from tests.support import FIXTURES, ROOT, TESTING_LIB, compile_library, stubgen
 
 PAIR = "testing.TestIntPair"
 
@@ -59,6 +59,14 @@ def test_what_came_from_sources_or_an_overlay_is_not_stale(tmp_path, testing_tex
     data["types"][PAIR]["constructor"]["params"] = ["a: int", "b: int"]
     (tmp_path / "a.toml").write_text('[functions."testing.more"]\ndeclare = true\n')
     assert causes(tmp_path, data) == []
+
+
+def test_a_dump_made_with_sources_is_fresh(tmp_path):
+    library, source = compile_library("awkward_fields.cc"), FIXTURES / "awkward_fields.cc"
+    done = stubgen("dump", "--lib", library, "--source", source, "-o", "a.json", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert '"untyped": {"params": ["value: Any"]' in (tmp_path / "a.json").read_text()
+    assert stale_schemas(tmp_path) == []
 
 
 def test_only_the_dumped_prefixes_are_compared(tmp_path):

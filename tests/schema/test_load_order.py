@@ -1,11 +1,15 @@
 """Libraries that depend on each other in every way give one schema in any order."""
 
 import shutil
+from itertools import combinations
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from stubgen.problems import StubgenError
+from stubgen.schema.load_order import LoadOrder, Step
 from stubgen.schema.registry import read_registry
 from tests.schema.helpers import plugin
 from tests.support import TIRX_LIBS, TVM_LIBS
@@ -123,3 +127,21 @@ def test_every_bad_file_is_reported(tmp_path):
     causes = sorted(problem.cause for problem in caught.value.problems)
     assert "is not a shared library" in causes[0]
     assert [cause.startswith("cannot find") for cause in causes] == [False, True, True]
+
+
+@given(st.permutations("abcde"), st.sets(st.sampled_from(list(combinations(range(5), 2)))))
+def test_any_graph_of_undeclared_needs_is_found(names, edges):
+    direct = {name: {names[i] for i, j in edges if names[j] == name} for name in names}
+
+    def trial(order):
+        steps = []
+        for position, name in enumerate(order):
+            if not direct[name] <= set(order[:position]):
+                return steps, StubgenError()
+            steps.append(Step(frozenset({("function", name)}), frozenset()))
+        return steps, None
+
+    plan = LoadOrder(dict.fromkeys(names, ()), trial)
+    assert trial(plan.order)[1] is None
+    for name in names:
+        assert set(plan.needs(name)) == direct[name].union(*map(plan.needs, direct[name]))
