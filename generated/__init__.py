@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from stubgen import ffi as _ffi
 
-_package = _ffi.Package(
+_package: _ffi.Package = _ffi.Package(
     __name__,
     __file__,
     index={
@@ -244,3 +244,8 @@ else:
 
 # isort: on
 # tvm-ffi-stubgen(end)
+
+if __name__ == "generated":  # imported from a checkout, where this folder stands at the top
+    from stubgen.aliases import alias_package
+
+    alias_package(__name__, "stubgen.generated")

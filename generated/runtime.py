@@ -1,14 +1,22 @@
 """The TVM runtime: memory scopes, tensors and devices."""
 
 # tvm-ffi-stubgen(prefix): runtime
+# tvm-ffi-stubgen(import-object): collections.abc.Iterable
+# tvm-ffi-stubgen(import-object): contextlib.suppress
+# tvm-ffi-stubgen(import-object): math.prod
+# tvm-ffi-stubgen(import-object): operator.index
+# tvm-ffi-stubgen(import-object): typing.SupportsIndex
 # tvm-ffi-stubgen(import-object): typing.final
 # tvm-ffi-stubgen(begin): import-section
 # isort: off
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Final, final
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from math import prod
+from operator import index
+from typing import Any, ClassVar, Final, SupportsIndex, final
 
 from stubgen import ffi
 
@@ -70,6 +78,136 @@ class MemoryScope(ffi.Enum):
     trn_psum: ClassVar[MemoryScope] = _type_.entry("trn.psum", _tvm_tirx_compiler)
     # tvm-ffi-stubgen(end)
 
+    @classmethod
+    def register(cls, name: str) -> MemoryScope:
+        """Add a scope. A name that is taken raises ValueError."""
+        # The lookup loads the compiler for one of its names: it would abort if that were taken.
+        try:
+            cls[name]
+        except KeyError:
+            return MemoryScopeRegister(name)
+        raise ValueError(
+            f"the memory scope {name!r} is already registered; use MemoryScope({name!r})"
+        )
+
+
+MemoryScopeObj = MemoryScope.Obj
+
+_Shape = Iterable[SupportsIndex] | SupportsIndex
+_MAX_BYTES = 2**60 - 1  # the library counts a tensor's bits in 64 bits
+
+
+def empty(
+    shape: _Shape,
+    dtype: object = "float32",
+    device: ffi.Device | str = "cpu",
+    mem_scope: MemoryScope | str | None = None,
+) -> ffi.Tensor:
+    """Allocate an uninitialised tensor, in the given scope or the global one."""
+    dtype, device = ffi.DataType(dtype), ffi.Device(device)
+    lengths = _checked_shape(shape, dtype)
+    scope = None if mem_scope is None else MemoryScope(mem_scope)
+    if not _exists(device):
+        raise ValueError(
+            f"there is no device {device}; check its driver and its index, or use 'cpu'"
+        )
+    return TensorAllocWithScope(lengths, dtype, device, scope)
+
+
+def create_view(
+    source: ffi.TensorLike, shape: _Shape, dtype: object = None, relative_byte_offset: int = 0
+) -> ffi.Tensor:
+    """A tensor with another shape and dtype over the storage of `source`, which it keeps alive."""
+    tensor = source if isinstance(source, ffi.Tensor) else ffi.from_dlpack(source)
+    dtype = tensor.dtype if dtype is None else ffi.DataType(dtype)
+    lengths, start = _checked_shape(shape, dtype), index(relative_byte_offset)
+    if not tensor.is_contiguous():
+        raise ValueError("cannot view a tensor that is not contiguous; copy it first")
+    end = start + (prod(lengths) * dtype.bits * dtype.lanes + 7) // 8
+    if start < 0 or end > tensor.nbytes:
+        raise ValueError(
+            f"the view needs bytes {start} to {end} of a tensor that has {tensor.nbytes}; "
+            "use a smaller shape or another offset"
+        )
+    return TensorCreateView(tensor, lengths, dtype, start)
+
+
+def _checked_shape(shape: _Shape, dtype: ffi.DataType) -> tuple[int, ...]:
+    """The library takes any shape, and then gives a tensor that lies about its storage."""
+    lengths = tuple(map(index, shape)) if isinstance(shape, Iterable) else (index(shape),)
+    if dtype.bits == 0 or dtype.lanes < 1:
+        raise ValueError(f"the dtype {str(dtype)!r} has no fixed size; use one such as 'float32'")
+    if any(length < 0 for length in lengths):
+        raise ValueError(f"the shape {lengths} has a negative length; use 0 or more")
+    if prod(filter(None, lengths)) * dtype.itemsize > _MAX_BYTES:
+        raise ValueError(f"the shape {lengths} overflows the size of a tensor; use a smaller one")
+    return lengths
+
+
+def get_device_attr(device: ffi.Device | str, name: str) -> Any:
+    """An attribute such as ``"exist"``, or None when the device does not report it."""
+    device = ffi.Device(device)
+    if not _exists(device):
+        return False if name == "exist" else None
+    return GetDeviceAttr(*device.__dlpack_device__(), name)
+
+
+def _exists(device: ffi.Device) -> bool:
+    _try_to_support(device.type)
+    return GetDeviceAttr(*device.__dlpack_device__(), "exist") is not False
+
+
+def enabled(target: str) -> bool:
+    """Whether the runtime supports a target, such as ``"cpu"`` or ``"cuda"``."""
+    _try_to_support(target)
+    return RuntimeEnabled(target)
+
+
+def num_threads() -> int:
+    """The number of threads that run parallel loops."""
+    return NumThreads()
+
+
+def get_cuda_device_count() -> int:
+    """The number of CUDA devices. Without CUDA, OSError names the piece that is missing."""
+    _require_cuda("runtime.GetCudaDeviceCount")
+    return GetCudaDeviceCount()
+
+
+def get_cuda_free_memory() -> str:
+    """The library's report of the free and total bytes on the current CUDA device."""
+    _require_cuda("runtime.GetCudaFreeMemory")
+    return GetCudaFreeMemory()
+
+
+def _try_to_support(target: str) -> None:
+    if target.startswith("cuda"):
+        with suppress(OSError):
+            _require_cuda("device_api.cuda")
+
+
+def _require_cuda(function: str) -> None:
+    """Load TVM's CUDA library unless the function is there. Nothing is remembered."""
+    _tvm_runtime.load()
+    if ffi.get_global_func(function, allow_missing=True) is not None:
+        return
+    missing = []
+    if not _can_load("libcuda.so.1"):
+        missing.append("the NVIDIA driver, libcuda.so.1 (install it)")
+    if not (_can_load("libcudart.so.13") or _can_load("nvidia:libcudart.so.13")):
+        missing.append("the CUDA runtime, libcudart.so.13 (`pip install nvidia-cuda-runtime`)")
+    if missing:
+        raise OSError(f"cannot load libtvm_runtime_cuda without {' and '.join(missing)}")
+    ffi.load_library("tvm_tirx:tvm_runtime_cuda")
+
+
+def _can_load(library: str) -> bool:
+    with suppress(OSError):
+        return bool(_package.library(library).load())
+    with suppress(OSError):
+        return bool(ctypes.CDLL(library))  # the system's own search
+    return False
+
 
 # tvm-ffi-stubgen(begin): object/runtime.FunctionInfo
 class FunctionInfoObj(ctypes.Structure):
@@ -91,7 +229,7 @@ class FunctionInfo(ffi.ObjectRef):
     """The native type ``runtime.FunctionInfo``."""
 
     _type_ = _tvm_runtime.type("runtime.FunctionInfo")
-    Obj = FunctionInfoObj
+    Obj: ClassVar[Any] = FunctionInfoObj
     __match_args__ = (
         "name",
         "arg_types",
@@ -125,7 +263,10 @@ class FunctionInfo(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/runtime.TensorMemoryPool
 class TensorMemoryPoolObj(ctypes.Structure):
-    """The header of ``runtime.TensorMemoryPool``, whose layout is opaque: its size is not registered."""
+    """The header of ``runtime.TensorMemoryPool``.
+
+    The layout is opaque: its size is not registered.
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -134,7 +275,7 @@ class TensorMemoryPool(ffi.ObjectRef):
     """The native type ``runtime.TensorMemoryPool``."""
 
     _type_ = _tvm_runtime.type("runtime.TensorMemoryPool")
-    Obj = TensorMemoryPoolObj
+    Obj: ClassVar[Any] = TensorMemoryPoolObj
 
 
 # tvm-ffi-stubgen(end)
