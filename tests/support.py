@@ -77,3 +77,9 @@ def compile_library(source, *flags, name=None):
             succeed(*command, "-o", folder / "partial")
             (folder / "partial").rename(library)
     return library
+
+
+def init_package(folder, name, *libraries, prefix=None):
+    """Run `init` for the package `name` in a project folder."""
+    options = [*lib_options(*libraries), *(["--prefix", prefix] if prefix else [])]
+    succeed(sys.executable, "-m", "stubgen", "init", name, *options, cwd=folder)

@@ -18,6 +18,7 @@ def connect() -> None:
         api.TVMFFIFunctionCreate,
         api.TVMFFITensorFromDLPackVersioned,
         api.TVMFFIErrorMoveFromRaised,
+        api.TVMFFIErrorSetRaisedFromCStr,
     )
     hooks = (
         encode.ENCODERS,

@@ -6,12 +6,12 @@
 from __future__ import annotations
 
 import ctypes
-from typing import Any, Final, final
+from typing import Any, ClassVar, Final, final
 
 from stubgen import ffi
 from stubgen.ffi.calls import call_core
 
-_package = ffi.Package(
+_package: ffi.Package = ffi.Package(
     __name__,
     __file__,
     index={
@@ -29,7 +29,10 @@ class Module(ffi.ObjectRef):
 
     # tvm-ffi-stubgen(begin): object/ffi.Module
     class Obj(ctypes.Structure):
-        """The header of ``ffi.Module``, whose layout is opaque: it has hidden members or a vtable (16 of 48 bytes)."""
+        """The header of ``ffi.Module``.
+
+        The layout is opaque: it has hidden members or a vtable (16 of 48 bytes).
+        """
 
         _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -49,9 +52,8 @@ class Module(ffi.ObjectRef):
 
     def get_function(self, name: str, query_imports: bool = False) -> ffi.Function | None:
         """The function of this name, or None."""
-        function: ffi.Function | None
         function = call_core("ffi.ModuleGetFunction", self._scope_, self, name, query_imports)
-        return function
+        return function if isinstance(function, ffi.Function) else None
 
 
 class StructuralKey(ffi.ObjectRef):
@@ -102,7 +104,7 @@ class EnumState(ffi.ObjectRef):
     """The native type ``ffi.EnumState``."""
 
     _type_ = _tvm_ffi.type("ffi.EnumState")
-    Obj = EnumStateObj
+    Obj: ClassVar[Any] = EnumStateObj
     __match_args__ = ("entries", "indexes", "attrs")
 
     entries: Final[ffi.List[ffi.ObjectRef]] = _type_.field("entries")
@@ -121,7 +123,10 @@ class EnumState(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ffi.StructuralMutator
 class StructuralMutatorObj(ctypes.Structure):
-    """The header of ``ffi.StructuralMutator``, whose layout is opaque: it has hidden members or a vtable (16 of 40 bytes)."""
+    """The header of ``ffi.StructuralMutator``.
+
+    The layout is opaque: it has hidden members or a vtable (16 of 40 bytes).
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -130,7 +135,7 @@ class StructuralMutator(ffi.ObjectRef):
     """The native type ``ffi.StructuralMutator``."""
 
     _type_ = _tvm_ffi.type("ffi.StructuralMutator")
-    Obj = StructuralMutatorObj
+    Obj: ClassVar[Any] = StructuralMutatorObj
 
 
 # tvm-ffi-stubgen(end)
@@ -138,7 +143,10 @@ class StructuralMutator(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ffi.StructuralVisitor
 class StructuralVisitorObj(ctypes.Structure):
-    """The header of ``ffi.StructuralVisitor``, whose layout is opaque: it has hidden members or a vtable (16 of 40 bytes)."""
+    """The header of ``ffi.StructuralVisitor``.
+
+    The layout is opaque: it has hidden members or a vtable (16 of 40 bytes).
+    """
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -147,7 +155,7 @@ class StructuralVisitor(ffi.ObjectRef):
     """The native type ``ffi.StructuralVisitor``."""
 
     _type_ = _tvm_ffi.type("ffi.StructuralVisitor")
-    Obj = StructuralVisitorObj
+    Obj: ClassVar[Any] = StructuralVisitorObj
 
 
 # tvm-ffi-stubgen(end)
@@ -169,7 +177,7 @@ class VisitErrorContext(ffi.ObjectRef):
     """The native type ``ffi.VisitErrorContext``."""
 
     _type_ = _tvm_ffi.type("ffi.VisitErrorContext")
-    Obj = VisitErrorContextObj
+    Obj: ClassVar[Any] = VisitErrorContextObj
     __match_args__ = ("reverse_visit_pattern", "prev_error_context")
 
     reverse_visit_pattern: Final[ffi.Array[ffi.ObjectRef]] = _type_.field("reverse_visit_pattern")
@@ -194,7 +202,7 @@ class VisitInterrupt(ffi.ObjectRef):
     """The native type ``ffi.VisitInterrupt``."""
 
     _type_ = _tvm_ffi.type("ffi.VisitInterrupt")
-    Obj = VisitInterruptObj
+    Obj: ClassVar[Any] = VisitInterruptObj
     __match_args__ = ("value",)
 
     value: Final[Any] = _type_.field("value")
@@ -223,7 +231,7 @@ class AccessPath(ffi.ObjectRef):
     """The native type ``ffi.reflection.AccessPath``."""
 
     _type_ = _tvm_ffi.type("ffi.reflection.AccessPath")
-    Obj = AccessPathObj
+    Obj: ClassVar[Any] = AccessPathObj
     __match_args__ = ("parent", "step", "depth")
 
     parent: Final[ffi.ObjectRef | None] = _type_.field("parent")
@@ -295,7 +303,7 @@ class AccessStep(ffi.ObjectRef):
     """The native type ``ffi.reflection.AccessStep``."""
 
     _type_ = _tvm_ffi.type("ffi.reflection.AccessStep")
-    Obj = AccessStepObj
+    Obj: ClassVar[Any] = AccessStepObj
     __match_args__ = ("kind", "key")
 
     kind: Final[int] = _type_.field("kind")

@@ -8,13 +8,14 @@ from collections.abc import Callable
 from typing import Any
 
 from . import abi
-from .backend import ACCELERATED, Scope, accelerator
+from .backend import ACCELERATED, accelerator
 from .core import api
 from .decode import decode_all
 from .dlpack import revoke
 from .encode import encode, new_frame
 from .entry_points import SafeCall, entry_point
 from .errors import check, set_raised
+from .handles import Scope
 from .lifetimes import payloads, tie
 from .memory import CELL_SIZE, FIRST_OBJECT_TAG, MEMORY, int64s_at, unpack_cell
 from .opaque import NO_DELETER
@@ -60,8 +61,9 @@ def _call(handle: int, args: int, count: int, result: int) -> int:
     except BaseException as error:  # noqa: BLE001
         try:
             set_raised(error)
-        except BaseException:  # noqa: BLE001, S110
-            pass  # out of stack or memory; the caller must still learn that the call failed
+        except BaseException:  # noqa: BLE001
+            # Out of stack or memory. The caller must still learn that the call failed.
+            api.TVMFFIErrorSetRaisedFromCStr(type(error).__name__.encode(), b"in a callback")
         return -1
 
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from .backend import Handle, Scope
+from .backend import Handle
 from .decode import decode
 from .encode import encode_all, new_frame
+from .handles import Scope
 from .invoke import core_function, invoke
 
 
 def call(function: Handle, args: Sequence[object], scope: Scope) -> Any:
     """Call a native function. `scope` gives the classes of its results."""
     frame = new_frame(scope)
-    result = invoke(function, encode_all(args, frame))
-    return decode(result, scope, (*args, *frame))
+    return decode(invoke(function, encode_all(args, frame)), scope)
 
 
 def call_core(name: str, scope: Scope, *args: object) -> Any:

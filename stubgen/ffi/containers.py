@@ -103,10 +103,10 @@ class _Sequence(_Container, Sequence[_T_co]):
     def __eq__(self, other: object) -> bool:
         return self.same_as(other) or self._compare(operator.eq, other)
 
-    __lt__ = functools.partialmethod(_compare, operator.lt)  # type: ignore[assignment]
-    __le__ = functools.partialmethod(_compare, operator.le)  # type: ignore[assignment]
-    __gt__ = functools.partialmethod(_compare, operator.gt)  # type: ignore[assignment]
-    __ge__ = functools.partialmethod(_compare, operator.ge)  # type: ignore[assignment]
+    __lt__ = functools.partialmethod(_compare, operator.lt)
+    __le__ = functools.partialmethod(_compare, operator.le)
+    __gt__ = functools.partialmethod(_compare, operator.gt)
+    __ge__ = functools.partialmethod(_compare, operator.ge)
 
     def __hash__(self) -> int:
         return hash(tuple(self))

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import ctypes
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from . import abi
-from .backend import Handle, Scope, Wrapper, borrow, own
+from .backend import borrow, own
 from .dlpack import view_of
 from .errors import to_exception
+from .handles import Scope, Wrapper
 from .memory import (
     CELL_SIZE,
     FIRST_OBJECT_TAG,
@@ -52,16 +53,12 @@ _INLINE: dict[int, Callable[[int, int], Any]] = {
 }
 
 
-def decode(cell: bytes, scope: Scope, lenders: Iterable[object] = ()) -> Any:
-    """The value of a cell that the caller owns. A DLTensor* may point into one of `lenders`."""
+def decode(cell: bytes, scope: Scope) -> Any:
+    """The value of a cell that the caller owns."""
     tag, bits = unpack_cell(cell)
     kind = tag & _TAG_MASK
     if kind >= FIRST_OBJECT_TAG:
         return scope[kind](bits)
-    if kind == abi.kTVMFFIDLTensorPtr:
-        for lender in lenders:
-            if isinstance(lender, Handle) and lender._handle_ + HEADER_SIZE == bits:
-                return borrow(lender._handle_, scope)
     return decode_borrowed(tag, bits, scope)
 
 
@@ -85,10 +82,10 @@ def decode_borrowed(tag: int, bits: int, scope: Scope) -> Any:
 def decode_all(address: int, count: int, scope: Scope) -> list[Any]:
     """The values of an array of cells that stay with their owner."""
     words = int64s_at(address, 2 * count)
-    if count > 4 and words[0] in (abi.kTVMFFIInt, abi.kTVMFFIFloat):
-        if words[::2].tobytes() == _pack_bits(words[0]) * count:
-            values = words if words[0] == abi.kTVMFFIInt else words.cast("B").cast("d")
-            return values[1::2].tolist()
+    numeric = count > 4 and words[0] in (abi.kTVMFFIInt, abi.kTVMFFIFloat)
+    if numeric and words[::2].tobytes() == _pack_bits(words[0]) * count:
+        values = words if words[0] == abi.kTVMFFIInt else words.cast("B").cast("d")
+        return values[1::2].tolist()
     cells = unpack_cells(MEMORY[address : address + count * CELL_SIZE])
     return [decode_borrowed(tag, bits, scope) for tag, bits in cells]
 
@@ -100,7 +97,7 @@ class _Unchanged:
         return "UNCHANGED"
 
 
-UNCHANGED = _Unchanged()
+UNCHANGED: object = _Unchanged()
 
 
 def _big_int(handle: int) -> int:

@@ -65,7 +65,7 @@ class ElfFile:
         self._strings = read(file_offset(tags[_DT_STRTAB]), tags[_DT_STRSZ])
         self.soname = self._string(tags[_DT_SONAME]) if _DT_SONAME in tags else None
         self.needed = [self._string(value) for tag, value in entries if tag == _DT_NEEDED]
-        folders = self._string(tags.get(_DT_RUNPATH, tags.get(_DT_RPATH, 0)))
+        folders = self._string(tags.get(_DT_RUNPATH) or tags.get(_DT_RPATH) or 0)
         origin = os.path.dirname(os.path.realpath(self.path))
         folders = folders.replace("${ORIGIN}", origin).replace("$ORIGIN", origin)
         self.search_path = [folder for folder in folders.split(":") if folder]

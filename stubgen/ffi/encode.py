@@ -11,11 +11,12 @@ from itertools import chain
 from typing import Any
 
 from . import abi
-from .backend import Handle, Scope, own
+from .backend import Handle, own
 from .core import api
 from .decode import UNCHANGED
 from .dlpack import import_tensor
 from .errors import check, to_native
+from .handles import Scope
 from .invoke import core_function, invoke
 from .memory import CELL_SIZE, byte_array, header_at, pack_cell, unpack_cell
 from .opaque import box

@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import ctypes
 import functools
+import itertools
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any, NoReturn
@@ -73,21 +74,26 @@ def destructor(prototype: Any, function: Callable[..., None]) -> int:
     """
     # Locals, because a module's globals are cleared at exit.
     state, reraiser = shutdown, _reraiser_type()
-    raise_pending = ctypes.pythonapi["PyErr_Occurred"]  # pythonapi raises whatever is set
-    interrupt_later = ctypes.pythonapi["PyErr_SetInterrupt"]
+    # pythonapi raises whatever error is set. Iterating, unlike calling, does not go on to raise
+    # a pending Ctrl-C, which would be taken for the exception in flight.
+    raise_pending = map(ctypes.pythonapi["PyErr_Occurred"], itertools.repeat(0))
+    interrupt_later = map(ctypes.pythonapi["PyErr_SetInterrupt"], itertools.repeat(0))
 
     def run(*args: int) -> object:
         try:
             in_flight = None
             try:
-                # Unpacking, unlike a call, does not go on to raise a pending Ctrl-C.
-                (_,) = map(raise_pending, (0,))
+                for _ in raise_pending:
+                    break
+                else:
+                    raise StopIteration  # which the loop took as its own
             except BaseException as pending:  # noqa: BLE001
                 in_flight = reraiser([pending])
             if not state.done:
                 function(*args)
         except KeyboardInterrupt:
-            (_,) = map(interrupt_later, (0,))
+            for _ in interrupt_later:
+                break
         try:
             return in_flight
         finally:
@@ -116,7 +122,7 @@ def _reraiser_type() -> Any:
         )
 
     # Unlike `__del__`, a C finaliser leaves its error set.
-    slots = (Slot * 2)((_PY_TP_FINALIZE, address_of(ctypes.pythonapi["PyObject_CallNoArgs"])))
+    slots = (Slot * 2)(Slot(_PY_TP_FINALIZE, address_of(ctypes.pythonapi["PyObject_CallNoArgs"])))
     spec = Spec(b"stubgen.ffi.Reraiser", slots=slots)
     immortal(spec)
     make = ctypes.pythonapi["PyType_FromSpecWithBases"]

@@ -17,7 +17,7 @@ from typing import Any, Final, Self, TypeVar
 from stubgen import ffi
 from stubgen.ffi.reflection import type_of
 
-_package = ffi.Package(
+_package: ffi.Package = ffi.Package(
     __name__,
     __file__,
     index={
@@ -54,7 +54,8 @@ class EnumType(type):
         return iter(state.entries if state else ())
 
     def __len__(cls) -> int:
-        return sum(1 for _ in EnumType.__iter__(cls))
+        state = cls._state()
+        return len(state.entries) if state else 0
 
     def __bool__(cls) -> bool:
         return True
@@ -94,7 +95,7 @@ class Enum(ffi.ObjectRef, metaclass=EnumType):
         if isinstance(key, cls):
             return key
         try:
-            return EnumType.__getitem__(cls, key)  # type: ignore[arg-type]
+            return cls[key]  # type: ignore[index]
         except KeyError:
             names = ", ".join(entry.name for entry in cls) or "none yet"
             raise ValueError(f"{cls.__name__} has no entry {key!r}; it has {names}") from None
@@ -150,7 +151,6 @@ class IntEnum(Enum):
         )
 
     _type_ = _tvm_ffi.type("ffi.IntEnum")
-    __match_args__ = ("value",)
 
     value: Final[int] = _type_.field("value")
     """Canonical integer index."""
@@ -174,7 +174,6 @@ class StrEnum(Enum):
         )
 
     _type_ = _tvm_ffi.type("ffi.StrEnum")
-    __match_args__ = ("value",)
 
     value: Final[str] = _type_.field("value")
     """Canonical string index."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import operator
+from collections.abc import Callable
 from typing import Any, Generic, Self, TypeVar, overload
 
 from . import abi
@@ -70,10 +71,12 @@ class Field(Generic[_Out_co, _In_contra]):
 
 
 class _Accessor(property):
-    field: Field[Any, Any]
+    def __init__(self, read: Callable[[Any], Any], field: Field[Any, Any]) -> None:
+        super().__init__(read, field.__set__, doc=field.native_name)
+        self.field: Any = field
 
 
-def declaration(attribute: object) -> Field[Any, Any] | None:
+def declaration(attribute: Any) -> Field[Any, Any] | None:
     """The field behind a class attribute, whether or not an accessor has replaced it."""
     if isinstance(attribute, _Accessor) or (ACCELERATED and type(attribute) is accelerator.Getter):
         attribute = attribute.field
@@ -97,6 +100,4 @@ def accessor(
 
     numeric = info.static_tag in (abi.kTVMFFIInt, abi.kTVMFFIFloat, abi.kTVMFFIBool)
     read = operator.attrgetter(f"_view_.{name}") if ctype and numeric else through_getter
-    result = _Accessor(read, field.__set__, doc=info.doc)
-    result.field = field
-    return result
+    return _Accessor(read, field)

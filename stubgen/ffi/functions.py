@@ -9,6 +9,7 @@ from . import abi
 from .backend import ACCELERATED, accelerator
 from .calls import call, call_core
 from .core import api
+from .declarations import Library
 from .errors import NotRegisteredError, check
 from .invoke import find_global
 from .libraries import note_python_registration
@@ -20,7 +21,7 @@ from .scopes import ANY_PACKAGE
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
-core = Package(__name__, __file__).library()
+core: Library = Package(__name__, __file__).library()
 
 
 def convert(value: object) -> Any:

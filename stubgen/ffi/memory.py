@@ -8,6 +8,7 @@ from __future__ import annotations
 import ctypes
 import struct
 import sys
+from collections.abc import Callable
 
 from . import abi
 
@@ -21,8 +22,8 @@ FIRST_OBJECT_TAG = abi.kTVMFFIStaticObjectBegin
 _CELL = struct.Struct("qq")
 pack_cell = _CELL.pack
 # The upper half of the tag is a small string's length, and zero in all other cells.
-unpack_cell = _CELL.unpack
-unpack_cell_at = _CELL.unpack_from
+unpack_cell: Callable[[bytes], tuple[int, int]] = _CELL.unpack
+unpack_cell_at: Callable[[memoryview, int], tuple[int, int]] = _CELL.unpack_from
 unpack_cells = _CELL.iter_unpack
 # Each call makes a new bytes object, which native code may fill in before anyone else sees it.
 new_result = struct.Struct(f"{CELL_SIZE}x").pack

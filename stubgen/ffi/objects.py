@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from . import comparison
-from .backend import Handle, Scope
+from .backend import Handle
 from .calls import call, call_core
+from .handles import Scope
 from .memory import header_at
 from .reflection import BARE, type_of
 

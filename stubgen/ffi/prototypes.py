@@ -67,7 +67,7 @@ def _first_call(*args: object, **kwargs: object) -> object:
 def deferred(prototype: Any, build: Callable[[Parameters], Body]) -> Any:
     """A function like `prototype` whose body `build` gives, once, when it is first called."""
 
-    def finish() -> FunctionType:
+    def finish() -> Any:
         parameters = Parameters(prototype)
         lines, names = build(parameters)
         function.__globals__.update(names)
@@ -76,5 +76,5 @@ def deferred(prototype: Any, build: Callable[[Parameters], Body]) -> Any:
         function.__code__ = _compile(parameters.header, *lines).replace(co_name=prototype.__name__)
         return function
 
-    function = FunctionType(_first_call.__code__, {"finish__": finish})
+    function: Any = FunctionType(_first_call.__code__, {"finish__": finish})
     return functools.update_wrapper(function, prototype)

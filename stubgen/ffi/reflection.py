@@ -7,12 +7,13 @@ import functools
 from typing import Any
 
 from . import abi
-from .backend import Handle, Scope, Wrapper, wrapper
+from .backend import Handle, wrapper
 from .calls import call, call_core
 from .core import api
 from .decode import BY_VALUE, decode, decode_all, decode_borrowed
 from .encode import encode, new_frame
 from .errors import check
+from .handles import Scope, Wrapper
 from .memory import (
     CELL_SIZE,
     HEADER_SIZE,

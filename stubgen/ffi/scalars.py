@@ -5,13 +5,14 @@ from __future__ import annotations
 import functools
 import operator
 import struct
+from contextlib import suppress
 from typing import SupportsIndex
 
 from . import abi
 from .backend import own
 from .core import api
 from .errors import check
-from .memory import FIRST_OBJECT_TAG, HEADER_SIZE, byte_array, text_at, unpack_cell
+from .memory import HEADER_SIZE, byte_array, text_at
 
 _DTYPE = struct.Struct("BBh")
 _WIDTHS = {
@@ -19,8 +20,9 @@ _WIDTHS = {
     abi.kDLUInt: (*range(1, 65), 128),
     abi.kDLFloat: (16, 32, 64, 128),
     abi.kDLBfloat: (16,),
-    abi.kDLComplex: (32, 64, 128),
 }
+# DLPack has these, but the library has no names for them.
+_COMPLEX_NAMES = {_DTYPE.pack(abi.kDLComplex, n, 1): f"complex{n}" for n in (32, 64, 128)}
 
 
 class DataType(str):
@@ -70,36 +72,35 @@ class DataType(str):
 @functools.cache
 def unpack_dtype(packed: bytes) -> DataType:
     """The data type with the four bytes of this DLDataType."""
-    out = abi.TVMFFIAny()
-    check(api.TVMFFIDataTypeToString(abi.DLDataType.from_buffer_copy(packed), out))
-    cell = bytes(out)
-    tag, bits = unpack_cell(cell)
-    if tag >> 32 or tag < FIRST_OBJECT_TAG:
-        name = cell[8 : 8 + (tag >> 32)].decode()
-    else:
-        string = own(bits)
-        name = text_at(string._handle_ + HEADER_SIZE)
-    dtype = str.__new__(DataType, name)
+    dtype = str.__new__(DataType, _COMPLEX_NAMES.get(packed) or _native_name(packed))
     dtype._packed = packed
     return dtype
 
 
+def _native_name(packed: bytes) -> str:
+    out = abi.TVMFFIAny()
+    check(api.TVMFFIDataTypeToString(abi.DLDataType.from_buffer_copy(packed), out))
+    if out.type_index == abi.kTVMFFISmallStr:
+        return bytes(out)[8 : 8 + out.small_str_len].decode()
+    string = own(out.v_uint64)
+    return text_at(string._handle_ + HEADER_SIZE)
+
+
 @functools.cache
 def _parse_dtype(name: str) -> DataType:
-    unknown = ValueError(f"unknown dtype {name!r}; use a name such as 'float32', 'int8' or 'bool'")
+    for packed, complex_name in _COMPLEX_NAMES.items():
+        if name == complex_name:
+            return unpack_dtype(packed)
     raw = abi.DLDataType()
-    try:
+    with suppress(ValueError, RuntimeError):
         check(api.TVMFFIDataTypeFromString(byte_array(name), raw))
         dtype = unpack_dtype(bytes(raw))
-    except (ValueError, RuntimeError):
-        raise unknown from None
-    # The library reads "float288" as float32 and "float7" as a type that cannot exist.
-    digits = "".join(c if c.isdecimal() else " " for c in name.partition("x")[0]).split()
-    if dtype.code in _WIDTHS and (
-        dtype.bits not in _WIDTHS[dtype.code] or (digits and int(digits[0]) != dtype.bits)
-    ):
-        raise unknown
-    return dtype
+        # The library reads "float288" as float32 and "float7" as a type that cannot exist.
+        digits = "".join(c if c.isdecimal() else " " for c in name.partition("x")[0]).split()
+        as_written = not digits or int(digits[0]) == dtype.bits
+        if dtype.code not in _WIDTHS or (as_written and dtype.bits in _WIDTHS[dtype.code]):
+            return dtype
+    raise ValueError(f"unknown dtype {name!r}; use a name such as 'float32', 'int8' or 'bool'")
 
 
 _DEVICE_TYPES = {

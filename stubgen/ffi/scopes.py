@@ -8,8 +8,9 @@ from typing import Any
 
 from . import abi
 from .activation import activate, reflected_class
-from .backend import Wrapper, wrapper
+from .backend import wrapper
 from .decode import BY_VALUE
+from .handles import Wrapper
 from .objects import ObjectRef
 from .reflection import TypeInfo, type_at
 

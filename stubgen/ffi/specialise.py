@@ -84,7 +84,7 @@ def call_body(parameters: Parameters, function: Any, skip: int = 0, finish: str 
         f"if tag__ == {abi.kTVMFFIInt}: return {finish.format('bits__')}",
         f"if tag__ == {abi.kTVMFFINone}: return {finish.format('None')}",
         f"if {FIRST_OBJECT_TAG} <= tag__ < 2**31: return {finish.format('scope__[tag__](bits__)')}",
-        "return " + finish.format(f"decode__(result__, scope__, ({arguments}))"),
+        "return " + finish.format("decode__(result__, scope__)"),
     ]
     safe_call = ctypes.CFUNCTYPE(ctypes.c_int)(pointer_at(function._handle_ + HEADER_SIZE))
     names |= _SHARED_NAMES

@@ -11,7 +11,6 @@ enum {
   TAG_INT = 1,
   TAG_BOOL = 2,
   TAG_FLOAT = 3,
-  TAG_DLTENSOR_PTR = 7,
   TAG_SMALL_STR = 11,
   TAG_FIRST_OBJECT = 64,
   TAG_STR = 65,
@@ -54,6 +53,7 @@ typedef struct {
   int (*make_function)(void*, SafeCall, void (*)(void*), Object**);
   int (*make_tensor)(void*, int32_t, int32_t, Object**);
   void (*take_error)(Object**);
+  void (*set_error)(const char* kind, const char* message);
   Object* make_array;
 } Native;
 

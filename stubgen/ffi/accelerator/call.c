@@ -3,17 +3,6 @@
 
 enum { STACK_ARGS = 8 };
 
-// A DLTensor* result that points into an argument is that argument.
-static void claim_lent_tensor(Cell* result, const Cell* args, Py_ssize_t count) {
-  for (Py_ssize_t i = 0; i < count; i++) {
-    if (args[i].tag == TAG_TENSOR && BODY(void, args[i].object) == result->pointer) {
-      retain(args[i].object);
-      *result = args[i];
-      return;
-    }
-  }
-}
-
 static inline PyObject* call_with(Handle* function, PyObject* const* args, Py_ssize_t count,
                                   Cell* cells, char* owned) {
   PyObject *frame = NULL, *value = NULL;
@@ -29,7 +18,6 @@ static inline PyObject* call_with(Handle* function, PyObject* const* args, Py_ss
     Py_BEGIN_ALLOW_THREADS
     failed = (*BODY(SafeCall, function->object))(function->object, cells, count, &result);
     Py_END_ALLOW_THREADS
-    if (!failed && result.tag == TAG_DLTENSOR_PTR) claim_lent_tensor(&result, cells, count);
     value = failed ? raise_native_error() : decode(&result, function->scope);
   }
   // The caller still holds what these were made of, so no destructor of note runs here.

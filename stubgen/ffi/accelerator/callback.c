@@ -51,7 +51,10 @@ static void hand_exception_over(void) {
   PyErr_NormalizeException(&type, &exception, &traceback);
   if (traceback) PyException_SetTraceback(exception, traceback);
   PyObject* done = PyObject_CallOneArg(hooks.set_raised, exception);
-  if (!done) PyErr_Clear();
+  if (!done) {  // out of stack or memory
+    PyErr_Clear();
+    native.set_error(Py_TYPE(exception)->tp_name, "in a callback");
+  }
   Py_XDECREF(done);
   Py_XDECREF(type);
   Py_XDECREF(exception);

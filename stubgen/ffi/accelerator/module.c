@@ -5,18 +5,18 @@ Native native;
 Hooks hooks;
 
 static PyObject* configure(PyObject* module, PyObject* args) {
-  Py_ssize_t at[6];
+  Py_ssize_t at[7];
   Hooks given;
-  if (!PyArg_ParseTuple(args, "(nnnnnn)(O!OOOOOOO)", &at[0], &at[1], &at[2], &at[3], &at[4], &at[5],
-                        &PyDict_Type, &given.encoders, &given.encode_tensor, &given.encode_callable,
-                        &given.new_frame, &given.decode, &given.take_raised, &given.set_raised,
-                        &given.run_callback)) {
+  if (!PyArg_ParseTuple(args, "(nnnnnnn)(O!OOOOOOO)", &at[0], &at[1], &at[2], &at[3], &at[4],
+                        &at[5], &at[6], &PyDict_Type, &given.encoders, &given.encode_tensor,
+                        &given.encode_callable, &given.new_frame, &given.decode, &given.take_raised,
+                        &given.set_raised, &given.run_callback)) {
     return NULL;
   }
   Py_INCREF(args);  // keeps the hooks for the life of the process
   hooks = given;
-  native = (Native){(void*)at[0], (void*)at[1], (void*)at[2],
-                    (void*)at[3], (void*)at[4], (void*)at[5]};
+  native = (Native){(void*)at[0], (void*)at[1], (void*)at[2], (void*)at[3],
+                    (void*)at[4], (void*)at[5], (void*)at[6]};
   Py_RETURN_NONE;
 }
 

@@ -1,0 +1,121 @@
+"""Errors and callbacks."""
+
+import pickle
+import threading
+import traceback
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from stubgen import ffi
+
+
+@pytest.mark.parametrize("cls", [ValueError, TypeError, IndexError, MemoryError, OverflowError])
+def test_native_errors_become_the_matching_exception(testing, cls):
+    with pytest.raises(cls) as caught:
+        testing.test_raise_error(cls.__name__, "the message")
+    assert (type(caught.value), caught.value.args) == (cls, ("the message",))
+    assert "TestRaiseError" in caught.value.native_backtrace
+    assert "TestRaiseError" in "".join(traceback.format_exception(caught.value))
+
+
+@pytest.mark.parametrize("kind", ["InternalError", "SystemExit", "UnicodeDecodeError", "print"])
+def test_other_kinds_become_error(testing, kind):
+    with pytest.raises(ffi.Error) as caught:
+        testing.test_raise_error(kind, "why")
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.kind, error.message, str(error)) == (kind, "why", f"{kind}: why")
+
+
+def test_causes_and_errors_as_values(testing, menagerie):
+    with pytest.raises(ValueError, match="outer") as caught:
+        menagerie.throw_chained()
+    assert repr(caught.value.__cause__) == "IndexError('inner')"
+    assert repr(menagerie.error_value()) == "KeyError('returned, not thrown')"
+    assert testing.echo(caught.value) is caught.value
+
+
+class Unprintable(LookupError):
+    def __str__(self):
+        raise RuntimeError
+
+
+@pytest.mark.parametrize(
+    "error",
+    [ValueError("é\udcff"), KeyboardInterrupt(), Unprintable()],
+    ids=["value", "interrupt", "unprintable"],
+)
+def test_an_exception_in_a_callback_comes_out_as_itself(testing, error):
+    def fail():
+        raise error
+
+    with pytest.raises(type(error)) as caught:
+        testing.apply(lambda: testing.apply(fail))
+    assert caught.value is error
+    assert traceback.extract_tb(error.__traceback__)[-1].name == "fail"
+
+
+def test_native_code_sees_a_kind_that_it_knows(menagerie):
+    assert menagerie.kind_of_failure(lambda: {}["k"]) == "KeyError: 'k'"
+
+
+def test_ctrl_c_during_a_native_call(isolated):
+    isolated("""
+        import pytest, signal
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        for callback in None, lambda: None, ffi.Function(lambda: None):
+            with pytest.raises(KeyboardInterrupt):
+                menagerie.interrupt_then(callback)
+            assert testing.add_one(1) == 2
+        """)
+
+
+def test_endless_recursion_through_native_code(isolated):
+    isolated("""
+        import pytest
+        def again():
+            return testing.apply(again)
+        with pytest.raises(RecursionError):
+            again()
+        """)
+
+
+def test_global_functions(testing):
+    @ffi.register_global_func("tests.double")
+    def double(x):
+        return 2 * x
+
+    assert double(2) == ffi.get_global_func("tests.double")(2) == 4
+    with pytest.raises(ValueError, match="override=True"):
+        ffi.register_global_func("tests.double", abs)
+    ffi.register_global_func("tests.double", abs, override=True)
+    assert ffi.get_global_func("tests.double")(-2) == 2
+    with pytest.raises(ffi.NotRegisteredError, match="did you mean 'tests.double'"):
+        ffi.get_global_func("tests.doubel")
+    ffi.remove_global_func("tests.double")
+    assert ffi.get_global_func("tests.double", allow_missing=True) is None
+
+
+def test_a_callback_gets_the_classes_of_the_package(testing):
+    assert testing.apply(lambda pair: pair.sum(), testing.TestIntPair(1, 2)) == 3
+    assert testing.apply(lambda: lambda x: x + 1)(1) == 2
+
+
+def test_a_callback_runs_and_is_freed_on_a_native_thread(menagerie):
+    threads = []
+
+    def callback(number):
+        threads.append(threading.get_ident())
+        return number + 1
+
+    weakref.finalize(callback, lambda: threads.append(threading.get_ident()))
+    holder = ffi.List([callback])
+    del callback
+    assert menagerie.on_thread(holder, 1) == 2
+    assert len(threads) == 2 and threading.get_ident() not in threads
+
+
+def test_calls_release_the_gil(menagerie):
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(menagerie.meet, [2, 2])) == [True, True]

@@ -1,0 +1,52 @@
+"""One process with upstream's tvm_ffi, which is also the reference for our values."""
+
+import pytest
+
+from tests.support import FIXTURES
+
+
+@pytest.mark.parametrize("before", ["import tvm_ffi", ""], ids=["upstream first", "ours first"])
+def test_values_pass_both_ways(isolated, before):
+    isolated(
+        """
+        import numpy as np, pytest
+        pair = testing.TestIntPair(1, 2)
+        import tvm_ffi, tvm_ffi.testing
+        assert len({l.split()[-1] for l in open("/proc/self/maps") if "libtvm_ffi.so" in l}) == 1
+        echo = tvm_ffi.get_global_func("testing.echo")
+
+        theirs = echo(pair)
+        assert type(theirs) is tvm_ffi.testing.TestIntPair and theirs.sum() == 3
+        assert type(testing.echo(theirs)) is testing.TestIntPair and testing.echo(theirs).same_as(pair)
+        del theirs
+        assert ffi.use_count(pair) == 1
+
+        array = np.zeros(3)
+        np.from_dlpack(echo(ffi.from_dlpack(array)))[0] = 1
+        np.from_dlpack(testing.echo(tvm_ffi.from_dlpack(array)))[1] = 2
+        assert list(array) == [1, 2, 0]
+
+        assert echo(ffi.Function(lambda x: x + 1))(1) == 2
+        assert testing.apply(tvm_ffi.convert(lambda x: x + 1), 1) == 2
+        assert tvm_ffi.get_global_func("testing.apply")(testing.add_one, 1) == 2
+        with pytest.raises(ZeroDivisionError):
+            testing.apply(lambda: 1 / 0)
+        with pytest.raises(KeyError):
+            echo(ffi.Function(lambda: {}[0]))()
+
+        for value in ffi.Shape([1, 2]), ffi.Array([1, "two"]), ffi.Map({"a": 1}), ffi.Device("cuda:1"):
+            assert testing.echo(echo(value)) == value
+        assert str(echo(ffi.DataType("int8"))) == "int8"
+        assert type(testing.echo(tvm_ffi.dtype("int8"))) is ffi.DataType
+        thing = object()
+        assert echo(ffi.Array([thing]))[0] is testing.echo(tvm_ffi.Array([thing]))[0] is thing
+        """,
+        before,
+    )
+
+
+@pytest.mark.parametrize("corpus", ["functions", "program"])
+def test_both_give_the_same_values(isolated, corpus):
+    script = FIXTURES / "differential.py"
+    compared = isolated(f"import runpy; print(runpy.run_path('{script}')['compare_{corpus}']())")
+    assert int(compared.split()[-1]) >= {"functions": 59, "program": 300}[corpus]
