@@ -16,6 +16,7 @@ _SYMBOL = struct.Struct("<IBxH16x")
 _ET_DYN = 3
 _PT_LOAD, _PT_DYNAMIC = 1, 2
 _SHT_DYNSYM = 11
+_DATA_KINDS = (1, 5, 6)  # STT_OBJECT, STT_COMMON, STT_TLS
 _DT_NEEDED, _DT_STRTAB, _DT_SYMTAB, _DT_STRSZ = 1, 5, 6, 10
 _DT_SONAME, _DT_RPATH, _DT_RUNPATH = 14, 15, 29
 
@@ -88,6 +89,11 @@ class ElfFile:
         """The symbols that the library itself exports."""
         symbols = _SYMBOL.iter_unpack(self._symbols)
         return {self._string(name) for name, info, section in symbols if section and info >> 4}
+
+    def defined_data(self) -> set[str]:
+        """The exported symbols that are variables, not functions."""
+        symbols = _SYMBOL.iter_unpack(self._symbols)
+        return {self._string(n) for n, info, at in symbols if at and info & 0xF in _DATA_KINDS}
 
     def undefined_symbols(self) -> set[str]:
         """The symbols that the library takes from others."""

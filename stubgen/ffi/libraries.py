@@ -10,7 +10,7 @@ import sys
 from . import clashes
 from .core import SONAME, open_core
 from .elf import ElfFile
-from .linker import loaded_path
+from .linker import dlopen, loaded_path, path_of
 from .locate import locate
 
 _lock = _thread.RLock()
@@ -23,13 +23,19 @@ def load_library(library: str | os.PathLike[str]) -> ctypes.CDLL:
 
     Loading it again does nothing. Every failure is an OSError that names the cause.
     """
-    core = open_core()
+    open_core()
     path = os.path.realpath(locate(library))
     with _lock:
         if path not in _loaded:
-            elf = ElfFile(path)
-            _loaded[path] = core if elf.soname == SONAME else _open(check_loadable(elf))
+            handle = open_handle(ElfFile(path))
+            _loaded[path] = ctypes.CDLL(path_of(handle), handle=handle)
         return _loaded[path]
+
+
+def open_handle(elf: ElfFile) -> int:
+    """A new `dlopen` reference to a library, unless that would abort the process."""
+    with _lock:
+        return _open(open_core()._name if elf.soname == SONAME else check_loadable(elf))
 
 
 def check_loadable(elf: ElfFile) -> str:
@@ -50,7 +56,7 @@ def check_loadable(elf: ElfFile) -> str:
             clashes.refuse_namesakes(family)
             strangers = namesake or _registrars - registrars or "tvm_ffi" in sys.modules
             if strangers and not all(map(loaded_path, registrars)):
-                clashes.rehearse(elf)
+                clashes.rehearse(elf, _open)
         _registrars.update(registrars)
     return elf.path
 
@@ -66,10 +72,10 @@ def share_symbols() -> None:
         ctypes.CDLL(library._name, os.RTLD_GLOBAL | os.RTLD_NOLOAD)
 
 
-def _open(path: str, *, retry: bool = True) -> ctypes.CDLL:
+def _open(path: str, *, retry: bool = True) -> int:
     # Local first: unrelated libraries that define one symbol must each keep their own.
     try:
-        return ctypes.CDLL(path, os.RTLD_LOCAL)
+        return dlopen(path, os.RTLD_LOCAL)
     except OSError as error:
         if retry and "undefined symbol" in str(error):
             share_symbols()

@@ -51,9 +51,12 @@ def _tied_deleter() -> int:
 
 
 def _on_delete(handle: int, flags: int) -> None:
-    entry = _ties.pop(handle)
-    _python_functions.discard(handle)
-    set_pointer_at(handle + _DELETER_OFFSET, entry[0])
+    entry = _ties[handle]
+    # With weak references left, the deleter runs once more, and may still need its payloads.
+    if flags & abi.kTVMFFIObjectDeleterFlagBitMaskWeak:
+        del _ties[handle]
+        _python_functions.discard(handle)
+        set_pointer_at(handle + _DELETER_OFFSET, entry[0])
     if entry[0]:
         _Deleter(entry[0])(handle, flags)
 
