@@ -14,7 +14,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +28,14 @@ sys.modules["numpy"] = sys.modules["ml_dtypes"] = None
 from tvm_ffi.stub.cli import __main__
 sys.exit(__main__())
 """
+# A child's peak memory counts that of its parent, so the parent has to be small.
+STOPWATCH = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6)
+sys.exit(status != 0)
+"""
 COPIES = 10
 
 
@@ -40,16 +47,11 @@ class Cost(NamedTuple):
 
 def measure(folder, *arguments):
     """Run Python with these arguments. It must exit with 0."""
-    with tempfile.TemporaryFile("w+") as log:
-        start = time.perf_counter()
-        child = subprocess.Popen([sys.executable, *arguments], cwd=folder, stdout=log, stderr=log)
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - start
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode:
-            log.seek(0)
-            sys.exit(f"{' '.join(arguments)} exited with {child.returncode}:\n{log.read()}")
-    return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
+    command = [sys.executable, "-S", "-c", STOPWATCH, sys.executable, *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode:
+        sys.exit(f"{' '.join(arguments)} failed:\n{done.stdout}{done.stderr}")
+    return Cost(*map(float, done.stdout.split()[-2:]))
 
 
 def take_turns(rounds, *sides):

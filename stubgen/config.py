@@ -16,6 +16,12 @@ from stubgen.problems import Problem, StubgenError, did_you_mean
 
 MAX_BYTES = 1 << 20
 _TABLE = ("tool", "stubgen")
+# What the faulty line may show, where the parser's own message would not help.
+_CAUSES_OF_INVALID_TOML = (
+    (rb"[<=>]{7}", "unresolved merge conflict", "resolve it"),
+    (rb".*\r(?!\n)", "TOML allows no lone CR as a line end", "save the file with LF or CRLF"),
+    (rb".*\xc2\xa0", "TOML allows no no-break space here", "replace it with a plain space"),
+)
 _IN_PACKAGE = re.compile(r"[A-Za-z_][\w.]*:")
 
 
@@ -196,9 +202,9 @@ def _parse(path: Path, source: bytes | None) -> Config:
             fields[field] = items
         dumps[_located(root, name)] = Dump(**fields)
     named = settings.strings("paths")
-    paths = [root] if named is None else [*(_located(root, name) for name in named), *packages]
+    paths = [root] if named is None else [_located(root, name) for name in named]
     config = config._replace(
-        paths=tuple(dict.fromkeys(paths)),
+        paths=tuple(dict.fromkeys([*paths, *packages])),
         schemas=(root / (settings.value("schemas", str) or "schemas")).resolve(),
         checksum=bool(settings.value("checksum", bool)),
         packages=packages,
@@ -222,9 +228,10 @@ def _tools(path: Path, source: bytes) -> dict[str, Any]:
         place = re.search(r"at line (\d+)", str(error))
         line = int(place[1]) if place else source.rstrip().count(b"\n") + 1
         problem = Problem(path, line, f"invalid TOML: {error}", "correct the syntax")
-        if conflict := re.search(rb"^<{7} ", source, re.MULTILINE):
-            line = source.count(b"\n", 0, conflict.start()) + 1
-            problem = Problem(path, line, "unresolved merge conflict", "resolve it")
+        rest = source.split(b"\n", line - 1)[-1]
+        for pattern, cause, remedy in _CAUSES_OF_INVALID_TOML:
+            if re.match(pattern, rest):
+                problem = Problem(path, line, cause, remedy)
     raise StubgenError(problem)
 
 

@@ -58,11 +58,13 @@ def test_all_faults_are_reported_with_their_lines(configure):
     [
         ("\n[tool.stubgen\n", ":2: invalid TOML"),
         ("\n\n<<<<<<< a\n", ":3: unresolved merge conflict"),
+        ("[tool.stubgen]\rchecksum = true\r", ":1: .*lone CR"),
+        ("[tool.stubgen]\nchecksum =\xa0true\n", ":2: .*no-break space"),
         ("[tool.stubgen]".encode("utf-16"), ":1: the file is not UTF-8"),
         ("a = " + "[" * 5000, "nested too deeply"),
         ("#" * (MAX_BYTES + 1), "larger than the limit"),
     ],
-    ids=["syntax", "conflict", "utf-16", "deep", "large"],
+    ids=["syntax", "conflict", "cr", "nbsp", "utf-16", "deep", "large"],
 )
 def test_unreadable_files(configure, text, message):
     with pytest.raises(StubgenError, match=message):

@@ -15,8 +15,8 @@ SUBJECTS = (*_WITH_PAYLOAD, *_BARE)
 _BLANKS = r"[^\S\r\n]*+"
 # Wide on purpose: a misspelt marker that passed for a comment would leave its block stale.
 CANDIDATE = re.compile(
-    rf"#{_BLANKS}(?:(?P<exact>{TOOL}){_BLANKS}"
-    rf"(?:\(|[:\[{{<-]?{_BLANKS}(?:begin|end|skip-file)\b)"
+    rf"#{_BLANKS}(?:(?P<exact>{TOOL})(?:\(|{_BLANKS}\({_BLANKS}[\w-]*+{_BLANKS}[):]"
+    rf"|{_BLANKS}[:\[{{<-]?{_BLANKS}(?:begin|end|skip-file)\b)"
     rf"|(?P<tool>\w[\w \-\u2010-\u2015]{{6,19}})\({_BLANKS}(?:{'|'.join(SUBJECTS)}){_BLANKS}\))",
     re.IGNORECASE,
 )
@@ -39,7 +39,7 @@ def is_meant_as_marker(comment: str) -> bool:
     import difflib  # only near misses pay for it
 
     tool = found["tool"].strip().lower()
-    return "stubgen" in tool or difflib.SequenceMatcher(None, tool, TOOL).ratio() >= 0.75
+    return tool == "stubgen" or difflib.SequenceMatcher(None, tool, TOOL).ratio() >= 0.75
 
 
 def parse_marker(comment: str) -> Marker:

@@ -123,11 +123,11 @@ class Scanner:
             (c for c in lines if markers.is_meant_as_marker(c.text) and not c.before.strip()), None
         )
         real = self._next(position)
-        if real is None or first is None or real.start <= first.start:
-            return real or first
+        if first is None or (real and real.start <= first.start):
+            return real
         block, begin = self._open
-        is_sound = source.parse_body(self._text[begin.end : real.start], block.indent) is not None
-        return real if is_sound else first
+        body = self._text[begin.end : real.start if real else None]
+        return first if source.parse_body(body, block.indent) is None else real
 
     def _comment_at(self, offset: int, floor: int) -> _Comment:
         text = self._text

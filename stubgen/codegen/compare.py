@@ -28,6 +28,8 @@ def indented(text: str, indent: str) -> str:
 
 def same_meaning(block: Block, text: str) -> bool:
     """Whether the block already holds what the freshly rendered text says."""
+    if not block.body:
+        return not text.strip()
     fresh = indented(text, block.indent)
     held = block.body.replace("\r\n", "\n")
     # Parsing both would be a third of a `check`, and most blocks are just as black left them.

@@ -8,13 +8,14 @@ definition right below the end marker, and the blank lines above the begin marke
 from __future__ import annotations
 
 import functools
-import os
 import re
 from collections.abc import Mapping, Sequence
+from itertools import dropwhile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from stubgen.blocks.source import split_lines
 from stubgen.codegen.compare import indented
+from stubgen.codegen.parallel import map_in_processes, processors
 
 if TYPE_CHECKING:
     from black.mode import Mode
@@ -39,8 +40,8 @@ def starts_with_definition(text: str, indent: str) -> bool:
     return found is not None and found[1] == indent
 
 
-def opening_gap(above: str, body: str, indent: str) -> str:
-    """The blank lines that a body needs at its start, given the text above its begin marker.
+def opening_gap(above: Sequence[str], body: str, indent: str) -> str:
+    """The blank lines that a body needs at its start, given the texts above its begin marker.
 
     Black wants blank lines above a definition and the comments that touch it, markers included.
     Where they are missing, putting them inside the block keeps black from adding them outside.
@@ -48,13 +49,12 @@ def opening_gap(above: str, body: str, indent: str) -> str:
     if not starts_with_definition(body, indent):
         return ""
     wanted = 1 if indent else 2
-    lines = [line.strip() for line in split_lines(above)]
-    while lines and lines[-1].startswith("#"):
-        lines.pop()
-    blank = next((count for count, line in enumerate(reversed(lines)) if line), None)
-    if blank is None or blank >= wanted or (indent and lines[-1].endswith(":")):
-        return ""
-    return "\n" * wanted
+    upwards = (line.strip() for text in reversed(above) for line in reversed(split_lines(text)))
+    for blank, line in enumerate(dropwhile(lambda line: line.startswith("#"), upwards)):
+        if line:
+            opens_suite = indent and line.endswith(":")
+            return "" if blank >= wanted or opens_suite else "\n" * wanted
+    return ""
 
 
 def format_fragments(fragments: Sequence[Fragment], settings: Mapping[str, Any]) -> list[str]:
@@ -65,27 +65,12 @@ def format_fragments(fragments: Sequence[Fragment], settings: Mapping[str, Any])
 
     format_all = functools.partial(_format_all, mode=mode_from(settings))
     size = sum(len(fragment.text) for fragment in fragments)
-    workers = min(_processors(), size // _PER_WORKER)
-    if workers < 2:
-        return format_all(fragments)
-
-    import multiprocessing
-    import signal
-    from concurrent.futures import ProcessPoolExecutor
-
-    context = multiprocessing.get_context("fork")  # a worker then has black without importing it
-    # On Ctrl-C a worker ends at once and in silence; the parent does the talking.
-    quiet = (signal.SIGINT, signal.SIG_DFL)
+    workers = max(1, min(processors(), size // _PER_WORKER))
+    shares = [fragments[first::workers] for first in range(workers)]
     results = [""] * len(fragments)
-    with ProcessPoolExecutor(workers, context, signal.signal, quiet) as pool:
-        shares = pool.map(format_all, (fragments[first::workers] for first in range(workers)))
-        for first, share in enumerate(shares):
-            results[first::workers] = share
+    for first, done in enumerate(map_in_processes(format_all, shares)):
+        results[first::workers] = done
     return results
-
-
-def _processors() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
 
 
 def _format_all(fragments: Sequence[Fragment], mode: Mode) -> list[str]:

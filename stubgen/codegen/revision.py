@@ -47,6 +47,18 @@ def find_revisions(
     return [revision for revision in revisions if revision.stale]
 
 
+def hand_edits(revisions: Sequence[Revision]) -> list[Problem]:
+    """The edits that writing these revisions would destroy."""
+    cause = "was edited by hand (its checksum does not match)"
+    remedy = "move the edit outside the markers, or discard it with `update --force`"
+    return [
+        Problem(document.path, block.line, f"the block {block.name} {cause}", remedy)
+        for document, stale, _ in revisions
+        for block, _, edited in stale
+        if edited
+    ]
+
+
 def changes_for(revisions: Sequence[Revision], black_settings: Mapping[str, Any]) -> list[Change]:
     """The new content of each file, formatted and known to compile."""
     fragments = {
@@ -129,7 +141,7 @@ def _spliced(document: Document, bodies: Mapping[int, str]) -> Change:
     for index, piece in enumerate(document.pieces):
         if index in bodies and isinstance(piece, Block):
             body = bodies[index]
-            body = formatting.opening_gap("".join(parts[-2:]), body, piece.indent) + body
+            body = formatting.opening_gap(parts, body, piece.indent) + body
             line_end = source.LINE_END.findall(piece.begin)[0]
             piece = piece._replace(body=_encodable(document, piece, body).replace("\n", line_end))
         parts.append(text_of(piece))

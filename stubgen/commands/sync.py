@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from stubgen.blocks.source import split_lines
 from stubgen.blocks.writing import Change, write_all
-from stubgen.codegen.revision import Revision, changes_for, find_revisions
+from stubgen.codegen.revision import Revision, changes_for, find_revisions, hand_edits
 from stubgen.commands.discovery import Discovery, SchemaSet, Target
 from stubgen.config import black_settings, load_config
 from stubgen.problems import Problem, StubgenError, display_path
@@ -48,12 +48,8 @@ class _Survey(NamedTuple):
 
 def update(paths: Sequence[Path], schemas: Path | None, force: bool) -> None:
     survey = _survey(paths, schemas)
-    for revision in survey.revisions:
-        for block, _, edited in revision.stale:
-            if edited and not force:
-                cause = f"the block {block.name} was edited by hand (its checksum does not match)"
-                remedy = "move the edit outside the markers, or discard it with `update --force`"
-                survey.problems.append(Problem(revision.document.path, block.line, cause, remedy))
+    if not force:
+        survey.problems.extend(hand_edits(survey.revisions))
     survey.raise_problems()
     write_all(survey.changes())
     for document, stale, _ in survey.revisions:

@@ -63,6 +63,7 @@ def test_slips_in_spacing_are_read_as_meant(begin):
         f'x = "a\\\n{MARK}(end)"\n',
         f"x = '{MARK}(end)'\n",
         f"# see {MARK}(end)\n# {END}{MARK} is upstream's tool\n# run_things(begin)\n",
+        f"{MARK} (upstream's tool) reads these\n# made by stubgen (file) by file\n",
         "def not python(:\n",
         f"{MARK}(skip-file)\n{BEGIN}{BEGIN}def not python(:\n",
     ],
@@ -106,6 +107,7 @@ def test_all_may_stand_inside_a_list():
     ("text", "line", "words"),
     [
         (f"\n{BEGIN}x = 1\n", 2, "never closed"),
+        (f'{BEGIN}x = """\n{END}"""\n', 1, "never closed"),
         (BEGIN + OTHER + END, 2, "do not nest"),
         (BEGIN + END + END, 3, "stray end"),
         (BEGIN + END + BEGIN + END, 3, "duplicate block object/zoo.A, first at line 1"),

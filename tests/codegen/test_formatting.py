@@ -85,6 +85,12 @@ def test_a_file_that_would_not_compile_is_reported_at_its_present_line():
         filled("x = 1\n" + markers("a"), "y = 2\nfrom __future__ import annotations\n")
 
 
+def test_black_accepts_a_block_below_empty_ones():
+    empty = "x = 1\n" + markers("a") + markers("b") + markers("c")
+    assert_black_is_content(filled(empty, None, None, TEXTS[3]))
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")  # pytest-xdist runs a thread
 def test_workers_give_the_same_result(monkeypatch):
     fragments = [formatting.Fragment(text, "", False) for text in TEXTS]
     alone = formatting.format_fragments(fragments, {})

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.project import MARK, Project, block
-from tests.support import run_python, succeed
+from tests.support import TESTING_LIB, run_python, stubgen, succeed
 
 
 @pytest.fixture
@@ -214,6 +214,20 @@ def test_upstream_output_and_skipped_files_are_left_alone(project):
     for command in ("update", "check"):
         assert re.fullmatch("zoo/theirs.py:1: left alone.*\n", project.succeed(command).err)
     assert project.snapshot() == before
+
+
+def test_live_is_stale_when_the_library_differs_and_an_error_when_it_is_missing(project):
+    assert stubgen("check", "--live", cwd=project.root).returncode == 2
+    project.succeed("dump", "--lib", TESTING_LIB, "-o", "schemas/testing.json")
+    project.write("zoo/__init__.py", block("import-section") + block("function/testing.add_one"))
+    for name in ("schemas/zoo.json", "zoo/care.py"):
+        (project.root / name).unlink()
+    project.succeed("update")
+    project.succeed("check", "--live")
+    project.edit("schemas/testing.json", '"testing.nop"', '"testing.gone"')
+    project.succeed("check")
+    code, out, _ = project.run("check", "--live")
+    assert code == 1 and "testing.gone" in out
 
 
 def test_a_clean_check_imports_nothing_heavy(project):
