@@ -7,7 +7,7 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from . import handles
-from .core import api
+from .core import as_pointer, hot
 from .handles import Scope, Wrapper
 from .memory import header_at
 
@@ -26,7 +26,7 @@ else:
     Handle = accelerator.Handle
 
 
-def wrapper(cls: type[Handle], tag: int, scope: Scope | None, view: Any = None) -> Wrapper:
+def wrapper(cls: type[Handle], tag: int, scope: Scope, view: Any = None) -> Wrapper:
     """What makes an instance of `cls` that takes over a reference to an object of type `tag`."""
     if ACCELERATED:
         _connect()
@@ -42,20 +42,24 @@ def _connect() -> None:
     connect()
 
 
-_owners: dict[int, Wrapper] = {}
+class BareScope(dict[int, Wrapper]):
+    """Wraps an object of any type as a bare handle."""
+
+    def __missing__(self, tag: int) -> Wrapper:
+        return self.setdefault(tag, wrapper(Handle, tag, self))
+
+
+OWNERS = BareScope()
 
 
 def own(handle: int) -> Handle:
     """Take over a reference, only to pass it on or to release it."""
-    tag = header_at(handle)[1]
-    if tag not in _owners:
-        _owners[tag] = wrapper(Handle, tag, None)
-    owner: Handle = _owners[tag](handle)
+    owner: Handle = OWNERS[header_at(handle)[1]](handle)
     return owner
 
 
 def borrow(handle: int, scope: Scope) -> Any:
     """The Python value of an object that somebody else owns."""
     wrap = scope[header_at(handle)[1]]
-    api.TVMFFIObjectIncRef(handle)
+    hot.retain(as_pointer(handle))
     return wrap(handle)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import Any
 
 from .backend import Handle
@@ -11,9 +12,21 @@ from .encode import encode_all, new_frame
 from .handles import Scope
 from .invoke import core_function, invoke
 
+cell_of: Callable[[Any], bytes] = attrgetter("_cell_")
+
 
 def call(function: Handle, args: Sequence[object], scope: Scope) -> Any:
     """Call a native function. `scope` gives the classes of its results."""
+    for value in args:
+        if not isinstance(value, Handle):
+            break
+    else:  # only objects, as kernels take: they carry their cells and need no frame
+        try:
+            cells = b"".join(map(cell_of, args))
+        except AttributeError:
+            pass  # the general way explains
+        else:
+            return decode(invoke(function, cells), scope)
     frame = new_frame(scope)
     return decode(invoke(function, encode_all(args, frame)), scope)
 

@@ -6,8 +6,8 @@ TVM FFI aborts when a global function or a type is registered twice, and it does
 
 from __future__ import annotations
 
-import ctypes
 import os
+from collections.abc import Callable
 
 from .core import SONAME
 from .elf import ElfFile
@@ -63,7 +63,7 @@ def refuse_namesakes(family: list[ElfFile]) -> None:
             )
 
 
-def rehearse(elf: ElfFile) -> None:
+def rehearse(elf: ElfFile, load: Callable[[str], object]) -> None:
     """Load the library in a forked child, and raise if that kills the child."""
     import resource
     import signal
@@ -80,7 +80,7 @@ def rehearse(elf: ElfFile) -> None:
             for number in (signal.SIGABRT, signal.SIGSEGV, signal.SIGALRM):
                 signal.signal(number, signal.SIG_DFL)
             signal.alarm(_REHEARSAL_SECONDS)  # another thread's lock may be stuck in the child
-            ctypes.CDLL(elf.path, os.RTLD_LAZY)
+            load(elf.path)
         finally:
             os._exit(0)
     os.close(writer)
@@ -94,8 +94,14 @@ def rehearse(elf: ElfFile) -> None:
         return
     lines = output.strip().splitlines() or [f"exit status {status}"]
     reason = next((line for line in lines if "possible causes" in line), lines[-1])
+    reason = reason.partition(", possible causes")[0].strip()
+    if not any(word in reason for word in ("already registered", "Overriding", "Duplicate")):
+        raise OSError(
+            f"cannot load {elf.path}: it would abort the process ({reason}); "
+            "load what it needs first, or fix its static initialisers"
+        )
     other = loaded_path(elf.soname or os.path.basename(elf.path))
     raise OSError(
         f"cannot load {elf.path}: it clashes with {other or 'a library'}, already loaded, and "
-        f"would abort the process ({reason.partition(', possible causes')[0].strip()}); {_REMEDY}"
+        f"would abort the process ({reason}); {_REMEDY}"
     )

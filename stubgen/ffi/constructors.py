@@ -42,10 +42,15 @@ def _reconcile(instance: ObjectRef, made: object) -> None:
         raise TypeError(f"the constructor made a {type(made).__name__}, which is no {cls.__name__}")
 
 
-def function_body(parameters: Parameters, function: Any) -> Body:
+def function_body(parameters: Parameters, cls: type, live: TypeInfo, function: Any) -> Body:
     """Pass the arguments on as they are."""
-    lines, names = call_body(parameters, function, 1, f"adopt__({parameters.names[0]}, {{}})")
-    return lines, names | {"adopt__": adopt}
+    self, wrap = parameters.names[0], function._scope_[live.tag]
+    shortcut = (
+        f"if tag__ == {live.tag} and type__({self}) is cls__ and not hasattr__({self}, '_handle_'):"
+        f" wrap__(bits__, {self}); return"
+    )
+    lines, names = call_body(parameters, function, 1, f"adopt__({self}, {{}})", shortcut)
+    return lines, names | {"adopt__": adopt, "cls__": cls, "wrap__": wrap, "hasattr__": hasattr}
 
 
 @functools.cache

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import functools
 import os
+from collections.abc import Callable
 
 from . import abi
 from .linker import address_of, loaded_path
@@ -13,6 +14,22 @@ from .locate import locate
 SONAME = "libtvm_ffi.so"
 OLDEST_VERSION = (0, 1, 15)
 FIRST_UNSUPPORTED_VERSION = (0, 2, 0)
+
+as_pointer = ctypes.c_void_p.from_param
+
+
+class _Hot:
+    """The hottest functions, once the library is open. They have no argument types, which makes
+    a call a third quicker, so give pointers as bytes or by `as_pointer`: an int is cut to 32 bits.
+    """
+
+    call: Callable[..., int]
+    release: Callable[..., int]
+    retain: Callable[..., int]
+    make_string: Callable[..., int]
+
+
+hot = _Hot()
 
 
 def _find() -> str:
@@ -54,15 +71,16 @@ def open_core() -> ctypes.CDLL:
     for name in ("PyErr_CheckSignals", "PyGILState_Ensure", "PyGILState_Release"):
         address = ctypes.c_void_p(address_of(ctypes.pythonapi[name]))
         library.TVMFFIEnvRegisterCAPI(name.encode(), address)
+    # These two release the GIL: a destructor may wait for a thread that needs it.
+    hot.call, hot.release = library["TVMFFIFunctionCall"], library["TVMFFIObjectDecRef"]
+    hot.retain = _holding_gil(library)["TVMFFIObjectIncRef"]
+    hot.make_string = _holding_gil(library)["TVMFFIStringFromByteArray"]
     return library
 
 
-def _open_holding_gil() -> ctypes.CDLL:
-    library = open_core()
+def _holding_gil(library: ctypes.CDLL) -> ctypes.CDLL:
     return ctypes.PyDLL(library._name, handle=library._handle)
 
 
 # The registry's tables have no lock of their own, so short calls keep the GIL.
-api = abi.TvmFfiAbi(_open_holding_gil)
-# For calls that may run a destructor, which can wait for a thread that needs the GIL.
-blocking_api = abi.TvmFfiAbi(open_core)
+api = abi.TvmFfiAbi(lambda: _holding_gil(open_core()))

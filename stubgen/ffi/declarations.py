@@ -6,8 +6,9 @@ import ctypes
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeVar
 
-from . import abi, constructors
+from . import abi
 from .activation import activate
+from .constructors import automatic_body, function_body
 from .core import api, open_core
 from .errors import NotRegisteredError, check
 from .fields import Field
@@ -107,7 +108,7 @@ class NativeType:
     def attach(self, cls: type[ObjectRef]) -> None:
         self.cls = cls
         for name, member in list(vars(cls).items()):
-            generated = isinstance(member, Field | _Entry) or hasattr(member, "__wrapped__")
+            generated = isinstance(member, Field | _OnAccess) or hasattr(member, "__wrapped__")
             if generated and (plain := unmangled(name, cls.__name__)) != name:
                 setattr(cls, plain, member)
         # A constructor that a native parent has would make an object of the parent's type.
@@ -131,7 +132,18 @@ class NativeType:
     def entry(self, name: str, library: Library | None = None) -> Any:
         """An enum entry, which another library than the type's may add."""
         self.entry_libraries[name] = library or self.library
-        return _Entry(self, name)
+
+        def look_up(owner: Any) -> object:
+            try:
+                return owner[name]
+            except KeyError:
+                raise AttributeError(self.library.missing(f"entry {self.key}.{name}")) from None
+
+        return _OnAccess(look_up)
+
+    def nested(self, key: str) -> Any:
+        """The class of a key below this type's, imported when it is read."""
+        return _OnAccess(lambda owner: self.library.package.find(key))
 
     def method(self, name: str) -> Callable[[_F], _F]:
         def resolve() -> Any:
@@ -153,23 +165,17 @@ class NativeType:
                 function = live.attribute("__ffi_init__", self.library.package.scope)
             if function is None:
                 raise NotRegisteredError(self.library.missing(f"constructor of {self.key}"))
-            if kind == "automatic":
-                return constructors.automatic_body(parameters, self.cls, live, function)
-            return constructors.function_body(parameters, function)
+            body = automatic_body if kind == "automatic" else function_body
+            return body(parameters, self.cls, live, function)
 
         return lambda prototype: deferred(prototype, build)
 
 
-class _Entry:
-    """An enum entry, looked up when it is read."""
+class _OnAccess:
+    """A class attribute that is worked out each time it is read."""
 
-    def __init__(self, owner: NativeType, name: str) -> None:
-        self._owner = owner
-        self._name = name
+    def __init__(self, look_up: Callable[[Any], object]) -> None:
+        self._look_up = look_up
 
-    def __get__(self, instance: object, owner: Any) -> Any:
-        try:
-            return owner[self._name]
-        except KeyError:
-            what = f"entry {self._owner.key}.{self._name}"
-            raise AttributeError(self._owner.library.missing(what)) from None
+    def __get__(self, instance: object, owner: type) -> Any:
+        return self._look_up(owner)

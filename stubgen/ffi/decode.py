@@ -8,7 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 from . import abi
-from .backend import borrow, own
+from .backend import borrow
+from .core import as_pointer, hot
 from .dlpack import view_of
 from .errors import to_exception
 from .handles import Scope, Wrapper
@@ -56,6 +57,8 @@ _INLINE: dict[int, Callable[[int, int], Any]] = {
 def decode(cell: bytes, scope: Scope) -> Any:
     """The value of a cell that the caller owns."""
     tag, bits = unpack_cell(cell)
+    if tag == abi.kTVMFFINone:
+        return None
     kind = tag & _TAG_MASK
     if kind >= FIRST_OBJECT_TAG:
         return scope[kind](bits)
@@ -107,8 +110,10 @@ def _big_int(handle: int) -> int:
 
 def _by_value(read: Callable[[int], Any]) -> Wrapper:
     def wrap(handle: int) -> Any:
-        owner = own(handle)
-        return read(owner._handle_)
+        try:
+            return read(handle)
+        finally:
+            hot.release(as_pointer(handle))
 
     return wrap
 

@@ -11,14 +11,14 @@ from itertools import chain
 from typing import Any
 
 from . import abi
-from .backend import Handle, own
-from .core import api
+from .backend import OWNERS, Handle, own
+from .core import api, hot
 from .decode import UNCHANGED
 from .dlpack import import_tensor
 from .errors import check, to_native
 from .handles import Scope
 from .invoke import core_function, invoke
-from .memory import CELL_SIZE, byte_array, header_at, pack_cell, unpack_cell
+from .memory import CELL_SIZE, byte_array, header_at, new_result, pack_cell, pack_span, unpack_cell
 from .opaque import box
 from .scalars import DataType, Device
 
@@ -42,7 +42,9 @@ class Frame(list[object]):
         return owner._cell_
 
     def keep_cell(self, cell: bytes) -> bytes:
-        return self.keep(own(unpack_cell(cell)[1]))
+        tag, handle = unpack_cell(cell)
+        self.append(OWNERS[tag](handle))
+        return cell
 
 
 def new_frame(scope: Scope) -> Frame:
@@ -99,11 +101,13 @@ def _int(value: int, frame: Frame) -> bytes:
         return _made_by(api.TVMFFIBigIntFromByteArray, words, frame)
 
 
-def _str(value: str, frame: Frame) -> bytes:
+def encode_str(value: str, frame: Frame) -> bytes:
     content = str.encode(value, "utf-8", "surrogateescape")
     if len(content) <= _SMALL_LENGTH:
         return _pack_inline(abi.kTVMFFISmallStr, len(content), content)
-    return _made_by(api.TVMFFIStringFromByteArray, content, frame)
+    cell = new_result()
+    check(hot.make_string(pack_span(content), cell))
+    return frame.keep_cell(cell)
 
 
 def _bytes(value: bytes, frame: Frame) -> bytes:
@@ -182,7 +186,7 @@ _RULES: tuple[tuple[Any, Encoder], ...] = (
     (DataType, lambda value, frame: _pack_inline(abi.kTVMFFIDataType, 0, value._packed)),
     (Device, lambda value, frame: _pack_inline(abi.kTVMFFIDevice, 0, value._packed)),
     ("_tvm_ffi_dtype", _converted(DataType)),
-    (str, _str),
+    (str, encode_str),
     ((bytes, bytearray, memoryview), _bytes),
     (ctypes.c_void_p, lambda value, frame: _pack_inline(abi.kTVMFFIOpaquePtr, 0, bytes(value))),
     ("__chandle__", _upstream_object),

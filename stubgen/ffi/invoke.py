@@ -4,15 +4,11 @@ from __future__ import annotations
 
 import ctypes
 import functools
-from typing import Any
 
 from .backend import Handle, own
-from .core import api, blocking_api
+from .core import api, as_pointer, hot
 from .errors import NotRegisteredError, check, interruption, take_raised
-from .handles import unchecked
 from .memory import CELL_SIZE, byte_array, new_result
-
-as_pointer = ctypes.c_void_p.from_param
 
 
 def find_global(name: str) -> int | None:
@@ -31,17 +27,12 @@ def core_function(name: str) -> Handle:
     return own(handle)
 
 
-@functools.cache
-def _function_call() -> Any:
-    return unchecked(blocking_api.TVMFFIFunctionCall)
-
-
 def invoke(function: Handle, cells: bytes) -> bytes:
     """Call with the GIL released. The caller owns the cell that comes back."""
     result = new_result()
     try:
         count = len(cells) // CELL_SIZE
-        failed = _function_call()(as_pointer(function._handle_), cells, count, result)
+        failed = hot.call(as_pointer(function._handle_), cells, count, result)
     except SystemError as error:
         raise interruption(error) from None
     if failed:

@@ -29,6 +29,7 @@ unpack_cells = _CELL.iter_unpack
 new_result = struct.Struct(f"{CELL_SIZE}x").pack
 
 _SPAN = struct.Struct("PN")
+_BYTES_DATA_OFFSET = bytes.__basicsize__ - 1  # the size counts the closing NUL
 _WORD = struct.Struct("P")
 _HEADER = struct.Struct("I4xi")
 
@@ -80,10 +81,15 @@ def header_at(handle: int) -> tuple[int, int]:
     return count, tag
 
 
+def pack_span(content: bytes) -> bytes:
+    """A TVMFFIByteArray that is valid while `content` lives."""
+    return _SPAN.pack(id(content) + _BYTES_DATA_OFFSET, len(content))
+
+
 def byte_array(content: str | bytes) -> abi.TVMFFIByteArray:
     """A TVMFFIByteArray that keeps its content alive."""
     if isinstance(content, str):
         content = content.encode("utf-8", "surrogateescape")
-    array = abi.TVMFFIByteArray(size=len(content))
-    ctypes.c_char_p.from_buffer(array).value = array.content = content
+    array = abi.TVMFFIByteArray.from_buffer_copy(pack_span(content))
+    array.content = content
     return array

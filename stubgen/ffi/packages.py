@@ -30,7 +30,7 @@ class Package:
         self._modules = {key: name for name, keys in (index or {}).items() for key in keys}
         self._built_in = module.startswith(f"{__package__}.")
         self._own = BUILT_IN if self._built_in else {}
-        self.scope = ANY_PACKAGE if self._built_in else package_scope(module, self._find)
+        self.scope = ANY_PACKAGE if self._built_in else package_scope(module, self.find)
 
     def library(self, *locations: str) -> Library:
         """The last of these libraries, which are loaded in order on its first use."""
@@ -41,7 +41,7 @@ class Package:
 
         Modules that inherit from each other have no import order that works.
         """
-        if cls := self._find(key):
+        if cls := self.find(key):
             return cls
         metaclass: Any = type(built_in_ancestor)
         stand_in = metaclass(key, (built_in_ancestor,), {})
@@ -67,7 +67,8 @@ class Package:
         anchor = self._anchor.rsplit(".", len(name) - len(child) - 1)[0]
         return ".".join(filter(None, (anchor, child)))
 
-    def _find(self, key: str) -> type[ObjectRef] | None:
+    def find(self, key: str) -> type[ObjectRef] | None:
+        """The class that this package has for a key. Its module is imported if need be."""
         if key not in self._own and (module := self._module_of(key)):
             importlib.import_module(module)
             return self._own.get(key) or _classes.get((module, key))

@@ -70,11 +70,12 @@ def deferred(prototype: Any, build: Callable[[Parameters], Body]) -> Any:
     def finish() -> Any:
         parameters = Parameters(prototype)
         lines, names = build(parameters)
-        function.__globals__.update(names)
+        namespace.update(names)
         function.__defaults__ = prototype.__defaults__
         function.__kwdefaults__ = parameters.keyword_defaults
         function.__code__ = _compile(parameters.header, *lines).replace(co_name=prototype.__name__)
         return function
 
-    function: Any = FunctionType(_first_call.__code__, {"finish__": finish})
+    namespace: dict[str, Any] = {"finish__": finish}
+    function: Any = FunctionType(_first_call.__code__, namespace)
     return functools.update_wrapper(function, prototype)

@@ -7,13 +7,13 @@ import functools
 from typing import Any
 
 from . import abi
-from .backend import Handle, wrapper
+from .backend import BareScope, Handle
 from .calls import call, call_core
 from .core import api
 from .decode import BY_VALUE, decode, decode_all, decode_borrowed
 from .encode import encode, new_frame
 from .errors import check
-from .handles import Scope, Wrapper
+from .handles import Scope
 from .memory import (
     CELL_SIZE,
     HEADER_SIZE,
@@ -34,15 +34,8 @@ INT64_RANGE = range(-(2**63), 2**63)
 _FieldAccess = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_char_p)
 _QUERY_ONLY = -2
 
-
-class _BareScope(dict[int, Wrapper]):
-    """Gives strings and numbers as themselves, and every other object as a bare handle."""
-
-    def __missing__(self, tag: int) -> Wrapper:
-        return self.setdefault(tag, wrapper(Handle, tag, self))
-
-
-BARE = _BareScope(BY_VALUE)
+# Gives strings and numbers as themselves, and every other object as a bare handle.
+BARE = BareScope(BY_VALUE)
 
 
 def _text(record: Any, member: str) -> str:
