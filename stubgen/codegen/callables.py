@@ -11,6 +11,15 @@ from stubgen.codegen.scope import Scope
 from stubgen.schema.model import ANY, Field, Function, Param, Signature, TypeRef
 
 _NOTHING = TypeRef("None")
+_HINTS = {
+    "DataType": "dtype",
+    "Device": "device",
+    "DLTensor*": "tensor",
+    "ffi.Tensor": "tensor",
+    "ffi.Shape": "shape",
+    "ffi.Function": "func",
+    "ffi.Module": "module",
+}
 
 
 class Wrapper(NamedTuple):
@@ -21,7 +30,8 @@ class Wrapper(NamedTuple):
     params: list[str]
     returns: str
     body: list[str]  # the docstring and the statement, as far as there are any
-    remark: str = ""
+    remark: str = ""  # a comment for the line of the name
+    first_param_remark: str = ""
 
 
 def function(scope: Scope, item: Function, name: str, is_export: bool) -> Wrapper:
@@ -61,6 +71,8 @@ def automatic_constructor(
     fields = [(f, name) for f, name in fields if f.init and not (f.skip and f.default)]
     fields.sort(key=lambda pair: (pair[0].kw_only, pair[0].default is not None))
     params = [names.claim("self", {name for _, name in fields})]
+    if fields and names.is_mangled(fields[0][1]):
+        params.append("/")  # or linters take it for the old spelling of positional-only
     for field, name in fields:
         if field.kw_only and "*" not in params:
             params.append("*")
@@ -88,6 +100,7 @@ def _params(scope: Scope, params: Sequence[Param], taken: set[str]) -> list[str]
             positional = index + 1
         else:
             name = next(known)
+            positional += positional == index and names.is_mangled(name)  # as type checkers read it
         optional = param.default and param.default.literal and param.default.value is None
         texts.append(
             _annotated(scope, name, TypeRef("Optional", (param.type,)) if optional else param.type)
@@ -115,14 +128,3 @@ def _hint(scope: Scope, ref: TypeRef) -> str:
         hint = names.identifier(names.snake_case(names.last_part(ref.name)).strip("_"))
         return hint if len(hint) > 1 else "arg"
     return _HINTS.get(ref.name, "arg")
-
-
-_HINTS = {
-    "DataType": "dtype",
-    "Device": "device",
-    "DLTensor*": "tensor",
-    "ffi.Tensor": "tensor",
-    "ffi.Shape": "shape",
-    "ffi.Function": "func",
-    "ffi.Module": "module",
-}

@@ -14,7 +14,8 @@ from stubgen.codegen.scope import Scope
 from stubgen.schema.model import EnumEntry, Field, Method, ObjectType
 
 # An override may narrow or widen as C++ pleases; mypy objects to only some of those.
-_OVERRIDE = "# type: ignore[override, unused-ignore]"
+_OVERRIDE = "  # type: ignore[override, unused-ignore]"
+_NO_RECEIVER = "  # noqa: PLW0211, RUF100"
 
 
 class Attribute(NamedTuple):
@@ -33,67 +34,76 @@ class Class(NamedTuple):
     structure: structures.Structure
     structure_annotation: str
     match_args: str
-    groups: list[list[Attribute]]  # the fields, then the enum entries
+    groups: list[list[Attribute]]  # fields, enum entries, nested classes
     wrappers: list[Wrapper]
 
 
 def reference_class(scope: Scope, key: str, member_names: MemberNames) -> Class:
     binding = scope.package.bindings[key]
+    written = binding.block.owner
     lineage = member_names.lineage(key)
     own_type, own = lineage[-1]
-    written = binding.block.owner
     ancestors = [ancestor.key for ancestor, _ in lineage[-2::-1]]
-    base_key, base, decorators = None, scope.builtin("object") if not ancestors else "", []
-    if written and ancestors:
-        base_key = _written_base(scope, binding, written, ancestors)
-    elif ancestors:
-        base_key = scope.package.nearest_class(ancestors)
-        base = scope.base(base_key, binding.position)
-    if own_type.final and not written:
-        decorators.append(scope.typing("final"))
+    base, unbound = _base(scope, binding, ancestors)
+    declared = _merged([members for _, members in lineage[-1 - unbound :]])
+    attributes = [name for _, name in (*declared.fields, *declared.methods, *declared.entries)]
+    body = scope.inside({"Obj", "_type_", *own.by_hand, *attributes, *dict(own.nested).values()})
 
-    # The members of the ancestors that have no class of their own are declared here.
-    declared = [members for _, members in lineage[-1 - _distance(base_key, ancestors) :]]
-    fields = [pair for members in declared for pair in members.fields if not pair[0].skip]
-    methods = {name: method for members in declared for method, name in members.methods}
-    entries = [pair for members in declared for pair in members.entries]
-    hidden = {"Obj", *own.by_hand, *methods, *(name for _, name in [*fields, *entries])}
-    scope = scope.inside(hidden)
-
-    all_fields = [pair for _, members in lineage for pair in members.fields]
     groups = [
-        [_field(scope, field, name) for field, name in fields if name not in own.by_hand],
-        [_entry(scope, key, entry, name) for entry, name in entries if name not in own.by_hand],
+        [_field(body, field, name) for field, name in declared.fields],
+        [_entry(body, key, entry, name) for entry, name in declared.entries],
+        [_nested(body, inner, name) for inner, name in declared.nested],
     ]
-    wrappers = [] if "__init__" in own.by_hand else _constructor(scope, own_type, all_fields)
-    for name, method in methods.items():
-        if name not in own.by_hand:
-            wrappers.append(_method(scope, method, name, declared[0]))
-    has_patterns = fields and "__match_args__" not in own.by_hand and ENUM not in (key, *ancestors)
-    patterns = [name for field, name in all_fields if not field.skip]
+    all_fields = [pair for _, members in lineage for pair in members.fields]
+    wrappers = [] if "__init__" in own.by_hand else _constructor(body, own_type, all_fields)
+    wrappers += [_method(body, method, name, declared) for method, name in declared.methods]
+    # The run time could supply them, but type checkers refuse positional patterns without.
+    patterns = [name for field, name in all_fields if not field.skip] if declared.fields else []
+    if "__match_args__" in own.by_hand or ENUM in (key, *ancestors):
+        patterns = []
     opens_class = not written or written.body[0].lineno == binding.block.line
+    doc = own_type.doc.strip() or f"The native type ``{key}``."
     return Class(
-        binding.name,
-        base,
-        decorators,
-        literals.docstring(own_type.doc.strip() or f"The native type ``{key}``.") * opens_class,
-        f"{scope.library(own_type.library)}.type({literals.string(key)})",
-        structures.structure(
-            scope if written else scope.inside(()),
-            key,
-            binding.structure or "Obj",
-            dict(all_fields),
+        name=binding.name,
+        base=base,
+        decorators=[scope.typing("final")] if own_type.final and not written else [],
+        doc=literals.docstring(doc) if opens_class else "",
+        native_type=f"{body.library(own_type.library)}.type({literals.string(key)})",
+        structure=structures.structure(
+            body if written else scope, key, binding.structure or "Obj", dict(all_fields)
         ),
         # Unannotated, the structure would count as a wrong override of the parent's.
-        "" if written else f"{scope.typing('ClassVar')}[{scope.typing('Any')}]",
-        literals.strings(patterns) if has_patterns else "",
-        [group for group in groups if group],
-        wrappers,
+        structure_annotation="" if written else f"{body.typing('ClassVar')}[{body.typing('Any')}]",
+        match_args=literals.strings(patterns) if patterns else "",
+        groups=[group for group in groups if group],
+        wrappers=wrappers,
     )
 
 
-def _distance(base_key: str | None, ancestors: list[str]) -> int:
-    return ancestors.index(base_key) if base_key else 0
+def _base(scope: Scope, binding: Binding, ancestors: list[str]) -> tuple[str, int]:
+    """The base class, and how many ancestors with no class lie between."""
+    if not ancestors:
+        return scope.builtin("object"), 0
+    if written := binding.block.owner:
+        return "", ancestors.index(_written_base(scope, binding, written, ancestors))
+    key = scope.package.nearest_class(ancestors)
+    return scope.base(key, binding.position), ancestors.index(key)
+
+
+def _merged(chain: list[Members]) -> Members:
+    """What one class declares for a run of types, the last its own, less what is hand-written."""
+    own = chain[-1]
+    # Lookup is by native name, so of two namesakes only the lower one can be reached.
+    fields = {field.name: (field, name) for members in chain for field, name in members.fields}
+    methods = {name: (method, name) for members in chain for method, name in members.methods}
+    entries = [pair for members in chain for pair in members.entries]
+    return own._replace(
+        fields=[(f, name) for f, name in fields.values() if not (f.skip or name in own.by_hand)],
+        methods=[pair for pair in methods.values() if pair[1] not in own.by_hand],
+        entries=[pair for pair in entries if pair[1] not in own.by_hand],
+        nested=[pair for pair in own.nested if pair[1] not in own.by_hand],
+        inherited=chain[0].inherited,
+    )
 
 
 def _written_base(scope: Scope, binding: Binding, written: ast.ClassDef, keys: list[str]) -> str:
@@ -136,6 +146,12 @@ def _entry(scope: Scope, key: str, entry: EnumEntry, name: str) -> Attribute:
     return Attribute(name, annotation, f"_type_.entry({literals.string(entry.name)}{library})")
 
 
+def _nested(scope: Scope, key: str, name: str) -> Attribute:
+    annotation = type_hints.quoted(scope, f"{scope.builtin('type')}[{scope.class_of(key)}]")
+    value = f"_type_.nested({literals.string(key)})"
+    return Attribute(name, f"{scope.typing('ClassVar')}[{annotation}]", value)
+
+
 def _constructor(scope: Scope, owner: ObjectType, fields: list[tuple[Field, str]]) -> list[Wrapper]:
     # Calling an enum looks an entry up.
     if owner.constructor is None or scope.package.inventory.is_enum(owner.key):
@@ -151,14 +167,16 @@ def _constructor(scope: Scope, owner: ObjectType, fields: list[tuple[Field, str]
     return [callables.wrapper(scope, [decorator], "__init__", signature, doc, has_receiver=True)]
 
 
-def _method(scope: Scope, method: Method, name: str, topmost: Members) -> Wrapper:
+def _method(scope: Scope, method: Method, name: str, declared: Members) -> Wrapper:
     decorators = [scope.builtin("staticmethod")] if method.static else []
     decorators.append(f"_type_.method({literals.string(method.name)})")
     wrapper = callables.wrapper(
         scope, decorators, name, method.signature, method.doc, has_receiver=not method.static
     )
-    if name in topmost.inherited:
-        overridden = topmost.inherited[name]
+    if method.static and "".join(wrapper.params[:1]).startswith(("self:", "cls:")):
+        wrapper = wrapper._replace(first_param_remark=_NO_RECEIVER)
+    if name in declared.inherited:
+        overridden = declared.inherited[name]
         if overridden is None or overridden._replace(doc="") != method._replace(doc=""):
             return wrapper._replace(remark=_OVERRIDE)
     return wrapper

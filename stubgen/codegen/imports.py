@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import itertools
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -16,7 +17,7 @@ CTYPES = Symbol("ctypes")
 class Definition(NamedTuple):
     """A name that the import section assigns."""
 
-    kind: str  # "library" for a handle, "alias" for a type alias
+    kind: str  # "package", "library" or "alias"
     value: str
 
 
@@ -58,6 +59,11 @@ class Imports:
         self.needed[symbol, alias] = runtime
         return alias
 
+    def has_in_time(self, symbol: Symbol) -> bool:
+        """Whether the import section can already count on the symbol under its own name."""
+        item = symbol, symbol.name or symbol.module
+        return self._by_hand.get(item, item in self.needed)
+
     def define(self, name: str, definition: Definition, hidden: Collection[str] = ()) -> str:
         for alias in self._aliases.get(definition, ()):
             if alias not in hidden:
@@ -80,7 +86,8 @@ class Imports:
 
 
 def _spellings(name: str, origin: str) -> Iterator[str]:
-    yield name
+    if not hasattr(builtins, name) and name != "annotations":  # which the file may rely on
+        yield name
     name = name.lstrip("_")
     if origin:
         yield f"{origin}_{name}"

@@ -23,6 +23,7 @@ class Members(NamedTuple):
     fields: list[tuple[Field, str]]
     methods: list[tuple[Method, str]]
     entries: list[tuple[EnumEntry, str]]
+    nested: list[tuple[str, str]]  # the bound keys in the namespace of the same name
     by_hand: frozenset[str]
     inherited: Mapping[str, Method | None]  # only a method can be overridden
     handed_down: Mapping[str, Method | None]
@@ -63,6 +64,10 @@ class MemberNames:
         fresh_names = {method.name: next(chosen) for method in fresh}
         named_methods = [(m, fresh_names.get(m.name) or overridden[m.name]) for m in methods]
         named_entries = [(entry, next(chosen)) for entry in entries]
+        below = self._package.inventory.types_in.get(owner.key, ())
+        below = [key for key in below if key in self._package.bindings]
+        inner = names.claim_all([names.last_part(key) for key in below], taken, _attribute)
+        nested = [*zip(below, inner, strict=True)]
 
         binding = self._package.bindings.get(owner.key)
         written = binding.block.owner if binding else None
@@ -70,7 +75,9 @@ class MemberNames:
         handed_down = {**inherited, **dict.fromkeys([*taken - inherited.keys(), *by_hand])}
         handed_down.update(dict.fromkeys(_RESERVED.get(owner.key, ())))
         handed_down.update((name, m) for m, name in named_methods if name not in by_hand)
-        return Members(named_fields, named_methods, named_entries, by_hand, inherited, handed_down)
+        return Members(
+            named_fields, named_methods, named_entries, nested, by_hand, inherited, handed_down
+        )
 
 
 def _attribute(name: str) -> str:

@@ -56,6 +56,12 @@ def claim_all(
     return names
 
 
+def capitalised(name: str) -> str:
+    """As linters want a type alias."""
+    name = name.lstrip("_")
+    return name[0].upper() + name[1:] if name[:1].isalpha() else f"T{name}"
+
+
 def snake_case(name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
 

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from stubgen.blocks.document import TOOL, Block, Document
+from stubgen.codegen import outline
 from stubgen.codegen.arrangement import Arrangement
 from stubgen.codegen.inventory import Inventory
 from stubgen.codegen.names import namespace_of
@@ -64,6 +65,10 @@ def misplaced_blocks(document: Document) -> Iterator[Problem]:
                 cause = f"the class {block.owner.name} holds {block.name} but has no base"
                 remedy = "derive it from its parent type's class, or from ffi.ObjectRef"
                 yield Problem(document.path, block.owner.lineno, cause, remedy)
+            written = outline.defined_names(block.owner.body)
+            for name in sorted({"Obj", "_type_"} & written.keys()):
+                cause = f"{name} is defined by hand and by {block.name}"
+                yield Problem(document.path, written[name], cause, "rename or remove yours")
         elif scopes or (block.scope and block is section):
             remedy = "move it to module level"
             if block.kind == "object":

@@ -51,10 +51,8 @@ def _render_module(scope: Scope, members: MemberNames) -> Rendered:
     document, blocks = scope.module.document, scope.module.blocks
     texts = [""] * len(blocks)
     # Hand-written classes name their bases themselves, so they choose first. The imports go last.
-    turns = {"import-section": 2}
-    for index in sorted(
-        range(len(blocks)), key=lambda i: turns.get(blocks[i].kind, not blocks[i].owner)
-    ):
+    turns = [2 if b.kind == "import-section" else 0 if b.owner else 1 for b in blocks]
+    for index in sorted(range(len(blocks)), key=turns.__getitem__):
         texts[index] = _text(scope, blocks[index], members)
     return Rendered(document, tuple(texts))
 

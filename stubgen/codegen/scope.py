@@ -47,6 +47,10 @@ class Scope(NamedTuple):
         """A name for a type, which only type checkers see."""
         return self.module.imports.define(name, Definition("alias", value), self.hidden)
 
+    def second_name(self, name: str) -> str:
+        """An alias of a class of this module, for where its own name would not reach it."""
+        return self.alias(f"_{names.capitalised(name)}", name)
+
     def library(self, name: str | None) -> str:
         """The handle of a library; None is libtvm_ffi."""
         libraries = self.package.inventory.catalog.libraries
@@ -76,7 +80,7 @@ class Scope(NamedTuple):
         if self.order.is_safe(self.module, binding.module):
             return self._imported(binding, runtime=True)
         if binding.module is self.module:
-            name = self.alias(f"_{binding.name.lstrip('_')}", binding.name)
+            name = self.second_name(binding.name)
         else:
             name = self._imported(binding, runtime=False)
         self.late_base(name, key)
@@ -112,7 +116,7 @@ class Scope(NamedTuple):
 
     def _local(self, name: str) -> str:
         if name in self.hidden or (self.hidden and names.is_mangled(name)):
-            return self.alias(f"_{name.lstrip('_')}", name)
+            return self.second_name(name)
         return name
 
     def _imported(self, binding: Binding, runtime: bool) -> str:

@@ -62,7 +62,7 @@ def import_section(scope: Scope) -> Section:
     for_checkers = [f"from . import {child} as {child}" for child in children]
     deferred = [item for item, runtime in imports.needed.items() if not runtime]
     for_checkers += [line for group in _statements(deferred) for line in group] + aliases
-    guard = scope.typing("TYPE_CHECKING") if for_checkers or for_run_time else ""
+    guard = _type_checking(scope) if for_checkers or for_run_time else ""
     groups = _statements([item for item, runtime in imports.needed.items() if runtime])
     has_annotations = any(
         b.kind in ("object", "global", "function", "module") for b in module.blocks
@@ -70,6 +70,14 @@ def import_section(scope: Scope) -> Section:
     if module.adds_future and (has_annotations or deferred):
         groups.insert(0, ["from __future__ import annotations"])
     return Section(groups, index, guard, for_checkers, for_run_time, libraries)
+
+
+def _type_checking(scope: Scope) -> str:
+    """Type checkers know the flag by its name, so it can have no alias."""
+    module, symbol = scope.module, Symbol("typing", "TYPE_CHECKING")
+    if "TYPE_CHECKING" in module.taken and not module.imports.has_in_time(symbol):
+        return f"{module.imports.use(Symbol('typing'))}.TYPE_CHECKING"
+    return module.imports.use(symbol)
 
 
 def _is_package_used(scope: Scope) -> bool:

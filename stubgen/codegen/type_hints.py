@@ -140,7 +140,7 @@ def _object(scope: Scope, key: str, wide: bool) -> list[str]:
     outer = scope.inside(())
     union = _union(outer, [outer.class_of(bound), *_converted(outer, accepted)])
     name = package.inventory.types[key].rename or names.identifier(names.last_part(key))
-    return [scope.alias(f"{name}Like", union)]
+    return [scope.alias(f"{names.capitalised(name)}Like", union)]
 
 
 def _converted(scope: Scope, accepted: Iterable[TypeRef]) -> list[str]:

@@ -46,7 +46,17 @@ def assert_tools_content(root, package, *scripts):
     """Black, ruff with its defaults and with this project's settings, and mypy."""
     succeed(sys.executable, "-m", "black", "--check", "--diff", "--fast", package, cwd=root)
     for settings in ("--isolated", f"--config={ROOT / 'pyproject.toml'}"):
-        succeed(sys.executable, "-m", "ruff", "check", "--no-cache", settings, package, cwd=root)
+        succeed(
+            sys.executable,
+            "-m",
+            "ruff",
+            "check",
+            "--no-cache",
+            "--output-format=concise",
+            settings,
+            package,
+            cwd=root,
+        )
     checked = mypy(root, package, *scripts)
     assert checked.returncode == 0, checked.stdout
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from stubgen.schema.catalog import load_catalog
 from tests.codegen.helpers import SECTION, assert_tools_content, declared, generate, project_with
 from tests.project import MARK, Project, block
 from tests.support import TESTING_LIB, run_python, stubgen
@@ -54,6 +55,14 @@ def test_parameters_are_wide_and_results_exact(tmp_path, native, wide, exact):
     project.save_schema()
     project.succeed("update")
     assert f"def feed(x: {wide}) -> {exact}:" in squeezed(project.read("zoo/a.py"))
+
+
+def test_every_built_in_type_has_an_annotation_that_exists(tmp_path):
+    project = project_with(tmp_path, {"a.py": SECTION + FEED})
+    project.schema["functions"]["zoo.feed"]["params"] = sorted(load_catalog(None).types)
+    project.save_schema()
+    project.succeed("update")
+    run_python("import typing, zoo.a; assert typing.get_type_hints(zoo.a.feed)", cwd=tmp_path)
 
 
 def test_overlays_rename_skip_widen_and_defer(tmp_path):
@@ -211,6 +220,7 @@ INDENTED = {name: block(name, indent="    ") for name in ("import-section", "glo
             "a.py:5: the class Cat holds object/zoo.Cat but has no",
         ),
         (f"{SECTION}{CAT}class Cat: ...\n", "a.py:5: object/zoo.Cat defines Cat, as line 7 does"),
+        (SECTION + in_class("Cat(ffi.ObjectRef)", "zoo.Cat", "Obj = 1"), "a.py:9: Obj is defined"),
         (SECTION + ANIMAL, "b.py:5: zoo.Animal is bound in a.py too"),
     ],
 )

@@ -61,7 +61,7 @@ def test_odd_names_docs_and_inheritance(project):
         assert (odd.twice().size, odd.twice().size_) == (1, 2)
         assert "two of its fields are named size" in odd.TwiceObj.__doc__
 
-        assert type(odd.echo(odd.a.B_.C(1, 2))) is odd.a.B_.C and odd.a.B(1).x == 1
+        assert type(odd.echo(odd.a.B.C(1, 2))) is odd.a.B_.C and odd.a.B(1).x == 1
         peng = odd.echo(odd.Peng(1, 2, 3, 4, 5))
         assert isinstance(peng, odd.right.Pong) and (peng.ping, peng.peng) == (1, 5)
         results = odd.x86_64(), getattr(odd, "__private")(), odd.int(7), odd.class_.f()
