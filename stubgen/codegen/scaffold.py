@@ -1,4 +1,4 @@
-"""Lays out a package for `init`: one module for each namespace, with markers for what is unbound."""
+"""Lays out a package for `init`: a module for each namespace, with markers for what is unbound."""
 
 from __future__ import annotations
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from stubgen.blocks.document import Document
 from stubgen.blocks.writing import Change, read_existing, write_all
-from stubgen.codegen.revision import Revision, changes_for, find_revisions
+from stubgen.codegen.revision import Revision, changes_for, find_revisions, hand_edits
 from stubgen.codegen.scaffold import scaffold
 from stubgen.commands.discovery import Discovery
 from stubgen.commands.dump import library_schema_text
@@ -25,7 +25,7 @@ from stubgen.config import (
 from stubgen.problems import Problem, StubgenError, display_path
 from stubgen.schema.catalog import load_catalog
 
-_BATCH = 250_000  # characters to format between two lines of progress; a few seconds of black
+_BATCH = 2_000_000  # characters to format between two lines of progress; a few seconds of black
 
 
 def run(
@@ -60,9 +60,10 @@ def run(
     plan = scaffold(catalog, directory, prefix, existing)
     types = len(catalog.types.keys() - catalog.builtin)
     functions = len(catalog.functions.keys() - catalog.builtin)
-    _progress(f"generating {len(plan.documents)} modules: {types} types, {functions} functions")
+    _progress(f"generating bindings (types: {types}, functions: {functions})")
     revisions = find_revisions(catalog, plan.documents, config.checksum)
-    _refuse_edited(revisions)
+    if problems := hand_edits(revisions):
+        raise StubgenError(*problems)
 
     contents = {document.path: document.source for document in plan.documents}
     contents.update(
@@ -80,7 +81,7 @@ def run(
     for notice in plan.notices:
         print(notice, file=sys.stderr)
     count = sum(change.before != change.after for change in changes)
-    print(f"{display_path(directory)} is ready ({count} files changed)")
+    print(f"{display_path(directory)} is ready (files changed: {count})")
 
 
 def _progress(text: str) -> None:
@@ -143,24 +144,12 @@ def _is_importable(path: Path, directory: Path) -> bool:
     return all((directory / folder / "__init__.py").exists() for folder in folders)
 
 
-def _refuse_edited(revisions: Sequence[Revision]) -> None:
-    remedy = "move the edit outside the markers, or discard it with `update --force`"
-    problems = [
-        Problem(document.path, block.line, f"the block {block.name} was edited by hand", remedy)
-        for document, stale, _ in revisions
-        for block, _, edited in stale
-        if edited
-    ]
-    if problems:
-        raise StubgenError(*problems)
-
-
 def _formatted(revisions: Sequence[Revision], directory: Path) -> Iterator[Change]:
     settings = black_settings(directory)
     start = size = 0
     for end, revision in enumerate(revisions, 1):
         size += sum(map(len, revision.texts.values()))
         if size >= _BATCH or end == len(revisions):
-            _progress(f"formatting modules {start + 1} to {end} of {len(revisions)}")
+            _progress(f"formatting modules ({start} of {len(revisions)} done)")
             yield from changes_for(revisions[start:end], settings)
             start, size = end, 0

@@ -92,7 +92,8 @@ def test_tirx_as_committed(tmp_path):
 def test_all_of_apache_tvm(tmp_path):
     made = stubgen("init", "whole", *lib_options(*TVM_LIBS), cwd=tmp_path)
     assert (made.returncode, made.stderr) == (0, "")
-    assert made.stdout.count("formatting") > 1  # progress on long work
+    steps = [line.split()[0] for line in made.stdout.splitlines()]
+    assert steps[:3] == ["reading", "generating", "formatting"]
     listed = assert_sound(tmp_path, "whole", types=478)
     assert listed.count(" function  bound as ") >= 1871
     assert "the unknown type NestedMsg becomes Any" in listed

@@ -11,9 +11,10 @@ from tests.codegen.helpers import assert_any_module_first, assert_tools_content
 from tests.project import Project
 from tests.schema.helpers import catalog_of
 
-WORDS = """from from_ self cls int str bool float property staticmethod object __x __x__ _x_ ffi _ffi
-ctypes builtins annotations Any Final ClassVar final Sequence Mapping TYPE_CHECKING TypeAlias Obj
-A AObj B _B a-b a_b 2d _package _zoo _type_ __getattr__ __all__ name value same_as args None"""
+WORDS = """from from_ self cls int str bool float property staticmethod object __x __x__ _x_ ffi
+_ffi ctypes builtins annotations Any Final ClassVar final Sequence Mapping TYPE_CHECKING TypeAlias
+Obj A AObj B _B a-b a_b 2d _package _zoo _type_ __getattr__ __all__ name value same_as
+args None"""
 
 
 def colliding_schema(chance):

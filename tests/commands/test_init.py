@@ -108,7 +108,7 @@ def test_it_runs_again_after_the_library_has_grown(project):
     (project / ".gitignore").write_text("odd/\n")  # as for bindings that a build makes
     init(project, "--prefix", "odd")
     before = snapshot(project)
-    assert "0 files changed" in init(project).stdout
+    assert "files changed: 0" in init(project).stdout
     assert snapshot(project) == before
 
     mine = "\n\ndef fresh() -> int:\n    return _fresh() + 10  # mine\n"
@@ -126,7 +126,7 @@ def test_it_runs_again_after_the_library_has_grown(project):
 def test_it_adds_to_files_that_a_user_wrote(project):
     (project / "odd").mkdir()
     written = {
-        "__init__.py": '#!/bin/false\r\n"""Mine."""\r\nimport os\r\n\r\ndef class_():\r\n  return os',
+        "__init__.py": '#!/bin/false\r\n"""Mine."""\r\nimport os\r\n\r\ndef class_(): return os',
         "right.py": "# -*- coding: latin-1 -*-\nNAME = 'é'\n",
         "a.py": "from . import class_\n",
     }
