@@ -43,7 +43,7 @@ class _Survey(NamedTuple):
 
     def report_up_to_date(self) -> None:
         count = sum(len(target.selected) for target, _ in self.packages)
-        print(f"{_counted(count, 'file')} up to date" if count else "no marked files found")
+        print(f"{_counted(count, 'file')} up to date" if count else "found no blocks to generate")
 
 
 def update(paths: Sequence[Path], schemas: Path | None, force: bool) -> None:
