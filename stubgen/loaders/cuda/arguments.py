@@ -1,0 +1,124 @@
+"""From Python values to what `cuLaunchKernel` takes. Nothing is truncated or guessed."""
+
+from __future__ import annotations
+
+import ctypes
+import operator
+import struct
+from collections.abc import Iterable
+from typing import Any
+
+from stubgen import ffi
+from stubgen.ffi import dlpack
+
+from .context import Context
+from .images import Kind, Parameter
+
+POINTER_SIZE = 8
+
+_FLOAT_FORMATS = {2: "<e", 4: "<f", 8: "<d"}
+_CTYPES_KINDS: dict[str, Kind] = {
+    **dict.fromkeys("?cbBhHiIlLqQP", "integer"),
+    **dict.fromkeys("fd", "float"),
+}
+_NUMPY_KINDS: dict[str, Kind] = {"b": "integer", "i": "integer", "u": "integer", "f": "float"}
+_LEGACY_STREAM = 1  # CU_STREAM_LEGACY; DLPack forbids 0, which means the same to the driver
+
+
+def bounded(value: Any, what: str, lowest: int, bits: int) -> int:
+    """An integer that ctypes will not cut down to size."""
+    number = operator.index(value)
+    if not lowest <= number < 2**bits:
+        raise ValueError(f"{what} is {number}; use {lowest} to {2**bits - 1}")
+    return number
+
+
+def dimensions(value: Any, what: str) -> list[int]:
+    """The x, y and z of a grid or a block."""
+    lengths = list(value) if isinstance(value, Iterable) else [value]
+    if not 1 <= len(lengths) <= 3:
+        raise ValueError(f"the {what} has {len(lengths)} dimensions; give 1 to 3")
+    return [bounded(length, f"a length of the {what}", 1, 32) for length in (*lengths, 1, 1)[:3]]
+
+
+def stream_handle(stream: Any) -> int:
+    """The CUstream of None, a handle, or another library's stream object."""
+    if hasattr(stream, "__cuda_stream__"):
+        stream = stream.__cuda_stream__()[1]
+    elif isinstance(stream, ctypes.c_void_p):
+        stream = stream.value
+    stream = getattr(stream, "cuda_stream", stream)  # PyTorch's
+    return 0 if stream is None else bounded(stream, "the stream's handle", 0, 64)
+
+
+def borrow_tensor(producer: Any, context: Context, stream: int) -> ffi.Tensor:
+    """A producer's tensor, with the producer's pending work ordered before `stream`."""
+    if isinstance(producer, ffi.Tensor) or not _has_streams(producer):
+        return context.require_accessible(ffi.from_dlpack(producer))
+    stream = stream or _LEGACY_STREAM
+    try:
+        capsule = producer.__dlpack__(stream=stream, max_version=dlpack.VERSION)
+    except TypeError:  # a producer from before DLPack 1.0
+        capsule = producer.__dlpack__(stream=stream)
+    return context.require_accessible(ffi.from_dlpack(capsule))
+
+
+def _has_streams(producer: Any) -> bool:
+    return ffi.Device(*producer.__dlpack_device__()).type in ("cuda", "cuda_managed")
+
+
+def pack(value: object, parameter: Parameter) -> bytes:
+    """Exactly the bytes of the parameter."""
+    typed = _typed(value)
+    if typed is None:
+        return _pack_number(value, parameter)
+    content, kind = typed
+    if len(content) != parameter.size or len({kind, parameter.kind} - {None}) > 1:
+        raise TypeError(
+            f"the kernel takes {_describe(parameter)}, but this {type(value).__name__} is "
+            f"{_describe(Parameter(len(content), kind))}; convert it"
+        )
+    return content
+
+
+def _typed(value: Any) -> tuple[bytes, Kind | None] | None:
+    """The bytes and the kind of a value that has a width of its own."""
+    if value is None or isinstance(value, ffi.Tensor):
+        address = 0 if value is None else value.data_ptr()
+        return address.to_bytes(POINTER_SIZE, "little"), "integer"
+    if isinstance(value, bytes | ctypes.Structure | ctypes.Union | ctypes.Array):
+        return bytes(value), None
+    if isinstance(value, ctypes._SimpleCData):
+        code: str = value._type_  # type: ignore[attr-defined]
+        if code in _CTYPES_KINDS:
+            return bytes(value), _CTYPES_KINDS[code]
+    elif hasattr(value, "__array_interface__") and value.dtype.kind != "O":  # a NumPy scalar
+        return value.tobytes(), _NUMPY_KINDS.get(value.dtype.kind)
+    return None
+
+
+def _pack_number(value: object, parameter: Parameter) -> bytes:
+    size, kind = parameter
+    if not isinstance(value, int | float):
+        raise TypeError(
+            f"a kernel cannot take a {type(value).__name__}; "
+            "pass a tensor on the device, a number, or a ctypes or NumPy scalar"
+        )
+    if kind == "float" and size in _FLOAT_FORMATS:
+        return struct.pack(_FLOAT_FORMATS[size], float(value))
+    if kind != "integer":
+        raise TypeError(
+            f"the kernel takes {size} bytes whose type the module does not declare; "
+            f"state it, as in ctypes.c_int32({value!r}) or ctypes.c_float({value!r})"
+        )
+    if isinstance(value, float):
+        raise TypeError(f"the kernel takes {_describe(parameter)}, not {value!r}; pass an int")
+    # Compilers declare signed parameters as unsigned too, so both ranges are let through.
+    if not -(2 ** (8 * size - 1)) <= value < 2 ** (8 * size):
+        raise OverflowError(f"{value} does not fit {_describe(parameter)}; widen the parameter")
+    return value.to_bytes(size, "little", signed=value < 0)
+
+
+def _describe(parameter: Parameter) -> str:
+    size, kind = parameter
+    return f"{'an' if size == 1 else 'a'} {8 * size}-bit {kind}" if kind else f"{size} bytes"

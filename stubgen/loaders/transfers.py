@@ -1,0 +1,77 @@
+"""What moving a tensor to a device or a server and back needs on this side."""
+
+from __future__ import annotations
+
+import ctypes
+import math
+import operator
+import sys
+from collections.abc import Iterable
+from typing import SupportsIndex, TypeAlias
+
+from stubgen import ffi
+from stubgen.ffi import abi
+from stubgen.ffi.backend import own
+from stubgen.ffi.core import api
+from stubgen.ffi.errors import check
+from stubgen.ffi.lifetimes import tie
+
+ShapeLike: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
+
+ALIGNMENT = 64  # what compiled kernels expect of their data
+_HOST_MEMORY = ("cpu", "cuda_host")
+
+
+def measure(shape: ShapeLike, dtype: ffi.DataType) -> tuple[tuple[int, ...], int]:
+    """The lengths and the bytes of a packed tensor. ValueError if there can be no such tensor."""
+    lengths = tuple(map(operator.index, shape if isinstance(shape, Iterable) else [shape]))
+    bits = dtype.bits * dtype.lanes
+    if bits <= 0 or min(lengths, default=0) < 0:
+        raise ValueError(
+            f"no tensor has shape {lengths} and dtype {str(dtype)!r}; "
+            "use lengths of 0 or more and a dtype of fixed size"
+        )
+    if math.prod(filter(None, lengths)) * dtype.itemsize > sys.maxsize:
+        raise ValueError(f"a tensor of shape {lengths} is too large; use a smaller one")
+    return lengths, (math.prod(lengths) * bits + 7) // 8
+
+
+def tensor_over(
+    address: int, shape: tuple[int, ...], dtype: ffi.DataType, device: ffi.Device, owner: object
+) -> ffi.Tensor:
+    """A packed tensor over memory that lives as long as `owner`, which the tensor keeps."""
+    managed, out = abi.DLManagedTensor(), ctypes.c_void_p()
+    description = managed.dl_tensor
+    description.data, description.ndim = address, len(shape)
+    description.shape = (ctypes.c_int64 * len(shape))(*shape)
+    description.dtype = abi.DLDataType(*dtype.__dlpack_data_type__())
+    description.device = abi.DLDevice(*device.__dlpack_device__())
+    check(api.TVMFFITensorFromDLPack(managed, 0, 0, out))
+    assert out.value
+    tie(out.value, (managed, owner))
+    tensor: ffi.Tensor = ffi.convert(own(out.value))
+    return tensor
+
+
+def host_empty(shape: tuple[int, ...], dtype: ffi.DataType) -> ffi.Tensor:
+    """A new tensor in this process's memory."""
+    storage = ctypes.create_string_buffer(measure(shape, dtype)[1] + ALIGNMENT)
+    address = ctypes.addressof(storage)
+    return tensor_over(address + -address % ALIGNMENT, shape, dtype, ffi.Device("cpu"), storage)
+
+
+def host_source(source: ffi.TensorLike) -> ffi.Tensor:
+    """A DLPack producer as a tensor whose bytes can be read in one piece."""
+    tensor = ffi.from_dlpack(source)
+    if tensor.device.type not in _HOST_MEMORY:
+        raise ValueError(f"cannot upload a tensor that is on {tensor.device}; copy it to the CPU")
+    require_contiguous(tensor)
+    return tensor
+
+
+def require_contiguous(tensor: ffi.Tensor) -> None:
+    if not tensor.is_contiguous():
+        raise ValueError(
+            f"the tensor of shape {tensor.shape} has strides {tensor.strides}; "
+            "pass a contiguous copy"
+        )
