@@ -1,0 +1,1 @@
+"""Holds arena.h, which the server includes and the apache-tvm wheel lacks."""

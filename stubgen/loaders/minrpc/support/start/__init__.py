@@ -1,0 +1,1 @@
+"""An include folder from which the server's "../../support/arena.h" leads to ours."""
