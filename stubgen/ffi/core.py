@@ -12,7 +12,7 @@ from .linker import address_of, loaded_path
 from .locate import locate
 
 SONAME = "libtvm_ffi.so"
-OLDEST_VERSION = (0, 1, 15)
+OLDEST_VERSION = (0, 1, 14)
 FIRST_UNSUPPORTED_VERSION = (0, 2, 0)
 
 as_pointer = ctypes.c_void_p.from_param
@@ -51,13 +51,16 @@ def _check_version(library: ctypes.CDLL, path: str) -> None:
     if hasattr(library, "TVMFFIGetVersion"):
         library.TVMFFIGetVersion(ctypes.byref(version))
     found = (version.major, version.minor, version.patch)
-    if not OLDEST_VERSION <= found < FIRST_UNSUPPORTED_VERSION:
+    in_range = OLDEST_VERSION <= found < FIRST_UNSUPPORTED_VERSION
+    # Post-releases may report the next version: 0.1.13.post3 says 0.1.14, but has no big integers.
+    if not in_range or not hasattr(library, "TVMFFIBigIntFromByteArray"):
         have, oldest, limit = (
             ".".join(map(str, v)) for v in (found, OLDEST_VERSION, FIRST_UNSUPPORTED_VERSION)
         )
+        have = f"{have} without big integers" if in_range else have if any(found) else "unknown"
         raise OSError(
-            f"{path} has TVM FFI ABI version {have if any(found) else 'unknown'}, which stubgen "
-            f"does not support; run `pip install 'apache-tvm-ffi>={oldest},<{limit}'`"
+            f"{path} has TVM FFI ABI version {have}, which stubgen does not support; "
+            f"run `pip install 'apache-tvm-ffi>={oldest},<{limit}'`"
         )
 
 
