@@ -1,0 +1,94 @@
+"""A small zoo, kept in C++."""
+
+# tvm-ffi-stubgen(prefix): zoo
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+import ctypes
+from typing import Any, ClassVar, Final, final
+
+from stubgen import ffi
+
+_package: ffi.Package = ffi.Package(
+    __name__,
+    __file__,
+    index={
+        ".": ("zoo.Animal", "zoo.Diet"),
+    },
+)
+
+_zoo = _package.library("../build/libzoo.so")
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/zoo.Diet
+class DietObj(ctypes.Structure):
+    """Memory layout of ``zoo.Diet``."""
+
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("_int_index", ctypes.c_int64),
+        ("_str_index", ffi.AnyCell),
+    )
+
+
+@final
+class Diet(ffi.Enum):
+    """What an animal eats."""
+
+    _type_ = _zoo.type("zoo.Diet")
+    Obj: ClassVar[Any] = DietObj
+
+    plants: ClassVar[Diet] = _type_.entry("plants")
+    meat: ClassVar[Diet] = _type_.entry("meat")
+
+
+# tvm-ffi-stubgen(end)
+
+
+class Animal(ffi.ObjectRef):
+    """A resident of the zoo."""
+
+    # tvm-ffi-stubgen(begin): object/zoo.Animal
+    class Obj(ctypes.Structure):
+        """Memory layout of ``zoo.Animal``."""
+
+        _fields_ = (
+            ("_header_", ffi.ObjectHeader),
+            ("name", ffi.AnyCell),
+            ("diet", ctypes.c_void_p),
+            ("weight", ctypes.c_double),
+        )
+
+    _type_ = _zoo.type("zoo.Animal")
+    __match_args__ = ("name", "diet", "weight")
+
+    name: Final[str] = _type_.field("name")
+    diet: Final[Diet] = _type_.field("diet")
+    weight: float = _type_.field("weight")
+    """In kilograms."""
+
+    @_type_.constructor("automatic")
+    def __init__(self, name: str, diet: Diet, weight: float) -> None: ...
+
+    @_type_.method("feed")
+    def feed(self, kilograms: float) -> float:
+        """Eat a meal, and return the new weight."""
+        ffi.native()
+
+    # tvm-ffi-stubgen(end)
+
+    def ration(self) -> float:
+        """Kilograms of food for one day."""
+        return self.weight / (20 if self.diet == Diet.meat else 10)
+
+
+# tvm-ffi-stubgen(begin): global/zoo
+@_zoo.function("zoo.scale")
+def scale(rations: ffi.TensorLike, factor: float) -> None:
+    """Multiply a float32 vector by a factor, in place."""
+
+
+# tvm-ffi-stubgen(end)
