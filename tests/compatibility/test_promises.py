@@ -1,0 +1,62 @@
+"""What users wrote against a release, and what they stored with it, keeps working.
+
+Never edit `format1/`: it is a project as the first release made it.
+"""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import run_python, stubgen, succeed
+
+HERE = Path(__file__).parent
+PROGRAM = """
+import copy, warnings
+warnings.simplefilter("error")
+import frozen
+from frozen import abi
+
+couple = frozen.Couple(first=1, second=2)
+assert (couple.a, couple.sum(), couple.doubled(), frozen.add_one(number=1)) == (1, 3, 6, 2)
+assert frozen.Couple.Obj.from_address(couple.__chandle__()).b == 2
+assert type(frozen.echo(couple)) is frozen.Couple and copy.copy(couple) == couple
+
+child = frozen.TestCxxAutoInitChild(1, 2, child_kw_only=3)
+child.parent_default += 1
+assert isinstance(child, frozen.TestCxxAutoInitParent) and child.parent_default == 6
+assert frozen.TestCxxClassHiddenField(1, 2).v_i32 == 2
+assert frozen.SchemaAllTypes.make_with(1, 2.0, "s").append_int([1], 2) == [1, 2]
+assert frozen.enum_variant_get("Beta") is frozen.TestEnumVariant.Beta
+assert frozen.testing_dll_schema_id_int(5) == 5 and frozen.nop(1, 2) is None
+assert abi.version().major == 0
+"""
+
+
+def test_the_public_names_and_signatures_are_those_recorded():
+    recorded = set((HERE / "surface.txt").read_text().splitlines())
+    current = set(succeed(sys.executable, HERE / "surface.py").stdout.splitlines())
+    assert not recorded - current, "gone or changed: programs written against these must still work"
+    assert not current - recorded, "new: record them by running surface.py into surface.txt"
+
+
+@pytest.fixture
+def project(tmp_path):
+    return shutil.copytree(HERE / "format1", tmp_path / "project")
+
+
+def test_bindings_that_the_first_release_generated_still_run(project):
+    assert run_python(PROGRAM, cwd=project).stderr == ""
+
+
+def test_its_schemas_overlay_and_configuration_still_generate_them(project):
+    for path in project.glob("frozen/*.py"):
+        kept, inside = [], False
+        for line in path.read_text().splitlines(keepends=True):
+            inside = inside and "tvm-ffi-stubgen(end)" not in line
+            kept += [line] * (not inside)
+            inside = inside or "tvm-ffi-stubgen(begin)" in line
+        path.write_text("".join(kept))
+    assert [stubgen(c, cwd=project).returncode for c in ("check", "update", "check")] == [1, 0, 0]
+    assert run_python(PROGRAM, cwd=project).stderr == ""
