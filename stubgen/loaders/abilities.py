@@ -25,6 +25,7 @@ _HARMLESS = _names("""
     TVMFFIErrorSetRaisedFromCStrParts TVMFFIFunctionCall TVMFFIGetTypeInfo TVMFFIGetVersion
     TVMFFIHandleDeinitOnce TVMFFIHandleInitOnce TVMFFIObjectDecRef TVMFFIObjectIncRef
     TVMFFIStringFromByteArray TVMFFITensorToDLPack TVMFFITensorToDLPackVersioned
+    TVMFFIGetTypeAttrColumn
     """)
 # Ways to make an object whose deleter, code or data lies in the library.
 _MAKING = _names("""
@@ -34,10 +35,7 @@ _MAKING = _names("""
     """)
 _OPERATOR_NEW = ("_Znw", "_Zna")
 # Ways to find a function that nobody passed in.
-_FINDING = _names("""
-    TVMFFIEnvModLookupFromImports TVMFFIFunctionGetGlobal TVMFFIGetTypeAttrColumn
-    TVMFFITypeKeyToIndex
-    """)
+_FINDING = _names("TVMFFIEnvModLookupFromImports TVMFFIFunctionGetGlobal TVMFFITypeKeyToIndex")
 _STARTING_THREADS = frozenset(("pthread_create", "thrd_create", "timer_create"))
 _STD_THREAD = "_ZNSt6thread15_M_start_thread"
 # Other ways to have code run after a call has returned, or to hide what is called.
@@ -122,6 +120,8 @@ def assess(elf: ElfFile, handle: int) -> Abilities:
     # "3tvm" is the C++ namespace in a mangled name.
     registers = any(name.startswith("TVMFFI") or "3tvm" in name for name in unlisted)
     unseen = _starts_threads(imports) or bool(imports & _UNACCOUNTABLE)
+    # An error of its own making can linger in the thread pool that ran the task.
+    unseen |= makes and imports >= {"TVMBackendParallelLaunch", "TVMFFIErrorSetRaised"}
     return Abilities(
         # Some global functions register, or store, what they are given.
         registers=registers or (makes and bool(imports & _FINDING)),

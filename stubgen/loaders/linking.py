@@ -19,6 +19,7 @@ from .mapping import Mapping, open_mapping
 
 _CONTEXT_SLOT = "__tvm_ffi__library_ctx"
 _OLD_CONTEXT_SLOT = "__tvm_module_ctx"
+_VTABLE_POINTER_SIZE = 8  # the slot takes a C++ ModuleObj*, which starts before the header
 
 _lock = _thread.RLock()
 _by_handle: weakref.WeakValueDictionary[int, LinkedLibrary] = weakref.WeakValueDictionary()
@@ -52,7 +53,7 @@ class LinkedLibrary:
             _import(context, imported)
         self.mapping.referents.append(context)
         for slot in slots:
-            set_pointer_at(self.mapping.address(slot), context._handle_)
+            set_pointer_at(self.mapping.address(slot), context._handle_ - _VTABLE_POINTER_SIZE)
         return context
 
     def add_import(self, other: Module) -> None:

@@ -117,6 +117,8 @@ def _capsule_destructor() -> int:
 
 
 def _close(capsule: int) -> None:
+    if capsule not in _unfinished:  # Ctrl-C came before it was entered
+        return
     handle, referents = _unfinished.pop(capsule)
     name = path_of(handle)
     dlclose(handle)
