@@ -1,24 +1,23 @@
 """The TVM runtime: memory scopes, tensors and devices."""
 
 # tvm-ffi-stubgen(prefix): runtime
-# tvm-ffi-stubgen(import-object): collections.abc.Iterable
 # tvm-ffi-stubgen(import-object): contextlib.suppress
-# tvm-ffi-stubgen(import-object): math.prod
 # tvm-ffi-stubgen(import-object): operator.index
-# tvm-ffi-stubgen(import-object): typing.SupportsIndex
+# tvm-ffi-stubgen(import-object): stubgen.ffi.shapes.ShapeLike
+# tvm-ffi-stubgen(import-object): stubgen.ffi.shapes.measure
 # tvm-ffi-stubgen(import-object): typing.final
 # tvm-ffi-stubgen(begin): import-section
 # isort: off
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from math import prod
 from operator import index
-from typing import Any, ClassVar, Final, SupportsIndex, final
+from typing import Any, ClassVar, Final, final
 
 from stubgen import ffi
+from stubgen.ffi.shapes import ShapeLike, measure
 
 from . import _package
 
@@ -93,19 +92,16 @@ class MemoryScope(ffi.Enum):
 
 MemoryScopeObj = MemoryScope.Obj
 
-_Shape = Iterable[SupportsIndex] | SupportsIndex
-_MAX_BYTES = 2**60 - 1  # the library counts a tensor's bits in 64 bits
-
 
 def empty(
-    shape: _Shape,
+    shape: ShapeLike,
     dtype: object = "float32",
     device: ffi.Device | str = "cpu",
     mem_scope: MemoryScope | str | None = None,
 ) -> ffi.Tensor:
     """Allocate an uninitialised tensor, in the given scope or the global one."""
     dtype, device = ffi.DataType(dtype), ffi.Device(device)
-    lengths = _checked_shape(shape, dtype)
+    lengths, _ = measure(shape, dtype)  # the library takes any shape, even a negative one
     scope = None if mem_scope is None else MemoryScope(mem_scope)
     if not _exists(device):
         raise ValueError(
@@ -115,33 +111,21 @@ def empty(
 
 
 def create_view(
-    source: ffi.TensorLike, shape: _Shape, dtype: object = None, relative_byte_offset: int = 0
+    source: ffi.TensorLike, shape: ShapeLike, dtype: object = None, relative_byte_offset: int = 0
 ) -> ffi.Tensor:
     """A tensor with another shape and dtype over the storage of `source`, which it keeps alive."""
     tensor = source if isinstance(source, ffi.Tensor) else ffi.from_dlpack(source)
     dtype = tensor.dtype if dtype is None else ffi.DataType(dtype)
-    lengths, start = _checked_shape(shape, dtype), index(relative_byte_offset)
+    lengths, nbytes = measure(shape, dtype)
     if not tensor.is_contiguous():
         raise ValueError("cannot view a tensor that is not contiguous; copy it first")
-    end = start + (prod(lengths) * dtype.bits * dtype.lanes + 7) // 8
+    start, end = index(relative_byte_offset), index(relative_byte_offset) + nbytes
     if start < 0 or end > tensor.nbytes:
         raise ValueError(
             f"the view needs bytes {start} to {end} of a tensor that has {tensor.nbytes}; "
             "use a smaller shape or another offset"
         )
     return TensorCreateView(tensor, lengths, dtype, start)
-
-
-def _checked_shape(shape: _Shape, dtype: ffi.DataType) -> tuple[int, ...]:
-    """The library takes any shape, and then gives a tensor that lies about its storage."""
-    lengths = tuple(map(index, shape)) if isinstance(shape, Iterable) else (index(shape),)
-    if dtype.bits == 0 or dtype.lanes < 1:
-        raise ValueError(f"the dtype {str(dtype)!r} has no fixed size; use one such as 'float32'")
-    if any(length < 0 for length in lengths):
-        raise ValueError(f"the shape {lengths} has a negative length; use 0 or more")
-    if prod(filter(None, lengths)) * dtype.itemsize > _MAX_BYTES:
-        raise ValueError(f"the shape {lengths} overflows the size of a tensor; use a smaller one")
-    return lengths
 
 
 def get_device_attr(device: ffi.Device | str, name: str) -> Any:

@@ -37,13 +37,17 @@ def _small_bytes(tag: int, bits: int) -> bytes:
     return _pack_bits(bits)[: tag >> 32]
 
 
+def _dtype(tag: int, bits: int) -> object:
+    return unpack_dtype(_pack_bits(bits)[:4])
+
+
 _INLINE: dict[int, Callable[[int, int], Any]] = {
     abi.kTVMFFINone: lambda tag, bits: None,
     abi.kTVMFFIInt: lambda tag, bits: bits,
     abi.kTVMFFIBool: lambda tag, bits: bits != 0,
     abi.kTVMFFIFloat: lambda tag, bits: _unpack_float(_pack_bits(bits))[0],
     abi.kTVMFFIOpaquePtr: lambda tag, bits: ctypes.c_void_p(bits),
-    abi.kTVMFFIDataType: lambda tag, bits: unpack_dtype(_pack_bits(bits)[:4]),
+    abi.kTVMFFIDataType: _dtype,
     abi.kTVMFFIDevice: lambda tag, bits: unpack_device(_pack_bits(bits)),
     abi.kTVMFFIRawStr: lambda tag, bits: ctypes.string_at(bits).decode("utf-8", "surrogateescape"),
     abi.kTVMFFIByteArrayPtr: lambda tag, bits: bytes_at(bits),

@@ -3,11 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import math
-import operator
-import sys
-from collections.abc import Iterable
-from typing import SupportsIndex, TypeAlias
 
 from stubgen import ffi
 from stubgen.ffi import abi
@@ -15,25 +10,10 @@ from stubgen.ffi.backend import own
 from stubgen.ffi.core import api
 from stubgen.ffi.errors import check
 from stubgen.ffi.lifetimes import tie
-
-ShapeLike: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
+from stubgen.ffi.shapes import measure
 
 ALIGNMENT = 64  # what compiled kernels expect of their data
 _HOST_MEMORY = ("cpu", "cuda_host")
-
-
-def measure(shape: ShapeLike, dtype: ffi.DataType) -> tuple[tuple[int, ...], int]:
-    """The lengths and the bytes of a packed tensor. ValueError if there can be no such tensor."""
-    lengths = tuple(map(operator.index, shape if isinstance(shape, Iterable) else [shape]))
-    bits = dtype.bits * dtype.lanes
-    if bits <= 0 or min(lengths, default=0) < 0:
-        raise ValueError(
-            f"no tensor has shape {lengths} and dtype {str(dtype)!r}; "
-            "use lengths of 0 or more and a dtype of fixed size"
-        )
-    if math.prod(filter(None, lengths)) * dtype.itemsize > sys.maxsize:
-        raise ValueError(f"a tensor of shape {lengths} is too large; use a smaller one")
-    return lengths, (math.prod(lengths) * bits + 7) // 8
 
 
 def tensor_over(

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 
 from stubgen import ffi
+from stubgen.ffi.shapes import ShapeLike, measure
 from stubgen.loaders import transfers
 
 from . import abi
@@ -82,10 +83,10 @@ class Context:
         check(api.cuCtxGetApiVersion(self.handle, version), "get the context's version")
         return version.value
 
-    def empty(self, shape: transfers.ShapeLike, dtype: object = "float32") -> ffi.Tensor:
+    def empty(self, shape: ShapeLike, dtype: object = "float32") -> ffi.Tensor:
         """An uninitialised tensor on the device, freed when its last reference goes."""
         dtype = ffi.DataType(dtype)
-        lengths, size = transfers.measure(shape, dtype)
+        lengths, size = measure(shape, dtype)
         memory = _Allocation(self, max(size, 1))  # the driver refuses 0 bytes
         return transfers.tensor_over(memory.address, lengths, dtype, self._ffi_device, memory)
 

@@ -9,6 +9,7 @@ from typing import Self
 
 from stubgen import ffi
 from stubgen.ffi import abi
+from stubgen.ffi.shapes import ShapeLike, measure
 from stubgen.loaders import transfers
 
 from . import wire
@@ -64,10 +65,10 @@ class Session:
             raise ServerError(f"the server lacks {name}; build it again with with_minrpc")
         return function
 
-    def empty(self, shape: transfers.ShapeLike, dtype: object = "float32") -> RemoteTensor:
+    def empty(self, shape: ShapeLike, dtype: object = "float32") -> RemoteTensor:
         """An uninitialised tensor on the server's CPU."""
         dtype, device = ffi.DataType(dtype), ffi.Device("cpu")
-        lengths, size = transfers.measure(shape, dtype)
+        lengths, size = measure(shape, dtype)
         request = wire.pack_values(device, max(size, 1), transfers.ALIGNMENT, dtype)
         (data,) = self._channel.request(Code.ALLOCATE, request)
         tensor = RemoteTensor(self._channel, wire.Layout(data.value, device, lengths, dtype))
