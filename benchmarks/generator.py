@@ -7,15 +7,14 @@ bytecode. Memory is the peak resident size of the largest process in a run.
 import argparse
 import importlib.util
 import json
-import os
 import re
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
+
+from processes import Cost, cache_bytecode_in, measure, take_turns
 
 TIRX = ("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 TVM = ("tvm:tvm_runtime", "tvm:tvm_runtime_extra", "tvm:tvm_compiler")
@@ -28,47 +27,13 @@ sys.modules["numpy"] = sys.modules["ml_dtypes"] = None
 from tvm_ffi.stub.cli import __main__
 sys.exit(__main__())
 """
-# A child's peak memory counts that of its parent, so the parent has to be small.
-STOPWATCH = """
-import os, sys, time
-start = time.perf_counter()
-_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
-print("", time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6)
-sys.exit(status != 0)
-"""
 COPIES = 10
-
-
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-    spread: float = 0.0  # of the time: (slowest - quickest) / median
-
-
-def measure(folder, *arguments):
-    """Run Python with these arguments. It must exit with 0."""
-    command = [sys.executable, "-S", "-c", STOPWATCH, sys.executable, *arguments]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    if done.returncode:
-        sys.exit(f"{' '.join(arguments)} failed:\n{done.stdout}{done.stderr}")
-    return Cost(*map(float, done.stdout.split()[-2:]))
-
-
-def take_turns(rounds, *sides):
-    """The median cost of each side."""
-    medians = []
-    for costs in zip(*([side() for side in sides] for _ in range(rounds)), strict=True):
-        times = [cost.seconds for cost in costs]
-        median = statistics.median(times)
-        memory = max(cost.megabytes for cost in costs)
-        medians.append(Cost(median, memory, (max(times) - min(times)) / median))
-    return medians
 
 
 def report(work, ours, other, target, unit="s"):
     if unit == "s":
         ratio = ours.seconds / other.seconds
-        shown = [f"{cost.seconds:.3f} s ±{cost.spread / 2:.0%}" for cost in (ours, other)]
+        shown = [f"{cost.seconds:.3f} s ±{cost.spread:.0%}" for cost in (ours, other)]
     else:
         ratio = ours.megabytes / other.megabytes
         shown = [f"{cost.megabytes:.0f} MB" for cost in (ours, other)]
@@ -196,8 +161,7 @@ def main():
     options = parser.parse_args()
     print("| Work | Ours | Against | Ratio | Target | |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ["PYTHONPYCACHEPREFIX"] = os.path.join(scratch, "bytecode")
+        cache_bytecode_in(scratch)
         for name, part in parts.items():
             if options.only in (None, name):
                 part(Path(scratch), options.rounds)
