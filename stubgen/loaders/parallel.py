@@ -90,8 +90,8 @@ class _Worker(threading.Thread):
 
 
 def _default_size() -> int:
-    if shutdown.done or isinstance(threading.current_thread(), _Worker):
-        return 1  # the pool's threads cannot wake any more, or are busy with an outer loop
+    if isinstance(threading.current_thread(), _Worker):
+        return 1  # an outer loop has the CPUs
     for variable in ("TVM_NUM_THREADS", "OMP_NUM_THREADS"):
         value = os.environ.get(variable, "")
         if value.isdecimal() and int(value):
@@ -100,7 +100,7 @@ def _default_size() -> int:
 
 
 def _hire(count: int) -> list[_Inbox]:
-    """Up to `count` idle threads: fewer when no more can be started."""
+    """Up to `count` idle threads: fewer when no more can be started, or wake."""
     hired: list[_Inbox] = []
     while len(hired) < count and not shutdown.done:
         try:
@@ -117,15 +117,18 @@ def _hire(count: int) -> list[_Inbox]:
 
 def launch(task: int, data: int, wanted: int) -> int:
     """TVMBackendParallelLaunch. With `wanted` 0, the number of tasks is ours to choose."""
-    helpers = _hire((wanted if wanted > 0 else _default_size()) - 1)
-    if len(helpers) + 1 < wanted:
+    # The caller only waits, because Ctrl-C would strike its task in the middle of a barrier.
+    helpers = _hire(wanted if wanted > 0 else _default_size())
+    size = len(helpers) or 1
+    if size < wanted:
         _idle.extend(helpers)
         raise RuntimeError(f"cannot start threads for {wanted} parallel tasks; ask for fewer")
-    team = _Team(task, data, len(helpers) + 1)
+    team = _Team(task, data, size)
     try:
-        for index, helper in enumerate(helpers, 1):
+        for index, helper in enumerate(helpers):
             helper.put((team, index))
-        team.run(0)
+        if not helpers:  # as at exit
+            team.run(0)
         for _ in helpers:
             team.finished.get()
     except BaseException:

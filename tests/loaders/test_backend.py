@@ -47,7 +47,7 @@ def test_tasks_run_on_their_own_threads_and_meet_at_the_barrier(tasks):
         import threading
         meet = DsoModule(path)["meet"]
         assert [meet(count, -1, -1) for count in (1, 2, 9, 0, 9)] == [1, 2, 9, 3, 9]
-        assert threading.active_count() == 9  # the threads are used again
+        assert threading.active_count() == 10  # the threads are used again
         os.environ.update(TVM_NUM_THREADS="many", OMP_NUM_THREADS="0")
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
         assert meet(0, -1, -1) == 1
@@ -84,6 +84,22 @@ def test_launches_nest_overlap_and_survive_a_fork(tasks):
         assert os.waitstatus_to_exitcode(os.wait()[1]) == 4
     """
     scenario(code, tasks)
+
+
+def test_a_kernel_still_runs_while_the_interpreter_shuts_down(tasks):
+    code = """
+        from stubgen.ffi.entry_points import immortal
+        meet = DsoModule(path)["meet"]
+        immortal(meet)  # or its finaliser might come first
+
+        class Late:
+            def __del__(self, meet=meet, write=os.write):
+                write(1, b"%d" % meet(0, -1, -1))
+
+        late = Late()
+        assert meet(2, -1, -1) == 2
+    """
+    assert scenario(code, tasks) == "1"
 
 
 def test_ctrl_c_waits_for_the_tasks(tasks):
