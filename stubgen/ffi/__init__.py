@@ -1,13 +1,12 @@
 """The TVM FFI object system at run time. Importing it loads no library; the first use does."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeAlias
+import importlib
+from typing import TYPE_CHECKING
 
 from .abi import DLDataType, DLDevice
 from .abi import TVMFFIObject as ObjectHeader
 from .backend import ACCELERATED
 from .constructors import DEFAULT, adopt
-from .containers import Array, Dict, List, Map, Shape
 from .declarations import native
 from .decode import UNCHANGED
 from .errors import Error, NotRegisteredError, StaleBindingsWarning
@@ -18,27 +17,40 @@ from .memory import AnyCell
 from .objects import ObjectRef, structural_equal, structural_hash, type_key, use_count
 from .packages import Package, submodules
 from .scalars import DataType, Device
-from .tensors import Tensor, TensorLike, from_dlpack
 
-# These modules hold generated blocks, which are written in the names above.
-# isort: split
-from .builtin import (
-    AccessPath,
-    AccessStep,
-    EnumState,
-    Module,
-    StructuralKey,
-    StructuralMutator,
-    StructuralVisitor,
-    VisitErrorContext,
-    VisitInterrupt,
-)
-from .enums import Enum, IntEnum, StrEnum
+if TYPE_CHECKING:
+    from .builtin import (
+        AccessPath,
+        AccessStep,
+        EnumState,
+        Module,
+        StructuralKey,
+        StructuralMutator,
+        StructuralVisitor,
+        VisitErrorContext,
+        VisitInterrupt,
+    )
+    from .containers import Array, Dict, List, Map, Shape
+    from .enums import Enum, IntEnum, StrEnum
+    from .tensors import ObjectLike, Tensor, TensorLike, from_dlpack
+else:
 
-ObjectLike: TypeAlias = (
-    ObjectRef | str | bytes | Sequence[Any] | Mapping[Any, Any] | Callable[..., Any] | TensorLike
-)
-"""What converts to a native object."""
+    def __getattr__(name):
+        # Imported on demand: few programs need them all, and they would add a tenth to start-up.
+        if name in __all__:
+            module = importlib.import_module(f".{_HOMES.get(name, 'builtin')}", __name__)
+            return globals().setdefault(name, getattr(module, name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return __all__
+
+
+_HOMES = {
+    **dict.fromkeys(("Array", "Dict", "List", "Map", "Shape"), "containers"),
+    **dict.fromkeys(("Enum", "IntEnum", "StrEnum"), "enums"),
+    **dict.fromkeys(("ObjectLike", "Tensor", "TensorLike", "from_dlpack"), "tensors"),
+}
 
 __all__ = [
     "ACCELERATED",

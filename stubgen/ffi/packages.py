@@ -51,8 +51,9 @@ class Package:
 
     def register(self, key: str, cls: type[ObjectRef]) -> None:
         self._own[key] = _classes[cls.__module__, key] = cls
-        self.scope.clear()
-        ANY_PACKAGE.clear()
+        if not self._built_in:  # the type may have had a reflected class until now
+            self.scope.clear()
+            ANY_PACKAGE.clear()
         for stand_in in _stand_ins.pop((cls.__module__, key), ()):
             for child in stand_in.__subclasses__():
                 child.__bases__ = tuple(cls if b is stand_in else b for b in child.__bases__)

@@ -41,7 +41,7 @@ class ClassScope(dict[int, Wrapper]):
     def _class_of(self, live: TypeInfo) -> type[ObjectRef]:
         if live.tag == abi.kTVMFFIObject:
             return ObjectRef
-        if cls := BUILT_IN.get(live.key) or self._find(live.key):
+        if cls := _built_in(live.key) or self._find(live.key):
             return cls
         parent = self._class_of(live.ancestors[-1])
         if (live.tag, parent) not in self._reflected:
@@ -51,6 +51,13 @@ class ClassScope(dict[int, Wrapper]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _scope_of_module, (self._module,)
+
+
+def _built_in(key: str) -> type[ObjectRef] | None:
+    if key.startswith("ffi.") and key not in BUILT_IN:
+        # Asking for its name imports its module, which registers it.
+        getattr(importlib.import_module("stubgen.ffi"), key.rpartition(".")[2], None)
+    return BUILT_IN.get(key)
 
 
 def _scope_of_module(module: str | None) -> ClassScope:

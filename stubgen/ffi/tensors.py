@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import Any, Protocol
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Protocol, TypeAlias
 
 from . import abi, dlpack
 from .functions import core
@@ -17,6 +18,12 @@ class TensorLike(Protocol):
 
     @property
     def __dlpack__(self) -> Any: ...
+
+
+ObjectLike: TypeAlias = (
+    ObjectRef | str | bytes | Sequence[Any] | Mapping[Any, Any] | Callable[..., Any] | TensorLike
+)
+"""What converts to a native object."""
 
 
 class Tensor(ObjectRef):
