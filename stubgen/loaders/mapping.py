@@ -17,6 +17,7 @@ from stubgen.ffi.libraries import open_handle
 from stubgen.ffi.linker import dlclose, loaded_path, path_of
 from stubgen.ffi.locate import locate
 
+from . import cxx
 from .abilities import assess, dlsym
 
 _new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, *[ctypes.c_void_p] * 3)(
@@ -67,7 +68,7 @@ class Mapping:
 
 def open_mapping(library: str | os.PathLike[str]) -> Mapping:
     """Load a path or ``PACKAGE:NAME``, or share it. Every failure is an OSError."""
-    path = os.path.realpath(locate(library))
+    path = os.path.realpath(locate(os.fsdecode(library)))
     with _lock:
         elf = _read(path)
         handle = _open(elf)
@@ -77,6 +78,8 @@ def open_mapping(library: str | os.PathLike[str]) -> Mapping:
         mapping = _by_handle[handle] = Mapping(path, elf, handle)
         if mapping.abilities.registers or clashes.may_register(elf):
             _kept.add(mapping)
+        if elf.path != path:
+            cxx.warn_of_stale_variables(path, handle, mapping.variables)
         return mapping
 
 
@@ -101,6 +104,7 @@ def _read(path: str) -> ElfFile:
 
 def _open(elf: ElfFile) -> int:
     """Loads libtvm_ffi first, but only for a library that needs it."""
+    cxx.load_standard_library(elf)
     if SONAME not in elf.needed and not clashes.may_register(elf):
         try:
             return open_handle(elf)

@@ -51,7 +51,7 @@ def test_every_spelling_shares_one_library_until_the_last_reference_goes(counter
         os.chdir(paths[1])
         os.symlink(path, "soft.so")
         os.link(path, "hard.so")
-        spellings = [path, pathlib.Path(path), os.path.relpath(path), "soft.so", "./hard.so"]
+        spellings = [path, pathlib.Path(path), os.path.relpath(path), b"soft.so", "./hard.so"]
         libraries = [SharedLibrary(spelling) for spelling in spellings]
         assert [library.bump() for library in libraries] == [1, 2, 3, 4, 5]
         bump = libraries[0].bump
