@@ -7,7 +7,9 @@ import logging
 import os
 import weakref
 from collections.abc import Callable
+from contextlib import suppress
 
+from stubgen.ffi.cdecl import MissingSymbolError
 from stubgen.ffi.elf import ElfFile
 from stubgen.ffi.locate import SEARCH_PATH_VARIABLE
 
@@ -70,8 +72,9 @@ api = abi.CudaDriver(_start)
 def _describe(driver: abi.CudaDriver, code: int) -> tuple[str, str]:
     """The name of a code, alone and with its meaning. A stub leaves both null."""
     raw_name, meaning = ctypes.c_char_p(), ctypes.c_char_p()
-    driver.cuGetErrorName(code, raw_name)
-    driver.cuGetErrorString(code, meaning)
+    with suppress(MissingSymbolError):  # which would hide the error that is being described
+        driver.cuGetErrorName(code, raw_name)
+        driver.cuGetErrorString(code, meaning)
     name = (raw_name.value or b"").decode() or _NAMES.get(code, f"CUDA error {code}")
     return name, f"{name} ({meaning.value.decode(errors='replace')})" if meaning.value else name
 

@@ -26,6 +26,14 @@ _LOG_OPTIONS = (
 _shared_memory_lock = threading.Lock()
 
 
+def _require_context(context: object) -> None:
+    if not isinstance(context, Context):
+        raise TypeError(
+            f"a module's first argument is a Context, not {type(context).__name__}; "
+            "make one with Context(device)"
+        )
+
+
 class Module(Resource):
     """Device code in a context. It is unloaded when it and all its kernels are gone."""
 
@@ -34,26 +42,30 @@ class Module(Resource):
     """What the JIT compiler said."""
     _declared: Mapping[str, tuple[Parameter, ...]]
 
-    def __init__(self) -> None:
+    def __init__(self, *args: object, **keywords: object) -> None:
         raise TypeError("use Module.from_ptx, from_cubin, from_ptx_file or from_cubin_file")
 
     @classmethod
     def from_ptx(cls, context: Context, ptx: str | bytes) -> Self:
         """Compile and load PTX text."""
+        _require_context(context)
         image = images.checked_ptx(ptx)
         return cls._load(context, image, images.declared_parameters(image))
 
     @classmethod
     def from_cubin(cls, context: Context, cubin: bytes) -> Self:
         """Load a cubin that was built for the context's device."""
+        _require_context(context)
         return cls._load(context, images.checked_cubin(cubin), {})
 
     @classmethod
     def from_ptx_file(cls, context: Context, path: str | os.PathLike[str]) -> Self:
+        _require_context(context)
         return cls.from_ptx(context, Path(path).read_bytes())
 
     @classmethod
     def from_cubin_file(cls, context: Context, path: str | os.PathLike[str]) -> Self:
+        _require_context(context)
         return cls.from_cubin(context, Path(path).read_bytes())
 
     @classmethod
@@ -85,6 +97,8 @@ class Kernel(Resource):
     """A function of a module, which it keeps loaded."""
 
     def __init__(self, module: Module, name: str) -> None:
+        if not isinstance(name, str):
+            raise TypeError(f"a kernel's name is a str, not {type(name).__name__}")
         if "\0" in name:
             raise ValueError(f"the kernel name {name!r} holds a NUL; remove it")
         self.module, self.context, self.name = module, module.context, name

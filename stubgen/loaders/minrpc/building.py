@@ -79,7 +79,12 @@ def _words(value: _Path | Iterable[_Path]) -> list[str]:
 
 
 def _compiler(name: str) -> Callable[..., None]:
-    def link_executable(output: str, files: list[str], options: list[str]) -> None:
+    def link_executable(output: str, files: list[str], options: list[str], **others: Any) -> None:
+        if others:
+            raise TypeError(
+                f"a compiler's name takes only `options`, not {', '.join(others)}; "
+                "give with_minrpc a function, such as tvm.support.cc.create_executable"
+            )
         command = [name, "-o", output, *options, *files]
         try:
             done = subprocess.run(command, capture_output=True, errors="replace", check=False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import os
 from collections.abc import Iterator
-from typing import Self
+from typing import Any, Self
 
 from stubgen import ffi
 from stubgen.ffi import abi
@@ -38,6 +38,8 @@ class Session:
 
     def get_function(self, name: str, *, prefix: str = "") -> RemoteFunction | None:
         """A kernel linked in with this ``system_lib_prefix``, else a global function, else None."""
+        if not isinstance(name, str):
+            raise TypeError(f"a function's name is a str, not {type(name).__name__}")
         library = self._required("ffi.SystemLib")(prefix)
         kernel = self._required("tvm.rpc.server.ModuleGetFunction")(library, name, True)
         return kernel or self._global(name)
@@ -50,6 +52,9 @@ class Session:
                 "link it in from a module whose system_lib_prefix is empty"
             )
         return function
+
+    def __contains__(self, name: str) -> bool:
+        return self.get_function(name) is not None
 
     def _global(self, name: str) -> RemoteFunction | None:
         (handle,) = self._channel.request(Code.GET_GLOBAL, wire.pack_values(name))
@@ -112,3 +117,5 @@ class Session:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    __iter__: Any = None  # or `__getitem__` would be tried with numbers

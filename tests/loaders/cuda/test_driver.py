@@ -115,3 +115,12 @@ def test_errors_carry_the_drivers_name(double):
             cuda.Context()
         copy = pickle.loads(pickle.dumps(caught.value))
         assert (copy.code, copy.name, str(copy)) == (code, name, str(caught.value))
+
+
+@isolated
+def test_a_stub_that_cannot_describe_errors_is_still_called_a_stub(tmp_path):
+    (tmp_path / "stub.c").write_text("int cuInit(unsigned flags) { return 34; }")
+    succeed("cc", "-shared", "-fPIC", tmp_path / "stub.c", "-o", tmp_path / "libcuda.so.1")
+    os.environ["STUBGEN_LIBRARY_PATH"] = str(tmp_path)
+    with pytest.raises(cuda.CudaUnavailableError, match="is a stub.*CUDA_ERROR_STUB_LIBRARY"):
+        cuda.Device(0)

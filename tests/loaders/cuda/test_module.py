@@ -210,3 +210,16 @@ def test_another_librarys_tensor_is_told_the_stream(double):
         kernel.launch(*PLAIN[:3], Producer(), *PLAIN[4:], grid=1, block=1, stream=stream)
         assert SCALARS.unpack_from(double.parameters())[3] == tensor.data_ptr()
     assert streams == [1, 9]
+
+
+@isolated
+def test_first_guesses_are_told_the_right_call(double):
+    context, ptx = cuda.Context(), KERNELS.read_text()
+    with pytest.raises(TypeError, match="use Module.from_ptx"):
+        cuda.Module(context, ptx)
+    for name in ("from_ptx", "from_cubin", "from_ptx_file", "from_cubin_file"):
+        for arguments in ((ptx, context), (context.device, ptx)):
+            with pytest.raises(TypeError, match="first argument is a Context"):
+                getattr(cuda.Module, name)(*arguments)
+    with pytest.raises(TypeError, match="name is a str, not bytes"):
+        cuda.Module.from_ptx(context, ptx).get_kernel(b"nothing")

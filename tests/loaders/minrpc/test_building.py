@@ -64,3 +64,8 @@ def test_a_compiler_that_is_absent_or_fails(tmp_path):
         minrpc.with_minrpc(tmp_path / "absent++")(tmp_path / "server", [])
     with pytest.raises(RuntimeError, match=r"(?s)no-such-option.*The command was: c\+\+ -o"):
         minrpc.with_minrpc("c++")(tmp_path / "server", [], options="--no-such-option")
+
+
+def test_a_compilers_name_refuses_other_keywords(tmp_path):
+    with pytest.raises(TypeError, match="only `options`, not cc"):
+        minrpc.with_minrpc("c++")(tmp_path / "server", [], cc="clang++")

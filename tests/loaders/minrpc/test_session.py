@@ -76,6 +76,10 @@ def test_a_compiled_kernel_runs_beside_the_tirx_runtime(server):
         assert session.get_function("in_use", prefix="bytes_")() > 0
         with pytest.raises(KeyError, match="no function 'absent'"):
             session["absent"]
+        assert "scale" in session and "absent" not in session
+        for misuse in (lambda: list(session), lambda: session[0]):
+            with pytest.raises(TypeError):
+                misuse()
     assert type(result) is ffi.Tensor and result.data_ptr() % 64 == 0
     np.testing.assert_array_equal(np.from_dlpack(result), values * 2.5)
     assert not {"tvm", "tvm_ffi", "tvm_tirx"} & set(sys.modules)
@@ -132,7 +136,7 @@ def test_mistakes_leave_the_session_usable(server):
         with pytest.raises(minrpc.RemoteError, match="(?i)mismatch"):
             scale(tensor, 1.0, session.empty(5))
         with pytest.raises(minrpc.RemoteError, match="bad_alloc"):
-            session.empty(2**60, "int8")
+            session.empty(2**56, "int8")
         for value, message in [
             (np.ones(4), "Session.upload"),
             ([1], "cannot send a list"),
