@@ -81,6 +81,11 @@ def errors(unit: Unit) -> list[Any]:
 
 def require_no_errors(unit: Unit, path: Path) -> None:
     """libclang goes on after an error, with wrong types and sizes, so every error is fatal."""
+    if problems := problems_in(unit, path):
+        raise StubgenError(*problems)
+
+
+def problems_in(unit: Unit, path: Path) -> list[Problem]:
     problems = []
     for error in errors(unit)[:_MAX_PROBLEMS]:
         place = error.location
@@ -91,8 +96,7 @@ def require_no_errors(unit: Unit, path: Path) -> None:
             problems.append(Problem(place.file.name, place.line, error.spelling, remedy))
         else:
             problems.append(Problem(path, 1, error.spelling, remedy))
-    if problems:
-        raise StubgenError(*problems)
+    return problems
 
 
 def kind(node: Cursor | Type) -> Any:

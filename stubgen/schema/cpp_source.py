@@ -25,6 +25,7 @@ from stubgen.schema.model import (
 )
 
 _MAX_THREADS = 8  # each holds a syntax tree of a few hundred megabytes
+_STANDARDS = ("-std=gnu++17", "-std=gnu++20", "-std=gnu++23")
 _Callable = TypeVar("_Callable", Function, Method, Constructor)
 _Descriptions = Mapping[Entry, Description]
 
@@ -58,14 +59,7 @@ def _read(
         commands += read_commands(path) if path.suffix == ".json" else [Command(path)]
 
     def read_one(command: Command) -> list[Registration]:
-        options = ["-xc++", "-std=gnu++17", *command.options, *includes]
-        # Most of a compiler's time goes into the bodies of templates, which tell us nothing.
-        hasty = [*options, "-fdelayed-template-parsing"]
-        unit = clang.parse(command.file, hasty, flags=clang.SKIP_INSTANTIATION)
-        if clang.errors(unit):  # delayed parsing can make a name in valid code ambiguous
-            unit = clang.parse(command.file, options, flags=clang.SKIP_INSTANTIATION)
-        clang.require_no_errors(unit, command.file)
-        return list(registrations(unit))
+        return list(registrations(_parse(command, includes)))
 
     found: defaultdict[Entry, list[Description]] = defaultdict(list)
     problems: list[Problem] = []
@@ -82,6 +76,28 @@ def _read(
     if problems:
         raise StubgenError(*dict.fromkeys(problems))
     return {entry: agreed(descriptions) for entry, descriptions in found.items()}
+
+
+def _parse(command: Command, includes: Sequence[str]) -> clang.Unit:
+    """The file under the first standard that it is valid in, unless its command names one."""
+
+    def attempt(*options: str) -> clang.Unit:
+        arguments = ["-xc++", *options, *command.options, *includes]
+        return clang.parse(command.file, arguments, flags=clang.SKIP_INSTANTIATION)
+
+    # Most of a compiler's time goes into the bodies of templates, which tell us nothing.
+    unit = attempt(_STANDARDS[0], "-fdelayed-template-parsing")
+    if not clang.errors(unit):  # though delayed parsing can make a name in valid code ambiguous
+        return unit
+    has_standard = any(option.startswith("-std=") for option in command.options)
+    failed = []
+    for standard in _STANDARDS[:1] if has_standard else _STANDARDS:
+        unit = attempt(standard)
+        if not clang.errors(unit):
+            return unit
+        failed.append(unit)
+    nearest = min(failed, key=lambda unit: len(clang.errors(unit)))
+    raise StubgenError(*clang.problems_in(nearest, command.file))
 
 
 def _type(item: ObjectType, found: _Descriptions) -> ObjectType:

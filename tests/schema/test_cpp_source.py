@@ -167,6 +167,18 @@ def test_a_bad_compilation_database(tmp_path, text, message):
         annotate(with_function(1), [tmp_path / "compile_commands.json"])
 
 
+@pytest.mark.parametrize(
+    "prelude",
+    [
+        "template <class T> concept Any = true;",
+        "constexpr int one() { if consteval { return 1; } return auto(1); }",
+    ],
+)
+def test_a_source_may_need_a_newer_standard(tmp_path, prelude):
+    source = registering(tmp_path / "a.cc", "[](int count) {}", prelude)
+    assert names(annotate(with_function(1), [source]).functions["f"]) == ["count"]
+
+
 def test_errors_of_all_sources_are_fatal(tmp_path):
     (tmp_path / "a.cc").write_text('\n#include "absent.h"\n')
     (tmp_path / "b.cc").write_text("\n\nUnknown value;\n")
