@@ -149,17 +149,23 @@ def _fields(info: TypeInfo) -> tuple[Field, ...]:
     return tuple(fields.values())
 
 
+def _is_signed(live: FieldInfo) -> bool | None:
+    if live.integer_range is None:
+        return None
+    is_signed = live.integer_range.start < 0
+    # At 64 bits only uint64_t shows its sign: other unsigned types cross the ABI as an int64.
+    return None if is_signed and live.size >= 8 else is_signed
+
+
 def _field(live: FieldInfo) -> Field:
     field_type = type_in(live.metadata)
-    # Every integer crosses the ABI as an int64, so only narrower ones show their sign.
-    values = live.integer_range if field_type.name == "int" and live.size < 8 else None
     return Field(
         live.name,
         field_type,
         live.offset,
         live.size,
         live.alignment or None,
-        signed=None if values is None else values.start < 0,
+        signed=_is_signed(live) if field_type.name == "int" else None,
         writable=live.has(abi.kTVMFFIFieldFlagBitMaskWritable),
         init=not live.has(abi.kTVMFFIFieldFlagBitMaskInitOff),
         kw_only=live.has(abi.kTVMFFIFieldFlagBitMaskKwOnly),

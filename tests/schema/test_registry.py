@@ -80,7 +80,7 @@ def test_an_export_without_metadata(awkward):
 
 def test_signs_defaults_and_docs(awkward):
     byte, small, wide, high, low, unknown, text, items = awkward.types["awkward.Numbers"].fields
-    assert (byte.signed, small.signed, wide.signed) == (False, True, None)
+    assert (byte.signed, small.signed, wide.signed) == (False, True, False)
     assert (high.default.value, low.default.value) == (math.inf, -math.inf)
     assert math.isnan(unknown.default.value)
     assert text.default == Default("longer than a small string")
