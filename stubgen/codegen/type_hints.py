@@ -8,6 +8,7 @@ from stubgen.codegen import names
 from stubgen.codegen.inventory import ROOT
 from stubgen.codegen.scope import Scope
 from stubgen.schema.model import ANY, ObjectType, TypeRef
+from stubgen.schema.type_text import VALUE_TYPES
 
 _PLAIN = {
     **{name: name for name in ("bool", "int", "float")},
@@ -30,8 +31,7 @@ _UNIONS = (*_OPTIONALS, "Variant", "std::variant", "ObjectRValueRef")
 _FUNCTIONS = ("ffi.Function", "std::function")
 _TENSORS = ("ffi.Tensor", "DLTensor*")
 _ANYTHING = ("Any", "ffi.OpaquePyObject")
-_KNOWN = {*_PLAIN, *_SEQUENCES, *_MAPPINGS, *_UNIONS, *_FUNCTIONS, *_TENSORS, *_ANYTHING}
-_KNOWN |= {"None", "void*", "DataType", "Device"}
+_KNOWN = {*VALUE_TYPES, *_PLAIN, *_SEQUENCES, *_MAPPINGS, *_FUNCTIONS, *_TENSORS}
 _NEEDS_NO_QUOTES = {*_PLAIN.values(), "None"}
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from stubgen.codegen.revision import Revision, changes_for, find_revisions, hand
 from stubgen.commands.discovery import Discovery, SchemaSet, Target
 from stubgen.config import black_settings, load_config
 from stubgen.problems import Problem, StubgenError, display_path
-from stubgen.schema.catalog import Catalog, load_catalog
+from stubgen.schema.catalog import Catalog, load_catalog, schema_files
 
 
 class _Survey(NamedTuple):
@@ -90,7 +90,7 @@ def check(paths: Sequence[Path], schemas: Path | None, diff: bool, live: bool) -
 def _survey(paths: Sequence[Path], schemas: Path | None) -> _Survey:
     discovery = Discovery(schemas)
     targets = discovery.targets(paths)
-    for notice in discovery.notices:
+    for notice in dict.fromkeys([*discovery.notices, *_unread_overlays(targets)]):
         print(notice, file=sys.stderr)
     broken = {problem.path for problem in discovery.problems}
     survey = _Survey([], discovery.problems)
@@ -109,6 +109,20 @@ def _survey(paths: Sequence[Path], schemas: Path | None) -> _Survey:
         except StubgenError as error:
             survey.problems.extend(error.problems)
     return survey
+
+
+def _unread_overlays(targets: Sequence[Target]) -> Iterator[Problem]:
+    """`init` names a package's schemas, so an overlay under a new name would silently do nothing."""
+    for folder, config in {target.schemas.folder: target.config for target in targets}.items():
+        named = [package.schemas for package in config.packages.values()]
+        named += [target.schemas.names for target in targets if target.schemas.folder == folder]
+        if None in named:
+            continue
+        read = {name for names in named for name in names or ()}
+        for path in schema_files(folder, None, (), []):
+            if path.suffix.lower() == ".toml" and path.stem not in read:
+                remedy = f"name it after its dump, or add {path.stem!r} to a package's `schemas`"
+                yield Problem(path, 1, "no package reads this overlay", remedy)
 
 
 def _print_diff(change: Change, encoding: str) -> None:

@@ -20,9 +20,11 @@ from stubgen.schema.model import (
     ObjectType,
     Param,
     Signature,
+    TypeRef,
 )
 from stubgen.schema.positions import Keys
 from stubgen.schema.source import Shape, Source, brief, label
+from stubgen.schema.type_text import VALUE_TYPES
 from stubgen.schema.values import (
     read_choice,
     read_default,
@@ -60,6 +62,13 @@ _MEASURED = frozenset(
 # Unless a field is a whole Any, these are stored as they are and all else as a reference.
 _UNBOXED = frozenset({"int", "float", "bool", "void*", "DataType", "Device"})
 _ANY_SIZE = 16
+_PYTHON_SPELLINGS = {
+    "str": "ffi.String",
+    "bytes": "ffi.Bytes",
+    "list": "ffi.Array",
+    "dict": "ffi.Map",
+    "Callable": "ffi.Function",
+}
 
 Table = dict[str, Any]
 
@@ -67,8 +76,11 @@ Table = dict[str, Any]
 def apply_overlays(draft: Draft, sources: Iterable[Source]) -> None:
     """Change the draft. Faults go to each source's `problems`."""
     stated: dict[Keys, tuple[Any, Source]] = {}
-    for source in sources:
-        _Overlay(draft, source, stated).apply()
+    overlays = [_Overlay(draft, source, stated) for source in sources]
+    for overlay in overlays:
+        overlay.apply()
+    for overlay in overlays if draft.complete else ():
+        overlay.check_type_names()
 
 
 class _Overlay:
@@ -76,6 +88,7 @@ class _Overlay:
         self._draft = draft
         self._source = source
         self._stated = stated  # by all overlays so far
+        self._types_written: list[tuple[TypeRef, Keys]] = []
 
     def apply(self) -> None:
         data = self._source.table(self._source.data, FILE, ())
@@ -85,6 +98,25 @@ class _Overlay:
             self._global(name, value)
         for key, value in data.get("types", {}).items():
             self._type(key, value)
+
+    def check_type_names(self) -> None:
+        """A library may use names of its own, but here an unknown one is a slip."""
+        known = VALUE_TYPES | self._draft.types.keys()
+        pending = self._types_written[::-1]
+        while pending:
+            (name, args), keys = pending.pop()
+            pending += [(argument, keys) for argument in reversed(args)]
+            if name not in known:
+                meant = _PYTHON_SPELLINGS.get(name, f"ffi.{name}")
+                remedy = did_you_mean(meant if meant in known else name, known)
+                remedy += "declare the type, or write 'Any'"
+                if "|" in name:
+                    remedy = "write a union as 'Optional[A]' or 'Variant[A, B]'"
+                self._source.report(keys, f"no schema has the type {name!r}", remedy)
+
+    def _read_type(self, text: str, keys: Keys) -> TypeRef:
+        self._types_written.append((found := read_type(self._source, text, keys), keys))
+        return found
 
     def _table(self, value: Any, shape: Shape, keys: Keys, known: object = None) -> Table:
         """The valid settings of a table about something new or, if given, something `known`."""
@@ -190,7 +222,7 @@ class _Overlay:
             params = with_defaults(self._source, params, defaults, (*keys, "defaults"))
         if returns is None:
             return Signature(params, known.returns if known else ANY)
-        return Signature(params, read_type(self._source, returns, (*keys, "returns")))
+        return Signature(params, self._read_type(returns, (*keys, "returns")))
 
     def _params(self, known: Signature | None, texts: list[Any], keys: Keys) -> tuple[Param, ...]:
         if known is not None and len(texts) != len(known.params):
@@ -210,6 +242,8 @@ class _Overlay:
                 if param.name is None and len(self._source.problems) == reported:
                     cause = f"the parameter {brief(text)} needs both a name and a type"
                     self._source.report(place, cause, "write it as 'name: type'")
+                else:
+                    self._types_written.append((param.type, place))
             if param.name in params:
                 self._source.report(place, f"two parameters are named {param.name!r}", "rename one")
             params[index if param.name is None or param.name in params else param.name] = param
@@ -235,7 +269,7 @@ class _Overlay:
             table["constructor"] = self._constructor(item, table["constructor"], known is None)
         if "accepts" in table:
             table["accepts"] = tuple(
-                read_type(self._source, text, (*keys, "accepts", index))
+                self._read_type(text, (*keys, "accepts", index))
                 for index, text in enumerate(table["accepts"])
                 if self._source.holds(text, str, (*keys, "accepts", index))
             )
@@ -265,7 +299,7 @@ class _Overlay:
         table = self._table(value, FIELD, keys, known)
         field = known or Field(str(keys[-1]), ANY)
         if "type" in table:
-            table["type"] = read_type(self._source, table["type"], (*keys, "type"))
+            table["type"] = self._read_type(table["type"], (*keys, "type"))
             names = {field.type.name, table["type"].name}
             if known and known.size != _ANY_SIZE and len(names) > 1 and names & _UNBOXED:
                 cause = f"the field is stored as {field.type.name}, not as {table['type'].name}"

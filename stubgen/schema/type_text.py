@@ -13,6 +13,15 @@ from stubgen.schema.model import TypeRef
 
 MAX_NESTING = 32
 
+# The names that signatures use besides the keys of object types.
+VALUE_TYPES = frozenset(
+    {"None", "Any", "bool", "int", "float", "void*", "DataType", "Device", "DLTensor*"}
+    | {"Optional", "Variant", "Tuple", "ObjectRValueRef", "const char*", "TVMFFIByteArray*"}
+    | {"ffi.SmallStr", "ffi.SmallBytes", "ffi.BigInt", "ffi.OpaquePyObject"}
+    | {"std::string", "std::string_view", "std::optional", "std::variant", "std::function"}
+    | {"std::vector", "std::array", "std::tuple", "std::map", "std::unordered_map"}
+)
+
 _WORD = r"(?:[^\s\[\],':]|::)+"
 _BARE = re.compile(rf"{_WORD}(?: {_WORD})*")
 _TOKEN = re.compile(rf"\s*('(?:[^']|'')*+'|{_BARE.pattern}|\S)")

@@ -238,3 +238,10 @@ def test_a_clean_check_imports_nothing_heavy(project):
         assert not {"black", "clang", "stubgen.ffi", "tvm_ffi"} & sys.modules.keys()
     """
     run_python(code, cwd=project.root)
+
+
+def test_an_overlay_that_no_package_reads_gets_a_notice(project):
+    project.write("schemas/extra.toml", "")
+    assert not project.succeed("check").err
+    project.configure('packages.zoo.schemas = ["zoo"]')
+    assert project.succeed("check").err.startswith("schemas/extra.toml:1: no package reads this")

@@ -181,3 +181,23 @@ def test_two_overlays_may_not_contradict_each_other(tmp_path):
     (problem,) = problems_of(tmp_path, b_toml=ADD + "\nrename = 'y'")
     assert problem.startswith("b.toml:3: two overlays disagree")
     assert "a.toml:2" in problem
+
+
+@pytest.mark.parametrize(
+    ("setting", "remedy"),
+    [
+        ('params = ["a", "b: str"]', "did you mean 'ffi.String'?"),
+        ('returns = "Optional[zoo.Pear]"', "did you mean 'zoo.Pair'?"),
+        ('returns = "Tensor"', "did you mean 'ffi.Tensor'?"),
+        ('returns = "int | None"', "write a union as 'Optional[A]'"),
+    ],
+)
+def test_a_misspelt_type_does_not_become_any(tmp_path, setting, remedy):
+    [problem] = problems_of(tmp_path, zoo_json=ZOO, zoo_toml=f'[functions."zoo.add"]\n{setting}')
+    assert problem.startswith("zoo.toml:2: no schema has the type") and remedy in problem
+
+
+def test_a_type_may_be_declared_by_a_later_overlay(tmp_path):
+    first = '[functions."zoo.add"]\nreturns = "farm.Cow"'
+    catalog = catalog_of(tmp_path, zoo_json=ZOO, a_toml=first, b_toml=DECLARED)
+    assert catalog.functions["zoo.add"].signature.returns == TypeRef("farm.Cow")
