@@ -39,6 +39,8 @@ def is_meant_as_marker(comment: str) -> bool:
     import difflib  # only near misses pay for it
 
     tool = found["tool"].strip().lower()
+    if tool.endswith(f" {TOOL}"):  # a sentence about markers
+        return False
     return tool == "stubgen" or difflib.SequenceMatcher(None, tool, TOOL).ratio() >= 0.75
 
 

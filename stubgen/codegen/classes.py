@@ -82,8 +82,6 @@ def reference_class(scope: Scope, key: str, member_names: MemberNames) -> Class:
 
 def _base(scope: Scope, binding: Binding, ancestors: list[str]) -> tuple[str, int]:
     """The base class, and how many ancestors with no class lie between."""
-    if not ancestors:
-        return scope.builtin("object"), 0
     if written := binding.block.owner:
         return "", ancestors.index(_written_base(scope, binding, written, ancestors))
     key = scope.package.nearest_class(ancestors)

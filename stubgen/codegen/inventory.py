@@ -10,6 +10,8 @@ from stubgen.schema.model import Function, ObjectType, TypeRef
 
 ROOT = "ffi.Object"
 ENUM = "ffi.Enum"
+# The types that libraries derive from, whose classes in `stubgen.ffi` are partly hand-written.
+EXTENDED = (ROOT, ENUM, "ffi.IntEnum", "ffi.StrEnum", "ffi.Module")
 
 
 class Inventory:

@@ -12,6 +12,7 @@ from stubgen.blocks.document import Block, Document
 from stubgen.codegen import names, outline
 from stubgen.codegen.arrangement import section_line
 from stubgen.codegen.imports import Imports
+from stubgen.codegen.inventory import builtin_class
 from stubgen.codegen.outline import Symbol
 from stubgen.problems import Problem
 from stubgen.schema.model import Function
@@ -44,6 +45,7 @@ class Module:
         self.children: list[str] = []  # the marked modules directly below a package
         self.functions: dict[str, list[tuple[Function, str]]] = {}  # by the name of their block
         self.exports: dict[str, list[str]] = {}  # likewise
+        self.aliases: dict[str, Binding] = {}  # by key: second names of built-in classes
         self.generated: list[str] = []  # every module-level name that the blocks define
         self.taken = set(self.outline.defined)
         if self.is_package:  # importing a submodule overwrites the attribute of that name
@@ -127,6 +129,8 @@ def directive_import(name: str, alias: str | None) -> tuple[Symbol, str]:
     """What ``import-object`` imports, and under which name."""
     dots = name[: len(name) - len(name.lstrip("."))]
     module, _, attribute = name.lstrip(".").rpartition(".")
+    if not dots and module == "ffi":  # upstream's short name for its own package
+        return Symbol("stubgen.ffi", builtin_class(name)), alias or attribute
     symbol = Symbol(dots + module, attribute) if dots or module else Symbol(attribute)
     return symbol, alias or attribute
 

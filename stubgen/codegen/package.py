@@ -8,13 +8,14 @@ from pathlib import Path
 
 from stubgen.blocks.document import Block, Document
 from stubgen.codegen import names, placement
-from stubgen.codegen.inventory import Inventory
+from stubgen.codegen.bases import wrong_bases
+from stubgen.codegen.inventory import EXTENDED, Inventory
 from stubgen.codegen.module import Binding, Module
 from stubgen.problems import Problem, did_you_mean
 from stubgen.schema.catalog import Catalog
 from stubgen.schema.model import Function
 
-_REDUMP = "dump the library that has it, or remove the block"
+_REDUMP = "dump what has it, check the package's `schemas` in [tool.stubgen], or remove the block"
 
 
 class Package:
@@ -40,6 +41,7 @@ class Package:
             self._name_types(module)
         for module in self.modules:
             self._name_functions(module)
+        self.problems += wrong_bases(self.inventory, self.bindings)
 
     def nearest_class(self, keys: Iterable[str]) -> str:
         """The first of a type's ancestors that has a class, here or in ``stubgen.ffi``."""
@@ -97,6 +99,10 @@ class Package:
             elif key in self.bindings:
                 cause = f"{key} is bound in {self.bindings[key].module.path.name} too"
                 self._report(module, block.line, cause, "a package needs one class for each type")
+            elif block.owner and self._is_alias(module, key):
+                cause = f"{key} has its class in stubgen.ffi, which native types derive from"
+                remedy = "move the block to module level, or derive from that class with no block"
+                self._report(module, block.line, cause, remedy)
             elif block.owner:
                 self.bindings[key] = Binding(module, block.owner.name, "", block, position)
                 module.generated.append(block.owner.name)
@@ -114,8 +120,13 @@ class Package:
             # The class body names the structure, and would mangle two leading underscores.
             stem = f"_{name.lstrip('_')}" if name.startswith("__") else name
             structure = names.claim(f"{stem}Obj", module.taken)
-            self.bindings[block.argument] = Binding(module, name, structure, block, position)
+            bindings = module.aliases if self._is_alias(module, block.argument) else self.bindings
+            bindings[block.argument] = Binding(module, name, structure, block, position)
             module.generated += [name, structure]
+
+    def _is_alias(self, module: Module, key: str) -> bool:
+        """A second class for such a type would lack what the first has by hand."""
+        return key in EXTENDED and not module.absolute_name().startswith("stubgen.ffi.")
 
     def _name_functions(self, module: Module) -> None:
         single = {block.argument for block in module.blocks if block.kind == "function"}

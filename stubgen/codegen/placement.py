@@ -9,7 +9,7 @@ from stubgen.blocks.document import TOOL, Block, Document
 from stubgen.codegen import outline
 from stubgen.codegen.arrangement import Arrangement
 from stubgen.codegen.inventory import Inventory
-from stubgen.codegen.names import namespace_of
+from stubgen.codegen.names import last_part, namespace_of
 from stubgen.problems import Problem, did_you_mean
 
 _SCOPES = (ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
@@ -61,10 +61,6 @@ def misplaced_blocks(document: Document) -> Iterator[Problem]:
             if first is not block:
                 cause = f"the class {block.owner.name} already holds {first.name}"
                 yield Problem(document.path, block.line, cause, "give each type its own class")
-            elif not block.owner.bases:
-                cause = f"the class {block.owner.name} holds {block.name} but has no base"
-                remedy = "derive it from its parent type's class, or from ffi.ObjectRef"
-                yield Problem(document.path, block.owner.lineno, cause, remedy)
             written = outline.defined_names(block.owner.body)
             for name in sorted({"Obj", "_type_"} & written.keys()):
                 cause = f"{name} is defined by hand and by {block.name}"
@@ -75,6 +71,9 @@ def misplaced_blocks(document: Document) -> Iterator[Problem]:
                 remedy += ", or directly into the body of a module-level class"
             cause = f"the {block.name} block is nested where its code cannot work"
             yield Problem(document.path, block.line, cause, remedy)
+        elif any(_hides(node, block) for node in block.scope):
+            cause = f"the {block.name} block is under TYPE_CHECKING, so its code would never run"
+            yield Problem(document.path, block.line, cause, "move it out of the `if`")
 
     users = [b for b in document.blocks if b.kind not in ("import-section", "__all__", "export")]
     lines = [*(block.line for block in users), *(i.line for i in document.directives.imports)]
@@ -84,3 +83,10 @@ def misplaced_blocks(document: Document) -> Iterator[Problem]:
     elif section and users and document.blocks.index(users[0]) < document.blocks.index(section):
         cause = f"the import-section is below {users[0].name}, which needs its imports"
         yield Problem(document.path, section.line, cause, "move it above the other blocks")
+
+
+def _hides(node: ast.AST, block: Block) -> bool:
+    """Whether the statement is an ``if TYPE_CHECKING:`` with the block in its first branch."""
+    if not isinstance(node, ast.If) or last_part(ast.unparse(node.test)) != "TYPE_CHECKING":
+        return False
+    return block.line <= node.body[-1].lineno

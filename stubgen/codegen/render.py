@@ -9,7 +9,9 @@ from stubgen.blocks.document import Block, Document
 from stubgen.codegen import callables, classes, exports, section
 from stubgen.codegen.import_order import ImportOrder
 from stubgen.codegen.imports import CTYPES
+from stubgen.codegen.inventory import ROOT
 from stubgen.codegen.members import MemberNames
+from stubgen.codegen.module import Binding
 from stubgen.codegen.outline import Symbol
 from stubgen.codegen.package import Package
 from stubgen.codegen.scope import Scope
@@ -61,6 +63,8 @@ def _text(scope: Scope, block: Block, members: MemberNames) -> str:
     module = scope.module
     if block.kind == "import-section":
         return fill("import_section", section=section.import_section(scope))
+    if block.kind == "object" and (alias := module.aliases.get(block.argument)):
+        return _alias(scope, alias)
     if block.kind == "object":
         cls = classes.reference_class(scope, block.argument, members)
         return fill("object", cls=cls, in_class_body=block.owner is not None)
@@ -74,6 +78,15 @@ def _text(scope: Scope, block: Block, members: MemberNames) -> str:
     named = module.functions[block.name]
     wrappers = [callables.function(scope, item, name, is_export) for item, name in named]
     return fill("functions", wrappers=wrappers)
+
+
+def _alias(scope: Scope, alias: Binding) -> str:
+    key = alias.block.argument
+    built_in = scope.class_of(key)
+    layout = scope.ffi("ObjectHeader") if key == ROOT else f"{built_in}.Obj"
+    return fill(
+        "alias", name=alias.name, structure=alias.structure, built_in=built_in, layout=layout
+    )
 
 
 def _c_declarations(scope: Scope, name: str) -> str:

@@ -113,7 +113,7 @@ class _Planner:
             arrangement.add_import_section()
         unbound = [key for key in node.types if f"object/{key}" not in self._blocks]
         unbound = [key for key in unbound if key not in self._skipped]
-        if not node.name:  # a prefix cannot be empty
+        if not node.name or node.name.endswith("."):  # which a prefix cannot spell
             arrangement.add_types(self.inventory, unbound)
         elif unbound and node.name not in self._prefixes:
             arrangement.add_import_section()
@@ -122,7 +122,8 @@ class _Planner:
         loose = [name for name in node.functions if f"function/{name}" not in self._blocks]
         if loose and f"global/{node.name}" not in self._blocks:
             neighbours = self.inventory.functions_in[node.name]
-            if any(function.name in self.inventory.catalog.builtin for function in neighbours):
+            is_shared = any(item.name in self.inventory.catalog.builtin for item in neighbours)
+            if is_shared or node.name.endswith("."):  # a marker drops a namespace's last dot
                 for name in loose:
                     arrangement.append_block("function", name)
             else:

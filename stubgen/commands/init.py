@@ -91,6 +91,10 @@ def _progress(text: str) -> None:
 def _check_directory(directory: Path) -> None:
     if directory.exists() and not directory.is_dir():
         raise StubgenError(Problem(directory, 1, "this is not a folder", "name another DIR"))
+    module = directory.parent / f"{directory.name}.py"
+    if module.exists() and not (directory / "__init__.py").exists():
+        remedy = f"move it to {directory.name}/__init__.py, or name another DIR"
+        raise StubgenError(Problem(module, 1, "the new package would hide this module", remedy))
     if not directory.name.isidentifier() or keyword.iskeyword(directory.name):
         cause = f"Python cannot import a package named {directory.name!r}"
         remedy = "give DIR a name of letters, digits and underscores"

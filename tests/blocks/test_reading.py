@@ -157,6 +157,10 @@ def test_all_faults_are_reported_together():
     assert [line for line, _ in problems(text)] == [1, 2, 6, 8]
 
 
+def test_a_sentence_about_markers_is_a_plain_comment():
+    assert parse("# See tvm-ffi-stubgen(begin) in the other files.\n") is None
+
+
 def test_conflict_signs_in_a_string_are_text():
     assert parse(f'x = """\n<<<<<<< a\n=======\n>>>>>>> b\n"""\n{BEGIN}{END}').blocks
 

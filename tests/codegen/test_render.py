@@ -219,6 +219,17 @@ INDENTED = {name: block(name, indent="    ") for name in ("import-section", "glo
             SECTION + in_class("Cat", "zoo.Cat"),
             "a.py:5: the class Cat holds object/zoo.Cat but has no",
         ),
+        (SECTION + in_class("Cat(object)", "zoo.Cat"), "from object; derive it from Animal"),
+        (
+            f"from tvm_ffi import Object\n{SECTION}{in_class('Cat(Object)', 'zoo.Cat')}",
+            "a.py:6: the class Cat holds object/zoo.Cat but derives from Object",
+        ),
+        (SECTION + in_class("Cat(ffi.Enum)", "zoo.Cat"), "but derives from ffi.Enum"),
+        (SECTION + in_class("E(ffi.ObjectRef)", "ffi.Enum"), "ffi.Enum has its class in stubgen"),
+        (
+            f"{SECTION}if typing.TYPE_CHECKING:\n{INDENTED['global/zoo']}",
+            "a.py:6: the global/zoo block is under TYPE_CHECKING",
+        ),
         (f"{SECTION}{CAT}class Cat: ...\n", "a.py:5: object/zoo.Cat defines Cat, as line 7 does"),
         (SECTION + in_class("Cat(ffi.ObjectRef)", "zoo.Cat", "Obj = 1"), "a.py:9: Obj is defined"),
         (SECTION + ANIMAL, "b.py:5: zoo.Animal is bound in a.py too"),
@@ -244,3 +255,30 @@ def test_a_key_cannot_smuggle_code_into_a_marker(tmp_path):
     project.schema["types"]["zoo.A\nimport os"] = {"library": "zoo"}
     project.write("schemas/zoo.json", json.dumps(project.schema))
     assert "zoo.A\\nimport os" in project.refusal()
+
+
+def test_an_enum_must_derive_from_an_enum(tmp_path):
+    files = {"a.py": SECTION + in_class("Diet(ffi.ObjectRef)", "zoo.Diet")}
+    project = project_with(tmp_path, files, declared("types", "zoo.Diet", 'parent = "ffi.Enum"'))
+    assert "but derives from ffi.ObjectRef; derive it from ffi.Enum" in project.refusal()
+
+
+def test_a_block_for_a_built_in_base_names_its_class(tmp_path):
+    keys = ["ffi.Object", "ffi.Enum", "ffi.IntEnum", "ffi.StrEnum", "ffi.Module", "zoo.Diet"]
+    files = {"a.py": SECTION + "\n\n".join(block(f"object/{key}") for key in keys)}
+    generate(tmp_path, files, declared("types", "zoo.Diet", 'parent = "ffi.Enum"'))
+    code = """
+        from stubgen import ffi
+        from zoo import a
+        assert a.Object is ffi.ObjectRef and a.EnumObj is ffi.Enum.Obj
+        assert a.Diet.__bases__ == (a.Enum,) == (ffi.Enum,)
+    """
+    run_python(code, cwd=tmp_path)
+    assert_tools_content(tmp_path, "zoo")
+
+
+def test_ffi_in_a_directive_is_the_run_time(tmp_path):
+    directive = f"{MARK}(import): ffi.Object(alias = _ffi_Object)\n"
+    generate(tmp_path, {"a.py": SECTION + directive + in_class("Cat(_ffi_Object)", "zoo.Cat")})
+    code = "from stubgen import ffi; from zoo import a; assert a.Cat.__base__ is ffi.ObjectRef"
+    run_python(code, cwd=tmp_path)

@@ -73,3 +73,12 @@ def test_colliding_names_give_a_sound_package(tmp_path, seed):
     project.succeed("check", "bound")
     assert_any_module_first(tmp_path, "bound")
     assert_tools_content(tmp_path, "bound")
+
+
+def test_a_name_with_two_dots_in_a_row_is_bound(tmp_path):
+    schema = {"format": 1, "types": {"n.a..B": {}}, "functions": {"n.a..f": {}}}
+    catalog = catalog_of(tmp_path, n_json=schema)
+    plan = scaffold(catalog, tmp_path / "n", "n", [])
+    names = {block.name for document in plan.documents for block in document.blocks}
+    assert {"object/n.a..B", "function/n.a..f"} <= names
+    assert find_revisions(catalog, plan.documents, False)

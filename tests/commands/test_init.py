@@ -161,6 +161,7 @@ def test_a_skipped_file_is_left_alone(project):
     [
         ({}, ["my-package"], "cannot import a package named 'my-package'"),
         ({"bound": ""}, ["bound"], "not a folder"),
+        ({"bound.py": "x = 1"}, ["bound"], "bound.py:1: the new package would hide this module"),
         ({}, ["bound", "--prefix", "testin"], "did you mean 'testing'"),
         ({"schemas/bound.json": "[1]"}, ["bound"], "`init` would overwrite it"),
         ({"bound/testing.py": "def ("}, ["bound"], "bound/testing.py:1: cannot add blocks"),
