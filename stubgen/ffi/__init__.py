@@ -30,8 +30,9 @@ if TYPE_CHECKING:
         VisitErrorContext,
         VisitInterrupt,
     )
-    from .containers import Array, Dict, List, Map, Shape
     from .enums import Enum, IntEnum, StrEnum
+    from .mappings import Dict, Map
+    from .sequences import Array, List, Shape
     from .tensors import ObjectLike, Tensor, TensorLike, from_dlpack
 else:
 
@@ -47,7 +48,8 @@ else:
 
 
 _HOMES = {
-    **dict.fromkeys(("Array", "Dict", "List", "Map", "Shape"), "containers"),
+    **dict.fromkeys(("Array", "List", "Shape"), "sequences"),
+    **dict.fromkeys(("Dict", "Map"), "mappings"),
     **dict.fromkeys(("Enum", "IntEnum", "StrEnum"), "enums"),
     **dict.fromkeys(("ObjectLike", "Tensor", "TensorLike", "from_dlpack"), "tensors"),
 }

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import _thread
 import keyword
 import sys
 import warnings
@@ -11,10 +10,11 @@ from typing import Any
 from .errors import StaleBindingsWarning
 from .fields import Field, accessor, declaration
 from .layouts import difference, members
+from .locks import fork_safe_lock
 from .objects import ObjectRef
 from .reflection import MethodInfo, TypeInfo, find_type
 
-_lock = _thread.RLock()
+_lock = fork_safe_lock()
 # For each checked class, the structure through which its instances are read directly, if any.
 _views: dict[type, Any] = {ObjectRef: None}
 

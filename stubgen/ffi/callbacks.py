@@ -62,8 +62,8 @@ def _call(handle: int, args: int, count: int, result: int) -> int:
         try:
             set_raised(error)
         except BaseException:  # noqa: BLE001
-            # Out of stack or memory. The caller must still learn that the call failed.
-            api.TVMFFIErrorSetRaisedFromCStr(type(error).__name__.encode(), b"in a callback")
+            # The caller must still learn that the call failed.
+            api.TVMFFIErrorSetRaisedFromCStr(b"RecursionError", b"no stack is left for a callback")
         return -1
 
 

@@ -34,3 +34,10 @@ def call(function: Handle, args: Sequence[object], scope: Scope) -> Any:
 def call_core(name: str, scope: Scope, *args: object) -> Any:
     """Call one of libtvm_ffi's own functions."""
     return call(core_function(name), args, scope)
+
+
+def call_atomically(function: str | Handle, scope: Scope, *args: object) -> Any:
+    """The same, keeping the GIL: containers have no lock, so no other thread may run meanwhile."""
+    frame = new_frame(scope)
+    target = core_function(function) if isinstance(function, str) else function
+    return decode(invoke(target, encode_all(args, frame), atomic=True), scope)

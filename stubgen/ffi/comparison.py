@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import functools
+import math
 import operator
+from collections.abc import Iterable
 from typing import Any
 
 from . import abi
 from .backend import Handle
-from .calls import call_core
+from .calls import call_atomically
 from .layouts import fully_reflected
 from .reflection import BARE, FieldInfo, TypeInfo, type_of
 
@@ -47,17 +49,22 @@ def equal(left: Handle, right: Handle) -> bool:
         return False
     rules = _rules(type_of(left))
     if rules.own_equality:
-        return bool(call_core("ffi.RecursiveEq", BARE, left, right))
+        return bool(call_atomically("ffi.RecursiveEq", BARE, left, right))
     return rules.is_record and _values(left, rules.compared) == _values(right, rules.compared)
 
 
 def hash_of(instance: Handle) -> int:
     rules = _rules(type_of(instance))
     if rules.own_hash and (rules.own_equality or rules.is_record):
-        return int(call_core("ffi.RecursiveHash", BARE, instance))
+        return int(call_atomically("ffi.RecursiveHash", BARE, instance))
     if rules.own_equality:
         raise TypeError(f"unhashable type: {type_of(instance).key} defines equality but no hash")
-    return hash(_values(instance, rules.hashed) if rules.is_record else instance._handle_)
+    return hash_all(_values(instance, rules.hashed)) if rules.is_record else instance._handle_
+
+
+def hash_all(values: Iterable[object]) -> int:
+    """The hash of their tuple, but steady for NaN, which Python hashes by identity."""
+    return hash(tuple(0 if isinstance(v, float) and math.isnan(v) else v for v in values))
 
 
 def ordered(relation: str, left: Handle, right: object) -> Any:
@@ -66,7 +73,7 @@ def ordered(relation: str, left: Handle, right: object) -> Any:
         return NotImplemented
     rules = _rules(type_of(left))
     if rules.own_order:
-        return call_core(f"ffi.Recursive{relation.title()}", BARE, left, right)
+        return call_atomically(f"ffi.Recursive{relation.title()}", BARE, left, right)
     if rules.is_record and not rules.own_equality:
         holds = getattr(operator, relation)
         return holds(_values(left, rules.compared), _values(right, rules.compared))

@@ -8,7 +8,7 @@ from typing import Any
 from .activation import bound_classes, declared_fields
 from .backend import Handle
 from .calls import call_core
-from .fields import Field
+from .fields import Field, gone
 from .objects import ObjectRef
 from .prototypes import Body, Parameters
 from .reflection import BARE, TypeInfo
@@ -64,12 +64,15 @@ def automatic_body(parameters: Parameters, cls: type, live: TypeInfo, function: 
     declared = declared_fields(cls)
     fields = [declared.get(name) or Field(name) for name in parameters.names[1:]]
     infos = [live.field(field.native_name) for field in fields]
+    defaults = [parameters.defaults.get(name, DEFAULT) for name in parameters.names[1:]]
 
     def construct(instance: ObjectRef, *values: object) -> None:
         args: list[object] = [_keywords_follow()]
-        for field, info, value in zip(fields, infos, values, strict=True):
-            if value is not DEFAULT:
-                args += field.native_name, field.fitted(info, value) if info else value
+        for field, info, default, value in zip(fields, infos, defaults, values, strict=True):
+            if value is not DEFAULT and info:
+                args += field.native_name, field.fitted(info, value)
+            elif value is not DEFAULT and value is not default:
+                raise TypeError(gone(live.key, field.native_name))
         adopt(instance, function(*args))
 
     return [f"construct__({parameters.arguments()})"], {"construct__": construct}

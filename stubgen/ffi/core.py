@@ -24,9 +24,11 @@ class _Hot:
     """
 
     call: Callable[..., int]
+    call_atomically: Callable[..., int]
     release: Callable[..., int]
     retain: Callable[..., int]
     make_string: Callable[..., int]
+    take_error: Callable[..., int]
 
 
 hot = _Hot()
@@ -76,8 +78,10 @@ def open_core() -> ctypes.CDLL:
         library.TVMFFIEnvRegisterCAPI(name.encode(), address)
     # These two release the GIL: a destructor may wait for a thread that needs it.
     hot.call, hot.release = library["TVMFFIFunctionCall"], library["TVMFFIObjectDecRef"]
-    hot.retain = _holding_gil(library)["TVMFFIObjectIncRef"]
-    hot.make_string = _holding_gil(library)["TVMFFIStringFromByteArray"]
+    holding = _holding_gil(library)
+    hot.call_atomically, hot.retain = holding["TVMFFIFunctionCall"], holding["TVMFFIObjectIncRef"]
+    hot.make_string = holding["TVMFFIStringFromByteArray"]
+    hot.take_error = holding["TVMFFIErrorMoveFromRaised"]
     return library
 
 

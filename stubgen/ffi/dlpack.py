@@ -12,7 +12,7 @@ from .backend import Handle, own
 from .core import api
 from .entry_points import destructor, immortal
 from .errors import check
-from .lifetimes import payloads, tie
+from .lifetimes import own_deleter, payloads, tie
 from .memory import HEADER_SIZE, int64s_at, pointer_at
 
 VERSION = (1, 0)
@@ -88,6 +88,7 @@ def import_tensor(producer: Any) -> int:
         raise BufferError(f"DLPack {managed.version.major} is too new; upgrade stubgen")
     _capsule_rename(id(capsule), _USED[name])
     assert out.value
+    _import_deleters.add(own_deleter(out.value))
     if name is _VERSIONED and managed.flags & READ_ONLY:
         tie(out.value, _ReadOnlyRange(managed.dl_tensor))
     return out.value
@@ -105,6 +106,7 @@ class _ReadOnlyRange:
 
 
 _read_only_ranges: dict[int, range] = {}
+_import_deleters: set[int] = set()  # by which an imported tensor is told from a view
 
 
 def _extent(tensor: Any) -> range:
@@ -116,12 +118,12 @@ def _extent(tensor: Any) -> range:
     return range(start_of(tensor) + low, start_of(tensor) + high + size)
 
 
-def imported_read_only(handle: int) -> bool:
-    return any(isinstance(payload, _ReadOnlyRange) for payload in payloads(handle))
-
-
-def in_read_only_memory(handle: int) -> bool:
-    """Whether a tensor, or one that it may be a view of, came in read-only."""
+def is_read_only(handle: int) -> bool:
+    """Whether a tensor came in read-only, or is a native view into one that did."""
+    if any(isinstance(payload, _ReadOnlyRange) for payload in payloads(handle)):
+        return True
+    if own_deleter(handle) in _import_deleters:
+        return False
     start = start_of(cell_of(handle))
     return any(start in extent for extent in list(_read_only_ranges.values()))
 

@@ -164,6 +164,12 @@ def _numpy_scalar(value: Any, frame: Frame) -> bytes:
     return _opaque(value, frame) if type(item) is type(value) else encode(item, frame)
 
 
+def _class(value: type, frame: Frame) -> bytes:
+    if value.__module__ == "numpy" and hasattr(value, "itemsize"):  # such as numpy.float32
+        return encode(DataType(value), frame)
+    return encode_callable(value, frame)
+
+
 def _opaque(value: object, frame: Frame) -> bytes:
     return frame.keep(box(value))
 
@@ -201,6 +207,7 @@ _RULES: tuple[tuple[Any, Encoder], ...] = (
     (Sequence, _sequence),
     (BaseException, lambda value, frame: frame.keep(to_native(value))),
     (type(UNCHANGED), lambda value, frame: pack_cell(abi.kTVMFFIUnchanged, 0)),
+    (type, _class),
     (Callable, encode_callable),
     (object, _opaque),
 )

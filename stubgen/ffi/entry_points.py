@@ -8,11 +8,16 @@ import functools
 import itertools
 from collections.abc import Callable
 from types import FunctionType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from .linker import address_of
 
+_F = TypeVar("_F", bound=Callable[..., Any])
+
 _PY_TP_FINALIZE = 80
+
+# One step of this makes Ctrl-C pending again, for code that caught it but cannot raise it.
+INTERRUPT_LATER = map(ctypes.pythonapi["PyErr_SetInterrupt"], itertools.repeat(0))
 
 # TVMFFISafeCallType, with its pointers as plain integers.
 SafeCall = ctypes.CFUNCTYPE(
@@ -52,16 +57,23 @@ def immortal(value: object) -> None:
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(value))
 
 
-def entry_point(prototype: Any, function: Callable[..., Any]) -> int:
-    """The address of a C function that runs `function`, which must open with a `try`."""
+def deferring_signals(function: _F) -> _F:
+    """Let a function that opens with a `try` get into it before a pending Ctrl-C is raised."""
     assert isinstance(function, FunctionType)
-    # A pending Ctrl-C is raised by the RESUME that opens a function, before its `try`; ctypes
-    # would print it and return garbage. With the argument 2, RESUME leaves it for later.
+    # The RESUME that opens a function raises it. With the argument 2, it leaves that for later.
     resume = (lambda: None).__code__.co_code[:1]
     code = function.__code__.co_code
     at = 2 * code[::2].index(resume)
     function.__code__ = function.__code__.replace(co_code=code[: at + 1] + b"\2" + code[at + 2 :])
-    thunk = prototype(function)
+    return function
+
+
+def entry_point(prototype: Any, function: Callable[..., Any]) -> int:
+    """The address of a C function that runs `function`, which must open with a `try`.
+
+    ctypes would print an exception that gets out, and return garbage.
+    """
+    thunk = prototype(deferring_signals(function))
     immortal(thunk)
     return address_of(thunk)
 
@@ -77,7 +89,7 @@ def destructor(prototype: Any, function: Callable[..., None]) -> int:
     # pythonapi raises whatever error is set. Iterating, unlike calling, does not go on to raise
     # a pending Ctrl-C, which would be taken for the exception in flight.
     raise_pending = map(ctypes.pythonapi["PyErr_Occurred"], itertools.repeat(0))
-    interrupt_later = map(ctypes.pythonapi["PyErr_SetInterrupt"], itertools.repeat(0))
+    interrupt_later = INTERRUPT_LATER
 
     def run(*args: int) -> object:
         try:

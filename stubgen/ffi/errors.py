@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import builtins
 import ctypes
+from itertools import takewhile
 
 from . import abi
 from .backend import Handle, own
-from .core import api
-from .memory import HEADER_SIZE, byte_array, header_at, pointer_at, text_at
+from .core import api, as_pointer, hot
+from .memory import HEADER_SIZE, byte_array, header_at, new_result, pointer_at, text_at, unpack_cell
 from .opaque import box, unbox
 
 _CELL = abi.TVMFFIErrorCell
@@ -31,6 +32,10 @@ class NotRegisteredError(LookupError, ValueError):
     """The loaded libraries have no such function or type."""
 
 
+class _IntegerTooLarge(OverflowError, TypeError):
+    """The library calls this a TypeError, and Python an OverflowError."""
+
+
 class StaleBindingsWarning(UserWarning):
     """A type's layout in the library is not the one that its binding was generated from."""
 
@@ -43,12 +48,15 @@ def check(status: int) -> None:
 
 def take_raised() -> BaseException:
     """Take the error that a failed call left on this thread."""
-    out = ctypes.c_void_p()
-    api.TVMFFIErrorMoveFromRaised(out)
-    if not out.value:
+    out = new_result()
+    hot.take_error(out)
+    handle = unpack_cell(out)[0]
+    if not handle:
         return Error("a native function failed without saying why")
-    error = own(out.value)
-    return to_exception(error._handle_)
+    try:
+        return to_exception(handle)
+    finally:
+        hot.release(as_pointer(handle))
 
 
 def interruption(error: SystemError) -> BaseException:
@@ -70,15 +78,24 @@ def to_exception(handle: int) -> BaseException:
     error = _instantiate(text_at(cell + _CELL.kind.offset), text_at(cell + _CELL.message.offset))
     backtrace = text_at(cell + _CELL.backtrace.offset)
     vars(error)["native_backtrace"] = backtrace
-    if backtrace.strip():
-        frames = "\n".join(reversed(backtrace.splitlines()))
+    native_frames = takewhile(lambda line: not _is_call_path(line), backtrace.splitlines())
+    if frames := "\n".join(reversed(list(native_frames))):
         error.add_note(f"Native backtrace (most recent call last):\n{frames}")
     if cause := pointer_at(cell + _CELL.cause_chain.offset):
         error.__cause__ = to_exception(cause)
     return error
 
 
+def _is_call_path(frame: str) -> bool:
+    """Whether a frame belongs to our way into the library, which tells the user nothing."""
+    return frame.endswith(" in ffi_call") or "ffi/accelerator/" in frame
+
+
 def _instantiate(kind: str, message: str) -> BaseException:
+    if message == "std::bad_alloc":
+        return MemoryError("native code is out of memory")
+    if kind == "TypeError" and message.endswith("`int` but got `ffi.BigInt`"):
+        return _IntegerTooLarge(message)
     cls = getattr(builtins, kind, None)
     if isinstance(cls, type) and issubclass(cls, Exception | KeyboardInterrupt):
         try:
@@ -118,5 +135,7 @@ def to_native(exception: BaseException) -> Handle:
 
 def set_raised(exception: BaseException) -> None:
     """Leave `exception` on this thread for the native caller."""
+    if isinstance(exception, ctypes.ArgumentError) and "RecursionError" in str(exception):
+        exception = RecursionError("maximum recursion depth exceeded")  # ctypes had wrapped it
     error = to_native(exception)
     api.TVMFFIErrorSetRaised(error._handle_)

@@ -9,12 +9,17 @@ from typing import Any, Generic, Self, TypeVar, overload
 
 from . import abi
 from .backend import ACCELERATED, Handle, accelerator
-from .reflection import INT64_RANGE, FieldInfo, type_of
+from .reflection import INT64_RANGE, UINT64_RANGE, FieldInfo, type_of
 
 _Out_co = TypeVar("_Out_co", covariant=True)
 _In_contra = TypeVar("_In_contra", contravariant=True)
 
-_UINT64_RANGE = range(2**64)
+
+def gone(key: str, name: str) -> str:
+    return (
+        f"the loaded library's {key} has no field {name!r}; "
+        "the bindings are stale, so run `stubgen dump` and `stubgen update`"
+    )
 
 
 class Field(Generic[_Out_co, _In_contra]):
@@ -26,16 +31,13 @@ class Field(Generic[_Out_co, _In_contra]):
 
     def __init__(self, native_name: str) -> None:
         self.native_name = native_name
-        self.unsigned_64 = False  # only a binding can know; the registry shows an int64
+        self.unsigned_64 = False  # a binding may know it where the library does not show it
 
     def info(self, instance: Handle) -> FieldInfo:
         owner = type_of(instance)
         info = owner.field(self.native_name)
         if info is None:
-            raise AttributeError(
-                f"the loaded library's {owner.key} has no field {self.native_name!r}; "
-                "the bindings are stale, so run `stubgen dump` and `stubgen update`"
-            )
+            raise AttributeError(gone(owner.key, self.native_name))
         return info
 
     @overload
@@ -62,7 +64,7 @@ class Field(Generic[_Out_co, _In_contra]):
             number = operator.index(value)
         except TypeError:
             return value
-        limits = _UINT64_RANGE if self.unsigned_64 else info.integer_range
+        limits = UINT64_RANGE if self.unsigned_64 else info.integer_range
         if number not in limits:
             raise OverflowError(
                 f"the field {info.name!r} holds {limits[0]} to {limits[-1]}, not {number}"
@@ -87,7 +89,7 @@ def accessor(
     owner: type[Handle], name: str, field: Field[Any, Any], info: FieldInfo, ctype: Any
 ) -> object:
     """A quick descriptor for a field of `owner`. `ctype` is its type in the checked structure."""
-    if ctype is ctypes.c_uint64:
+    if ctype is ctypes.c_uint64 or (info.size == 8 and info.integer_range == UINT64_RANGE):
         field.unsigned_64 = True
         return field
     if ACCELERATED:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from .core import as_pointer, hot
+from .entry_points import INTERRUPT_LATER, deferring_signals
 from .memory import pack_cell
 
 Wrapper = Callable[[int], Any]
@@ -35,15 +36,19 @@ class Handle:
         self._handle_, self._cell_ = other._handle_, other._cell_
         self._scope_, self._view_ = other._scope_, other._view_
 
+    @deferring_signals
     def __del__(self, hot: Any = hot, as_pointer: Any = as_pointer) -> None:
         # The defaults outlive the module's globals at exit.
         try:
             handle = self._handle_
+            # In a garbage cycle, another finaliser can still reach this object afterwards.
+            del self._handle_, self._cell_, self._view_
+            hot.release(as_pointer(handle))
         except AttributeError:
-            return
-        # In a garbage cycle, another finaliser can still reach this object afterwards.
-        del self._handle_, self._cell_, self._view_
-        hot.release(as_pointer(handle))
+            pass  # never initialised
+        except KeyboardInterrupt:  # Python would print it and carry on
+            for _ in INTERRUPT_LATER:
+                break
 
 
 def wrapper(cls: type[Handle], tag: int, scope: Any, view: Any = None) -> Wrapper:

@@ -27,12 +27,13 @@ def core_function(name: str) -> Handle:
     return own(handle)
 
 
-def invoke(function: Handle, cells: bytes) -> bytes:
-    """Call with the GIL released. The caller owns the cell that comes back."""
+def invoke(function: Handle, cells: bytes, atomic: bool = False) -> bytes:
+    """Call, with the GIL released unless `atomic`. The caller owns the cell that comes back."""
     result = new_result()
     try:
         count = len(cells) // CELL_SIZE
-        failed = hot.call(as_pointer(function._handle_), cells, count, result)
+        enter = hot.call_atomically if atomic else hot.call
+        failed = enter(as_pointer(function._handle_), cells, count, result)
     except SystemError as error:
         raise interruption(error) from None
     if failed:

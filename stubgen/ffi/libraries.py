@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import _thread
 import ctypes
 import os
 import sys
@@ -12,8 +11,9 @@ from .core import SONAME, open_core
 from .elf import ElfFile
 from .linker import dlopen, loaded_path, path_of
 from .locate import locate
+from .locks import fork_safe_lock
 
-_lock = _thread.RLock()
+_lock = fork_safe_lock()
 _loaded: dict[str, ctypes.CDLL] = {}
 _registrars: set[str] = set()  # real paths of the loaded files that can add to the registry
 

@@ -39,6 +39,12 @@ def payloads(handle: int) -> list[Any]:
     return _ties.get(handle, [])[1:]
 
 
+def own_deleter(handle: int) -> int:
+    """The address of the deleter that an object was made with, tied or not."""
+    entry = _ties.get(handle)
+    return int(entry[0]) if entry else pointer_at(handle + _DELETER_OFFSET)
+
+
 @functools.cache
 def _tied_deleter() -> int:
     return destructor(_Deleter, _on_delete)

@@ -22,8 +22,8 @@ def box(value: object) -> Handle:
 
 
 def unbox(handle: int) -> object:
-    address = pointer_at(handle + HEADER_SIZE)
-    return ctypes.cast(address, ctypes.py_object).value if address else None
+    slot = handle + HEADER_SIZE
+    return ctypes.py_object.from_address(slot).value if pointer_at(slot) else None
 
 
 NO_DELETER = ctypes.CFUNCTYPE(None, ctypes.c_void_p)()

@@ -39,6 +39,8 @@ class Parameters:
         self.variadic = is_variadic(code)
         keyword_defaults = (prototype.__kwdefaults__ or {}).items()
         self.keyword_defaults = {self.names[written.index(k)]: v for k, v in keyword_defaults}
+        last_first = self.names[: code.co_argcount][::-1], (prototype.__defaults__ or ())[::-1]
+        self.defaults = dict(zip(*last_first, strict=False)) | self.keyword_defaults
 
         header = self.names[: code.co_argcount]
         if code.co_posonlyargcount:

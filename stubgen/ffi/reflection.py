@@ -29,6 +29,7 @@ from .memory import (
 )
 
 INT64_RANGE = range(-(2**63), 2**63)
+UINT64_RANGE = range(2**64)
 
 # These keep the GIL, so that two Python threads never read and write one field at once.
 _FieldAccess = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_char_p)
@@ -66,6 +67,11 @@ class FieldInfo:
         return decode_borrowed(*unpack_cell(self._default), BARE)
 
     def read(self, handle: int, scope: Scope) -> Any:
+        if self.static_tag == abi.kTVMFFIInt and self.integer_range == UINT64_RANGE:
+            return pointer_at(handle + self.offset)  # the getter refuses half of the values
+        return self._through_getter(handle, scope)
+
+    def _through_getter(self, handle: int, scope: Scope) -> Any:
         result = new_result()
         check(self._get(handle + self.offset, result))
         return decode(result, scope)
@@ -86,8 +92,7 @@ class FieldInfo:
     def integer_range(self) -> range | None:
         """What an integer or optional integer field can hold; None for other fields.
 
-        The registry gives neither width nor sign, so they are tried on scratch memory. An
-        unsigned 64-bit field looks signed, because every integer crosses the ABI as int64.
+        The registry gives neither width nor sign, so they are tried on scratch memory.
         """
         optional = '"Optional","args":[{"type":"int"}]}"' in self.metadata.replace("\\", "")
         if self.static_tag != abi.kTVMFFIInt and not (
@@ -101,12 +106,14 @@ class FieldInfo:
 
         def keeps(value: int) -> bool:
             check(_FieldAccess(self._setter)(scratch, pack_cell(abi.kTVMFFIInt, value)))
-            return bool(self.read(base, BARE) == value)
+            return bool(self._through_getter(base, BARE) == value)
 
         try:
             bits = next((bits for bits in (8, 16, 32) if not keeps(2**bits)), 64)
             return range(-(2 ** (bits - 1)), 2 ** (bits - 1)) if keeps(-1) else range(2**bits)
-        except (ValueError, TypeError, OverflowError, RuntimeError):
+        except OverflowError:  # -1 has become a value that does not cross the ABI as int64
+            return UINT64_RANGE if self.static_tag == abi.kTVMFFIInt else range(2**63)
+        except (ValueError, TypeError, RuntimeError):
             return INT64_RANGE  # a setter that checks its values needs no help
 
 

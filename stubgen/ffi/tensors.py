@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
@@ -30,7 +31,6 @@ class Tensor(ObjectRef):
     """An n-dimensional array on some device. ``numpy.from_dlpack(tensor)`` shares its memory."""
 
     _type_ = core.type("ffi.Tensor")
-    _known_read_only: bool | None = None
 
     @property
     def _description(self) -> Any:
@@ -66,9 +66,7 @@ class Tensor(ObjectRef):
     @property
     def read_only(self) -> bool:
         """Whether the memory came from a producer that forbids writing."""
-        if self._known_read_only is None:
-            return dlpack.in_read_only_memory(self._handle_)
-        return self._known_read_only
+        return dlpack.is_read_only(self._handle_)
 
     def data_ptr(self) -> int:
         """The address of the first element, on the tensor's device."""
@@ -99,6 +97,11 @@ class Tensor(ObjectRef):
             raise BufferError("a read-only Tensor needs a consumer of DLPack 1.0; upgrade it")
         return dlpack.export_tensor(self._handle_, versioned=versioned, read_only=self.read_only)
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """For ``numpy.asarray``, which would otherwise make an array of one object."""
+        array = sys.modules["numpy"].from_dlpack(self)
+        return array.astype(dtype or array.dtype, copy=bool(copy))
+
     def __repr__(self) -> str:
         if not hasattr(self, "_handle_"):
             return super().__repr__()
@@ -108,5 +111,4 @@ class Tensor(ObjectRef):
 def from_dlpack(producer: Any) -> Tensor:
     """A tensor that shares the memory of a DLPack producer or capsule, and keeps it alive."""
     tensor: Tensor = ANY_PACKAGE[abi.kTVMFFITensor](dlpack.import_tensor(producer))
-    tensor._known_read_only = dlpack.imported_read_only(tensor._handle_)
     return tensor

@@ -1,4 +1,5 @@
 import copy
+import math
 import pickle
 from collections import abc
 
@@ -74,7 +75,9 @@ def test_protocols(testing, value, kind, mutable):
 def test_sequences():
     array = ffi.Array[int](range(5))
     assert (array[-1], array[1:3], list(reversed(array))) == (4, [1, 2], [4, 3, 2, 1, 0])
-    assert array[:1] + [9] == [0, 9] and [9] + array[:1] == (9, 0)
+    extended = [9]
+    extended += array[:1] + [8]
+    assert (type(extended), extended) == (list, [9, 0, 8])
     assert array < [1] and array != "01234" and not ffi.Array()
     assert {(2, 3): "found"}[ffi.Shape([2, 3])] == "found"
     with pytest.raises(IndexError):
@@ -104,6 +107,7 @@ def test_mutable_containers_are_shared_with_native_code(testing):
 
 def test_changing_containers_while_reading_them_is_safe(isolated):
     isolated("""
+        import pickle, sys
         from concurrent.futures import ThreadPoolExecutor
         shared, table = ffi.List(), ffi.Dict({i: i for i in range(50)})
         for key in table:
@@ -116,6 +120,61 @@ def test_changing_containers_while_reading_them_is_safe(isolated):
             return len(list(table.items()))
 
         assert max(ThreadPoolExecutor(8).map(work, range(8))) == len(shared) == 2400
-        shared.append(shared)
-        assert "..." in repr(shared)
+
+        def churn(number):
+            for _ in range(30):
+                if number:
+                    repr([shared, table]), pickle.dumps(shared), list(shared), dict(table.items())
+                else:
+                    shared.clear(), table.clear()
+                    shared.extend(["x" * 50] * 100), table.update({str(i) * 20: i for i in range(100)})
+
+        sys.setswitchinterval(1e-5)
+        list(ThreadPoolExecutor(3).map(churn, range(3)))
         """)
+
+
+def test_what_a_change_removes_is_destroyed_without_the_gil(isolated):
+    output = isolated("""
+        def joiner():
+            return menagerie.Joiner(lambda: print(len(ffi.List([1]))))
+
+        items, table = ffi.List(joiner() for _ in range(4)), ffi.Dict((i, joiner()) for i in range(3))
+        items[0] = table[0] = None
+        del items[1], items[1:2], table[1]
+        items.clear(), table.clear()
+        """)
+    assert output == "1\n" * 7
+
+
+def test_a_container_cannot_be_put_into_itself():
+    items, table = ffi.List([0]), ffi.Dict()
+    table["items"] = items
+    for change in (
+        lambda: items.append(items),
+        lambda: items.insert(0, [1, (items,)]),
+        lambda: items.__setitem__(0, table),
+        lambda: items.__setitem__(slice(1), [ffi.Array([items])]),
+        lambda: table.update(me={"again": table}),
+    ):
+        with pytest.raises(ValueError, match="cannot contain itself"):
+            change()
+    assert table == {"items": [0]}
+
+
+@pytest.mark.parametrize(
+    "key", [(1, 2), frozenset([1]), object(), 2**70, None], ids=lambda key: type(key).__name__
+)
+def test_keys_that_are_converted_are_found_again(testing, key):
+    table = ffi.Dict({"other": 0})
+    table[key] = 1
+    table[key] = 2
+    assert dict(table) == dict(testing.echo({key: 2, "other": 0})) == {key: 2, "other": 0}
+    del table[key]
+    assert key not in table and len(table) == 1
+
+
+def test_a_hash_with_nan_is_steady():
+    array = ffi.Array([float("nan")])
+    before, item = hash(array), array[0]  # the item takes the address of the first NaN
+    assert hash(array) == before and math.isnan(item)

@@ -73,11 +73,29 @@ def test_ctrl_c_during_a_native_call(isolated):
 
 def test_endless_recursion_through_native_code(isolated):
     isolated("""
-        import pytest
+        import pytest, sys
+        sys.unraisablehook = id  # at the very limit, the ctypes engine's finalisers cannot run
         def again():
             return testing.apply(again)
-        with pytest.raises(RecursionError):
-            again()
+        def from_depth(depth):
+            return from_depth(depth - 1) if depth else again()
+        for depth in range(8):
+            with pytest.raises(RecursionError):
+                from_depth(depth)
+        """)
+
+
+def test_ctrl_c_is_not_lost_while_objects_are_dropped(isolated):
+    isolated("""
+        import pytest, signal
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        pair = testing.schema_id_object(testing.TestIntPair(1, 2))
+        for _ in range(100):
+            with pytest.raises(KeyboardInterrupt):
+                signal.setitimer(signal.ITIMER_REAL, 0.001)
+                while True:
+                    testing.schema_id_object(pair)
         """)
 
 

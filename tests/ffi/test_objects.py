@@ -14,7 +14,7 @@ from tests.support import run_python
 
 RANGES = {"i8": (-128, 127), "u8": (0, 255), "i16": (-(2**15), 2**15 - 1), "u16": (0, 2**16 - 1)}
 RANGES |= {"i32": (-(2**31), 2**31 - 1), "u32": (0, 2**32 - 1), "i64": (-(2**63), 2**63 - 1)}
-RANGES["maybe"] = RANGES["i16"]
+RANGES |= {"u64": (0, 2**64 - 1), "maybe": RANGES["i16"]}
 
 
 def test_keywords_defaults_and_keyword_only_fields(testing):
@@ -119,7 +119,7 @@ def test_integers_must_fit_their_fields(menagerie, name):
     for value in low, high:
         setattr(made, name, value)
         assert getattr(made, name) == getattr(menagerie.Widths(**{name: value}), name) == value
-    for value in low - 1, high + 1, np.uint64(2**63), 2**100:
+    for value in low - 1, high + 1, np.uint64(2**63) if low else np.int8(-1), 2**100:
         with pytest.raises(OverflowError, match=name):
             setattr(made, name, value)
         with pytest.raises(OverflowError, match=name):

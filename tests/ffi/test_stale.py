@@ -49,10 +49,11 @@ def test_moved_fields_are_read_and_written_through_the_getters(warnings_of):
         ("evolving.Retyped().value", "5.0"),
         ("evolving.Resigned().value", "200"),
         ("evolving.Swapped(1, 2).a", "1"),
+        ("evolving.Slimmed(8).kept", "8"),
         ("evolving.orphan().own", "6"),
     ],
 )
-def test_changes_that_keep_the_size_are_seen(warnings_of, expression, expected):
+def test_each_kind_of_change_is_seen(warnings_of, expression, expected):
     assert len(warnings_of(f"assert repr({expression}) == {expected!r}")) == 1
 
 
@@ -65,12 +66,13 @@ def test_what_is_gone_is_named(warnings_of):
         evolving.Steady(1)
         for name, use in {
             "doomed": lambda: evolving.moved().doomed,
+            "no field 'dropped'": lambda: evolving.Slimmed(1, 2),
             "old_method": lambda: evolving.moved().old_method(),
             "evolving.old_function": evolving.old_function,
             "evolving.Extinct": evolving.Extinct,
             "steady": lambda: evolving.orphan().steady,
         }.items():
-            with pytest.raises((AttributeError, LookupError), match=name):
+            with pytest.raises((AttributeError, LookupError, TypeError), match=name):
                 use()
         """)
 

@@ -36,7 +36,8 @@ def test_memory_is_shared_both_ways(dtype):
     assert (tensor.shape, tensor.strides, tensor.ndim) == ((2, 3), (3, 1), 2)
     assert (tensor.dtype, tensor.device, tensor.nbytes) == (dtype, ffi.Device("cpu"), array.nbytes)
     np.from_dlpack(tensor)[1, 2] = 1
-    assert array[1, 2] == 1
+    assert array[1, 2] == 1 and np.shares_memory(np.asarray(tensor), array)
+    assert not np.shares_memory(np.array(tensor), array)
 
 
 @given(arrays.basic_indices((3, 4, 5), allow_ellipsis=False))
@@ -60,11 +61,9 @@ def test_read_only_memory_stays_read_only(testing):
     frozen.flags.writeable = False
     tensors = [ffi.from_dlpack(frozen), testing.echo(frozen), testing.echo([frozen])[0]]
     assert [np.from_dlpack(t).flags.writeable for t in tensors] == [False] * 3
-    assert np.from_dlpack(ffi.from_dlpack(array)).flags.writeable
+    assert np.from_dlpack(testing.echo(array)).flags.writeable
     with pytest.raises(BufferError, match="read-only"):
         tensors[0].__dlpack__()
-    tensors.clear()
-    assert not testing.echo(array).read_only
 
 
 def test_each_side_keeps_the_other_alive():

@@ -74,6 +74,7 @@ def test_special_floats(testing):
         (np.str_("a longer string"), "a longer string"),
         (enum.IntEnum("Color", "red")(1), 1),
         (bytearray(b"ab"), b"ab"),
+        (np.int8, ffi.DataType("int8")),
         (np.dtype("float16"), ffi.DataType("float16")),
     ],
     ids=repr,
@@ -86,7 +87,7 @@ def test_look_alikes_convert(testing, value, expected):
 def test_a_specialised_wrapper_still_takes_other_values(testing):
     assert [testing.add_one(v) for v in (1, True, np.int32(5))] == [2, 2, 6]
     assert testing.schema_id_float(2) == 2.0
-    with pytest.raises(TypeError, match="Mismatched type"):
+    with pytest.raises(OverflowError, match="Mismatched type"):
         testing.add_one(2**70)
     with pytest.raises(TypeError, match="add_one"):
         testing.add_one(1, 2)

@@ -51,9 +51,9 @@ static void hand_exception_over(void) {
   PyErr_NormalizeException(&type, &exception, &traceback);
   if (traceback) PyException_SetTraceback(exception, traceback);
   PyObject* done = PyObject_CallOneArg(hooks.set_raised, exception);
-  if (!done) {  // out of stack or memory
+  if (!done) {
     PyErr_Clear();
-    native.set_error(Py_TYPE(exception)->tp_name, "in a callback");
+    native.set_error("RecursionError", "no stack is left for a callback");
   }
   Py_XDECREF(done);
   Py_XDECREF(type);
