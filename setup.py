@@ -13,9 +13,9 @@ for package, folder in MAPPED.items():
 
 # Optional: without a compiler the install goes on, and the run time uses ctypes alone.
 accelerator = Extension(
-    "stubgen.ffi._accelerator",
-    sources=sorted(glob("stubgen/ffi/accelerator/*.c")),
-    depends=["stubgen/ffi/accelerator/accelerator.h"],
+    "stubgen.ffi.engine._accelerator",
+    sources=sorted(glob("stubgen/ffi/engine/accelerator/*.c")),
+    depends=["stubgen/ffi/engine/accelerator/accelerator.h"],
     extra_compile_args=["-O2", "-fvisibility=hidden"],
     optional=True,
 )

@@ -3,8 +3,8 @@
 # tvm-ffi-stubgen(prefix): runtime
 # tvm-ffi-stubgen(import-object): contextlib.suppress
 # tvm-ffi-stubgen(import-object): operator.index
-# tvm-ffi-stubgen(import-object): stubgen.ffi.shapes.ShapeLike
-# tvm-ffi-stubgen(import-object): stubgen.ffi.shapes.measure
+# tvm-ffi-stubgen(import-object): stubgen.ffi.builtin.shapes.ShapeLike
+# tvm-ffi-stubgen(import-object): stubgen.ffi.builtin.shapes.measure
 # tvm-ffi-stubgen(import-object): typing.final
 # tvm-ffi-stubgen(begin): import-section
 # isort: off
@@ -17,7 +17,7 @@ from operator import index
 from typing import Any, ClassVar, Final, final
 
 from stubgen import ffi
-from stubgen.ffi.shapes import ShapeLike, measure
+from stubgen.ffi.builtin.shapes import ShapeLike, measure
 
 from . import _package
 

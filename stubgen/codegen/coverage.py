@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stubgen.blocks.document import Document
-from stubgen.codegen.inventory import types_used_by
-from stubgen.codegen.names import namespace_of
-from stubgen.codegen.package import Package
-from stubgen.codegen.type_hints import unknown_names
+from stubgen.codegen.naming.names import namespace_of
+from stubgen.codegen.naming.package import Package
+from stubgen.codegen.planning.inventory import types_used_by
+from stubgen.codegen.views.type_hints import unknown_names
 from stubgen.problems import StubgenError
 from stubgen.schema.catalog import Catalog
 from stubgen.schema.layout import layout_of

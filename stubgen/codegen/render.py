@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stubgen.blocks.document import Block, Document
-from stubgen.codegen import callables, classes, exports, section
-from stubgen.codegen.import_order import ImportOrder
-from stubgen.codegen.imports import CTYPES
-from stubgen.codegen.inventory import ROOT
-from stubgen.codegen.members import MemberNames
-from stubgen.codegen.module import Binding
-from stubgen.codegen.outline import Symbol
-from stubgen.codegen.package import Package
-from stubgen.codegen.scope import Scope
+from stubgen.codegen.naming.import_order import ImportOrder
+from stubgen.codegen.naming.imports import CTYPES
+from stubgen.codegen.naming.members import MemberNames
+from stubgen.codegen.naming.module import Binding
+from stubgen.codegen.naming.package import Package
+from stubgen.codegen.naming.scope import Scope
+from stubgen.codegen.planning.inventory import ROOT
+from stubgen.codegen.planning.outline import Symbol
 from stubgen.codegen.templates import fill
+from stubgen.codegen.views import callables, classes, exports, section
 from stubgen.problems import StubgenError
 from stubgen.schema.catalog import Catalog
 
@@ -90,7 +90,7 @@ def _alias(scope: Scope, alias: Binding) -> str:
 
 
 def _c_declarations(scope: Scope, name: str) -> str:
-    from stubgen.codegen import c_block  # most packages have no use for it
+    from stubgen.codegen.views import c_block  # most packages have no use for it
 
     header, imports = scope.package.inventory.catalog.headers[name], scope.module.imports
     ctypes = imports.use(CTYPES) if c_block.needs_ctypes(header) else "ctypes"

@@ -10,8 +10,8 @@ from pathlib import Path
 from stubgen.blocks.writing import Change, read_existing, write_all
 from stubgen.config import Config, Dump, load_config, record
 from stubgen.problems import Problem, StubgenError, display_path
-from stubgen.schema.json_writer import schema_text
-from stubgen.schema.registry import limit_to, read_registry, unmatched_prefixes
+from stubgen.schema.forms.json_writer import schema_text
+from stubgen.schema.registry.reader import limit_to, read_registry, unmatched_prefixes
 
 
 def run(dump: Dump | None, output: Path | None) -> None:
@@ -53,7 +53,7 @@ def library_schema_text(
         raise StubgenError(*problems)
     schema = limit_to(schema, prefixes)
     if sources:
-        from stubgen.schema.cpp_source import annotate
+        from stubgen.schema.cpp.source import annotate
 
         schema = annotate(schema, sources, include_dirs)
     text = schema_text(schema, output.parent.resolve())
@@ -88,7 +88,7 @@ def _text(dump: Dump, output: Path) -> str:
         return library_schema_text(
             dump.libs, dump.prefixes, dump.sources, dump.include_dirs, output
         )
-    from stubgen.schema.c_header import read_headers
-    from stubgen.schema.c_json import header_text
+    from stubgen.schema.c.header import read_headers
+    from stubgen.schema.c.json_form import header_text
 
     return header_text(read_headers(dump.headers, dump.include_dirs, dump.only, dump.docs))

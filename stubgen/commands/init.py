@@ -9,8 +9,8 @@ from pathlib import Path
 
 from stubgen.blocks.document import Document
 from stubgen.blocks.writing import Change, read_existing, write_all
-from stubgen.codegen.revision import Revision, changes_for, find_revisions, hand_edits
-from stubgen.codegen.scaffold import scaffold
+from stubgen.codegen.planning.scaffold import scaffold
+from stubgen.codegen.revising.revision import Revision, changes_for, find_revisions, hand_edits
 from stubgen.commands.discovery import Discovery
 from stubgen.commands.dump import library_schema_text
 from stubgen.config import (

@@ -8,11 +8,11 @@ from pathlib import Path
 from stubgen.problems import Problem, StubgenError
 from stubgen.schema.catalog import is_header, schema_files
 from stubgen.schema.difference import differences
-from stubgen.schema.json_reader import read_schema
+from stubgen.schema.forms.json_reader import read_schema
+from stubgen.schema.forms.positions import Keys
+from stubgen.schema.forms.source import Source
 from stubgen.schema.model import Function, ObjectType, Schema
-from stubgen.schema.positions import Keys
-from stubgen.schema.registry import limit_to, read_registry
-from stubgen.schema.source import Source
+from stubgen.schema.registry.reader import limit_to, read_registry
 
 _REMEDY = "run `dump` and then `update`"
 

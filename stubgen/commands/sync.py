@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from stubgen.blocks.source import split_lines
 from stubgen.blocks.writing import Change, write_all
-from stubgen.codegen.revision import Revision, changes_for, find_revisions, hand_edits
+from stubgen.codegen.revising.revision import Revision, changes_for, find_revisions, hand_edits
 from stubgen.commands.discovery import Discovery, SchemaSet, Target
 from stubgen.config import black_settings, load_config
 from stubgen.problems import Problem, StubgenError, display_path

@@ -5,21 +5,29 @@ from typing import TYPE_CHECKING
 
 from .abi import DLDataType, DLDevice
 from .abi import TVMFFIObject as ObjectHeader
-from .backend import ACCELERATED
-from .constructors import DEFAULT, adopt
-from .declarations import native
-from .decode import UNCHANGED
-from .errors import Error, NotRegisteredError, StaleBindingsWarning
-from .fields import Field
-from .functions import Function, convert, get_global_func, register_global_func, remove_global_func
-from .libraries import load_library
-from .memory import AnyCell
-from .objects import ObjectRef, structural_equal, structural_hash, type_key, use_count
-from .packages import Package, submodules
-from .scalars import DataType, Device
+from .calling.decode import UNCHANGED
+from .calling.errors import Error, NotRegisteredError, StaleBindingsWarning
+from .calling.scalars import DataType, Device
+from .classes.constructors import DEFAULT, adopt
+from .classes.declarations import native
+from .classes.fields import Field
+from .classes.functions import (
+    Function,
+    convert,
+    get_global_func,
+    register_global_func,
+    remove_global_func,
+)
+from .classes.objects import ObjectRef, structural_equal, structural_hash, type_key, use_count
+from .classes.packages import Package, submodules
+from .engine.backend import ACCELERATED
+from .engine.memory import AnyCell
+from .loading.libraries import load_library
 
 if TYPE_CHECKING:
-    from .builtin import (
+    from .builtin.enums import Enum, IntEnum, StrEnum
+    from .builtin.mappings import Dict, Map
+    from .builtin.others import (
         AccessPath,
         AccessStep,
         EnumState,
@@ -30,16 +38,14 @@ if TYPE_CHECKING:
         VisitErrorContext,
         VisitInterrupt,
     )
-    from .enums import Enum, IntEnum, StrEnum
-    from .mappings import Dict, Map
-    from .sequences import Array, List, Shape
-    from .tensors import ObjectLike, Tensor, TensorLike, from_dlpack
+    from .builtin.sequences import Array, List, Shape
+    from .builtin.tensors import ObjectLike, Tensor, TensorLike, from_dlpack
 else:
 
     def __getattr__(name):
         # Imported on demand: few programs need them all, and they would add a tenth to start-up.
         if name in __all__:
-            module = importlib.import_module(f".{_HOMES.get(name, 'builtin')}", __name__)
+            module = importlib.import_module(f".builtin.{_HOMES.get(name, 'others')}", __name__)
             return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

@@ -6,10 +6,10 @@ import functools
 import sys
 from typing import Any
 
-from .backend import Handle
-from .core import api
-from .entry_points import SafeCall, entry_point
-from .memory import CELL_SIZE, MEMORY, header_at, pack_cell, unpack_cell_at
+from .engine.backend import Handle
+from .engine.entry_points import SafeCall, entry_point
+from .engine.memory import CELL_SIZE, MEMORY, header_at, pack_cell, unpack_cell_at
+from .loading.core import api
 
 
 def to_upstream(instance: Handle) -> object:

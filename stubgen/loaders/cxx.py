@@ -8,10 +8,10 @@ import re
 import warnings
 from collections.abc import Iterable
 
-from stubgen.ffi.elf import ElfFile
-from stubgen.ffi.linker import dlclose, dlopen, loaded_path
+from stubgen.ffi.loading.elf import ElfFile
+from stubgen.ffi.loading.linker import dlclose, dlopen, loaded_path
 
-from .abilities import dlsym
+from .kernels.abilities import dlsym
 
 _STANDARD_LIBRARIES = frozenset(("libstdc++.so.6", "libc++.so.1"))
 # Mangled names in std, __gnu_cxx and tvm::ffi, and their guards: every build has the same.

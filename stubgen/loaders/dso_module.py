@@ -6,12 +6,12 @@ import os
 from typing import Any, NoReturn
 
 from stubgen.ffi import Function, Module
-from stubgen.ffi.calls import call_core
-from stubgen.ffi.reflection import BARE
+from stubgen.ffi.calling.calls import call_core
+from stubgen.ffi.classes.reflection import BARE
 
-from . import old_abi
-from .escapes import PythonFunction, guarded
-from .linking import link
+from .kernels import old_abi
+from .kernels.escapes import PythonFunction, guarded
+from .kernels.linking import link
 
 _PREFIX = "__tvm_ffi_"
 
@@ -90,7 +90,7 @@ class DsoModule:
 
     def signature(self, name: str) -> str | None:
         """Such as ``(int, int) -> int``, or None if the library does not record it."""
-        from .signatures import signature_text  # json is slow to import
+        from .kernels.signatures import signature_text  # json is slow to import
 
         self[name]  # raises for a function that is not there
         metadata = self._describe("Metadata", name)

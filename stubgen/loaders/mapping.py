@@ -9,16 +9,16 @@ import os
 import weakref
 from collections.abc import Iterable
 
-from stubgen.ffi import clashes
-from stubgen.ffi.core import SONAME, open_core
-from stubgen.ffi.elf import ElfFile
-from stubgen.ffi.entry_points import destructor, immortal
-from stubgen.ffi.libraries import open_handle
-from stubgen.ffi.linker import dlclose, loaded_path, path_of
-from stubgen.ffi.locate import locate
+from stubgen.ffi.engine.entry_points import destructor, immortal
+from stubgen.ffi.loading import clashes
+from stubgen.ffi.loading.core import SONAME, open_core
+from stubgen.ffi.loading.elf import ElfFile
+from stubgen.ffi.loading.libraries import open_handle
+from stubgen.ffi.loading.linker import dlclose, loaded_path, path_of
+from stubgen.ffi.loading.locate import locate
 
 from . import cxx
-from .abilities import assess, dlsym
+from .kernels.abilities import assess, dlsym
 
 _new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, *[ctypes.c_void_p] * 3)(
     ("PyCapsule_New", ctypes.pythonapi)

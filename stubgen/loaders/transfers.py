@@ -6,11 +6,11 @@ import ctypes
 
 from stubgen import ffi
 from stubgen.ffi import abi
-from stubgen.ffi.backend import own
-from stubgen.ffi.core import api
-from stubgen.ffi.errors import check
-from stubgen.ffi.lifetimes import tie
-from stubgen.ffi.shapes import measure
+from stubgen.ffi.builtin.shapes import measure
+from stubgen.ffi.calling.errors import check
+from stubgen.ffi.engine.backend import own
+from stubgen.ffi.engine.lifetimes import tie
+from stubgen.ffi.loading.core import api
 
 ALIGNMENT = 64  # what compiled kernels expect of their data
 _HOST_MEMORY = ("cpu", "cuda_host")

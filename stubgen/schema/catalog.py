@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 
 from stubgen.problems import Problem, StubgenError, did_you_mean
 from stubgen.schema.draft import Draft
-from stubgen.schema.json_reader import read_schema
+from stubgen.schema.forms.json_reader import read_schema
+from stubgen.schema.forms.source import Source
 from stubgen.schema.model import Constructor, Function, Library, ObjectType
-from stubgen.schema.source import Source
 from stubgen.schema.validate import validate
 
 if TYPE_CHECKING:
-    from stubgen.schema.c_model import Header
+    from stubgen.schema.c.model import Header
 
 BUILTIN = Path(import_module("stubgen.schemas").__path__[0], "ffi.json")
 
@@ -85,7 +85,7 @@ def load_catalog(
         else:
             draft.merge(read_schema(source), source)
     if overlays:
-        from stubgen.schema.overlay import apply_overlays
+        from stubgen.schema.forms.overlay import apply_overlays
 
         apply_overlays(draft, overlays)
     validate(draft)
@@ -159,7 +159,7 @@ class _Headers(Mapping[str, "Header"]):
     def __getitem__(self, name: str) -> Header:
         source = self._sources[name]
         if name not in self._decoded:
-            from stubgen.schema.c_json import from_json
+            from stubgen.schema.c.json_form import from_json
 
             self._decoded[name] = from_json(source.data, source.path, source.line)
         return self._decoded[name]

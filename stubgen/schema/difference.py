@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from stubgen.schema.json_writer import table_of
+from stubgen.schema.forms.json_writer import table_of
+from stubgen.schema.forms.positions import Keys
+from stubgen.schema.forms.source import brief
 from stubgen.schema.model import Function, ObjectType
-from stubgen.schema.positions import Keys
-from stubgen.schema.source import brief
 
 _MEMBERS = {"fields": "field", "methods": "method", "entries": "entry"}
 

@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from stubgen.problems import display_path
 from stubgen.schema.difference import Difference, differences
-from stubgen.schema.json_writer import table_of
+from stubgen.schema.forms.json_writer import table_of
+from stubgen.schema.forms.positions import Keys
+from stubgen.schema.forms.source import Source
 from stubgen.schema.model import Function, Library, ObjectType, Schema
-from stubgen.schema.positions import Keys
-from stubgen.schema.source import Source
 
 Entry = TypeVar("Entry", ObjectType, Function)
 

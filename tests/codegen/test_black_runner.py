@@ -3,9 +3,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from stubgen.codegen import black_runner
-from stubgen.codegen.black_runner import Formatter, mode_from
-from stubgen.codegen.compare import indented
+from stubgen.codegen.revising import black_runner
+from stubgen.codegen.revising.black_runner import Formatter, mode_from
+from stubgen.codegen.revising.compare import indented
 
 MODES = [
     {},

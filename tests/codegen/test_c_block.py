@@ -11,11 +11,11 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from stubgen.codegen import c_block
+from stubgen.codegen.views import c_block
 from stubgen.ffi import abi, cdecl
-from stubgen.schema import c_json
-from stubgen.schema.c_header import read_headers
-from stubgen.schema.c_model import BitField, Header, Member, Record
+from stubgen.schema.c import json_form as c_json
+from stubgen.schema.c.header import read_headers
+from stubgen.schema.c.model import BitField, Header, Member, Record
 from tests.support import FIXTURES, ROOT, compile_library, package_dir, stubgen, succeed
 
 EVERYTHING = FIXTURES / "c_headers" / "everything.h"

@@ -6,9 +6,9 @@ import pytest
 
 from stubgen.blocks.document import Block
 from stubgen.blocks.reading import parse_document
-from stubgen.codegen import formatting
-from stubgen.codegen.compare import indented
-from stubgen.codegen.revision import Revision, changes_for
+from stubgen.codegen.revising import formatting
+from stubgen.codegen.revising.compare import indented
+from stubgen.codegen.revising.revision import Revision, changes_for
 from stubgen.problems import StubgenError
 
 MODE = black.Mode()

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stubgen.codegen import literals, names
+from stubgen.codegen.naming import names
+from stubgen.codegen.views import literals
 
 TRICKY = st.lists(
     st.sampled_from(['"', '"""', "\\", "\n", " ", "\r", "\0", "{", "# tvm-ffi-stubgen(end)"])

@@ -4,7 +4,7 @@ from tests.support import run_python
 
 START = """
 import os, signal, time
-from stubgen.codegen.parallel import map_in_processes
+from stubgen.codegen.revising.parallel import map_in_processes
 parent = os.getpid()
 """
 

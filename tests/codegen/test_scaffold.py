@@ -5,8 +5,8 @@ import random
 import pytest
 
 from stubgen.blocks.writing import write_all
-from stubgen.codegen.revision import changes_for, find_revisions
-from stubgen.codegen.scaffold import scaffold
+from stubgen.codegen.planning.scaffold import scaffold
+from stubgen.codegen.revising.revision import changes_for, find_revisions
 from tests.codegen.helpers import assert_any_module_first, assert_tools_content
 from tests.project import Project
 from tests.schema.helpers import catalog_of

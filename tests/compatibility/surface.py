@@ -10,7 +10,7 @@ from stubgen import cli, generated
 MODULES = ["stubgen.ffi", "stubgen.loaders", "stubgen.loaders.cuda", "stubgen.loaders.minrpc"]
 # Generated code reaches these through `Package`, or imports them by this path.
 SEAM = {
-    "stubgen.ffi.declarations": ["Library", "NativeType"],
+    "stubgen.ffi.classes.declarations": ["Library", "NativeType"],
     "stubgen.ffi.cdecl": ["Bits", "CLibrary", "MissingSymbolError", "Prototype", "Unsupported"],
 }
 # Of these classes, only what generated code is written in is promised.

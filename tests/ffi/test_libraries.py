@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stubgen import ffi
-from stubgen.ffi.elf import ElfFile
-from stubgen.ffi.locate import locate
+from stubgen.ffi.loading.elf import ElfFile
+from stubgen.ffi.loading.locate import locate
 from tests.support import TESTING_LIB, compile_library, run_python, succeed
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from stubgen.loaders.signatures import signature_text
+from stubgen.loaders.kernels.signatures import signature_text
 from tests.loaders.probes import FIXTURES, build_plain, ffi_fixture, scenario
 from tests.support import ROOT, package_dir, succeed
 

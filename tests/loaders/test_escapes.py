@@ -56,9 +56,9 @@ def test_strings_and_errors_are_copies(maker):
 @pytest.mark.parametrize("kind", ["string", "error", "tensor"])
 def test_native_code_may_be_the_last_owner(maker, kind):
     code = f"""
-        from stubgen.ffi.invoke import core_function, invoke
-        from stubgen.ffi.backend import own
-        from stubgen.ffi.memory import pack_cell, unpack_cell
+        from stubgen.ffi.calling.invoke import core_function, invoke
+        from stubgen.ffi.engine.backend import own
+        from stubgen.ffi.engine.memory import pack_cell, unpack_cell
         # By cells, as native code would take it out: Python copies strings and errors.
         outer = DsoModule(path)["nest"]({kind!r})[0]
         key = pack_cell(5 << 32 | ffi.abi.kTVMFFISmallStr, int.from_bytes(b"inner", "little"))

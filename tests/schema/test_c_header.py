@@ -3,9 +3,10 @@
 import pytest
 
 from stubgen.problems import StubgenError
-from stubgen.schema import c_json, clang
-from stubgen.schema.c_header import read_headers
-from stubgen.schema.c_model import Constant, Enum, Pointer, Typedef
+from stubgen.schema import clang
+from stubgen.schema.c import json_form as c_json
+from stubgen.schema.c.header import read_headers
+from stubgen.schema.c.model import Constant, Enum, Pointer, Typedef
 from tests.support import FIXTURES, ROOT, run_python
 
 EVERYTHING = FIXTURES / "c_headers" / "everything.h"
@@ -141,7 +142,7 @@ def test_missing_inputs(tmp_path):
 def test_a_header_in_a_package_is_found_without_importing_it():
     run_python("""
         import sys
-        from stubgen.schema.c_header import read_headers
+        from stubgen.schema.c.header import read_headers
 
         assert read_headers(["tvm_ffi.include:dlpack/dlpack.h"]).declarations
         assert "tvm_ffi" not in sys.modules

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stubgen.codegen import c_block
+from stubgen.codegen.views import c_block
 from stubgen.problems import StubgenError
-from stubgen.schema import c_json
-from stubgen.schema.c_header import read_headers
-from stubgen.schema.source import Source
+from stubgen.schema.c import json_form as c_json
+from stubgen.schema.c.header import read_headers
+from stubgen.schema.forms.source import Source
 from tests.support import FIXTURES
 
 

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from stubgen.problems import StubgenError
-from stubgen.schema.cpp_source import annotate
+from stubgen.schema.cpp.source import annotate
 from stubgen.schema.model import ANY, Function, Param, Schema, Signature
-from stubgen.schema.registry import read_registry
+from stubgen.schema.registry.reader import read_registry
 from tests.support import FIXTURES, TESTING_LIB, compile_library
 
 NAMED = FIXTURES / "cpp_source" / "named.cc"

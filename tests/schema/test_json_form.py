@@ -7,9 +7,9 @@ import tomllib
 import jsonschema
 import pytest
 
-from stubgen.schema import json_reader, overlay
-from stubgen.schema.json_writer import schema_text
-from stubgen.schema.source import Source
+from stubgen.schema.forms import json_reader, overlay
+from stubgen.schema.forms.json_writer import schema_text
+from stubgen.schema.forms.source import Source
 from tests.schema.helpers import ZOO, catalog_of
 from tests.schema.test_overlay import DECLARED
 from tests.support import ROOT

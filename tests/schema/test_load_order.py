@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stubgen.problems import StubgenError
-from stubgen.schema.load_order import LoadOrder, Step
-from stubgen.schema.registry import read_registry
+from stubgen.schema.registry.load_order import LoadOrder, Step
+from stubgen.schema.registry.reader import read_registry
 from tests.schema.helpers import plugin
 from tests.support import TIRX_LIBS, TVM_LIBS
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from stubgen.schema.metadata import signature_in, type_in
 from stubgen.schema.model import ANY, Param, Signature, TypeRef
+from stubgen.schema.registry.metadata import signature_in, type_in
 
 INT, SELF = {"type": "int"}, {"type": "a.B"}
 

@@ -4,7 +4,7 @@ import tomllib
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stubgen.schema.positions import json_positions, toml_positions
+from stubgen.schema.forms.positions import json_positions, toml_positions
 
 text = st.text("a.#\"'\\[]{},:=\n é")
 values = st.recursive(

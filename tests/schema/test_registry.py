@@ -6,10 +6,10 @@ import math
 import pytest
 
 from stubgen.schema.catalog import BUILTIN
-from stubgen.schema.json_writer import schema_text
+from stubgen.schema.forms.json_writer import schema_text
 from stubgen.schema.layout import layout_of
 from stubgen.schema.model import Default, Param, Signature, TypeRef
-from stubgen.schema.registry import limit_to, read_registry
+from stubgen.schema.registry.reader import limit_to, read_registry
 from tests.schema.helpers import catalog_of
 from tests.support import TESTING_LIB, TIRX_LIBS, TVM_LIBS, compile_library, package_dir
 

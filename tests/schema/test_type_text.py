@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stubgen.schema.forms.type_text import MAX_NESTING, format_type, parse_type
 from stubgen.schema.model import TypeRef
-from stubgen.schema.type_text import MAX_NESTING, format_type, parse_type
 
 names = st.text() | st.text("a :[],'*<>\n")
 types = st.recursive(

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from stubgen import ffi
-from stubgen.ffi import dlpack
+from stubgen.ffi.calling import dlpack
 
 from .context import Context
 from .images import Kind, Parameter

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 
 from stubgen import ffi
-from stubgen.ffi.shapes import ShapeLike, measure
+from stubgen.ffi.builtin.shapes import ShapeLike, measure
 from stubgen.loaders import transfers
 
 from . import abi

@@ -10,8 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from stubgen.ffi.cdecl import MissingSymbolError
-from stubgen.ffi.elf import ElfFile
-from stubgen.ffi.locate import SEARCH_PATH_VARIABLE
+from stubgen.ffi.loading.elf import ElfFile
+from stubgen.ffi.loading.locate import SEARCH_PATH_VARIABLE
 
 from . import abi
 

@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
-from stubgen.ffi.locate import locate, package_folders
+from stubgen.ffi.loading.locate import locate, package_folders
 
 _Path: TypeAlias = str | os.PathLike[str]
 

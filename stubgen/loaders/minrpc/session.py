@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from stubgen import ffi
 from stubgen.ffi import abi
-from stubgen.ffi.shapes import ShapeLike, measure
+from stubgen.ffi.builtin.shapes import ShapeLike, measure
 from stubgen.loaders import transfers
 
 from . import wire

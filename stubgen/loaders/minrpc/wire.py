@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from stubgen import ffi
 from stubgen.ffi import abi
-from stubgen.ffi.scalars import unpack_device, unpack_dtype
+from stubgen.ffi.calling.scalars import unpack_device, unpack_dtype
 
 VERSION = b"0.8.0"
 HEADER = struct.Struct("<Qi")  # the length of all that follows it, and a Code

@@ -1,0 +1,1 @@
+"""A Python name for everything, clear of all that could shadow it."""

@@ -1,0 +1,1 @@
+"""Which files and blocks a package should have, and what its hand-written code defines."""

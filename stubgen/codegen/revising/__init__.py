@@ -1,0 +1,1 @@
+"""Telling which blocks are stale, and formatting their new text with black."""

@@ -1,0 +1,1 @@
+"""The classes of libtvm_ffi's own types. Each module is imported on demand."""

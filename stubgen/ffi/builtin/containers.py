@@ -1,0 +1,50 @@
+"""What the five containers share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from typing import Any, Self
+
+from stubgen.ffi.calling.calls import call_atomically
+from stubgen.ffi.classes.objects import ObjectRef, deep_copy
+from stubgen.ffi.classes.scopes import ANY_PACKAGE
+
+
+class Container(ObjectRef):
+    """Native containers have no lock, so their functions are called with the GIL kept.
+
+    A change holds on to what it removes until it is done: a destructor must run without the GIL.
+    """
+
+    def _call(self, name: str, *args: object) -> Any:
+        """Call the function for this kind of container, such as ``ffi.MapSize`` for "Size"."""
+        return call_atomically(self._type_.key + name, self._scope_, self, *args)
+
+    def _fill(self, items: Iterable[object]) -> None:
+        self._share_(call_atomically(self._type_.key, ANY_PACKAGE, *items))
+
+    def _like(self, items: Iterable[object]) -> Self:
+        made: Self = call_atomically(self._type_.key, self._scope_, *items)
+        return made
+
+    def _refuse_cycle(self, *values: object) -> None:
+        """A cycle is never freed, and the library's structural functions crash on one."""
+        pending, seen = list(values), {}
+        while pending:
+            value = pending.pop()
+            if isinstance(value, str | bytes | range) or not isinstance(value, Sequence | Mapping):
+                continue
+            if self.same_as(value):
+                raise ValueError(f"a {type(self).__name__} cannot contain itself; store a copy")
+            identity = value._handle_ if isinstance(value, Container) else id(value)
+            if identity not in seen:
+                seen[identity] = value
+                pending += chain(*value.items()) if isinstance(value, Mapping) else value
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        copied: Self = deep_copy(self)
+        return copied

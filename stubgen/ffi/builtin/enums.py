@@ -1,0 +1,183 @@
+"""Native enums. Their entries are objects, and a library may add more at any time."""
+
+# tvm-ffi-stubgen(import-object): collections.abc.Callable
+# tvm-ffi-stubgen(import-object): collections.abc.Iterator
+# tvm-ffi-stubgen(import-object): typing.Any
+# tvm-ffi-stubgen(import-object): typing.Self
+# tvm-ffi-stubgen(import-object): typing.TypeVar
+# tvm-ffi-stubgen(import-object): stubgen.ffi.classes.reflection.type_of
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable, Iterator
+from typing import Any, Final, Self, TypeVar
+
+from stubgen import ffi
+from stubgen.ffi.classes.reflection import type_of
+
+_package: ffi.Package = ffi.Package(
+    __name__,
+    __file__,
+    index={
+        ".others": (
+            "ffi.EnumState",
+            "ffi.Module",
+            "ffi.StructuralKey",
+            "ffi.StructuralMutator",
+            "ffi.StructuralVisitor",
+            "ffi.VisitErrorContext",
+            "ffi.VisitInterrupt",
+            "ffi.reflection.AccessPath",
+            "ffi.reflection.AccessStep",
+        ),
+    },
+)
+
+_tvm_ffi = _package.library()
+# isort: on
+# tvm-ffi-stubgen(end)
+
+_E = TypeVar("_E")
+
+
+class EnumType(type):
+    """Makes an enum class a collection of the entries that the loaded libraries have."""
+
+    def _state(cls: Any) -> Any:
+        native = cls._type_
+        return native.live().attribute("__ffi_enum__", native.library.package.scope)
+
+    def __iter__(cls: type[_E]) -> Iterator[_E]:
+        state = EnumType._state(cls)
+        return iter(state.entries if state else ())
+
+    def __len__(cls) -> int:
+        state = cls._state()
+        return len(state.entries) if state else 0
+
+    def __bool__(cls) -> bool:
+        return True
+
+    def __getitem__(cls: type[_E], key: str | int) -> _E:
+        native: Any = getattr(cls, "_type_")  # noqa: B009
+        native.entry_libraries.get(key, native.library).load()
+        state = EnumType._state(cls)
+        if not state:
+            raise KeyError(key)
+        entry: _E = state.indexes[key]
+        return entry
+
+
+class Enum(ffi.ObjectRef, metaclass=EnumType):
+    """An entry of a native enum. Call the class with a name or a number to look one up."""
+
+    # tvm-ffi-stubgen(begin): object/ffi.Enum
+    class Obj(ctypes.Structure):
+        """Memory layout of ``ffi.Enum``."""
+
+        _fields_ = (
+            ("_header_", ffi.ObjectHeader),
+            ("_int_index", ctypes.c_int64),
+            ("_str_index", ffi.AnyCell),
+        )
+
+    _type_ = _tvm_ffi.type("ffi.Enum")
+
+    _int_index: Final[int] = _type_.field("_int_index")
+    """Canonical integer index."""
+    _str_index: Final[str] = _type_.field("_str_index")
+    """Canonical string index."""
+    # tvm-ffi-stubgen(end)
+
+    def __new__(cls, key: str | int | Self) -> Self:
+        if isinstance(key, cls):
+            return key
+        try:
+            return cls[key]  # type: ignore[index]
+        except KeyError:
+            names = ", ".join(entry.name for entry in cls) or "none yet"
+            raise ValueError(f"{cls.__name__} has no entry {key!r}; it has {names}") from None
+
+    def __init__(self, key: str | int | Self) -> None:
+        """Look an entry up. An unknown one raises ValueError."""
+
+    @classmethod
+    def _interned_(cls, wrap: Callable[[int], Self]) -> Callable[[int], Self]:
+        """Keep one Python object for each entry, so that ``is`` works."""
+        entries = _entries.setdefault(cls, {})
+        return lambda handle: entries.setdefault(handle, wrap(handle))
+
+    @property
+    def name(self) -> str:
+        return self._str_index
+
+    @property
+    def value(self) -> Any:
+        """The entry's number."""
+        return self._int_index
+
+    @property
+    def attrs(self) -> dict[str, Any]:
+        """The attributes that the library has set on this entry."""
+        state = type_of(self).attribute("__ffi_enum__", self._scope_)
+        return {name: column[self] for name, column in state.attrs.items() if self in column}
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.name!r})"
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        return self
+
+
+_entries: dict[type, dict[int, Any]] = {}
+
+
+class IntEnum(Enum):
+    """An enum whose values are integers."""
+
+    # tvm-ffi-stubgen(begin): object/ffi.IntEnum
+    class Obj(ctypes.Structure):
+        """Memory layout of ``ffi.IntEnum``."""
+
+        _fields_ = (
+            ("_header_", ffi.ObjectHeader),
+            ("_int_index", ctypes.c_int64),
+            ("_str_index", ffi.AnyCell),
+        )
+
+    _type_ = _tvm_ffi.type("ffi.IntEnum")
+
+    value: Final[int] = _type_.field("value")
+    """Canonical integer index."""
+    # tvm-ffi-stubgen(end)
+
+    def __int__(self) -> int:
+        return self.value
+
+
+class StrEnum(Enum):
+    """An enum whose values are strings."""
+
+    # tvm-ffi-stubgen(begin): object/ffi.StrEnum
+    class Obj(ctypes.Structure):
+        """Memory layout of ``ffi.StrEnum``."""
+
+        _fields_ = (
+            ("_header_", ffi.ObjectHeader),
+            ("_int_index", ctypes.c_int64),
+            ("_str_index", ffi.AnyCell),
+        )
+
+    _type_ = _tvm_ffi.type("ffi.StrEnum")
+
+    value: Final[str] = _type_.field("value")
+    """Canonical string index."""
+    # tvm-ffi-stubgen(end)
+
+    def __str__(self) -> str:
+        return self.value

@@ -1,0 +1,115 @@
+"""Tensors, shared with NumPy, PyTorch and others through DLPack."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Protocol, TypeAlias
+
+from stubgen.ffi import abi
+from stubgen.ffi.calling import dlpack
+from stubgen.ffi.calling.scalars import DataType, Device, unpack_device, unpack_dtype
+from stubgen.ffi.classes.functions import core
+from stubgen.ffi.classes.objects import ObjectRef
+from stubgen.ffi.classes.scopes import ANY_PACKAGE
+
+
+class TensorLike(Protocol):
+    """Any DLPack producer."""
+
+    @property
+    def __dlpack__(self) -> Any: ...
+
+
+ObjectLike: TypeAlias = (
+    ObjectRef | str | bytes | Sequence[Any] | Mapping[Any, Any] | Callable[..., Any] | TensorLike
+)
+"""What converts to a native object."""
+
+
+class Tensor(ObjectRef):
+    """An n-dimensional array on some device. ``numpy.from_dlpack(tensor)`` shares its memory."""
+
+    _type_ = core.type("ffi.Tensor")
+
+    @property
+    def _description(self) -> Any:
+        return dlpack.cell_of(self._handle_)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return dlpack.dimensions(self._description, abi.DLTensor.shape)
+
+    @property
+    def strides(self) -> tuple[int, ...]:
+        """In elements, not bytes."""
+        return dlpack.strides_of(self._description)
+
+    @property
+    def ndim(self) -> int:
+        return int(self._description.ndim)
+
+    @property
+    def dtype(self) -> DataType:
+        return unpack_dtype(bytes(self._description.dtype))
+
+    @property
+    def device(self) -> Device:
+        return unpack_device(bytes(self._description.device))
+
+    @property
+    def nbytes(self) -> int:
+        """The bytes that the elements take when packed."""
+        dtype = self.dtype
+        return (math.prod(self.shape) * dtype.bits * dtype.lanes + 7) // 8
+
+    @property
+    def read_only(self) -> bool:
+        """Whether the memory came from a producer that forbids writing."""
+        return dlpack.is_read_only(self._handle_)
+
+    def data_ptr(self) -> int:
+        """The address of the first element, on the tensor's device."""
+        return dlpack.start_of(self._description)
+
+    def is_contiguous(self) -> bool:
+        """Whether the elements lie in row-major order with no gaps."""
+        shape = self.shape
+        axes = zip(shape, self.strides, dlpack.packed_strides(shape), strict=True)
+        return 0 in shape or all(length == 1 or have == want for length, have, want in axes)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return self.device.__dlpack_device__()
+
+    def __dlpack__(
+        self,
+        *,
+        stream: Any = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        """Export without copying. Work on a device is not ordered with the consumer's stream."""
+        if copy or (dl_device is not None and tuple(dl_device) != self.__dlpack_device__()):
+            raise BufferError("a Tensor is exported only as it is; copy or move the result")
+        versioned = max_version is not None and max_version[0] >= 1
+        if self.read_only and not versioned:
+            raise BufferError("a read-only Tensor needs a consumer of DLPack 1.0; upgrade it")
+        return dlpack.export_tensor(self._handle_, versioned=versioned, read_only=self.read_only)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """For ``numpy.asarray``, which would otherwise make an array of one object."""
+        array = sys.modules["numpy"].from_dlpack(self)
+        return array.astype(dtype or array.dtype, copy=bool(copy))
+
+    def __repr__(self) -> str:
+        if not hasattr(self, "_handle_"):
+            return super().__repr__()
+        return f"Tensor(shape={self.shape}, dtype='{self.dtype}', device='{self.device}')"
+
+
+def from_dlpack(producer: Any) -> Tensor:
+    """A tensor that shares the memory of a DLPack producer or capsule, and keeps it alive."""
+    tensor: Tensor = ANY_PACKAGE[abi.kTVMFFITensor](dlpack.import_tensor(producer))
+    return tensor

@@ -1,0 +1,1 @@
+"""Converting values and calling functions, in both directions."""

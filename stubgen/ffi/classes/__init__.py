@@ -1,0 +1,1 @@
+"""From the live registry and generated declarations to Python classes."""

@@ -1,0 +1,79 @@
+"""The bodies of generated ``__init__`` methods."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+from stubgen.ffi.calling.calls import call_core
+from stubgen.ffi.calling.prototypes import Body, Parameters
+from stubgen.ffi.calling.specialise import call_body
+from stubgen.ffi.engine.backend import Handle
+
+from .activation import bound_classes, declared_fields
+from .fields import Field, gone
+from .objects import ObjectRef
+from .reflection import BARE, TypeInfo
+
+
+class _Default:
+    def __repr__(self) -> str:
+        return "DEFAULT"
+
+
+DEFAULT: Any = _Default()
+"""As an argument of a constructor: the library's own default for that field."""
+
+
+def adopt(instance: ObjectRef, made: object) -> None:
+    """Make `instance`, in a hand-written ``__init__`` too, refer to the object that was made."""
+    if type(made) is not type(instance):
+        _reconcile(instance, made)
+    instance._share_(made)  # type: ignore[arg-type]
+
+
+def _reconcile(instance: ObjectRef, made: object) -> None:
+    """A constructor function may return another type, and the class must follow the object."""
+    cls = type(instance)
+    if not isinstance(made, ObjectRef):
+        raise TypeError(f"the constructor of {cls.__name__} returned {made!r}, which is no object")
+    if "_type_" in vars(cls) and not hasattr(instance, "_handle_"):
+        instance.__class__ = type(made)
+    elif not all(isinstance(made, base) for base in bound_classes(cls)):
+        raise TypeError(f"the constructor made a {type(made).__name__}, which is no {cls.__name__}")
+
+
+def function_body(parameters: Parameters, cls: type, live: TypeInfo, function: Any) -> Body:
+    """Pass the arguments on as they are."""
+    self, wrap = parameters.names[0], function._scope_[live.tag]
+    shortcut = (
+        f"if tag__ == {live.tag} and type__({self}) is cls__ and not hasattr__({self}, '_handle_'):"
+        f" wrap__(bits__, {self}); return"
+    )
+    lines, names = call_body(parameters, function, 1, f"adopt__({self}, {{}})", shortcut)
+    return lines, names | {"adopt__": adopt, "cls__": cls, "wrap__": wrap, "hasattr__": hasattr}
+
+
+@functools.cache
+def _keywords_follow() -> Handle:
+    marker: Handle = call_core("ffi.GetKwargsObject", BARE)
+    return marker
+
+
+def automatic_body(parameters: Parameters, cls: type, live: TypeInfo, function: Any) -> Body:
+    """Pass each argument under its field's name, so that no new order can misplace it."""
+    declared = declared_fields(cls)
+    fields = [declared.get(name) or Field(name) for name in parameters.names[1:]]
+    infos = [live.field(field.native_name) for field in fields]
+    defaults = [parameters.defaults.get(name, DEFAULT) for name in parameters.names[1:]]
+
+    def construct(instance: ObjectRef, *values: object) -> None:
+        args: list[object] = [_keywords_follow()]
+        for field, info, default, value in zip(fields, infos, defaults, values, strict=True):
+            if value is not DEFAULT and info:
+                args += field.native_name, field.fitted(info, value)
+            elif value is not DEFAULT and value is not default:
+                raise TypeError(gone(live.key, field.native_name))
+        adopt(instance, function(*args))
+
+    return [f"construct__({parameters.arguments()})"], {"construct__": construct}

@@ -1,0 +1,151 @@
+"""The base class of all references to native objects."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, ClassVar, Never, Self
+
+from stubgen.ffi.calling.calls import call_atomically
+from stubgen.ffi.engine.backend import Handle
+from stubgen.ffi.engine.handles import Scope
+from stubgen.ffi.engine.memory import header_at
+
+from . import comparison
+from .reflection import BARE, type_of
+
+if TYPE_CHECKING:
+    import ctypes
+
+    from .declarations import NativeType
+
+
+class ObjectRef(Handle):
+    """A counted reference to a native object, which lives as long as any reference does."""
+
+    _type_: ClassVar[NativeType]
+    Obj: ClassVar[type[ctypes.Structure]]
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "_type_" in vars(cls):
+            cls._type_.attach(cls)
+
+    def __init__(self, *args: Never, **kwargs: Never) -> None:
+        raise TypeError(
+            f"{type(self).__name__} has no constructor; get one from a function that returns it"
+        )
+
+    def same_as(self, other: object) -> bool:
+        """Whether both refer to one native object."""
+        address = getattr(type(other), "__chandle__", None)  # upstream's objects have it too
+        return address is not None and self._handle_ == address(other)
+
+    def __chandle__(self) -> int:
+        """The address of the native object; `Obj.from_address` takes it."""
+        return self._handle_
+
+    def __tvm_ffi_object__(self) -> object:
+        """The same object as upstream's ``tvm_ffi`` sees it. Upstream calls this."""
+        from stubgen.ffi.upstream import to_upstream  # only programs that use upstream need it
+
+        return to_upstream(self)
+
+    def __repr__(self) -> str:
+        if not hasattr(self, "_handle_"):
+            return f"<uninitialised {type(self).__name__}>"
+        return str(call_atomically("ffi.ReprPrint", BARE, self))
+
+    def __eq__(self, other: object) -> bool:
+        return comparison.equal(self, other) if isinstance(other, Handle) else NotImplemented
+
+    def __hash__(self) -> int:
+        return comparison.hash_of(self)
+
+    def __lt__(self, other: Self) -> bool:
+        return comparison.ordered("lt", self, other)  # type: ignore[no-any-return]
+
+    def __le__(self, other: Self) -> bool:
+        return comparison.ordered("le", self, other)  # type: ignore[no-any-return]
+
+    def __gt__(self, other: Self) -> bool:
+        return comparison.ordered("gt", self, other)  # type: ignore[no-any-return]
+
+    def __ge__(self, other: Self) -> bool:
+        return comparison.ordered("ge", self, other)  # type: ignore[no-any-return]
+
+    def __copy__(self) -> Self:
+        copied = call_atomically(_copy_function(self), self._scope_, self)
+        return _rebuild(type(self), copied, vars(self))  # type: ignore[no-any-return]
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        import copy  # the caller has imported it
+
+        _copy_function(self)  # DeepCopy would hand back the original of what it cannot copy
+        copied: Self = _rebuild(type(self), deep_copy(self), {})
+        memo[id(self)] = copied
+        vars(copied).update(copy.deepcopy(vars(self), memo))
+        return copied
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        try:
+            graph = call_atomically("ffi.ToJSONGraphString", BARE, self, None)
+        except (RuntimeError, TypeError, ValueError) as error:
+            raise TypeError(f"cannot pickle {type_of(self).key}: {error}") from None
+        # The class loads its library in the other process; a reflected one has no name there.
+        cls = next(c for c in type(self).__mro__ if not vars(c).get("_reflected_"))
+        return _unpickle, (cls, self._scope_, graph), vars(self) or None
+
+
+def deep_copy(instance: ObjectRef) -> Any:
+    try:
+        return call_atomically("ffi.DeepCopy", instance._scope_, instance)
+    except RuntimeError as error:
+        raise TypeError(f"cannot copy all that this {type_key(instance)} holds: {error}") from None
+
+
+def _copy_function(instance: ObjectRef) -> Any:
+    function = type_of(instance).attribute("__ffi_shallow_copy__")
+    if function is None:
+        raise TypeError(f"cannot copy {type_of(instance).key}: it has no C++ copy constructor")
+    return function
+
+
+def _rebuild(cls: type[ObjectRef], made: ObjectRef, state: dict[str, Any]) -> Any:
+    """`made` as an instance of `cls`, which may be a subclass written in Python."""
+    if not isinstance(made, cls):
+        instance = Handle.__new__(cls)
+        instance._share_(made)
+        made = instance
+    vars(made).update(state)
+    return made
+
+
+def _unpickle(cls: type[ObjectRef], scope: Scope, graph: str) -> Any:
+    if cls is not ObjectRef:
+        cls._type_.library.load()
+    return _rebuild(cls, call_atomically("ffi.FromJSONGraphString", scope, graph), {})
+
+
+def _checked(instance: object) -> ObjectRef:
+    if not isinstance(instance, ObjectRef):
+        raise TypeError(f"expected a native object, not {type(instance).__name__}")
+    return instance
+
+
+def type_key(instance: ObjectRef) -> str:
+    """The key of an object's native type."""
+    return type_of(_checked(instance)).key
+
+
+def use_count(instance: ObjectRef) -> int:
+    """How many strong references the native object has."""
+    return header_at(_checked(instance)._handle_)[0]
+
+
+def structural_equal(left: object, right: object, *, map_free_vars: bool = False) -> bool:
+    """Whether two values have the same structure, by the rules that their types register."""
+    return bool(call_atomically("ffi.StructuralEqual", BARE, left, right, map_free_vars, False))
+
+
+def structural_hash(value: object, *, map_free_vars: bool = False) -> int:
+    """An unsigned 64-bit hash that is equal for structurally equal values."""
+    return int(call_atomically("ffi.StructuralHash", BARE, value, map_free_vars, False)) % 2**64

@@ -1,0 +1,1 @@
+"""Finding and opening libraries, without letting one abort the process."""

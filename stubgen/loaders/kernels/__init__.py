@@ -1,0 +1,1 @@
+"""What `DsoModule` is made of."""

@@ -1,0 +1,141 @@
+"""Read C headers into a schema with libclang."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from stubgen.problems import Problem, StubgenError, did_you_mean
+from stubgen.schema import clang
+from stubgen.schema.c import macros as c_macros
+from stubgen.schema.c.declarations import Declarations
+from stubgen.schema.c.model import (
+    Constant,
+    Declaration,
+    Enum,
+    Function,
+    Header,
+    Record,
+    Typedef,
+    names_in,
+    types_of,
+)
+from stubgen.schema.clang import Cursor, CursorKind, Unit
+
+_TYPES = (Enum, Typedef, Record)
+
+
+def read_headers(
+    files: Sequence[str | os.PathLike[str]],
+    include_dirs: Sequence[str | os.PathLike[str]] = (),
+    only: Sequence[str] = (),
+    docs: bool = True,
+) -> Header:
+    """All that ``files`` and the non-system headers they include declare, with what it needs.
+
+    A location is a path or ``PACKAGE:PATH``. With ``only``, just those names and what they need.
+    """
+    paths = clang.existing_files(files)
+    options = ["-xc", "-std=gnu17", "-ferror-limit=0", *clang.include_options(include_dirs)]
+    options += [word for path in paths for word in clang.force_include(path)]
+
+    def parse_after(text: str, flags: int = 0) -> Unit:
+        return clang.parse(Path("stubgen-headers.c").absolute(), options, text, flags)
+
+    unit = parse_after("", clang.RECORD_MACROS)
+    clang.require_no_errors(unit, paths[0])
+
+    @functools.cache
+    def is_listed(file: str) -> bool:
+        return any(path.samefile(file) for path in paths)
+
+    def is_own(cursor: Cursor) -> bool:
+        place = cursor.location
+        return place.file is not None and (
+            not place.is_in_system_header or is_listed(place.file.name)
+        )
+
+    top_level = list(unit.cursor.get_children())
+    reader = Declarations(top_level, is_own, clang.first_sentence if docs else lambda _: "")
+    functions: dict[str, Function] = {}
+    for cursor in filter(is_own, top_level):
+        if clang.kind(cursor) != CursorKind.FUNCTION_DECL:
+            reader.add(cursor)
+        elif cursor.linkage.name == "EXTERNAL":  # a static function is in no library
+            functions[cursor.spelling] = reader.function(cursor)
+
+    defined = {c.spelling: c for c in top_level if clang.kind(c) == CursorKind.MACRO_DEFINITION}
+    own_macros = [name for name, cursor in defined.items() if is_own(cursor)]
+    macros = c_macros.evaluate(own_macros, defined, parse_after)
+    header = _with_macros(reader.finish(), functions, macros)
+    return _select(header, only, paths[0]) if only else header
+
+
+def _with_macros(
+    declarations: Mapping[str, Declaration],
+    functions: Mapping[str, Function],
+    macros: c_macros.Macros,
+) -> Header:
+    """Add the macros. As in C, one hides a constant or a function of the same name."""
+    renamed = dict(functions)
+    aliases = []
+    for name, target in macros.renames.items():
+        if function := functions.get(target):
+            renamed[name] = function._replace(name=name, symbol=function.symbol or target)
+        elif name not in declarations and isinstance(declarations.get(target), _TYPES):
+            aliases.append(Typedef(name, target))
+
+    integers = dict(macros.integers)
+
+    def settled(constant: Constant) -> Constant:
+        return constant._replace(value=integers.pop(constant.name, constant.value))
+
+    kept: list[Declaration] = []
+    for declaration in declarations.values():
+        if isinstance(declaration, Constant):
+            declaration = settled(declaration)
+        elif isinstance(declaration, Enum):
+            declaration = declaration._replace(constants=tuple(map(settled, declaration.constants)))
+        kept.append(declaration)
+    constants = [Constant(*item) for item in integers.items() if item[0] not in declarations]
+    return Header((*constants, *kept, *aliases), tuple(renamed.values()))
+
+
+def _select(header: Header, only: Sequence[str], path: Path) -> Header:
+    everything: list[Declaration | Function] = [*header.declarations, *header.functions]
+    known = {item.name for item in everything}
+    known.update(c.name for item in everything if isinstance(item, Enum) for c in item.constants)
+    if unknown := [name for name in only if name not in known]:
+        raise StubgenError(
+            *(
+                Problem(
+                    path,
+                    1,
+                    f"no function, type or integer constant is named {name!r}",
+                    f"{did_you_mean(name, known)}take it out of the selection",
+                )
+                for name in unknown
+            )
+        )
+
+    wanted = set(only)
+    by_name = {declaration.name: declaration for declaration in header.declarations}
+    functions = tuple(function for function in header.functions if function.name in wanted)
+    pending = [*functions, *(by_name[name] for name in only if name in by_name)]
+    while pending:
+        for name in {
+            name for ctype in types_of(pending.pop()) for name in names_in(ctype)
+        } - wanted:
+            wanted.add(name)
+            pending.append(by_name[name])
+
+    def kept() -> Iterator[Declaration]:
+        for declaration in header.declarations:
+            if declaration.name in wanted:
+                yield declaration
+            elif isinstance(declaration, Enum):
+                yield from (c for c in declaration.constants if c.name in wanted)
+
+    return Header(tuple(kept()), functions)

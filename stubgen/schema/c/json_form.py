@@ -1,0 +1,216 @@
+"""The JSON form of a C header's schema. Its keys are the model's field names."""
+
+from __future__ import annotations
+
+import json
+import os
+import reprlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from stubgen.problems import Problem, StubgenError
+from stubgen.schema.c.model import (
+    Array,
+    BitField,
+    Constant,
+    Enum,
+    Foreign,
+    Function,
+    Header,
+    Member,
+    Pointer,
+    Prototype,
+    Record,
+    Typedef,
+)
+from stubgen.schema.c.scope import Scope
+from stubgen.schema.forms.positions import Keys
+from stubgen.schema.forms.source import FORMAT
+
+MAX_NESTING = 32
+# The first key of an object says what it is: {"pointer": "char"}, {"record": "DLTensor", ...}.
+_TYPES = {"pointer": Pointer, "array": Array, "returns": Prototype, "foreign": Foreign}
+_DECLARATIONS = {"constant": Constant, "enum": Enum, "typedef": Typedef, "record": Record}
+_MEMBERS = {"member": Member, "bits": BitField}
+_FUNCTIONS = {"function": Function}
+_TAGS: dict[Any, str] = {
+    model: tag for tag, model in (_TYPES | _DECLARATIONS | _MEMBERS | _FUNCTIONS).items()
+}
+
+
+def to_json(header: Header) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "kind": "c",
+        "declarations": _encode(header.declarations),
+        "functions": _encode(header.functions),
+    }
+
+
+def header_text(header: Header) -> str:
+    """The text of a schema file, with one line for each member, enumerator or function."""
+
+    def spread(items: list[dict[str, Any]], indent: str) -> str:
+        lines = ",".join(f"\n{indent}  {line(item, indent + '  ')}" for item in items)
+        return f"[{lines}\n{indent}]" if items else "[]"
+
+    def line(item: dict[str, Any], indent: str) -> str:
+        for key in item.keys() & {"members", "constants"}:
+            others = {name: value for name, value in item.items() if name != key}
+            return f'{line(others, indent)[:-1]}, "{key}": {spread(item[key], indent)}}}'
+        return json.dumps(item, ensure_ascii=False)
+
+    entries = (
+        f'  "{key}": {spread(value, "  ") if isinstance(value, list) else json.dumps(value)}'
+        for key, value in to_json(header).items()
+    )
+    return "{\n" + ",\n".join(entries) + "\n}\n"
+
+
+def from_json(
+    data: Mapping[str, Any],
+    path: str | os.PathLike[str],
+    line_of: Callable[[Keys], int] = lambda keys: 1,
+) -> Header:
+    """The header that a schema file of the current format describes."""
+    problems = []
+
+    @contextmanager
+    def reporting(*keys: str | int) -> Iterator[None]:
+        try:
+            yield
+        except _Malformed as error:
+            remedy = "correct it, or run `dump` again"
+            problems.append(Problem(path, line_of(keys), str(error), remedy))
+
+    def stop_on_problems() -> None:
+        if problems:
+            raise StubgenError(*problems)
+
+    sections: dict[str, Mapping[str, Any]] = {
+        "declarations": _DECLARATIONS,
+        "functions": _FUNCTIONS,
+    }
+    with reporting():
+        _expect_keys(data, {"format", "kind", *sections}, {"$schema"})
+        for key in sections:
+            _expect(isinstance(data[key], list), f"a list of {key}", data[key])
+    stop_on_problems()
+
+    items: dict[str, list[Any]] = {key: [] for key in sections}
+    for key, models in sections.items():
+        for index, value in enumerate(data[key]):
+            with reporting(key, index):
+                items[key].append(_one_of(models)(value, 0))
+    stop_on_problems()
+
+    scope = Scope(items["declarations"])
+    for key in sections:
+        for index, item in enumerate(items[key]):
+            with reporting(key, index):
+                for fault in scope.declare(item):
+                    raise _Malformed(fault)
+    stop_on_problems()
+    return Header(tuple(items["declarations"]), tuple(items["functions"]))
+
+
+def _encode(value: Any) -> Any:
+    if type(value) in _TAGS:
+        first, *others = value._fields
+        return {_TAGS[type(value)]: _encode(getattr(value, first))} | {
+            key: _encode(getattr(value, key))
+            for key in others
+            if getattr(value, key) != value._field_defaults.get(key, ...)
+        }
+    return [_encode(item) for item in value] if isinstance(value, tuple) else value
+
+
+class _Malformed(Exception):
+    pass
+
+
+_Decoder = Callable[[Any, int], Any]  # takes a value and how deep it lies
+
+
+def _expect(holds: bool, expected: str, found: Any) -> None:
+    if not holds:
+        raise _Malformed(f"expected {expected}, found {reprlib.repr(found)}")
+
+
+def _expect_keys(data: Mapping[str, Any], required: set[str], optional: set[str]) -> None:
+    if missing := required - data.keys():
+        raise _Malformed(f"the key {min(missing)!r} is missing")
+    if unknown := data.keys() - required - optional:
+        raise _Malformed(f"the key {min(unknown)!r} is unknown")
+
+
+def _plain(expected: str, holds: Callable[[Any], bool]) -> _Decoder:
+    def decode(value: Any, depth: int) -> Any:
+        _expect(holds(value), expected, value)
+        return value
+
+    return decode
+
+
+def _list_of(decode_item: _Decoder) -> _Decoder:
+    def decode(value: Any, depth: int) -> Any:
+        _expect(isinstance(value, list), "a list", value)
+        return tuple(decode_item(item, depth) for item in value)
+
+    return decode
+
+
+def _one_of(models: Mapping[str, Any]) -> _Decoder:
+    def decode(value: Any, depth: int) -> Any:
+        _expect(depth <= MAX_NESTING, f"at most {MAX_NESTING} levels of nesting", value)
+        tag = next((tag for tag in models if isinstance(value, dict) and tag in value), "")
+        _expect(tag != "", f"an object with the key {' or '.join(map(repr, models))}", value)
+        model = models[tag]
+        keys = (tag, *model._fields[1:])
+        try:
+            _expect_keys(value, set(keys) - set(model._field_defaults), set(keys))
+            return model(
+                **{
+                    field: _DECODERS[key](value[key], depth + 1)
+                    for field, key in zip(model._fields, keys, strict=True)
+                    if key in value
+                }
+            )
+        except _Malformed as error:
+            if not isinstance(value[tag], str) or models is _TYPES:
+                raise
+            raise _Malformed(f"in {tag} {value[tag]!r}: {error}") from None
+
+    return decode
+
+
+def _type(value: Any, depth: int) -> Any:
+    return value if isinstance(value, str) else _one_of(_TYPES)(value, depth)
+
+
+def _is_name(value: Any) -> bool:
+    return isinstance(value, str) and value.replace("$", "_").isidentifier()
+
+
+def _is_count(value: Any) -> bool:
+    return type(value) is int and 0 <= value < 2**63
+
+
+_DECODERS: dict[str, _Decoder] = {
+    **dict.fromkeys(("type", "pointer", "array", "returns"), _type),
+    **dict.fromkeys((*_DECLARATIONS, *_FUNCTIONS, "bits"), _plain("a C name", _is_name)),
+    **dict.fromkeys(("doc", "foreign", "symbol"), _plain("text", lambda v: isinstance(v, str))),
+    **dict.fromkeys(("size", "offset", "length", "bit_offset"), _plain("a count", _is_count)),
+    **dict.fromkeys(
+        ("const", "variadic", "signed", "union"), _plain("a boolean", lambda v: type(v) is bool)
+    ),
+    "member": _plain("a C name or null", lambda v: v is None or _is_name(v)),
+    "value": _plain("an integer", lambda v: type(v) is int),
+    "width": _plain("a width of 1 or more", lambda v: _is_count(v) and v > 0),
+    "alignment": _plain("a power of two", lambda v: _is_count(v) and v.bit_count() == 1),
+    "params": _list_of(_type),
+    "param_names": _list_of(_plain("a C name", lambda v: v == "" or _is_name(v))),
+    "constants": _list_of(_one_of({"constant": Constant})),
+    "members": _list_of(_one_of(_MEMBERS)),
+}

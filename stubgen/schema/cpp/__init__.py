@@ -1,0 +1,1 @@
+"""Parameter names and docs from the C++ code that registers them."""

@@ -1,0 +1,146 @@
+"""Add what only the C++ sources know to a schema: parameter names and doc comments."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from stubgen.problems import Problem, StubgenError
+from stubgen.schema import clang
+from stubgen.schema.cpp.callables import Description, agreed
+from stubgen.schema.cpp.compile_commands import Command, read_commands
+from stubgen.schema.cpp.registrations import CONSTRUCTOR, Entry, Registration, registrations
+from stubgen.schema.model import (
+    ANY,
+    Constructor,
+    Function,
+    Method,
+    ObjectType,
+    Param,
+    Schema,
+    Signature,
+)
+
+_MAX_THREADS = 8  # each holds a syntax tree of a few hundred megabytes
+_STANDARDS = ("-std=gnu++17", "-std=gnu++20", "-std=gnu++23")
+_Callable = TypeVar("_Callable", Function, Method, Constructor)
+_Descriptions = Mapping[Entry, Description]
+
+
+def annotate(
+    schema: Schema,
+    sources: Sequence[str | os.PathLike[str]],
+    include_dirs: Sequence[str | os.PathLike[str]] = (),
+) -> Schema:
+    """A source is a C++ file or a compilation database. What the schema says already is kept."""
+    found = _read(sources, include_dirs)
+    return schema._replace(
+        libraries={
+            name: library._replace(exports=tuple(_export(item, found) for item in library.exports))
+            for name, library in schema.libraries.items()
+        },
+        types={key: _type(item, found) for key, item in schema.types.items()},
+        functions={
+            name: _described(item, found.get(Entry("function", name)))
+            for name, item in schema.functions.items()
+        },
+    )
+
+
+def _read(
+    sources: Sequence[str | os.PathLike[str]], include_dirs: Sequence[str | os.PathLike[str]]
+) -> _Descriptions:
+    includes = clang.include_options(include_dirs)
+    commands: list[Command] = []
+    for path in clang.existing_files(sources):
+        commands += read_commands(path) if path.suffix == ".json" else [Command(path)]
+
+    def read_one(command: Command) -> list[Registration]:
+        return list(registrations(_parse(command, includes)))
+
+    found: defaultdict[Entry, list[Description]] = defaultdict(list)
+    problems: list[Problem] = []
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))  # libclang frees the GIL
+    try:
+        for job in [pool.submit(read_one, command) for command in dict.fromkeys(commands)]:
+            try:
+                for entry, description in job.result():
+                    found[entry].append(description)
+            except StubgenError as error:
+                problems += error.problems
+    finally:
+        pool.shutdown(cancel_futures=True)
+    if problems:
+        raise StubgenError(*dict.fromkeys(problems))
+    return {entry: agreed(descriptions) for entry, descriptions in found.items()}
+
+
+def _parse(command: Command, includes: Sequence[str]) -> clang.Unit:
+    """The file under the first standard that it is valid in, unless its command names one."""
+
+    def attempt(*options: str) -> clang.Unit:
+        arguments = ["-xc++", *options, *command.options, *includes]
+        return clang.parse(command.file, arguments, flags=clang.SKIP_INSTANTIATION)
+
+    # Most of a compiler's time goes into the bodies of templates, which tell us nothing.
+    unit = attempt(_STANDARDS[0], "-fdelayed-template-parsing")
+    if not clang.errors(unit):  # though delayed parsing can make a name in valid code ambiguous
+        return unit
+    has_standard = any(option.startswith("-std=") for option in command.options)
+    failed = []
+    for standard in _STANDARDS[:1] if has_standard else _STANDARDS:
+        unit = attempt(standard)
+        if not clang.errors(unit):
+            return unit
+        failed.append(unit)
+    nearest = min(failed, key=lambda unit: len(clang.errors(unit)))
+    raise StubgenError(*clang.problems_in(nearest, command.file))
+
+
+def _type(item: ObjectType, found: _Descriptions) -> ObjectType:
+    def doc(entry: Entry) -> str:
+        return found.get(entry, Description()).doc
+
+    constructor = item.constructor
+    if constructor and constructor.kind == "function":
+        constructor = _described(constructor, found.get(Entry("function", item.key)))
+    elif constructor and constructor.kind == "explicit":
+        constructor = _described(constructor, found.get(Entry("method", CONSTRUCTOR, item.key)))
+    return item._replace(
+        doc=item.doc or doc(Entry("type", item.key)),
+        fields=tuple(
+            field._replace(doc=field.doc or doc(Entry("field", field.name, item.key)))
+            for field in item.fields
+        ),
+        methods=tuple(
+            _described(method, found.get(Entry("method", method.name, item.key)))
+            for method in item.methods
+        ),
+        constructor=constructor,
+    )
+
+
+def _export(function: Function, found: _Descriptions) -> Function:
+    """A library built without metadata has no types to give, but the source still has names."""
+    description = found.get(Entry("export", function.name))
+    if function.signature is None and description and description.names is not None:
+        function = function._replace(
+            signature=Signature((Param(ANY),) * len(description.names), ANY)
+        )
+    return _described(function, description)
+
+
+def _described(item: _Callable, description: Description | None) -> _Callable:
+    if description is None:
+        return item
+    signature, names = item.signature, description.names
+    if signature is not None and names is not None:
+        if len(names) != len(signature.params):
+            return item  # the library was built from other sources
+        pairs = zip(signature.params, names, strict=True)
+        params = tuple(param._replace(name=param.name or name) for param, name in pairs)
+        signature = signature._replace(params=params)
+    return item._replace(signature=signature, doc=item.doc or description.doc)

@@ -1,0 +1,1 @@
+"""The JSON and TOML files that hold a library's schema."""

@@ -1,0 +1,116 @@
+"""The values that dumps and overlays write alike: types, parameters, defaults and places."""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+from collections.abc import Mapping
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+from stubgen.schema.forms.positions import Keys
+from stubgen.schema.forms.source import Source, brief, label
+from stubgen.schema.forms.type_text import parse_type
+from stubgen.schema.model import ANY, Default, Param, TypeRef
+
+# The defaults that JSON or TOML cannot spell, written as {"special": NAME}.
+SPECIAL_DEFAULTS = {
+    "native": Default(literal=False),
+    "none": Default(None),
+    "inf": Default(math.inf),
+    "-inf": Default(-math.inf),
+    "nan": Default(math.nan),
+}
+
+_PARAM_NAME = re.compile(r"\s*([\w$]+)\s*:(?!:)")
+
+
+def read_type(source: Source, text: str, keys: Keys) -> TypeRef:
+    try:
+        return parse_type(text)
+    except ValueError as error:
+        _report_type(source, text, error, keys)
+        return ANY
+
+
+def read_param(source: Source, text: Any, keys: Keys) -> Param:
+    """A parameter written as ``type`` or ``name: type``."""
+    try:
+        if source.holds(text, str, keys):
+            return _parse_param(text)
+    except ValueError as error:
+        _report_type(source, text, error, keys)
+    return Param(ANY)
+
+
+@cache
+def _parse_param(text: str) -> Param:
+    named = _PARAM_NAME.match(text)
+    return Param(parse_type(text[named.end() :]), named[1]) if named else Param(parse_type(text))
+
+
+def _report_type(source: Source, text: str, error: ValueError, keys: Keys) -> None:
+    remedy = "write a type such as 'ffi.Map[ffi.String, Optional[int]]'"
+    source.report(keys, f"the type {brief(text)} is malformed: {error}", remedy)
+
+
+def read_default(source: Source, value: Any, keys: Keys) -> Default | None:
+    if value is None or isinstance(value, bool | int | float | str):
+        return Default(value)
+    for name, default in SPECIAL_DEFAULTS.items():
+        if value == {"special": name}:
+            return default
+    remedy = f"give a number, a string, true, false, or `special` as {', '.join(SPECIAL_DEFAULTS)}"
+    source.report(keys, f"{label(keys)} is {brief(value)}, which cannot be a default", remedy)
+    return None
+
+
+def with_defaults(
+    source: Source, params: tuple[Param, ...], defaults: Mapping[str, Any], keys: Keys
+) -> tuple[Param, ...]:
+    """The parameters with the defaults that a table gives them by name."""
+    positions = {param.name: index for index, param in enumerate(params)}
+    changed = list(params)
+    for name, value in defaults.items():
+        default = read_default(source, value, (*keys, name))
+        if name not in positions:
+            cause = f"the default for {name!r} matches no parameter"
+            source.report((*keys, name), cause, "name the parameter in `params`, or remove it")
+        elif default and not default.literal:
+            cause = f"the library makes no default for the parameter {name!r}"
+            source.report((*keys, name), cause, "give a value")
+        else:
+            changed[positions[name]] = params[positions[name]]._replace(default=default)
+    for earlier, later in pairwise(changed):
+        if earlier.default and not later.default:
+            cause = f"the parameter {earlier.name!r} has a default, but the next has none"
+            source.report(keys, cause, "give defaults to the last parameters only")
+    return tuple(changed)
+
+
+def read_choice(source: Source, value: str, choices: tuple[str, ...], keys: Keys) -> Any:
+    if value in choices:
+        return value
+    source.report(keys, f"{label(keys)} is {brief(value)}", f"use {' or '.join(choices)}")
+    return choices[0]
+
+
+def read_names(source: Source, values: list[Any], keys: Keys) -> tuple[str, ...]:
+    return tuple(name for i, name in enumerate(values) if source.holds(name, str, (*keys, i)))
+
+
+def in_package(location: str) -> bool:
+    """Whether a library's location is ``PACKAGE:NAME`` rather than a path."""
+    return re.fullmatch(r"[\w.]+:[^/]+", location) is not None
+
+
+def read_location(source: Source, location: str, keys: Keys) -> str:
+    """A library's location, with a path made absolute."""
+    if in_package(location):
+        return location
+    if not location or "\0" in location or os.path.isabs(location):
+        remedy = "give PACKAGE:NAME, or a path relative to this file"
+        source.report(keys, f"{brief(location)} is not a portable location", remedy)
+    return os.path.normpath(source.path.parent.resolve() / location)

@@ -1,0 +1,1 @@
+"""Reading the live registry, in a child process."""

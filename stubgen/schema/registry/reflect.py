@@ -1,0 +1,186 @@
+"""Turns this process's registry into a schema. Only the registry reader's child imports it."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Iterable, Mapping
+
+from stubgen.ffi import abi
+from stubgen.ffi.calling.decode import decode
+from stubgen.ffi.calling.errors import check
+from stubgen.ffi.classes import reflection
+from stubgen.ffi.classes.reflection import FieldInfo, TypeInfo
+from stubgen.ffi.engine.memory import new_result
+from stubgen.ffi.loading.elf import ElfFile
+from stubgen.schema.layout import HEADER_SIZE
+from stubgen.schema.model import (
+    Constructor,
+    Default,
+    EnumEntry,
+    Field,
+    Function,
+    Library,
+    Method,
+    ObjectType,
+    Schema,
+    TypeRef,
+)
+from stubgen.schema.registry.load_order import Registration
+from stubgen.schema.registry.metadata import signature_in, type_in
+
+Providers = Mapping[Registration, str | None]  # None is libtvm_ffi
+
+_INIT = "__ffi_init__"
+
+
+def registrations() -> frozenset[Registration]:
+    """All that is registered now.
+
+    Any library that uses a type registers its key, but only its provider registers its layout.
+    """
+    found: set[Registration] = {("function", name) for name in reflection.global_names()}
+    for info in _object_types():
+        found.add(("type", info.key))
+        if info.size or info.fields:
+            found.add(("layout", info.key))
+        found.update(("entry", info.key, name) for name, _ in info.enum_entries())
+    return frozenset(found)
+
+
+def foundations(added: frozenset[Registration]) -> frozenset[Registration]:
+    """The layouts that these types inherit."""
+    infos = (info for info in _object_types() if ("layout", info.key) in added)
+    return frozenset(("layout", ancestor.key) for info in infos for ancestor in info.ancestors)
+
+
+def schema(providers: Providers, libraries: dict[str, Library]) -> Schema:
+    """The schema of what has a provider."""
+    infos = (info for info in _object_types() if ("type", info.key) in providers)
+    types = {info.key: _type(info, providers) for info in infos}
+    functions = {
+        name: Function(name, signature_in(reflection.global_metadata(name)), library=library)
+        for (kind, name, *_), library in providers.items()
+        if kind == "function"
+    }
+    return Schema(libraries, types, functions)
+
+
+def exports(library: ctypes.CDLL, elf: ElfFile, name: str) -> tuple[Function, ...]:
+    """The functions that a library exports as symbols, with the metadata and docs it carries."""
+    symbols = elf.defined_symbols()  # `dlsym` alone would find those of its dependencies too
+
+    def text(symbol: str) -> str:
+        if symbol not in symbols:
+            return ""
+        result = new_result()
+        check(library[symbol](None, None, 0, result))
+        return str(decode(result, reflection.BARE))
+
+    return tuple(
+        Function(
+            export,
+            signature_in(text(f"__tvm_ffi__metadata_{export}")),
+            _doc(text(f"__tvm_ffi__doc_{export}")),
+            name,
+        )
+        for export in elf.exported_functions()
+    )
+
+
+def _object_types() -> Iterable[TypeInfo]:
+    infos = filter(None, map(reflection.find_type, reflection.type_keys()))
+    return (info for info in infos if info.tag >= abi.kTVMFFIStaticObjectBegin)
+
+
+def _doc(text: str) -> str:
+    return text.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def _type(info: TypeInfo, providers: Providers) -> ObjectType:
+    library = providers.get(("layout", info.key), providers["type", info.key])
+    entries = []
+    for name, value in info.enum_entries():
+        adder = providers["entry", info.key, name]
+        entries.append(EnumEntry(name, value, library=None if adder == library else adder))
+    methods = (
+        Method(m.name, signature_in(m.metadata, has_receiver=not m.static), m.static, _doc(m.doc))
+        for m in info.methods
+    )
+    by_name = {method.name: method for method in methods}
+    constructor = _constructor(info, by_name.pop(_INIT, None))
+    return ObjectType(
+        info.key,
+        parent=info.ancestors[-1].key if info.ancestors else None,
+        size=info.size,
+        final=bool(info.attribute("__ffi_type_final__")),
+        doc=_doc(info.doc),
+        fields=_fields(info),
+        methods=tuple(by_name[name] for name in sorted(by_name)),
+        constructor=constructor,
+        entries=tuple(entries),
+        library=library,
+    )
+
+
+def _constructor(info: TypeInfo, init: Method | None) -> Constructor | None:
+    if init is not None:
+        signature = init.signature and init.signature._replace(returns=TypeRef(info.key))
+        return Constructor("explicit", signature, init.doc)
+    if info.attribute(_INIT) is None:
+        return None
+    # The automatic one fills in an empty object, so it needs a way to make one.
+    return Constructor("explicit" if info.attribute("__ffi_new__") is None else "automatic")
+
+
+def _fields(info: TypeInfo) -> tuple[Field, ...]:
+    earlier = [field for ancestor in info.ancestors for field in ancestor.fields]
+    fields = {}
+    for live in info.fields:
+        field = _field(live)
+        end = live.offset + live.size
+        if live.offset < HEADER_SIZE or live.size < 1 or end > (info.size or end):
+            # Such as a member of another base class, before the header: only its getter finds it.
+            field = field._replace(offset=None, size=None, alignment=None)
+        elif any(
+            other.offset < end and live.offset < other.offset + other.size for other in earlier
+        ):
+            field = field._replace(overlaps=True)
+        fields[field.name] = field
+        earlier.append(live)
+    return tuple(fields.values())
+
+
+def _is_signed(live: FieldInfo) -> bool | None:
+    if live.integer_range is None:
+        return None
+    is_signed = live.integer_range.start < 0
+    # At 64 bits only uint64_t shows its sign: other unsigned types cross the ABI as an int64.
+    return None if is_signed and live.size >= 8 else is_signed
+
+
+def _field(live: FieldInfo) -> Field:
+    field_type = type_in(live.metadata)
+    return Field(
+        live.name,
+        field_type,
+        live.offset,
+        live.size,
+        live.alignment or None,
+        signed=_is_signed(live) if field_type.name == "int" else None,
+        writable=live.has(abi.kTVMFFIFieldFlagBitMaskWritable),
+        init=not live.has(abi.kTVMFFIFieldFlagBitMaskInitOff),
+        kw_only=live.has(abi.kTVMFFIFieldFlagBitMaskKwOnly),
+        default=_default(live),
+        doc=_doc(live.doc),
+    )
+
+
+def _default(live: FieldInfo) -> Default | None:
+    if not live.has(abi.kTVMFFIFieldFlagBitMaskHasDefault):
+        return None
+    value = live.default()  # a factory is a function object
+    if value is None or type(value) in (bool, int, float):
+        return Default(value)
+    if type(value) is str and value == _doc(value):
+        return Default(value)
+    return Default(literal=False)
