@@ -6,7 +6,7 @@ from stubgen.ffi.engine.backend import accelerator
 from stubgen.ffi.loading.core import api
 from stubgen.ffi.loading.linker import address_of
 
-from . import callbacks, encode, errors
+from . import encode, errors
 from .decode import decode
 from .invoke import find_global
 
@@ -29,6 +29,6 @@ def connect() -> None:
         decode,
         errors.take_raised,
         errors.set_raised,
-        callbacks.run,
+        lambda *args: encode.on_demand("callbacks").run(*args),
     )
     accelerator.configure((*map(address_of, functions), find_global("ffi.Array")), hooks)

@@ -24,7 +24,6 @@ from stubgen.ffi.engine.memory import (
 )
 from stubgen.ffi.loading.core import as_pointer, hot
 
-from .dlpack import view_of
 from .errors import to_exception
 from .opaque import unbox
 from .scalars import unpack_device, unpack_dtype
@@ -81,6 +80,8 @@ def decode_borrowed(tag: int, bits: int, scope: Scope) -> Any:
         handle = pointer_at(bits)
         return borrow(handle, scope) if handle else None
     if kind == abi.kTVMFFIDLTensorPtr:
+        from .dlpack import view_of
+
         return scope[abi.kTVMFFITensor](view_of(bits)) if bits else None
     if kind == abi.kTVMFFIUnchanged:
         return UNCHANGED

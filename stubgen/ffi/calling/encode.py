@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import importlib
 import operator
 import struct
 from collections.abc import Callable, Mapping, Sequence
@@ -25,7 +26,6 @@ from stubgen.ffi.engine.memory import (
 from stubgen.ffi.loading.core import api, hot
 
 from .decode import UNCHANGED
-from .dlpack import import_tensor
 from .errors import check, to_native
 from .invoke import core_function, invoke
 from .opaque import box
@@ -148,18 +148,17 @@ def _mapping(value: Mapping[object, object], frame: Frame) -> bytes:
 
 
 def encode_tensor(value: object, frame: Frame) -> bytes:
-    return frame.keep(own(import_tensor(value)))
+    return frame.keep(own(on_demand("dlpack").import_tensor(value)))
 
 
 def encode_callable(value: Callable[..., Any], frame: Frame) -> bytes:
-    return frame.keep(own(_function_maker()(value, frame.scope)))
+    return frame.keep(own(on_demand("callbacks").make_function(value, frame.scope)))
 
 
 @functools.cache
-def _function_maker() -> Callable[[Callable[..., Any], Scope], int]:
-    from .callbacks import make_function  # which encodes its results with this module
-
-    return make_function
+def on_demand(module: str) -> Any:
+    """A sibling module that a program needs only once it passes a tensor or a callable."""
+    return importlib.import_module(f"{__package__}.{module}")
 
 
 def _upstream_object(value: Any, frame: Frame) -> bytes:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import functools
 import struct
 import sys
 from collections.abc import Callable
@@ -24,7 +23,7 @@ from .calls import call, cell_of
 from .decode import decode
 from .encode import Frame, encode_str
 from .errors import interruption, take_raised
-from .prototypes import Body, Parameters, deferred, is_variadic
+from .prototypes import Body, Parameters, deferred, is_variadic, named_after
 
 Resolve = Callable[[], Any]  # gives an ffi.Function
 
@@ -44,7 +43,7 @@ def bind(prototype: Any, resolve: Resolve) -> Any:
     code = prototype.__code__
     most = -1 if code.co_kwonlyargcount else sys.maxsize if is_variadic(code) else code.co_argcount
     bound = accelerator.Bound(resolve, function, code.co_argcount, most)
-    return functools.update_wrapper(bound, prototype)
+    return named_after(prototype, bound)
 
 
 def bind_lazily(prototype: Any, resolve: Resolve) -> Any:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import math
 import operator
 from collections.abc import Iterable
 from typing import Any
@@ -65,7 +64,7 @@ def hash_of(instance: Handle) -> int:
 
 def hash_all(values: Iterable[object]) -> int:
     """The hash of their tuple, but steady for NaN, which Python hashes by identity."""
-    return hash(tuple(0 if isinstance(v, float) and math.isnan(v) else v for v in values))
+    return hash(tuple(0 if isinstance(v, float) and v != v else v for v in values))  # noqa: PLR0124
 
 
 def ordered(relation: str, left: Handle, right: object) -> Any:

@@ -108,10 +108,11 @@ class NativeType:
 
     def attach(self, cls: type[ObjectRef]) -> None:
         self.cls = cls
-        for name, member in list(vars(cls).items()):
-            generated = isinstance(member, Field | _OnAccess) or hasattr(member, "__wrapped__")
-            if generated and (plain := unmangled(name, cls.__name__)) != name:
-                setattr(cls, plain, member)
+        mangled = f"_{cls.__name__.lstrip('_')}__"
+        for name in [name for name in vars(cls) if name.startswith(mangled)]:
+            member = vars(cls)[name]
+            if isinstance(member, Field | _OnAccess) or hasattr(member, "__wrapped__"):
+                setattr(cls, unmangled(name, cls.__name__), member)
         # A constructor that a native parent has would make an object of the parent's type.
         provider = next(each for each in cls.__mro__ if "__init__" in vars(each))
         if provider is not cls and hasattr(provider, "_type_") and not hasattr(cls, "_interned_"):
