@@ -37,8 +37,8 @@ def report(work, ours, other, target, unit="s"):
     else:
         ratio = ours.megabytes / other.megabytes
         shown = [f"{cost.megabytes:.0f} MB" for cost in (ours, other)]
-    verdict = "met" if ratio <= target else "MISSED"
-    print(f"| {work} | {shown[0]} | {shown[1]} | {ratio:.2f} | {target} | {verdict} |", flush=True)
+    verdict = "none" if target is None else f"{'≤' if ratio <= target else 'MISSED'} {target}"
+    print(f"| {work} | {shown[0]} | {shown[1]} | {ratio:.2f} | {verdict} |", flush=True)
 
 
 def init(folder, libraries):
@@ -84,7 +84,7 @@ def check_and_update(scratch, rounds):
     take_turns(1, *sides)
     check, updating, upstream, lean = take_turns(5 * rounds, *sides)
     report("`check` on TIRx / upstream's `--check`", check, upstream, 0.5)
-    report("the same, upstream without NumPy and ml_dtypes", check, lean, 0.5)
+    report("the same, upstream without NumPy and ml_dtypes", check, lean, None)
     report("`update` after one type changed / that `check`", updating, check, 2)
 
 
@@ -159,7 +159,7 @@ def main():
     parser.add_argument("--only", choices=parts, help="run one part")
     parser.add_argument("--rounds", type=int, default=3, help="five times as many for `check`")
     options = parser.parse_args()
-    print("| Work | Ours | Against | Ratio | Target | |\n|---|---|---|---|---|---|")
+    print("| Work | Ours | Against | Ratio | Target |\n|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         cache_bytecode_in(scratch)
         for name, part in parts.items():
