@@ -114,8 +114,7 @@ def _dump(options: argparse.Namespace) -> int:
 def _init(options: argparse.Namespace) -> int:
     from stubgen.commands import init
 
-    prefixes = [options.prefix] if options.prefix else []
-    init.run(options.directory, options.lib, prefixes, options.source, options.include)
+    init.run(options.directory, options.lib, options.prefix, options.source, options.include)
     return DONE
 
 

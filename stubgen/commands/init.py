@@ -9,6 +9,7 @@ from pathlib import Path
 
 from stubgen.blocks.document import Document
 from stubgen.blocks.writing import Change, read_existing, write_all
+from stubgen.codegen.naming.names import namespace_of
 from stubgen.codegen.planning.scaffold import scaffold
 from stubgen.codegen.revising.revision import Revision, changes_for, find_revisions, hand_edits
 from stubgen.commands.discovery import Discovery
@@ -23,7 +24,7 @@ from stubgen.config import (
     record,
 )
 from stubgen.problems import Problem, StubgenError, display_path
-from stubgen.schema.catalog import load_catalog
+from stubgen.schema.catalog import Catalog, load_catalog
 
 _BATCH = 2_000_000  # characters to format between two lines of progress; a few seconds of black
 
@@ -31,7 +32,7 @@ _BATCH = 2_000_000  # characters to format between two lines of progress; a few 
 def run(
     directory: Path,
     libraries: Sequence[str],
-    prefixes: Sequence[str],
+    prefix: str | None,
     sources: Sequence[str],
     include_dirs: Sequence[str],
 ) -> None:
@@ -42,7 +43,7 @@ def run(
     package = config.packages.get(directory, Package())
     schema = _schema_file(config, directory, package)
     recorded = config.dumps.get(schema, Dump())
-    prefix = (prefixes[0] if prefixes else package.prefix or "").rstrip(".")
+    prefix = (prefix or package.prefix or "").rstrip(".")
     dump = Dump(
         libs=tuple(libraries),
         prefixes=(prefix,) if prefix else (),
@@ -57,6 +58,7 @@ def run(
     before = read_existing(schema)
     text = library_schema_text(dump.libs, dump.prefixes, dump.sources, dump.include_dirs, schema)
     catalog = load_catalog(config.schemas, names, {schema: text})
+    _check_prefix(prefix, catalog, directory)
     plan = scaffold(catalog, directory, prefix, existing)
     types = len(catalog.types.keys() - catalog.builtin)
     functions = len(catalog.functions.keys() - catalog.builtin)
@@ -98,6 +100,16 @@ def _check_directory(directory: Path) -> None:
     if not directory.name.isidentifier() or keyword.iskeyword(directory.name):
         cause = f"Python cannot import a package named {directory.name!r}"
         remedy = "give DIR a name of letters, digits and underscores"
+        raise StubgenError(Problem(directory, 1, cause, remedy))
+
+
+def _check_prefix(prefix: str, catalog: Catalog, directory: Path) -> None:
+    """`dump` takes a whole key for a prefix, but stripped of it the key would have no name."""
+    keys = [*catalog.types, *catalog.functions]
+    if prefix and not any(key.startswith(f"{prefix}.") for key in keys):
+        cause = f"the prefix {prefix!r} is a type or function, not a namespace"
+        outer = namespace_of(prefix)
+        remedy = f"use --prefix {outer}" if outer else "leave the prefix out"
         raise StubgenError(Problem(directory, 1, cause, remedy))
 
 
@@ -154,6 +166,6 @@ def _formatted(revisions: Sequence[Revision], directory: Path) -> Iterator[Chang
     for end, revision in enumerate(revisions, 1):
         size += sum(map(len, revision.texts.values()))
         if size >= _BATCH or end == len(revisions):
-            _progress(f"formatting modules ({start} of {len(revisions)} done)")
             yield from changes_for(revisions[start:end], settings)
+            _progress(f"formatting modules ({end} of {len(revisions)} done)")
             start, size = end, 0

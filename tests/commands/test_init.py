@@ -74,6 +74,10 @@ def test_odd_names_docs_and_inheritance(project):
     )
 
 
+def test_progress_reaches_its_total(project):
+    assert "formatting modules (1 of 1 done)" in init(project, "--prefix", "odd.right").stdout
+
+
 def test_sources_give_keywords_and_docs(project):
     init(project, "--prefix", "odd", "--source", FIXTURES / "odd_names.cc")
     code = """
@@ -163,6 +167,8 @@ def test_a_skipped_file_is_left_alone(project):
         ({"bound": ""}, ["bound"], "not a folder"),
         ({"bound.py": "x = 1"}, ["bound"], "bound.py:1: the new package would hide this module"),
         ({}, ["bound", "--prefix", "testin"], "did you mean 'testing'"),
+        ({}, ["bound", "--prefix", "testing.TestIntPair"], "namespace; use --prefix testing\n"),
+        ({}, ["bound", "--prefix", "testing.add_one"], "namespace; use --prefix testing\n"),
         ({"schemas/bound.json": "[1]"}, ["bound"], "`init` would overwrite it"),
         ({"bound/testing.py": "def ("}, ["bound"], "bound/testing.py:1: cannot add blocks"),
         ({"bound/testing.py": "class TestIntPair: ..."}, ["bound"], "defines TestIntPair, as line"),
