@@ -79,7 +79,7 @@ def check(paths: Sequence[Path], schemas: Path | None, diff: bool, live: bool) -
         sets = [target.schemas for target, _ in survey.packages]
         sets = sets or [SchemaSet(schemas or load_config().schemas, None)]
         differences = [found for one in dict.fromkeys(sets) for found in stale_schemas(*one)]
-        for difference in dict.fromkeys(differences):
+        for difference in sorted(set(differences)):
             print(difference)
             fresh = False
     if fresh:

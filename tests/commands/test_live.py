@@ -52,6 +52,16 @@ def test_each_kind_of_change_is_named(tmp_path, testing_text):
     assert [cause[: len(start)] for cause, start in zip(found, expected, strict=True)] == expected
 
 
+def test_differences_are_printed_in_the_order_of_their_lines(tmp_path, testing_text):
+    data = json.loads(testing_text)
+    data["types"][PAIR]["fields"][1]["name"] = "c"
+    data["functions"]["testing.a_gone"] = data["functions"].pop("testing.nop")
+    (tmp_path / "a.json").write_text(json.dumps(data, indent=1))
+    done = stubgen("check", ".", "--schemas", ".", "--live", cwd=tmp_path)
+    lines = [int(line.split(":")[1]) for line in done.stdout.splitlines()]
+    assert len(lines) == 4 and lines == sorted(lines), done.stdout + done.stderr
+
+
 def test_what_came_from_sources_or_an_overlay_is_not_stale(tmp_path, testing_text):
     data = json.loads(testing_text)
     data["functions"]["testing.add_one"].update(params=["x: int"], doc="From a comment.")
