@@ -84,6 +84,14 @@ def test_record_adds_tables_and_reads_back(tmp_path, configure):
     assert record(config, packages, dumps).after == after
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_ends", [0, 1, 2])
+def test_one_blank_line_comes_before_a_new_table(tmp_path, configure, newline, line_ends):
+    written = f'[project]{newline}name = "x"'
+    after = record(configure(written + newline * line_ends), {tmp_path / "zoo": Package()}).after
+    assert after.decode().startswith(f"{written}{newline}{newline}[tool.stubgen]{newline}")
+
+
 def test_record_changes_only_the_values_that_differ(tmp_path, configure):
     before = """\
 text = '''

@@ -55,7 +55,8 @@ def with_value(text: str, key: Key, value: Value | None) -> str:
         if end is not None or (statement.is_header and statement.key == key[:-1]):
             end = statement.end
     if end is None:
-        return text + (newline if text else "") + header(key[:-1]) + newline + line + newline
+        gap = newline if text and text.split("\n")[-2].strip() else ""
+        return text + gap + header(key[:-1]) + newline + line + newline
     return text[:end] + line + newline + text[end:]
 
 
