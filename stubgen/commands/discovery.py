@@ -12,6 +12,7 @@ from stubgen.blocks.reading import BrokenMarkers, UpstreamOutput, read_document
 from stubgen.blocks.walking import python_files
 from stubgen.config import Config, Package, find_pyproject, load_config
 from stubgen.problems import Problem, StubgenError, did_you_mean
+from stubgen.schema.catalog import schema_files
 
 
 class SchemaSet(NamedTuple):
@@ -59,8 +60,16 @@ class Discovery:
             if _package_root(file, config) == root and (document := self._document(file)):
                 documents[document.path] = document
         tables = (config.packages[p] for p in (root, *root.parents) if p in config.packages)
-        schemas = SchemaSet(self._schemas or config.schemas, next(tables, Package()).schemas)
+        schemas = self._schema_set(config, next(tables, Package()))
         return Target(root, config, schemas, tuple(documents.values()), frozenset(selected))
+
+    def _schema_set(self, config: Config, package: Package) -> SchemaSet:
+        """A folder other than the configured one is read whole if it lacks a package's schemas."""
+        folder = self._schemas or config.schemas
+        lacking: list[Problem] = []
+        if folder != config.schemas:
+            schema_files(folder, package.schemas, (), lacking)
+        return SchemaSet(folder, None if lacking else package.schemas)
 
     def _existing(self, paths: Sequence[Path]) -> Iterable[Path]:
         config = None if paths else load_config()

@@ -83,6 +83,28 @@ def test_a_package_reads_only_the_schemas_that_it_names(project):
     project.succeed("check")
 
 
+def test_another_folder_need_not_have_the_configured_names(project):
+    project.configure('[tool.stubgen.packages.zoo]\nschemas = ["zoo"]')
+    project.change_schema()
+    project.write("other/renamed.json", project.read("schemas/zoo.json"))
+    project.succeed("update", "zoo", "--schemas", "other")
+    assert "paws" in project.read("zoo/__init__.py")
+
+    project.write("other/renamed.json", "not a schema")
+    (project.root / "schemas/zoo.json").rename(project.root / "other/zoo.json")
+    project.succeed("check", "zoo", "--schemas", "other")  # where it has them, they still count
+    assert "no such schema" in project.run("check", "zoo", "--schemas", "schemas").err
+
+
+def test_a_docstring_below_a_class_body_block_stays_the_docstring(project):
+    body = block("object/zoo.Animal", indent="    ") + '    """Mine.\n\n    All mine.\n    """\n'
+    project.write("zoo/__init__.py", block("import-section") + f"class A(ffi.ObjectRef):\n{body}")
+    project.succeed("update")
+    project.succeed("check")
+    code = "import inspect, zoo; print(inspect.getdoc(zoo.A))"
+    assert run_python(code, cwd=project.root).stdout == "Mine.\n\nAll mine.\n"
+
+
 def test_a_link_and_its_target_are_one_file(project):
     (project.root / "zoo/alias.py").symlink_to("__init__.py")
     project.change_schema()

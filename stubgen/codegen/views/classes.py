@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from typing import NamedTuple
 
+from stubgen.blocks.document import Block
 from stubgen.codegen.naming.members import MemberNames, Members
 from stubgen.codegen.naming.module import Binding
 from stubgen.codegen.naming.scope import Scope
@@ -61,13 +62,11 @@ def reference_class(scope: Scope, key: str, member_names: MemberNames) -> Class:
     patterns = [name for field, name in all_fields if not field.skip] if declared.fields else []
     if "__match_args__" in own.by_hand or ENUM in (key, *ancestors):
         patterns = []
-    opens_class = not written or written.body[0].lineno == binding.block.line
-    doc = own_type.doc.strip() or f"The native type ``{key}``."
     return Class(
         name=binding.name,
         base=base,
         decorators=[scope.typing("final")] if own_type.final and not written else [],
-        doc=literals.docstring(doc) if opens_class else "",
+        doc=literals.docstring(_doc(own_type, binding.block)),
         native_type=f"{body.library(own_type.library)}.type({literals.string(key)})",
         structure=structures.structure(
             body if written else scope, key, binding.structure or "Obj", dict(all_fields)
@@ -78,6 +77,18 @@ def reference_class(scope: Scope, key: str, member_names: MemberNames) -> Class:
         groups=[group for group in groups if group],
         wrappers=wrappers,
     )
+
+
+def _doc(item: ObjectType, block: Block) -> str:
+    """The class's docstring, unless hand-written code stands where that would."""
+    if block.owner:
+        first, *below = block.owner.body
+        if first.lineno != block.line:
+            return ""
+        # Once the block is filled, a docstring below it is a mere string, so the block repeats it.
+        if (own := ast.get_docstring(ast.Module(below, []))) is not None:
+            return own
+    return item.doc.strip() or f"The native type ``{item.key}``."
 
 
 def _base(scope: Scope, binding: Binding, ancestors: list[str]) -> tuple[str, int]:
