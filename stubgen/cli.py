@@ -16,7 +16,7 @@ from stubgen.problems import Problem, StubgenError
 
 DONE, STALE, FAILED = 0, 1, 2
 
-_LIB_HELP = "a library, as a path or PACKAGE:NAME; repeat for several, in load order"
+_LIB_HELP = "a library, as a path or PACKAGE:NAME; repeat for several"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

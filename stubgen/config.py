@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from stubgen.blocks import toml_text
 from stubgen.blocks.toml_text import Key, Value
-from stubgen.blocks.writing import Change
+from stubgen.blocks.writing import Change, read_within
 from stubgen.problems import Problem, StubgenError, did_you_mean
 
 MAX_BYTES = 1 << 20
@@ -107,16 +107,7 @@ def black_settings(folder: Path) -> dict[str, Any]:
 
 
 def _read(path: Path) -> bytes:
-    try:
-        with open(path, "rb") as file:
-            source = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        cause = f"cannot read the file ({error.strerror})"
-        raise StubgenError(Problem(path, 1, cause, "check its permissions")) from None
-    if len(source) > MAX_BYTES:
-        cause = f"the file is larger than the limit of {MAX_BYTES >> 20} MiB"
-        raise StubgenError(Problem(path, 1, cause, "move the bulk of it elsewhere"))
-    return source
+    return read_within(path, MAX_BYTES, "move the bulk of it elsewhere")
 
 
 def record(

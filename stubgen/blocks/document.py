@@ -87,6 +87,11 @@ class Document(NamedTuple):
     def blocks(self) -> list[Block]:
         return [piece for piece in self.pieces if isinstance(piece, Block)]
 
+    @property
+    def prefix_line(self) -> int:
+        """Where to report a block that is not in the file yet: at the directive that asks for it."""
+        return min(self.directives.prefixes.values(), default=1)
+
 
 def text_of(piece: str | Block) -> str:
     return piece if isinstance(piece, str) else piece.begin + piece.body + piece.end

@@ -11,6 +11,7 @@ from pathlib import Path
 from stubgen.blocks import markers, source
 from stubgen.blocks.document import TOOL, Block, Document, text_of
 from stubgen.blocks.scanning import Scanner
+from stubgen.blocks.writing import read_within
 from stubgen.problems import Problem, StubgenError
 
 MAX_BYTES = 32 << 20
@@ -32,17 +33,7 @@ class BrokenMarkers(StubgenError):
 
 def read_document(path: Path) -> Document | None:
     """The file at an absolute path; see `parse_document`."""
-    try:
-        with open(path, "rb") as file:
-            too_large = file.seek(0, 2) > MAX_BYTES
-            file.seek(0)
-            data = b"" if too_large else file.read()
-    except OSError as error:
-        cause = f"cannot read the file ({error.strerror})"
-        raise StubgenError(Problem(path, 1, cause, "check its permissions")) from None
-    if too_large:
-        cause = f"the file is larger than the limit of {MAX_BYTES >> 20} MiB"
-        raise StubgenError(Problem(path, 1, cause, "split it, or leave it out of the paths"))
+    data = read_within(path, MAX_BYTES, "split it, or leave it out of the paths")
     return parse_document(path, data)
 
 

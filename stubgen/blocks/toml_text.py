@@ -39,7 +39,7 @@ def with_value(text: str, key: Key, value: Value | None) -> str:
     """
     newline = "\r\n" if "\r\n" in text else "\n"
     statements = list(_statements(text))
-    line = "" if value is None else assignment(key[-1], value).replace("\n", newline)
+    line = "" if value is None else _assignment(key[-1], value).replace("\n", newline)
     for statement in statements:
         if statement.key == key:
             remark = _after_value(text[statement.start : statement.end]) if line else ""
@@ -65,7 +65,7 @@ def header(table: Key) -> str:
     return f"[{'.'.join(names)}]"
 
 
-def assignment(name: str, value: Value) -> str:
+def _assignment(name: str, value: Value) -> str:
     if isinstance(value, bool):
         return f"{name} = {str(value).lower()}"
     if isinstance(value, str):

@@ -32,6 +32,17 @@ def read_existing(path: Path) -> bytes | None:
         raise StubgenError(Problem(path, 1, cause, "check the path and its permissions")) from None
 
 
+def read_within(path: Path, limit: int, remedy: str) -> bytes:
+    """A file that has to be there. ``remedy`` is for one of more than ``limit`` bytes."""
+    try:
+        if os.path.getsize(path) <= limit:
+            return path.read_bytes()
+        cause = f"the file is larger than the limit of {limit >> 20} MiB"
+    except OSError as error:
+        cause, remedy = f"cannot read the file ({error.strerror})", "check its permissions"
+    raise StubgenError(Problem(path, 1, cause, remedy))
+
+
 def write_all(changes: Iterable[Change]) -> None:
     """Make all of the changes or none. Missing folders are created; equal files are not touched.
 

@@ -12,12 +12,12 @@ from stubgen.codegen.naming.members import MemberNames
 from stubgen.codegen.naming.module import Binding
 from stubgen.codegen.naming.package import Package
 from stubgen.codegen.naming.scope import Scope
-from stubgen.codegen.planning.inventory import ROOT
 from stubgen.codegen.planning.outline import Symbol
 from stubgen.codegen.templates import fill
 from stubgen.codegen.views import callables, classes, exports, section
 from stubgen.problems import StubgenError
 from stubgen.schema.catalog import Catalog
+from stubgen.schema.model import ROOT
 
 
 class Rendered(NamedTuple):

@@ -62,12 +62,10 @@ def check(paths: Sequence[Path], schemas: Path | None, diff: bool, live: bool) -
     """Report what is stale, and return whether nothing is."""
     survey = _survey(paths, schemas)
     for document, stale, _ in survey.revisions:
-        # A block that is not in the file yet is reported at the directive that asks for it.
-        directive = min(document.directives.prefixes.values(), default=1)
         for block, state, edited in stale:
             remedy = f"run `ffi-stubgen update{' --force' if edited else ''}`"
             cause = f"the block {block.name} {state}"
-            print(Problem(document.path, block.line or directive, cause, remedy))
+            print(Problem(document.path, block.line or document.prefix_line, cause, remedy))
     survey.raise_problems()
     if diff:
         for revision, change in zip(survey.revisions, survey.changes(), strict=True):

@@ -30,7 +30,6 @@ class Catalog:
     """
 
     def __init__(self, draft: Draft, headers: Mapping[str, Source], builtin: Iterable[str]) -> None:
-        self._origins = draft.origins
         self.functions: Mapping[str, Function] = draft.functions
         self.types: Mapping[str, ObjectType] = {
             key: _with_constructor(item, draft.functions.get(key))
@@ -46,12 +45,6 @@ class Catalog:
         while (parent := chain[-1].parent) is not None:
             chain.append(self.types[parent])
         return chain[::-1]
-
-    def origin(self, key: str) -> tuple[Path, int]:
-        """The file and line that declare a type or else a function."""
-        keys = ("types" if key in self.types else "functions", key)
-        source = self._origins[keys][0]
-        return source.path, source.line(keys)
 
 
 def load_catalog(

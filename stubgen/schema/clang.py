@@ -79,13 +79,8 @@ def errors(unit: Unit) -> list[Any]:
     return [found for found in unit.diagnostics if found.severity >= cindex.Diagnostic.Error]
 
 
-def require_no_errors(unit: Unit, path: Path) -> None:
-    """libclang goes on after an error, with wrong types and sizes, so every error is fatal."""
-    if problems := problems_in(unit, path):
-        raise StubgenError(*problems)
-
-
 def problems_in(unit: Unit, path: Path) -> list[Problem]:
+    """libclang goes on after an error, with wrong types and sizes, so every error is fatal."""
     problems = []
     for error in errors(unit)[:_MAX_PROBLEMS]:
         place = error.location

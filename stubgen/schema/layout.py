@@ -52,15 +52,15 @@ def layout_of(key: str, catalog: Catalog) -> Layout:
         if offset % alignment:
             return Layout(reason=f"the field {field.name} is not aligned")
         # A child's first field may follow its parent's tail padding or sit in it.
-        after_parent = offset in ancestor_sizes and offset == _round_up(end, widest)
-        if offset != _round_up(end, alignment) and not after_parent:
+        after_parent = offset in ancestor_sizes and offset == round_up(end, widest)
+        if offset != round_up(end, alignment) and not after_parent:
             return Layout(reason=f"it has a hidden member before the field {field.name}")
         fields[field.name] = field if field.alignment else field._replace(alignment=alignment)
         end, widest = offset + length, max(widest, alignment)
-    if size != _round_up(end, widest):
+    if size != round_up(end, widest):
         return Layout(reason=f"it has hidden members or a vtable ({size - end} of {size} bytes)")
     return Layout(tuple(fields.values()), size)
 
 
-def _round_up(offset: int, alignment: int) -> int:
+def round_up(offset: int, alignment: int) -> int:
     return -(-offset // alignment) * alignment

@@ -17,6 +17,7 @@ class TypeRef(NamedTuple):
 
 
 ANY = TypeRef("Any")
+ROOT = "ffi.Object"  # the type that all others derive from
 
 
 class Default(NamedTuple):
@@ -89,7 +90,7 @@ class ObjectType(NamedTuple):
     """A registered type with its own members; the inherited ones are in ``parent``."""
 
     key: str
-    parent: str | None = "ffi.Object"
+    parent: str | None = ROOT
     size: int | None = None
     final: bool = False
     doc: str = ""
@@ -116,7 +117,7 @@ class Function(NamedTuple):
 
 
 class Library(NamedTuple):
-    """A native library. ``location`` is ``PACKAGE:NAME`` or a path relative to the schema file."""
+    """A native library. ``location`` is ``PACKAGE:NAME`` or an absolute path."""
 
     name: str  # the file name without "lib" and the extension
     location: str
@@ -125,7 +126,7 @@ class Library(NamedTuple):
 
 
 class Schema(NamedTuple):
-    """One library schema: a dump with its overlay applied."""
+    """One dump of libraries, before any overlay."""
 
     libraries: Mapping[str, Library]
     types: Mapping[str, ObjectType]

@@ -25,7 +25,6 @@ def test_a_dump_is_read(tmp_path):
     assert catalog.types["zoo.Pair"].parent == "ffi.Object"
     assert catalog.functions["zoo.add"].signature.returns == TypeRef("int")
     assert catalog.functions["zoo.packed"].signature is None
-    assert catalog.origin("zoo.add") == (tmp_path / "zoo.json", 21)
     assert "zoo.add" not in catalog.builtin
 
 

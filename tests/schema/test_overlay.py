@@ -93,7 +93,6 @@ def test_it_declares_with_no_dump_at_all(tmp_path):
     assert cow.methods[0].signature == Signature((Param(INT, "times"),), STRING)
     assert catalog.types["farm.Breed"].entries == (EnumEntry("jersey", 0),)
     assert catalog.functions["farm.count"].signature == Signature((), INT)
-    assert catalog.origin("farm.count") == (tmp_path / "farm.toml", 19)
 
 
 def test_a_declaration_still_holds_when_a_dump_has_the_entry(tmp_path):

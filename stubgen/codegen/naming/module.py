@@ -76,9 +76,7 @@ class Module:
         return not (self.has_future or self.adds_future)
 
     def problem(self, line: int, cause: str, remedy: str) -> Problem:
-        """A block that is not in the file yet has the line of the directive that asks for it."""
-        line = line or min(self.document.directives.prefixes.values(), default=1)
-        return Problem(self.path, line, cause, remedy)
+        return Problem(self.path, line or self.document.prefix_line, cause, remedy)
 
     def relative_name(self, parts: tuple[str, ...]) -> str:
         """How an import here spells another module of the package."""

@@ -6,9 +6,8 @@ from collections.abc import Iterable
 
 from stubgen.codegen.naming.names import last_part, namespace_of
 from stubgen.schema.catalog import Catalog
-from stubgen.schema.model import Function, ObjectType, TypeRef
+from stubgen.schema.model import ROOT, Function, ObjectType, TypeRef
 
-ROOT = "ffi.Object"
 ENUM = "ffi.Enum"
 # The types that libraries derive from, whose classes in `stubgen.ffi` are partly hand-written.
 EXTENDED = (ROOT, ENUM, "ffi.IntEnum", "ffi.StrEnum", "ffi.Module")

@@ -18,6 +18,7 @@ from stubgen.schema.c.model import (
     Record,
     Typedef,
 )
+from stubgen.schema.layout import round_up
 
 # An empty array of one of these raises a record's alignment and adds no bytes.
 _ALIGNERS = {
@@ -97,7 +98,7 @@ class Layouts:
                 continue
             shape = self.shape(member.type)
             step = min(shape.alignment, pack or shape.alignment)
-            start = 0 if record.union else _round_up(end, step)
+            start = 0 if record.union else round_up(end, step)
             if shape.size != member.size or member.offset % step or member.offset < start:
                 return None
             if member.offset > start:
@@ -111,7 +112,7 @@ class Layouts:
 
         if alignment > record.alignment or record.size % record.alignment or end > record.size:
             return None
-        if _round_up(end, alignment) < record.size:
+        if round_up(end, alignment) < record.size:
             entries.append(_padding(record.size - (0 if record.union else end)))
         reachable = min(record.alignment, pack or max(_ALIGNERS))
         if alignment < reachable:
@@ -124,7 +125,3 @@ class Layouts:
 
 def _padding(size: int) -> Filler:
     return Filler(Array("unsigned char", size))
-
-
-def _round_up(offset: int, alignment: int) -> int:
-    return -(-offset // alignment) * alignment

@@ -80,9 +80,8 @@ def automatic_constructor(
         params.append(_annotated(scope, name, field.type))
         if default := field.default:
             is_literal = default.literal and type_hints.admits(field.type, default.value)
-            params[
-                -1
-            ] += f" = {literals.value(default.value) if is_literal else scope.ffi('DEFAULT')}"
+            value = literals.value(default.value) if is_literal else scope.ffi("DEFAULT")
+            params[-1] += f" = {value}"
     return Wrapper([decorator], "__init__", params, "None", _body(doc))
 
 

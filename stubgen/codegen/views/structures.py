@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from stubgen.codegen.naming.scope import Scope
 from stubgen.codegen.views import literals
-from stubgen.schema.layout import HEADER_ALIGNMENT, HEADER_SIZE, layout_of
+from stubgen.schema.layout import HEADER_ALIGNMENT, HEADER_SIZE, layout_of, round_up
 from stubgen.schema.model import Field
 
 _POINTER_SIZE = 8
@@ -40,7 +40,7 @@ def structure(scope: Scope, key: str, name: str, attributes: Mapping[Field, str]
 
     def pad_to(offset: int, alignment: int) -> None:
         nonlocal pads
-        if end + -end % alignment != offset:
+        if round_up(end, alignment) != offset:
             fields.append((f"_pad{pads}_", f"{scope.ctypes('c_ubyte')} * {offset - end}"))
             pads += 1
 

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from stubgen.codegen.naming import names
 from stubgen.codegen.naming.scope import Scope
-from stubgen.codegen.planning.inventory import ROOT
 from stubgen.schema.forms.type_text import VALUE_TYPES
-from stubgen.schema.model import ANY, ObjectType, TypeRef
+from stubgen.schema.model import ANY, ROOT, ObjectType, TypeRef
 
 _PLAIN = {
     **{name: name for name in ("bool", "int", "float")},

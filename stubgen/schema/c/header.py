@@ -9,7 +9,7 @@ from pathlib import Path
 
 from stubgen.problems import Problem, StubgenError, did_you_mean
 from stubgen.schema import clang
-from stubgen.schema.c import macros as c_macros
+from stubgen.schema.c import macros
 from stubgen.schema.c.declarations import Declarations
 from stubgen.schema.c.model import (
     Constant,
@@ -45,7 +45,8 @@ def read_headers(
         return clang.parse(Path("stubgen-headers.c").absolute(), options, text, flags)
 
     unit = parse_after("", clang.RECORD_MACROS)
-    clang.require_no_errors(unit, paths[0])
+    if problems := clang.problems_in(unit, paths[0]):
+        raise StubgenError(*problems)
 
     @functools.cache
     def is_listed(file: str) -> bool:
@@ -68,26 +69,26 @@ def read_headers(
 
     defined = {c.spelling: c for c in top_level if clang.kind(c) == CursorKind.MACRO_DEFINITION}
     own_macros = [name for name, cursor in defined.items() if is_own(cursor)]
-    macros = c_macros.evaluate(own_macros, defined, parse_after)
-    header = _with_macros(reader.finish(), functions, macros)
+    evaluated = macros.evaluate(own_macros, defined, parse_after)
+    header = _with_macros(reader.finish(), functions, evaluated)
     return _select(header, only, paths[0]) if only else header
 
 
 def _with_macros(
     declarations: Mapping[str, Declaration],
     functions: Mapping[str, Function],
-    macros: c_macros.Macros,
+    evaluated: macros.Macros,
 ) -> Header:
     """Add the macros. As in C, one hides a constant or a function of the same name."""
     renamed = dict(functions)
     aliases = []
-    for name, target in macros.renames.items():
+    for name, target in evaluated.renames.items():
         if function := functions.get(target):
             renamed[name] = function._replace(name=name, symbol=function.symbol or target)
         elif name not in declarations and isinstance(declarations.get(target), _TYPES):
             aliases.append(Typedef(name, target))
 
-    integers = dict(macros.integers)
+    integers = dict(evaluated.integers)
 
     def settled(constant: Constant) -> Constant:
         return constant._replace(value=integers.pop(constant.name, constant.value))
@@ -125,9 +126,8 @@ def _select(header: Header, only: Sequence[str], path: Path) -> Header:
     functions = tuple(function for function in header.functions if function.name in wanted)
     pending = [*functions, *(by_name[name] for name in only if name in by_name)]
     while pending:
-        for name in {
-            name for ctype in types_of(pending.pop()) for name in names_in(ctype)
-        } - wanted:
+        used = {name for ctype in types_of(pending.pop()) for name in names_in(ctype)}
+        for name in used - wanted:
             wanted.add(name)
             pending.append(by_name[name])
 

@@ -17,6 +17,7 @@ from stubgen.schema.forms.values import (
 )
 from stubgen.schema.model import (
     ANY,
+    ROOT,
     Constructor,
     EnumEntry,
     Field,
@@ -69,7 +70,6 @@ FILE: Shape = {
     "functions": dict,
 }
 CONSTRUCTOR_KINDS = ("automatic", "explicit")
-ROOT = "ffi.Object"
 
 
 def read_schema(source: Source) -> Schema:

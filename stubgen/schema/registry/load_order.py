@@ -26,7 +26,7 @@ Trial = Callable[[Sequence[str]], tuple[list[Step], StubgenError | None]]
 
 
 class LoadOrder:
-    """`order` holds all the libraries' names, and `steps` what each adds in that order."""
+    """`order` holds all the libraries' names, and `steps()` gives what each adds in that order."""
 
     def __init__(self, linked: Mapping[str, Iterable[str]], trial: Trial) -> None:
         self._trial = trial
