@@ -21,6 +21,7 @@ SEAM_MEMBERS = {
     "Package": ["__init__", "base", "library"],
     "TensorLike": [],
 }
+SHARED = ("Container", "Resource")  # private bases that several modules use
 PROTOCOLS = "init new call getitem setitem delitem iter len enter exit dlpack dlpack_device chandle"
 DUNDERS = {f"__{name}__" for name in PROTOCOLS.split()}
 
@@ -48,9 +49,9 @@ def describe(path, value):
 
 def describe_class(path, cls):
     bases = [base for base in cls.__mro__[1:] if base.__name__ not in ("object", "Handle")]
-    yield f"{path} < {' '.join(b.__name__ for b in bases if b.__name__[0] != '_')}".rstrip(" <")
-    # A public base has lines of its own.
-    for owner in [cls, *(b for b in bases if b.__name__[0] == "_" and is_ours(b))]:
+    private = [b for b in bases if is_ours(b) and (b.__name__[0] == "_" or b.__name__ in SHARED)]
+    yield f"{path} < {' '.join(b.__name__ for b in bases if b not in private)}".rstrip(" <")
+    for owner in [cls, *private]:  # a public base has lines of its own
         for name, member in vars(owner).items():
             if name not in SEAM_MEMBERS.get(cls.__name__, [name]):
                 continue
@@ -68,7 +69,7 @@ def python_surface():
         names[module.__name__] = [name for name in own if not name.startswith("_")]
     for module, exported in names.items():
         for name in exported:
-            path = f"{module}.{name}".removeprefix("stubgen.")
+            path = f"{module}.{name}".removeprefix("stubgen.").replace(".classes.declarations", "")
             value = getattr(importlib.import_module(module), name)
             yield from [path] if hasattr(value, "_fields_") else describe(path, value)
 
