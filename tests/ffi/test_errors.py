@@ -62,8 +62,7 @@ def test_native_code_sees_a_kind_that_it_knows(menagerie):
 
 def test_ctrl_c_during_a_native_call(isolated):
     isolated("""
-        import pytest, signal
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        import pytest
         for callback in None, lambda: None, ffi.Function(lambda: None):
             with pytest.raises(KeyboardInterrupt):
                 menagerie.interrupt_then(callback)
@@ -88,7 +87,6 @@ def test_endless_recursion_through_native_code(isolated):
 def test_ctrl_c_is_not_lost_while_objects_are_dropped(isolated):
     isolated("""
         import pytest, signal
-        signal.signal(signal.SIGINT, signal.default_int_handler)
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         pair = testing.schema_id_object(testing.TestIntPair(1, 2))
         for _ in range(100):

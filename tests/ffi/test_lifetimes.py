@@ -41,6 +41,7 @@ def test_use_counts_are_unchanged_after_many_calls(isolated):
         """)
 
 
+@pytest.mark.unsanitized
 def test_temporary_values_do_not_leak(isolated):
     isolated("""
         import os
@@ -56,7 +57,7 @@ def test_temporary_values_do_not_leak(isolated):
         work()
         before = resident()
         work()
-        assert "asan" in os.environ.get("LD_PRELOAD", "") or resident() - before < 10_000_000
+        assert resident() - before < 10_000_000
         """)
 
 

@@ -20,6 +20,7 @@ def test_the_runtime_is_preferred_when_it_is_loaded(tasks):
     scenario(code, tasks)
 
 
+@pytest.mark.unsanitized
 def test_workspaces_are_aligned_and_failures_say_why(tasks):
     code = """
         module = DsoModule(path)

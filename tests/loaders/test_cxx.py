@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from tests.loaders.probes import scenario
 from tests.support import succeed
 
@@ -22,6 +24,7 @@ def build(output, source, *flags):
     return output
 
 
+@pytest.mark.unsanitized
 def test_the_first_library_to_need_the_standard_library_unloads(tmp_path):
     code = """
         assert "libstdc++" not in open("/proc/self/maps").read()
@@ -31,6 +34,7 @@ def test_the_first_library_to_need_the_standard_library_unloads(tmp_path):
     scenario(code, build(tmp_path / "strings.so", STRINGS))
 
 
+@pytest.mark.unsanitized
 def test_a_bundled_standard_library_is_the_one_that_loads(tmp_path):
     found = succeed("g++", "-print-file-name=libstdc++.so.6").stdout.strip()
     bundled = shutil.copy(found, tmp_path)

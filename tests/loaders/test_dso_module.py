@@ -67,6 +67,7 @@ def test_a_real_kernel_calls_a_global_without_the_runtime(kernels):
     scenario(code, kernels / "relay.so")
 
 
+@pytest.mark.unsanitized
 def test_many_rounds_of_a_real_kernel_leave_mappings_and_memory_flat(kernels):
     code = """
         a, b = ffi.from_dlpack(aligned(4096)), ffi.from_dlpack(aligned(4096))

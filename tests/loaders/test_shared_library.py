@@ -141,6 +141,7 @@ def test_threads_load_call_and_drop_at_once(counter):
     scenario(code, counter)
 
 
+@pytest.mark.unsanitized
 def test_20000_rounds_leave_mappings_and_memory_flat(counter):
     code = """
         def rounds(count):

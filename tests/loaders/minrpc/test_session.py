@@ -64,6 +64,7 @@ def has_ended(pid):
         return True
 
 
+@pytest.mark.unsanitized
 @isolated
 def test_a_compiled_kernel_runs_beside_the_tirx_runtime(server):
     ffi.load_library(TIRX_LIBS[0])  # which cannot share a process with the server's runtime
@@ -116,6 +117,7 @@ def test_objects_that_the_server_makes(server):
         assert np.from_dlpack(session.download(made)).tolist() == [4, 4, 4]
 
 
+@pytest.mark.unsanitized
 @isolated
 def test_what_is_dropped_here_is_freed_there(server):
     gc.disable()
