@@ -135,7 +135,9 @@ class Source:
             self._refuse(1, "the file is empty")
         if isinstance(error, json.JSONDecodeError):
             line, cause = error.lineno, f"invalid JSON: {error.msg} (column {error.colno})"
-            before, after = self._text[: error.pos].rstrip(), self._text[error.pos :]
+            # Python 3.13 points at a trailing comma, and earlier versions past it.
+            at = error.pos + error.msg.startswith("Illegal trailing comma")
+            before, after = self._text[:at].rstrip(), self._text[at:].lstrip()
             if after.startswith(("//", "/*", "#")):
                 cause = "invalid JSON: it has no comments"
             elif before.endswith(",") and after.startswith(("}", "]")):
