@@ -7,7 +7,7 @@ import ctypes
 from stubgen import ffi
 from stubgen.ffi import abi
 from stubgen.ffi.builtin.shapes import measure
-from stubgen.ffi.calling.errors import check
+from stubgen.ffi.calling.errors import new_handle
 from stubgen.ffi.engine.backend import own
 from stubgen.ffi.engine.lifetimes import tie
 from stubgen.ffi.loading.core import api
@@ -20,16 +20,15 @@ def tensor_over(
     address: int, shape: tuple[int, ...], dtype: ffi.DataType, device: ffi.Device, owner: object
 ) -> ffi.Tensor:
     """A packed tensor over memory that lives as long as `owner`, which the tensor keeps."""
-    managed, out = abi.DLManagedTensor(), ctypes.c_void_p()
+    managed = abi.DLManagedTensor()
     description = managed.dl_tensor
     description.data, description.ndim = address, len(shape)
     description.shape = (ctypes.c_int64 * len(shape))(*shape)
     description.dtype = abi.DLDataType(*dtype.__dlpack_data_type__())
     description.device = abi.DLDevice(*device.__dlpack_device__())
-    check(api.TVMFFITensorFromDLPack(managed, 0, 0, out))
-    assert out.value
-    tie(out.value, (managed, owner))
-    tensor: ffi.Tensor = ffi.convert(own(out.value))
+    handle = new_handle(api.TVMFFITensorFromDLPack, managed, 0, 0)
+    tie(handle, (managed, owner))
+    tensor: ffi.Tensor = ffi.convert(own(handle))
     return tensor
 
 

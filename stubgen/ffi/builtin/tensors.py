@@ -94,9 +94,10 @@ class Tensor(ObjectRef):
         if copy or (dl_device is not None and tuple(dl_device) != self.__dlpack_device__()):
             raise BufferError("a Tensor is exported only as it is; copy or move the result")
         versioned = max_version is not None and max_version[0] >= 1
-        if self.read_only and not versioned:
+        read_only = self.read_only
+        if read_only and not versioned:
             raise BufferError("a read-only Tensor needs a consumer of DLPack 1.0; upgrade it")
-        return dlpack.export_tensor(self._handle_, versioned=versioned, read_only=self.read_only)
+        return dlpack.export_tensor(self._handle_, versioned=versioned, read_only=read_only)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         """For ``numpy.asarray``, which would otherwise make an array of one object."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import functools
 from collections.abc import Callable
 from typing import Any
@@ -18,7 +17,7 @@ from stubgen.ffi.loading.core import api
 from .decode import decode_all
 from .dlpack import revoke
 from .encode import encode, new_frame
-from .errors import check, set_raised
+from .errors import new_handle, set_raised
 from .opaque import NO_DELETER
 
 
@@ -27,11 +26,9 @@ def make_function(target: Callable[..., Any], scope: Scope) -> int:
     if ACCELERATED:
         return int(accelerator.make_function(target, scope))
     # With no resource and no deleter, the function's own handle is what the callback gets.
-    out = ctypes.c_void_p()
-    check(api.TVMFFIFunctionCreate(None, _safe_call(), NO_DELETER, out))
-    assert out.value
-    tie(out.value, (target, scope), calls_python=True)
-    return out.value
+    handle = new_handle(api.TVMFFIFunctionCreate, None, _safe_call(), NO_DELETER)
+    tie(handle, (target, scope), calls_python=True)
+    return handle
 
 
 def run(target: Callable[..., Any], scope: Scope, args: int, count: int, result: int) -> None:

@@ -14,7 +14,7 @@ from stubgen.ffi.engine.lifetimes import own_deleter, payloads, tie
 from stubgen.ffi.engine.memory import HEADER_SIZE, int64s_at, pointer_at
 from stubgen.ffi.loading.core import api
 
-from .errors import check
+from .errors import check, new_handle
 
 VERSION = (1, 0)
 READ_ONLY = abi.DLPACK_FLAG_BITMASK_READ_ONLY
@@ -80,19 +80,17 @@ def import_tensor(producer: Any) -> int:
             "pass an object with __dlpack__, or a DLPack capsule that has not been used"
         )
     managed = _MANAGED[name].from_address(_capsule_pointer(id(capsule), name))
-    out = ctypes.c_void_p()
     if name is _LEGACY:
-        check(api.TVMFFITensorFromDLPack(managed, 0, 0, out))
+        handle = new_handle(api.TVMFFITensorFromDLPack, managed, 0, 0)
     elif managed.version.major == VERSION[0]:
-        check(api.TVMFFITensorFromDLPackVersioned(managed, 0, 0, out))
+        handle = new_handle(api.TVMFFITensorFromDLPackVersioned, managed, 0, 0)
     else:
         raise BufferError(f"DLPack {managed.version.major} is too new; upgrade stubgen")
     _capsule_rename(id(capsule), _USED[name])
-    assert out.value
-    _import_deleters.add(own_deleter(out.value))
+    _import_deleters.add(own_deleter(handle))
     if name is _VERSIONED and managed.flags & READ_ONLY:
-        tie(out.value, _ReadOnlyRange(managed.dl_tensor))
-    return out.value
+        tie(handle, _ReadOnlyRange(managed.dl_tensor))
+    return handle
 
 
 class _ReadOnlyRange:
@@ -155,22 +153,17 @@ def _release_unused(capsule: int) -> None:
 
 def view_of(address: int) -> int:
     """An owned tensor with a copy of a bare DLTensor's description; the memory stays borrowed."""
-    out = ctypes.c_void_p()
     prototype = abi.DLTensor.from_buffer_copy(abi.DLTensor.from_address(address))
     prototype.strides = (ctypes.c_int64 * prototype.ndim)(*strides_of(prototype))
-    check(api.TVMFFITensorCreateUnsafeView(_nothing()._handle_, prototype, out))
-    assert out.value
-    return out.value
+    return new_handle(api.TVMFFITensorCreateUnsafeView, _nothing()._handle_, prototype)
 
 
 @functools.cache
 def _nothing() -> Handle:
     """An empty tensor, for views to be of."""
-    managed, out = abi.DLManagedTensor(), ctypes.c_void_p()
+    managed = abi.DLManagedTensor()
     immortal(managed)
-    check(api.TVMFFITensorFromDLPack(managed, 0, 0, out))
-    assert out.value
-    return own(out.value)
+    return own(new_handle(api.TVMFFITensorFromDLPack, managed, 0, 0))
 
 
 def revoke(handle: int) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import ctypes
+from collections.abc import Callable
 from itertools import takewhile
 
 from stubgen.ffi import abi
@@ -53,6 +54,14 @@ def check(status: int) -> None:
     """Raise the error of a C API call that failed."""
     if status:
         raise take_raised()
+
+
+def new_handle(function: Callable[..., int], *args: object) -> int:
+    """The owned handle that a C API function gives through its last parameter."""
+    out = ctypes.c_void_p()
+    check(function(*args, out))
+    assert out.value
+    return out.value
 
 
 def take_raised() -> BaseException:

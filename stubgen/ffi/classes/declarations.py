@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeVar
 
 from stubgen.ffi import abi
-from stubgen.ffi.calling.errors import NotRegisteredError, check
+from stubgen.ffi.calling.errors import NotRegisteredError, new_handle
 from stubgen.ffi.calling.invoke import find_global
 from stubgen.ffi.calling.opaque import NO_DELETER
 from stubgen.ffi.calling.prototypes import Body, Parameters, deferred, unmangled
@@ -70,10 +70,9 @@ class Library:
             symbol = library[f"__tvm_ffi_{name}"]
         except AttributeError:
             raise NotRegisteredError(self.missing(f"exported function {name}")) from None
-        out, safe_call = ctypes.c_void_p(), abi.TVMFFISafeCallType(address_of(symbol))
-        check(api.TVMFFIFunctionCreate(None, safe_call, NO_DELETER, out))
-        assert out.value
-        return self.package.scope[abi.kTVMFFIFunction](out.value)
+        safe_call = abi.TVMFFISafeCallType(address_of(symbol))
+        handle = new_handle(api.TVMFFIFunctionCreate, None, safe_call, NO_DELETER)
+        return self.package.scope[abi.kTVMFFIFunction](handle)
 
     def function(self, name: str, *, lazy: bool = False) -> Callable[[_F], _F]:
         """Bind a global function. It is looked up once, or with `lazy` at each call."""

@@ -11,7 +11,7 @@ from stubgen.ffi.calling.calls import call, call_core
 from stubgen.ffi.calling.decode import BY_VALUE, decode, decode_all, decode_borrowed
 from stubgen.ffi.calling.encode import encode, new_frame
 from stubgen.ffi.calling.errors import check
-from stubgen.ffi.engine.backend import BareScope, Handle
+from stubgen.ffi.engine.backend import BareScope, Handle, borrow
 from stubgen.ffi.engine.handles import Scope
 from stubgen.ffi.engine.memory import (
     CELL_SIZE,
@@ -79,9 +79,7 @@ class FieldInfo:
     def write(self, handle: int, value: object, scope: Scope) -> None:
         address = handle + self.offset
         if self.has(abi.kTVMFFIFieldFlagBitSetterIsFunctionObj):
-            api.TVMFFIObjectIncRef(self._setter)
-            setter = BARE[abi.kTVMFFIFunction](self._setter)
-            call(setter, (ctypes.c_void_p(address), value), scope)
+            call(borrow(self._setter, BARE), (ctypes.c_void_p(address), value), scope)
             return
         # Holding the old value puts its destructor after the setter, where the GIL is released.
         frame = new_frame(scope)
