@@ -18,8 +18,9 @@ from .classes.functions import (
     register_global_func,
     remove_global_func,
 )
+from .classes.lazy_modules import lazy_module, submodules
 from .classes.objects import ObjectRef, structural_equal, structural_hash, type_key, use_count
-from .classes.packages import Package, submodules
+from .classes.packages import Package
 from .engine.backend import ACCELERATED
 from .engine.memory import AnyCell
 from .loading.libraries import load_library
@@ -101,6 +102,7 @@ __all__ = [
     "convert",
     "from_dlpack",
     "get_global_func",
+    "lazy_module",
     "load_library",
     "native",
     "register_global_func",

@@ -5,8 +5,7 @@ from __future__ import annotations
 import importlib
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping
-from types import ModuleType
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .declarations import Library
@@ -74,14 +73,3 @@ class Package:
             importlib.import_module(module)
             return self._own.get(key) or _classes.get((module, key))
         return self._own.get(key)
-
-
-def submodules(package: str, *names: str) -> Callable[[str], ModuleType]:
-    """A module's ``__getattr__`` that imports these submodules on demand."""
-
-    def import_submodule(name: str) -> ModuleType:
-        if name not in names:
-            raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return importlib.import_module(f"{package}.{name}")
-
-    return import_submodule
