@@ -15,7 +15,7 @@ for package, folder in MAPPED.items():
 accelerator = Extension(
     "stubgen.ffi.engine._accelerator",
     sources=sorted(glob("stubgen/ffi/engine/accelerator/*.c")),
-    depends=["stubgen/ffi/engine/accelerator/accelerator.h"],
+    depends=glob("stubgen/ffi/engine/accelerator/*.h"),
     extra_compile_args=["-O2", "-fvisibility=hidden"],
     optional=True,
 )

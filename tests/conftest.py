@@ -2,6 +2,10 @@ import signal
 
 from hypothesis import settings
 
+from tests.support import TRACER
+
+exec(TRACER, {})  # noqa: S102
+
 # A run started in the background ignores Ctrl-C, and its children would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -15,6 +15,11 @@ FIXTURES = ROOT / "tests" / "fixtures"
 TESTING_LIB = "tvm_ffi:tvm_ffi_testing"
 TIRX_LIBS = ("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 TVM_LIBS = ("tvm:tvm_runtime", "tvm:tvm_runtime_extra", "tvm:tvm_compiler")
+# With STUBGEN_TEST_TRACER=1 the tests, and the Python that they start, run as under a debugger.
+TRACER = (
+    "import sys, threading; _trace = lambda *event: _trace; "
+    "threading.settrace(_trace); sys.settrace(_trace); del sys, threading\n"
+) * (os.environ.get("STUBGEN_TEST_TRACER") == "1")
 
 
 def package_dir(name):
@@ -46,7 +51,7 @@ def succeed(*command, **options):
 
 def run_python(code, *args, **options):
     """Run code in a new interpreter, so that a crash fails one test. It must exit with 0."""
-    return succeed(sys.executable, "-c", textwrap.dedent(code), *args, **options)
+    return succeed(sys.executable, "-c", TRACER + textwrap.dedent(code), *args, **options)
 
 
 def stubgen(*args, **options):

@@ -1,13 +1,12 @@
 """The TVM FFI object system at run time. Importing it loads no library; the first use does."""
 
 import importlib
+import sys
 from typing import TYPE_CHECKING
 
 from .abi import DLDataType, DLDevice
 from .abi import TVMFFIObject as ObjectHeader
-from .calling.decode import UNCHANGED
-from .calling.errors import Error, NotRegisteredError, StaleBindingsWarning
-from .calling.scalars import DataType, Device
+from .classes import scopes as _scopes
 from .classes.constructors import DEFAULT, adopt
 from .classes.declarations import native
 from .classes.fields import Field
@@ -21,14 +20,15 @@ from .classes.functions import (
 from .classes.lazy_modules import lazy_module, submodules
 from .classes.objects import ObjectRef, structural_equal, structural_hash, type_key, use_count
 from .classes.packages import Package
-from .engine.backend import ACCELERATED
-from .engine.memory import AnyCell
+from .engine import ACCELERATED, why_not_accelerated
 from .loading.libraries import load_library
+from .values.decode import UNCHANGED
+from .values.errors import Error, NotRegisteredError, StaleBindingsWarning
+from .values.memory import AnyCell
+from .values.scalars import DataType, Device
 
 if TYPE_CHECKING:
-    from .builtin.enums import Enum, IntEnum, StrEnum
-    from .builtin.mappings import Dict, Map
-    from .builtin.others import (
+    from .builtin.core_types import (
         AccessPath,
         AccessStep,
         EnumState,
@@ -39,6 +39,8 @@ if TYPE_CHECKING:
         VisitErrorContext,
         VisitInterrupt,
     )
+    from .builtin.enums import Enum, IntEnum, StrEnum
+    from .builtin.mappings import Dict, Map
     from .builtin.sequences import Array, List, Shape
     from .builtin.tensors import ObjectLike, Tensor, TensorLike, from_dlpack
 else:
@@ -46,7 +48,7 @@ else:
     def __getattr__(name):
         # Imported on demand: few programs need them all, and they would add a tenth to start-up.
         if name in __all__:
-            module = importlib.import_module(f".builtin.{_HOMES.get(name, 'others')}", __name__)
+            module = importlib.import_module(f".builtin.{_HOMES.get(name, 'core_types')}", __name__)
             return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
@@ -60,6 +62,8 @@ _HOMES = {
     **dict.fromkeys(("Enum", "IntEnum", "StrEnum"), "enums"),
     **dict.fromkeys(("ObjectLike", "Tensor", "TensorLike", "from_dlpack"), "tensors"),
 }
+# Asking for a built-in class by name imports its module, which registers it.
+_scopes.import_built_in = lambda name: getattr(sys.modules[__name__], name, None)
 
 __all__ = [
     "ACCELERATED",
@@ -112,4 +116,5 @@ __all__ = [
     "submodules",
     "type_key",
     "use_count",
+    "why_not_accelerated",
 ]

@@ -3,7 +3,7 @@
 # tvm-ffi-stubgen(begin): import-section
 # isort: off
 import ctypes
-from stubgen.ffi import cdecl
+from . import cdecl
 
 # isort: on
 # tvm-ffi-stubgen(end)

@@ -6,10 +6,10 @@ import functools
 import sys
 from typing import Any
 
-from .engine.backend import Handle
-from .engine.entry_points import SafeCall, entry_point
-from .engine.memory import CELL_SIZE, MEMORY, header_at, pack_cell, unpack_cell_at
-from .loading.core import api
+from .core import api
+from .engine import Handle, set_raised
+from .values.functions import SafeCall, c_function
+from .values.memory import CELL_SIZE, MEMORY, header_at, pack_cell, unpack_cell_at
 
 
 def to_upstream(instance: Handle) -> object:
@@ -20,14 +20,10 @@ def to_upstream(instance: Handle) -> object:
 
 
 def _object_at(unused: int, args: int, count: int, result: int) -> int:
-    try:
-        handle = unpack_cell_at(MEMORY, args)[1]
-        api.TVMFFIObjectIncRef(handle)
-        MEMORY[result : result + CELL_SIZE] = pack_cell(header_at(handle)[1], handle)
-        return 0
-    except BaseException as error:  # noqa: BLE001
-        api.TVMFFIErrorSetRaisedFromCStr(type(error).__name__.encode(), b"")
-        return -1
+    handle = unpack_cell_at(MEMORY, args)[1]
+    api.TVMFFIObjectIncRef(handle)
+    MEMORY[result : result + CELL_SIZE] = pack_cell(header_at(handle)[1], handle)
+    return 0
 
 
 @functools.cache
@@ -35,4 +31,5 @@ def _converter() -> Any:
     """An upstream function from an address to the object there; it has no public one."""
     if "tvm_ffi" not in sys.modules:
         raise RuntimeError("only upstream's tvm_ffi takes this form; import it first")
-    return sys.modules["tvm_ffi"].Function.__from_extern_c__(entry_point(SafeCall, _object_at))
+    address = c_function(SafeCall, _object_at, set_raised)
+    return sys.modules["tvm_ffi"].Function.__from_extern_c__(address)

@@ -5,12 +5,10 @@ from __future__ import annotations
 import os
 from typing import Any, NoReturn
 
-from stubgen.ffi import Function, Module
-from stubgen.ffi.calling.calls import call_core
-from stubgen.ffi.classes.reflection import BARE
-
+from ..ffi import Function, Module
+from ..ffi.internal import BARE, call_core
 from .kernels import old_abi
-from .kernels.escapes import PythonFunction, guarded
+from .kernels.keepalive import PythonFunction, guarded
 from .kernels.linking import link
 
 _PREFIX = "__tvm_ffi_"

@@ -2,33 +2,29 @@
 
 from __future__ import annotations
 
-import _thread
-import ctypes
-import functools
 import os
+import warnings
 import weakref
 from collections.abc import Iterable
+from typing import Any
 
-from stubgen.ffi.engine.entry_points import destructor, immortal
-from stubgen.ffi.loading import clashes
-from stubgen.ffi.loading.core import SONAME, open_core
-from stubgen.ffi.loading.elf import ElfFile
-from stubgen.ffi.loading.libraries import open_handle
-from stubgen.ffi.loading.linker import dlclose, loaded_path, path_of
-from stubgen.ffi.loading.locate import locate
-
-from . import cxx
-from .kernels.abilities import assess, dlsym
-
-_new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, *[ctypes.c_void_p] * 3)(
-    ("PyCapsule_New", ctypes.pythonapi)
+from ..ffi.internal import (
+    LOADING,
+    hand_over,
+    immortal,
+    locate,
+    may_register,
+    may_still_be_used,
+    open_core,
+    open_handle,
+    platform,
+    shutdown,
+    unloading,
 )
+from .unload_safety import assess
 
-_lock = _thread.RLock()
 _by_handle: weakref.WeakValueDictionary[int, Mapping] = weakref.WeakValueDictionary()
 _kept: set[Mapping] = set()
-# The address of a mapping's capsule -> its handle, and what the library points to.
-_unfinished: dict[int, tuple[int, list[object]]] = {}
 
 
 class MissingFunctionError(AttributeError, KeyError):
@@ -38,25 +34,41 @@ class MissingFunctionError(AttributeError, KeyError):
         return str(self.args[0])  # KeyError would quote it
 
 
-class Mapping:
-    """A `dlopen` reference. Whoever holds this object may run the library's code."""
+class _Closer:
+    """Closes a library when it goes, but not before all finalisers that could call it have run."""
 
-    def __init__(self, path: str, elf: ElfFile, handle: int) -> None:
+    def __init__(self, handle: int, referents: list[object]) -> None:
+        self._handle, self._referents = handle, referents
+
+    def __del__(self, exiting: Any = shutdown, keep: Any = immortal) -> None:
+        # The defaults outlive the module's globals at exit.
+        if exiting.begun:
+            keep(self._referents)
+        elif may_still_be_used(self):
+            hand_over(self, _Closer(self._handle, self._referents))
+        else:
+            name = platform.path_of(self._handle)
+            platform.close_library(self._handle)
+            if self._referents and platform.loaded_path(name):  # others have it open too
+                keep(self._referents)
+
+
+class Mapping:
+    """A reference to an open library. Whoever holds this object may run the library's code."""
+
+    def __init__(self, path: str, file: platform.LibraryFile, handle: int) -> None:
         self.path = path
         self.handle = handle
-        # Unlike `__del__`, a capsule's destructor waits for all finalisers of a garbage cycle,
-        # which may still call the library.
-        self._capsule = _new_capsule(handle, None, _capsule_destructor())
         self.referents: list[object] = []
         """What the library points to, and so must last for as long as it is mapped."""
-        _unfinished[id(self._capsule)] = handle, self.referents
-        self.variables = frozenset(elf.defined_data())
-        self.functions = frozenset(elf.defined_symbols() - self.variables)
-        self.abilities = assess(elf, handle)
+        self._closer = _Closer(handle, self.referents)
+        self.variables = frozenset(file.defined_data())
+        self.functions = frozenset(file.defined_symbols() - self.variables)
+        self.abilities = assess(file, handle)
 
     def address(self, symbol: str) -> int:
         """Where one of `functions` or `variables` lies. Other names may be a dependency's."""
-        return int(dlsym(self.handle, os.fsencode(symbol)))
+        return platform.find_symbol(self.handle, symbol)
 
     def missing(self, name: object, known: Iterable[str]) -> MissingFunctionError:
         import difflib  # only a failure pays for it
@@ -69,62 +81,51 @@ class Mapping:
 def open_mapping(library: str | os.PathLike[str]) -> Mapping:
     """Load a path or ``PACKAGE:NAME``, or share it. Every failure is an OSError."""
     path = os.path.realpath(locate(os.fsdecode(library)))
-    with _lock:
-        elf = _read(path)
-        handle = _open(elf)
+    with LOADING:
+        file = _read(path)
+        handle = _open(file)
         if mapping := _by_handle.get(handle):
-            dlclose(handle)
+            platform.close_library(handle)
             return mapping
-        mapping = _by_handle[handle] = Mapping(path, elf, handle)
-        if mapping.abilities.registers or clashes.may_register(elf):
+        mapping = _by_handle[handle] = Mapping(path, file, handle)
+        if mapping.abilities.registers or may_register(file):
             _kept.add(mapping)
-        if elf.path != path:
-            cxx.warn_of_stale_variables(path, handle, mapping.variables)
+        if file.path != path and (
+            stale := unloading.stale_variables(path, handle, mapping.variables)
+        ):
+            warnings.warn(
+                f"{path} has been rebuilt, but its inline and template variables, such as "
+                f"{max(stale)}, are still those of the earlier build; compile it with -fno-gnu-unique",
+                RuntimeWarning,
+                stacklevel=3,
+            )
         return mapping
 
 
-def _read(path: str) -> ElfFile:
+def _read(path: str) -> platform.LibraryFile:
     """The file now at `path`, under a name that the loader cannot take for an earlier one."""
-    elf, earlier = ElfFile(path), loaded_path(path)
+    file, earlier = platform.LibraryFile(path), platform.loaded_path(path)
     if earlier is None:
-        return elf
-    # The loader matches by name, and only then by inode. So spell the inode into the name.
-    detour = "".join(("/.", "//.")[int(bit)] for bit in f"{os.stat(path).st_ino:b}")
-    folder, name = os.path.split(path)
-    spelling = f"{folder}{detour}/{name}"
-    if loaded_path(spelling) != earlier:
-        if clashes.may_register(elf):
+        return file
+    spelling = unloading.name_of_this_build(path)
+    if platform.loaded_path(spelling) != earlier:
+        if may_register(file):
             raise OSError(
                 f"cannot load {path}: it has been rebuilt, and what it registers would clash "
                 "with the earlier build, which is still loaded; restart the process"
             )
-        elf.path = spelling
-    return elf
+        file.path = spelling
+    return file
 
 
-def _open(elf: ElfFile) -> int:
+def _open(file: platform.LibraryFile) -> int:
     """Loads libtvm_ffi first, but only for a library that needs it."""
-    cxx.load_standard_library(elf)
-    if SONAME not in elf.needed and not clashes.may_register(elf):
+    unloading.load_cxx_library(file)
+    if platform.CORE_LIBRARY not in file.needed and not may_register(file):
         try:
-            return open_handle(elf)
+            return open_handle(file)
         except OSError as error:
-            if SONAME not in str(error) and "TVMFFI" not in str(error):
+            if platform.CORE_LIBRARY not in str(error) and "TVMFFI" not in str(error):
                 raise
     open_core()
-    return open_handle(elf)
-
-
-@functools.cache
-def _capsule_destructor() -> int:
-    return destructor(ctypes.CFUNCTYPE(None, ctypes.c_void_p), _close)
-
-
-def _close(capsule: int) -> None:
-    if capsule not in _unfinished:  # Ctrl-C came before it was entered
-        return
-    handle, referents = _unfinished.pop(capsule)
-    name = path_of(handle)
-    dlclose(handle)
-    if referents and loaded_path(name):  # others have opened it too, or the loader keeps it
-        immortal(referents)
+    return open_handle(file)

@@ -4,13 +4,9 @@ from __future__ import annotations
 
 import ctypes
 
-from stubgen import ffi
-from stubgen.ffi import abi
-from stubgen.ffi.builtin.shapes import measure
-from stubgen.ffi.calling.errors import new_handle
-from stubgen.ffi.engine.backend import own
-from stubgen.ffi.engine.lifetimes import tie
-from stubgen.ffi.loading.core import api
+from .. import ffi
+from ..ffi import abi
+from ..ffi.internal import api, engine, measure, new_handle, own
 
 ALIGNMENT = 64  # what compiled kernels expect of their data
 _HOST_MEMORY = ("cpu", "cuda_host")
@@ -27,7 +23,7 @@ def tensor_over(
     description.dtype = abi.DLDataType(*dtype.__dlpack_data_type__())
     description.device = abi.DLDevice(*device.__dlpack_device__())
     handle = new_handle(api.TVMFFITensorFromDLPack, managed, 0, 0)
-    tie(handle, (managed, owner))
+    engine.tie(handle, (managed, owner))
     tensor: ffi.Tensor = ffi.convert(own(handle))
     return tensor
 

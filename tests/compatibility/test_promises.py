@@ -3,12 +3,14 @@
 Never edit `format1/`: it is a project as the first release made it.
 """
 
+import pickle
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
+from stubgen import ffi
 from tests.support import run_python, stubgen, succeed
 
 HERE = Path(__file__).parent
@@ -60,3 +62,10 @@ def test_its_schemas_overlay_and_configuration_still_generate_them(project):
         path.write_text("".join(kept))
     assert [stubgen(c, cwd=project).returncode for c in ("check", "update", "check")] == [1, 0, 0]
     assert run_python(PROGRAM, cwd=project).stderr == ""
+
+
+def test_what_the_first_release_pickled_still_loads():
+    stored = (HERE / "values.pickle.hex").read_text()
+    dtype, device, error, array, missing = pickle.loads(bytes.fromhex(stored))
+    assert (dtype.bits, device, array) == (8, ffi.Device("cuda:1"), [1, "a"])
+    assert (type(error), error.kind, type(missing)) == (ffi.Error, "Own", ffi.NotRegisteredError)

@@ -32,11 +32,11 @@ def menagerie(project):
 def isolated(project):
     """Runs code in a new interpreter that has both packages. It must end cleanly and silently."""
 
-    def run(code, before=""):
+    def run(code, before="", **env):
         prelude = (
             f"{before}\nimport menagerie, testing_bindings as testing\nfrom stubgen import ffi\n"
         )
-        done = run_python(prelude + textwrap.dedent(code), cwd=project)
+        done = run_python(prelude + textwrap.dedent(code), cwd=project, env=env)
         assert done.stderr == ""
         return done.stdout
 

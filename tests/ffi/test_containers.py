@@ -3,6 +3,7 @@ import math
 import pickle
 from collections import abc
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -75,9 +76,10 @@ def test_protocols(testing, value, kind, mutable):
 def test_sequences():
     array = ffi.Array[int](range(5))
     assert (array[-1], array[1:3], list(reversed(array))) == (4, [1, 2], [4, 3, 2, 1, 0])
-    extended = [9]
+    extended = alias = [9]
     extended += array[:1] + [8]
-    assert (type(extended), extended) == (list, [9, 0, 8])
+    assert (type(extended), alias) == (list, [9, 0, 8])
+    assert ([1] + ffi.Array([2]), (1,) + ffi.Shape([2])) == ([1, 2], (1, 2))
     assert array < [1] and array != "01234" and not ffi.Array()
     assert {(2, 3): "found"}[ffi.Shape([2, 3])] == "found"
     with pytest.raises(IndexError):
@@ -178,3 +180,90 @@ def test_a_hash_with_nan_is_steady():
     array = ffi.Array([float("nan")])
     before, item = hash(array), array[0]  # the item takes the address of the first NaN
     assert hash(array) == before and math.isnan(item)
+
+
+def test_each_change_is_whole_among_threads(isolated):
+    isolated("""
+        import sys
+        from concurrent.futures import ThreadPoolExecutor
+        sys.setswitchinterval(1e-5)
+
+        def in_four_threads(work):
+            return list(ThreadPoolExecutor(4).map(work, range(4)))
+
+        table, items = ffi.Dict(), ffi.List(range(1000))
+
+        def assign(number):
+            for i in range(60):
+                table[i, i] = number
+
+        def shorten(number):
+            for _ in range(100):
+                del items[:1]
+
+        in_four_threads(assign), in_four_threads(shorten)
+        assert len(table) == 60 and items == list(range(400, 1000))
+        popped = in_four_threads(lambda number: [table.popitem()[0][0] for _ in range(15)])
+        assert sorted(sum(popped, [])) == list(range(60))
+        winners = in_four_threads(lambda number: [table.setdefault(i, number) for i in range(200)])
+        assert all(winner == winners[0] for winner in winners)
+        taken = in_four_threads(lambda number: [table.pop(i, None) for i in range(200)])
+        assert sum(value is not None for value in sum(taken, [])) == 200
+        in_four_threads(lambda number: [items.remove(i) for i in range(400 + number, 600, 4)])
+        assert items == list(range(600, 1000))
+        items.clear()
+        in_four_threads(lambda number: [items.extend([number] * 5) for _ in range(40)])
+        assert all(len(set(items[i : i + 5])) == 1 for i in range(0, 800, 5))
+        """)
+
+
+def test_keys_that_only_python_takes_for_equal_are_compared_apart():
+    mapping = ffi.Map([(1, "a"), (True, "b")])
+    assert mapping != ffi.Map([(1, "z"), (True, "b")]) and mapping != {1: "b"}
+    assert mapping == ffi.Map([(True, "b"), (1, "a")]) != ffi.Map([(True, "a"), (1, "b")])
+    assert ffi.Map([((1, 2), "a"), ((1, 2), "b")]) == {(1, 2): "b"}
+
+
+def test_a_numpy_scalar_is_a_key_beside_tuples():
+    table = ffi.Dict({(1, 2): 1, 3: "x"})
+    assert (table[np.int64(3)], table[np.int8(1), 2], np.int64(4) in table) == ("x", 1, False)
+
+
+def test_look_ups_of_converted_keys_take_no_scan():
+    compared = []
+
+    class Key:
+        def __hash__(self):
+            compared.append(self)
+            return id(self)
+
+        def __eq__(self, other):
+            compared.append(self)
+            return self is other
+
+    keys, holder = [Key() for _ in range(400)], ffi.Array([ffi.Dict()])
+    for number, key in enumerate(keys):
+        holder[0][key] = holder[0][number] = number  # a new Python object for the Dict each time
+    assert [holder[0][key] for key in keys] == list(range(400))
+    assert [holder[0].popitem() for _ in range(800)][::2] == list(
+        zip(keys, range(400), strict=True)
+    )
+    assert len(compared) < 20 * 400
+
+
+@given(st.lists(st.tuples(st.sampled_from(["ours", "native"]), st.integers(0, 39)), max_size=30))
+def test_converted_keys_are_found_after_native_code_has_changed_the_map(steps):
+    put, erase = (ffi.get_global_func(f"ffi.Dict{name}") for name in ("SetItem", "Erase"))
+    table = ffi.Dict({(i,): i for i in range(40)})
+    model = {(i,): i for i in range(40)}
+    for number, (side, position) in enumerate(steps, start=40):
+        old = list(table)[position]
+        if side == "native":  # the size stays the same
+            erase(table, old), put(table, (number,), number)
+        else:
+            del table[old]
+            table[number,] = number
+        del model[old]
+        model[number,] = number
+        assert table[number,] == number and tuple(old) not in table
+    assert table == model

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stubgen import ffi
-from stubgen.ffi.loading.elf import ElfFile
-from stubgen.ffi.loading.locate import locate
-from tests.support import TESTING_LIB, compile_library, run_python, succeed
+from stubgen.ffi.locate import locate
+from stubgen.ffi.platform.elf import ElfFile
+from tests.support import ROOT, TESTING_LIB, compile_library, run_python, succeed
 
 
 def test_importing_loads_nothing_and_the_first_use_little(isolated):
@@ -28,8 +28,56 @@ def test_importing_loads_nothing_and_the_first_use_little(isolated):
 
 
 def test_the_engine_is_the_one_asked_for():
-    code = "from stubgen import ffi; print(ffi.ACCELERATED)"
-    assert run_python(code, env={"STUBGEN_PURE": "1"}).stdout == "False\n"
+    code = "from stubgen import ffi; print(ffi.ACCELERATED, ffi.why_not_accelerated())"
+    said = run_python(code, env={"STUBGEN_PURE": "1"}).stdout
+    assert said == "False the environment variable STUBGEN_PURE turns it off\n"
+    assert (ffi.why_not_accelerated() is None) == ffi.ACCELERATED
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [(None, "was not built"), (b"junk", "cannot be used")]
+)
+def test_a_copy_works_under_any_name_and_says_why_it_fell_back(tmp_path, content, cause):
+    for part in "ffi", "loaders":
+        shutil.copytree(ROOT / "stubgen" / part, tmp_path / "zoo/_runtime" / part)
+    for extension in tmp_path.rglob("_accelerator*.so"):
+        extension.write_bytes(content) if content else extension.unlink()
+    code = f"""
+        import sys, numpy, pytest
+        sys.modules["stubgen"] = None
+        from zoo._runtime import ffi
+        from zoo._runtime.loaders import DsoModule, cuda, minrpc
+        assert {cause!r} in ffi.why_not_accelerated() and not ffi.ACCELERATED
+        ffi.register_global_func("tests.first", abs)  # so that the next library goes on trial
+        ffi.load_library("{TESTING_LIB}")
+        echo = ffi.get_global_func("testing.echo")
+        assert type(echo([{{1: numpy.zeros(2)}}])[0][1]) is ffi.Tensor
+        assert isinstance(ffi.get_global_func("testing.enum_variant_get")("Beta"), ffi.Enum)
+        ffi.register_global_func("runtime.RuntimeEnabled", abs)
+        with pytest.raises(OSError, match="runtime.RuntimeEnabled"):
+            ffi.load_library("tvm_tirx:tvm_runtime")
+        """
+    run_python(code, cwd=tmp_path, env={"STUBGEN_PURE": "0"})
+
+
+def test_checking_for_a_clash_does_not_fork(isolated):
+    isolated("""
+        import os, pytest
+        os.register_at_fork(before=lambda: os.write(2, b"forked"))
+        assert testing.add_one(1) == 2
+        ffi.load_library("tvm_tirx:tvm_runtime")
+        with pytest.raises(OSError, match="clashes with"):
+            ffi.load_library("tvm:tvm_runtime")
+        """)
+
+
+def test_a_clash_with_what_upstream_registered_raises(isolated):
+    isolated("""
+        import pytest, tvm_ffi
+        tvm_ffi.register_global_func("runtime.RuntimeEnabled", abs)
+        with pytest.raises(OSError, match="runtime.RuntimeEnabled"):
+            ffi.load_library("tvm_tirx:tvm_runtime")
+        """)
 
 
 def test_the_environment_overrides_the_search(tmp_path, monkeypatch):

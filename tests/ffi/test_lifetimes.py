@@ -2,6 +2,8 @@
 
 import pytest
 
+from stubgen import ffi
+
 
 def test_use_counts_are_unchanged_after_many_calls(isolated):
     isolated("""
@@ -130,6 +132,7 @@ def test_releasing_while_an_exception_is_on_its_way_up(isolated):
             np.from_dlpack(ffi.from_dlpack(array))[0] = 1
         with pytest.raises(ZeroDivisionError):
             [ffi.from_dlpack(array).__dlpack__(max_version=(1, 0)), ffi.Function(print), 1 / 0]
+        testing.nop()  # the ctypes engine sees that a capsule was dropped at its next call
         assert sys.getrefcount(array) == before
         """)
 
@@ -151,3 +154,97 @@ def test_exit_with_live_objects(isolated, ending):
         before="import atexit; atexit.register(lambda: ffi.get_global_func('tests.late')())",
     )
     assert output == "at exit\n"
+
+
+def test_a_subclass_may_have_a_finaliser(testing):
+    seen = []
+
+    class Forgetful(testing.TestDeepCopyEdges):
+        def __del__(self):
+            seen.append(self.v_any)
+
+    class Polite(Forgetful):
+        def __del__(self):
+            super().__del__()
+            ffi.ObjectRef.__del__(self)
+
+    pair = testing.TestIntPair(1, 2)
+    Forgetful(1, pair), Polite(2, pair)
+    assert (sorted(seen), ffi.use_count(pair)) == ([1, 2], 1)
+
+
+# The second prelude makes the run time take the interpreter for one that it does not know.
+@pytest.mark.parametrize("before", ["", "import sys; sys.implementation.name = 'other'"])
+def test_finalisers_in_a_garbage_cycle_can_use_and_revive_objects(isolated, before):
+    isolated(
+        """
+        import gc
+        pair, revived = testing.TestIntPair(1, 2), []
+
+        class Late:
+            def __del__(self):
+                assert self.holder.v_obj.sum() == 3
+                revived.append(self.holder)
+
+        holder = testing.TestDeepCopyEdges("a string on the heap", pair)
+        for _ in range(2):
+            late = Late()
+            late.me, late.holder = late, holder
+            del late, holder
+            gc.collect()
+            holder = revived.pop()
+            assert holder.v_any == "a string on the heap" and ffi.use_count(pair) == 2
+        holder.me = holder
+        del holder
+        gc.collect()
+        assert ffi.use_count(pair) == testing.apply(lambda: 1)
+        """,
+        before,
+    )
+
+
+def test_what_native_objects_held_goes_as_soon_as_they_do(isolated):
+    isolated("""
+        import gc, numpy as np, weakref
+        gc.disable()
+
+        class Thing:
+            pass
+
+        def read_only():
+            return np.frombuffer(bytes(8))
+
+        for make in Thing, lambda: lambda: 0, lambda: type("E", (OSError,), {})(), read_only:
+            for drop in testing.nop, testing.echo, lambda value: ffi.List([[value]]).clear():
+                value = make()
+                watcher = weakref.ref(value)
+                drop(value)
+                del value
+                assert watcher() is None, (make, drop)
+
+        # Many that stay alive neither keep the others nor make each call slow.
+        kept, value = ffi.List(Thing() for _ in range(5000)), Thing()
+        watchers = [weakref.ref(value), weakref.ref(kept[0])]
+        testing.nop(value)
+        del value, kept[0]
+        assert watchers[0]() is None
+        gc.collect()
+        assert watchers[1]() is None
+        """)
+
+
+def test_no_python_code_runs_inside_a_deleter(isolated):
+    isolated("""
+        seen = []
+
+        class Witness:
+            def __call__(self): ...
+            def __del__(self):
+                seen.append(menagerie.is_dropping())
+
+        class Opaque:
+            __del__ = Witness.__del__
+
+        menagerie.drop_all(ffi.List([Witness(), Opaque()]))
+        assert seen == [False, False], seen
+        """)

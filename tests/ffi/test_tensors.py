@@ -89,3 +89,28 @@ def test_what_cannot_be_shared_is_refused(testing):
         testing.echo(np.array(["text"]))
     with pytest.raises(BufferError):
         ffi.from_dlpack(np.zeros(2)).__dlpack__(dl_device=(2, 0))
+
+
+def test_a_read_only_alias_does_not_make_a_native_tensor_read_only(isolated):
+    isolated("""
+        import numpy as np
+        from stubgen.generated import runtime
+        tensor = runtime.empty((3,))
+        alias = np.from_dlpack(tensor)
+        alias.flags.writeable = False
+        kept = ffi.from_dlpack(alias)
+        for same in tensor, testing.echo(tensor), runtime.create_view(tensor, (3,)):
+            np.from_dlpack(same)[0] = 1
+        assert kept.read_only and alias[0] == 1
+
+        view = runtime.create_view(np.frombuffer(bytes(24)), (2,))
+        assert view.read_only and runtime.create_view(view, (1,)).read_only
+        """)
+
+
+def test_asarray_does_not_copy_when_told_not_to():
+    tensor = ffi.from_dlpack(np.zeros(2, "float32"))
+    with pytest.raises(ValueError, match="without a copy"):
+        np.asarray(tensor, dtype="float64", copy=False)
+    assert np.asarray(tensor, dtype="float32", copy=False).ctypes.data == tensor.data_ptr()
+    assert np.asarray(tensor, dtype="float64").dtype == "float64"

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stubgen import ffi
-from stubgen.ffi.calling.encode import MAX_NESTING
+from stubgen.ffi.values.rules import MAX_NESTING
 
 KEYS = st.integers(-(2**63), 2**63 - 1) | st.text()
 PLAIN = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
@@ -181,3 +181,25 @@ def test_devices(testing):
 def test_unknown_devices(name):
     with pytest.raises(ValueError, match="device"):
         ffi.Device(name)
+
+
+def test_a_scalable_vector_has_no_item_size():
+    assert ffi.DataType("int32x4").itemsize == 16
+    with pytest.raises(ValueError, match="scalable"):
+        _ = ffi.DataType("int32xvscalex4").itemsize
+
+
+def test_a_container_that_changes_while_it_is_converted(isolated):
+    isolated("""
+        class Meddler:
+            def __index__(self):
+                items.clear(), table.clear()
+                return 7
+
+        for _ in range(2):
+            items = [ffi.Array([1]), Meddler(), "a string on the heap" * 2]
+            table = {"k" * 20: Meddler(), 2: "v" * 20}
+            assert testing.echo(items)[:2] == [[1], 7]
+            table = {"k" * 20: Meddler(), 2: "v" * 20}
+            assert testing.echo(table)["k" * 20] == 7
+        """)

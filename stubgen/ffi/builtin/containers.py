@@ -6,26 +6,31 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any, Self
 
-from stubgen.ffi.calling.calls import call_atomically
-from stubgen.ffi.classes.objects import ObjectRef, deep_copy
-from stubgen.ffi.classes.scopes import ANY_PACKAGE
+from ..classes.objects import ObjectRef, deep_copy
+from ..classes.scopes import ANY_PACKAGE
+from ..engine import call_keeping_gil
+from ..platform import fork_safe_lock
+
+LOCK = fork_safe_lock()
+"""Held for each change to a List or Dict, and for each look-up that takes several steps."""
 
 
 class Container(ObjectRef):
-    """Native containers have no lock, so their functions are called with the GIL kept.
+    """Native containers have no lock of their own, so their functions run with the GIL kept.
 
-    A change holds on to what it removes until it is done: a destructor must run without the GIL.
+    A change holds on to what it removes until it has released `LOCK`: a destructor may wait for
+    another thread.
     """
 
     def _call(self, name: str, *args: object) -> Any:
         """Call the function for this kind of container, such as ``ffi.MapSize`` for "Size"."""
-        return call_atomically(self._type_.key + name, self._scope_, self, *args)
+        return call_keeping_gil(self._type_.key + name, self._scope_, self, *args)
 
     def _fill(self, items: Iterable[object]) -> None:
-        self._share_(call_atomically(self._type_.key, ANY_PACKAGE, *items))
+        self._share_(call_keeping_gil(self._type_.key, ANY_PACKAGE, *items))
 
     def _like(self, items: Iterable[object]) -> Self:
-        made: Self = call_atomically(self._type_.key, self._scope_, *items)
+        made: Self = call_keeping_gil(self._type_.key, self._scope_, *items)
         return made
 
     def _refuse_cycle(self, *values: object) -> None:

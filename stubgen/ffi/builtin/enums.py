@@ -5,7 +5,7 @@
 # tvm-ffi-stubgen(import-object): typing.Any
 # tvm-ffi-stubgen(import-object): typing.Self
 # tvm-ffi-stubgen(import-object): typing.TypeVar
-# tvm-ffi-stubgen(import-object): stubgen.ffi.classes.reflection.type_of
+# tvm-ffi-stubgen(import-object): ..reflection.type_of
 # tvm-ffi-stubgen(begin): import-section
 # isort: off
 from __future__ import annotations
@@ -14,14 +14,14 @@ import ctypes
 from collections.abc import Callable, Iterator
 from typing import Any, Final, Self, TypeVar
 
-from stubgen import ffi
-from stubgen.ffi.classes.reflection import type_of
+from . import base as ffi
+from ..reflection import type_of
 
 _package: ffi.Package = ffi.Package(
     __name__,
     __file__,
     index={
-        ".others": (
+        ".core_types": (
             "ffi.EnumState",
             "ffi.Module",
             "ffi.StructuralKey",
@@ -47,7 +47,7 @@ class EnumType(type):
 
     def _state(cls: Any) -> Any:
         native = cls._type_
-        return native.live().attribute("__ffi_enum__", native.library.package.scope)
+        return native.live().attribute("__ffi_enum__", native.library.classes.scope)
 
     def __iter__(cls: type[_E]) -> Iterator[_E]:
         state = EnumType._state(cls)

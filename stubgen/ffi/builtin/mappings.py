@@ -4,24 +4,28 @@ from __future__ import annotations
 
 import functools
 from collections.abc import ItemsView, Iterable, Iterator, Mapping, MutableMapping, ValuesView
+from contextlib import suppress
 from itertools import chain
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, overload
 
-from stubgen.ffi.calling.calls import call, call_atomically, call_core
-from stubgen.ffi.calling.scalars import Device
-from stubgen.ffi.classes.comparison import hash_all
-from stubgen.ffi.classes.functions import core
-from stubgen.ffi.classes.objects import ObjectRef
-from stubgen.ffi.classes.reflection import BARE
-from stubgen.ffi.engine.backend import OWNERS, Handle
-
-from .containers import Container
+from ..classes.comparison import hash_all
+from ..classes.functions import core
+from ..engine import BARE, Handle, call_core, call_keeping_gil
+from . import map_keys
+from .containers import LOCK, Container
 
 _K = TypeVar("_K")
 _T = TypeVar("_T")
+_Default = TypeVar("_Default")
 _T_co = TypeVar("_T_co", covariant=True)
 
-_KEY, _VALUE, _ADVANCE = range(3)  # the commands of a native iterator
+
+class _NoDefault:
+    def __repr__(self) -> str:
+        return "<no default>"
+
+
+_NO_DEFAULT: Any = _NoDefault()
 
 
 @functools.cache
@@ -33,7 +37,7 @@ def _absent() -> Handle:
 class _Mapping(Container, Mapping[_K, _T_co]):
     def __init__(self, items: Mapping[_K, _T_co] | Iterable[tuple[_K, _T_co]] = ()) -> None:
         pairs = items.items() if isinstance(items, Mapping) else items
-        self._fill(part for key, value in pairs for part in (key, value))
+        self._fill(chain.from_iterable(map_keys.with_shared_keys(pairs)))
 
     def __len__(self) -> int:
         return int(self._call("Size"))
@@ -42,37 +46,28 @@ class _Mapping(Container, Mapping[_K, _T_co]):
         """What to iterate over: a native iterator dangles once its container changes."""
         return self
 
-    def _cursor(self) -> Iterator[Any]:
-        """A native iterator, at each entry in turn."""
-        frozen = self._frozen()
-        cursor = frozen._call("ForwardIterFunctor")
-        for _ in range(len(frozen)):
-            yield cursor
-            cursor(_ADVANCE)
-
-    def _stored(self, key: object) -> object:
-        """The key to give the library, which compares objects by identity.
-
-        A tuple, a callable or an opaque value becomes a new object each time that it is passed.
-        """
-        plain = key is None or isinstance(key, int | float | str | bytes | Device | ObjectRef)
-        if isinstance(key, Container) or not plain:
-            for cursor in self._cursor():
-                if cursor(_KEY) == key:
-                    return call(cursor, (_KEY,), OWNERS)
-        return key
+    def _find(self, stored_key: object) -> Any:
+        """The value under a key that `map_keys` gave, or `_NO_DEFAULT`."""
+        value = self._call("GetItemOrMissing", stored_key)
+        absent = isinstance(value, Handle) and value._handle_ == _absent()._handle_
+        return _NO_DEFAULT if absent else value
 
     def __getitem__(self, key: _K) -> _T_co:
-        value: _T_co = self._call("GetItemOrMissing", self._stored(key))
-        if isinstance(value, Handle) and value._handle_ == _absent()._handle_:
+        value: _T_co
+        if map_keys.is_found_natively(key):
+            value = self._find(key)
+        else:
+            with LOCK:
+                value = self._find(map_keys.stored_key(self, key))
+        if value is _NO_DEFAULT:
             raise KeyError(key)
         return value
 
     def _pairs(self) -> list[tuple[_K, _T_co]]:
-        return [(cursor(_KEY), cursor(_VALUE)) for cursor in self._cursor()]
+        return [(at(map_keys.KEY), at(map_keys.VALUE)) for at in map_keys.cursor(self._frozen())]
 
     def __iter__(self) -> Iterator[_K]:
-        return iter([cursor(_KEY) for cursor in self._cursor()])
+        return iter([at(map_keys.KEY) for at in map_keys.cursor(self._frozen())])
 
     def items(self) -> ItemsView[_K, _T_co]:
         return _Items(self)
@@ -83,10 +78,25 @@ class _Mapping(Container, Mapping[_K, _T_co]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Mapping):
             return NotImplemented
-        return self.same_as(other) or dict(self._pairs()) == dict(other.items())
+        return self.same_as(other) or _same_pairs(self._pairs(), list(other.items()))
 
     def __hash__(self) -> int:
         return hash(frozenset(map(hash_all, self._pairs())))
+
+
+def _same_pairs(left: list[tuple[Any, Any]], right: list[tuple[Any, Any]]) -> bool:
+    if len(left) != len(right):
+        return False
+    with suppress(TypeError):  # a key that Python cannot hash
+        tables = dict(left), dict(right)
+        if len(tables[0]) == len(tables[1]) == len(left):
+            return tables[0] == tables[1]
+    # Native keys can differ where Python's are equal, as 1 and True do, so match them one by one.
+    unmatched = [(type(key), key, value) for key, value in right]
+    with suppress(ValueError):
+        for key, value in left:
+            unmatched.remove((type(key), key, value))
+    return not unmatched
 
 
 class _Items(ItemsView[Any, Any]):
@@ -116,22 +126,55 @@ class Dict(_Mapping[_K, _T], MutableMapping[_K, _T]):
     __hash__ = None  # type: ignore[assignment]
 
     def _frozen(self) -> Map[_K, _T]:
-        copied: Map[_K, _T] = call_atomically(_to_map(), self._scope_, self)
+        copied: Map[_K, _T] = call_keeping_gil(_to_map(), self._scope_, self)
         return copied
 
     def __setitem__(self, key: _K, value: _T) -> None:
-        self._refuse_cycle(key, value)
-        stored = self._stored(key)
-        _removed = self._call("GetItemOrMissing", stored)
-        self._call("SetItem", stored, value)
+        with LOCK:
+            self._refuse_cycle(key, value)
+            with map_keys.Change(self, key) as change:
+                _removed = self._find(change.stored)
+                self._call("SetItem", change.stored, value)
+                change.add()
 
     def __delitem__(self, key: _K) -> None:
-        _removed = self[key]
-        self._call("Erase", self._stored(key))
+        self.pop(key)
+
+    @overload
+    def pop(self, key: _K, /) -> _T: ...
+    @overload
+    def pop(self, key: _K, default: _T | _Default) -> _T | _Default: ...
+    def pop(self, key: _K, default: Any = _NO_DEFAULT) -> Any:
+        with LOCK, map_keys.Change(self, key) as change:
+            removed = self._find(change.stored)
+            if removed is not _NO_DEFAULT:
+                self._call("Erase", change.stored)
+                change.remove()
+                return removed
+        if default is _NO_DEFAULT:
+            raise KeyError(key)
+        return default
+
+    def popitem(self) -> tuple[_K, _T]:
+        """Remove the oldest entry, and return it."""
+        with LOCK:
+            for at in map_keys.cursor(self):
+                key, value = at(map_keys.KEY), at(map_keys.VALUE)
+                with map_keys.Change(self, key, map_keys.key_object(at)) as change:
+                    self._call("Erase", change.stored)
+                    change.remove()
+                return key, value
+        raise KeyError("the Dict is empty")
+
+    def setdefault(self, key: _K, default: Any = None) -> _T:
+        with LOCK:
+            value: _T = super().setdefault(key, default)
+        return value
 
     def clear(self) -> None:
-        _removed = self._frozen()
-        self._call("Clear")
+        with LOCK:
+            _removed = self._frozen(), map_keys.forget(self)
+            self._call("Clear")
 
     def __copy__(self) -> Self:
         return self._like(chain(*self._pairs()))

@@ -4,23 +4,16 @@ from __future__ import annotations
 
 import functools
 import operator
+import sys
 from collections.abc import Iterable, Iterator, MutableSequence, Sequence
-from contextlib import suppress
 from typing import Any, Self, SupportsIndex, TypeVar, overload
 
-from stubgen.ffi.calling.decode import decode_all, decode_borrowed
-from stubgen.ffi.classes.comparison import hash_all
-from stubgen.ffi.classes.functions import convert, core
-from stubgen.ffi.engine.memory import (
-    CELL_SIZE,
-    HEADER_SIZE,
-    MEMORY,
-    int64s_at,
-    span_at,
-    unpack_cell_at,
-)
-
-from .containers import Container
+from ..classes.comparison import hash_all
+from ..classes.functions import core
+from ..cpython import is_adding_in_place
+from ..values.decode import decode_all, decode_borrowed
+from ..values.memory import CELL_SIZE, HEADER_SIZE, MEMORY, int64s_at, span_at, unpack_cell_at
+from .containers import LOCK, Container
 
 _T = TypeVar("_T")
 _T_co = TypeVar("_T_co", covariant=True)
@@ -51,6 +44,9 @@ class _Sequence(Container, Sequence[_T_co]):
     def __iter__(self) -> Iterator[_T_co]:
         return iter(self._items())
 
+    def __reversed__(self) -> Iterator[_T_co]:
+        return reversed(self._items())
+
     @overload
     def __getitem__(self, index: SupportsIndex) -> _T_co: ...
     @overload
@@ -60,6 +56,13 @@ class _Sequence(Container, Sequence[_T_co]):
 
     def __add__(self, other: Iterable[Any]) -> Self:
         return self._like([*self, *other])
+
+    def __radd__(self, other: list[Any] | tuple[Any, ...]) -> Any:
+        """A list or a tuple, as the left side is."""
+        if isinstance(other, list):
+            # Python asks here for `+=` too, and that has to extend the list itself.
+            return NotImplemented if is_adding_in_place(sys._getframe(1)) else other + self._items()
+        return other + tuple(self) if isinstance(other, tuple) else NotImplemented
 
     def _compare(self, relation: Any, other: object) -> Any:
         if not isinstance(other, list | tuple | _Sequence):
@@ -114,10 +117,8 @@ class List(_Sequence[_T], MutableSequence[_T]):
         return self._at("GetItem", index)
 
     def _at(self, name: str, index: SupportsIndex, *args: object) -> Any:
-        while True:
-            position = _position(index, len(self), self)
-            with suppress(IndexError):  # another thread has just made the list shorter
-                return self._call(name, position, *args)
+        with LOCK:
+            return self._call(name, _position(index, len(self), self), *args)
 
     @overload
     def __setitem__(self, index: SupportsIndex, value: _T) -> None: ...
@@ -125,37 +126,60 @@ class List(_Sequence[_T], MutableSequence[_T]):
     def __setitem__(self, index: slice, value: Iterable[_T]) -> None: ...
     def __setitem__(self, index: SupportsIndex | slice, value: Any) -> None:
         if isinstance(index, slice):
-            self._rewrite(operator.setitem, index, list(value))
-        else:
+            self._change_slice(operator.setitem, index, list(value))
+            return
+        with LOCK:
             self._refuse_cycle(value)
             _removed = self[index]
-            self._at("SetItem", index, convert(value))
+            self._at("SetItem", index, value)
 
     def __delitem__(self, index: SupportsIndex | slice) -> None:
         if isinstance(index, slice):
-            self._rewrite(operator.delitem, index)
+            self._change_slice(lambda items, where, _: items.__delitem__(where), index, [])
         else:
             self.pop(index)
 
-    def _rewrite(self, change: Any, index: slice, *values: object) -> None:
-        self._refuse_cycle(*values)
-        before = self.__copy__()
-        items = _Sequence._items(before)
-        change(items, index, *values)
-        self._call("ReplaceSlice", 0, len(before), self._like(items))
+    def _change_slice(self, change: Any, index: slice, values: list[Any]) -> None:
+        """`change` does the same to a Python list, for slices that have a step."""
+        with LOCK:
+            self._refuse_cycle(values)
+            before = self.__copy__()
+            start, stop, step = index.indices(len(before))
+            if step != 1:
+                items = _Sequence._items(before)
+                change(items, index, values)
+                start, stop, values = 0, len(before), items
+            self._call("ReplaceSlice", start, max(start, stop), self._like(values))
 
     def insert(self, index: SupportsIndex, value: _T) -> None:
-        self._refuse_cycle(value)
-        self._call("Insert", slice(index, None).indices(len(self))[0], value)
+        with LOCK:
+            self._refuse_cycle(value)
+            self._call("Insert", slice(index, None).indices(len(self))[0], value)
 
     def append(self, value: _T) -> None:
-        self._refuse_cycle(value)
-        self._call("Append", value)
+        with LOCK:
+            self._refuse_cycle(value)
+            self._call("Append", value)
+
+    def extend(self, values: Iterable[_T]) -> None:
+        items = list(values)
+        with LOCK:
+            self._refuse_cycle(items)
+            self._call("ReplaceSlice", len(self), len(self), self._like(items))
 
     def pop(self, index: SupportsIndex = -1) -> _T:
         item: _T = self._at("Pop", index)
         return item
 
+    def remove(self, value: _T) -> None:
+        with LOCK:
+            _removed = self.pop(self.index(value))
+
+    def reverse(self) -> None:
+        with LOCK:
+            self._call("Reverse")
+
     def clear(self) -> None:
-        _removed = self.__copy__()
-        self._call("Clear")
+        with LOCK:
+            _removed = self.__copy__()
+            self._call("Clear")

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Iterable
 from typing import SupportsIndex, TypeAlias
 
-from stubgen.ffi.calling.scalars import DataType
+from ..values.scalars import DataType
 
 ShapeLike: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
 

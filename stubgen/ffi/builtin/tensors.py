@@ -7,12 +7,13 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
-from stubgen.ffi import abi
-from stubgen.ffi.calling import dlpack
-from stubgen.ffi.calling.scalars import DataType, Device, unpack_device, unpack_dtype
-from stubgen.ffi.classes.functions import core
-from stubgen.ffi.classes.objects import ObjectRef
-from stubgen.ffi.classes.scopes import ANY_PACKAGE
+from .. import abi
+from ..classes.functions import core
+from ..classes.objects import ObjectRef
+from ..classes.scopes import ANY_PACKAGE
+from ..engine import engine
+from ..values import dlpack
+from ..values.scalars import DataType, Device, unpack_device, unpack_dtype
 
 
 class TensorLike(Protocol):
@@ -35,7 +36,7 @@ class Tensor(ObjectRef):
 
     @property
     def _description(self) -> Any:
-        return dlpack.cell_of(self._handle_)
+        return dlpack.description_of(self._handle_)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -67,7 +68,7 @@ class Tensor(ObjectRef):
     @property
     def read_only(self) -> bool:
         """Whether the memory came from a producer that forbids writing."""
-        return dlpack.is_read_only(self._handle_)
+        return engine.is_read_only(self)
 
     def data_ptr(self) -> int:
         """The address of the first element, on the tensor's device."""
@@ -94,15 +95,17 @@ class Tensor(ObjectRef):
         if copy or (dl_device is not None and tuple(dl_device) != self.__dlpack_device__()):
             raise BufferError("a Tensor is exported only as it is; copy or move the result")
         versioned = max_version is not None and max_version[0] >= 1
-        read_only = self.read_only
-        if read_only and not versioned:
+        if not versioned and self.read_only:
             raise BufferError("a read-only Tensor needs a consumer of DLPack 1.0; upgrade it")
-        return dlpack.export_tensor(self._handle_, versioned=versioned, read_only=read_only)
+        return engine.export_tensor(self, versioned)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         """For ``numpy.asarray``, which would otherwise make an array of one object."""
         array = sys.modules["numpy"].from_dlpack(self)
-        return array.astype(dtype or array.dtype, copy=bool(copy))
+        converted = array.astype(dtype or array.dtype, copy=bool(copy))
+        if copy is False and converted is not array:
+            raise ValueError(f"cannot make {dtype} of {self.dtype} without a copy; allow one")
+        return converted
 
     def __repr__(self) -> str:
         if not hasattr(self, "_handle_"):
@@ -112,5 +115,5 @@ class Tensor(ObjectRef):
 
 def from_dlpack(producer: Any) -> Tensor:
     """A tensor that shares the memory of a DLPack producer or capsule, and keeps it alive."""
-    tensor: Tensor = ANY_PACKAGE[abi.kTVMFFITensor](dlpack.import_tensor(producer))
+    tensor: Tensor = engine.import_tensor(producer, ANY_PACKAGE)
     return tensor

@@ -1,1 +1,1 @@
-"""Converting values and calling functions, in both directions."""
+"""Pickles made by the first release name these modules, so they stay importable."""

@@ -7,12 +7,10 @@ import operator
 from collections.abc import Iterable
 from typing import Any
 
-from stubgen.ffi import abi
-from stubgen.ffi.calling.calls import call_atomically
-from stubgen.ffi.engine.backend import Handle
-
+from .. import abi
+from ..engine import BARE, Handle, call_keeping_gil
+from ..reflection import FieldInfo, TypeInfo, type_of
 from .layouts import fully_reflected
-from .reflection import BARE, FieldInfo, TypeInfo, type_of
 
 _PLAIN_KINDS = (abi.kTVMFFISEqHashKindUnsupported, abi.kTVMFFISEqHashKindConstTreeNode)
 
@@ -49,14 +47,14 @@ def equal(left: Handle, right: Handle) -> bool:
         return False
     rules = _rules(type_of(left))
     if rules.own_equality:
-        return bool(call_atomically("ffi.RecursiveEq", BARE, left, right))
+        return bool(call_keeping_gil("ffi.RecursiveEq", BARE, left, right))
     return rules.is_record and _values(left, rules.compared) == _values(right, rules.compared)
 
 
 def hash_of(instance: Handle) -> int:
     rules = _rules(type_of(instance))
     if rules.own_hash and (rules.own_equality or rules.is_record):
-        return int(call_atomically("ffi.RecursiveHash", BARE, instance))
+        return int(call_keeping_gil("ffi.RecursiveHash", BARE, instance))
     if rules.own_equality:
         raise TypeError(f"unhashable type: {type_of(instance).key} defines equality but no hash")
     return hash_all(_values(instance, rules.hashed)) if rules.is_record else instance._handle_
@@ -73,7 +71,7 @@ def ordered(relation: str, left: Handle, right: object) -> Any:
         return NotImplemented
     rules = _rules(type_of(left))
     if rules.own_order:
-        return call_atomically(f"ffi.Recursive{relation.title()}", BARE, left, right)
+        return call_keeping_gil(f"ffi.Recursive{relation.title()}", BARE, left, right)
     if rules.is_record and not rules.own_equality:
         holds = getattr(operator, relation)
         return holds(_values(left, rules.compared), _values(right, rules.compared))

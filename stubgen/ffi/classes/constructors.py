@@ -5,15 +5,12 @@ from __future__ import annotations
 import functools
 from typing import Any
 
-from stubgen.ffi.calling.calls import call_core
-from stubgen.ffi.calling.prototypes import Body, Parameters
-from stubgen.ffi.calling.specialise import call_body
-from stubgen.ffi.engine.backend import Handle
-
-from .activation import bound_classes, declared_fields
+from ..engine import BARE, Handle, call_core, engine
+from ..engine.prototypes import Body, Parameters
+from ..reflection import TypeInfo
 from .fields import Field, gone
+from .layout_check import bound_classes, declared_fields
 from .objects import ObjectRef
-from .reflection import BARE, TypeInfo
 
 
 class _Default:
@@ -45,13 +42,8 @@ def _reconcile(instance: ObjectRef, made: object) -> None:
 
 def function_body(parameters: Parameters, cls: type, live: TypeInfo, function: Any) -> Body:
     """Pass the arguments on as they are."""
-    self, wrap = parameters.names[0], function._scope_[live.tag]
-    shortcut = (
-        f"if tag__ == {live.tag} and type__({self}) is cls__ and not hasattr__({self}, '_handle_'):"
-        f" wrap__(bits__, {self}); return"
-    )
-    lines, names = call_body(parameters, function, 1, f"adopt__({self}, {{}})", shortcut)
-    return lines, names | {"adopt__": adopt, "cls__": cls, "wrap__": wrap, "hasattr__": hasattr}
+    lines, names = engine.constructor_body(parameters, function, cls, live.tag)
+    return lines, names | {"adopt__": adopt}
 
 
 @functools.cache

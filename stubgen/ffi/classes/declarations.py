@@ -1,46 +1,46 @@
-"""The words that generated code is written in. Declaring something loads nothing."""
+"""The decorators and declarations that generated bindings use. Declaring loads nothing."""
 
 from __future__ import annotations
 
 import ctypes
+import functools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeVar
+from typing import Any, Literal, NoReturn, TypeVar
 
-from stubgen.ffi import abi
-from stubgen.ffi.calling.errors import NotRegisteredError, new_handle
-from stubgen.ffi.calling.invoke import find_global
-from stubgen.ffi.calling.opaque import NO_DELETER
-from stubgen.ffi.calling.prototypes import Body, Parameters, deferred, unmangled
-from stubgen.ffi.calling.specialise import bind, bind_lazily
-from stubgen.ffi.loading.core import api, open_core
-from stubgen.ffi.loading.libraries import load_library
-from stubgen.ffi.loading.linker import address_of
-from stubgen.ffi.loading.locate import locate
-
-from .activation import activate
+from .. import abi
+from ..core import address_of, api, open_core
+from ..engine import engine
+from ..engine.prototypes import Body, Parameters, deferred, unmangled
+from ..loading.libraries import load_library
+from ..locate import locate
+from ..reflection import TypeInfo, find_type
+from ..values.errors import NotRegisteredError, new_handle
+from ..values.functions import NO_DELETER, find_global
 from .constructors import automatic_body, function_body
-from .fields import Field
+from .fields import REGENERATE, Field
+from .layout_check import check_class
 from .objects import ObjectRef
-from .reflection import TypeInfo, find_type
-
-if TYPE_CHECKING:
-    from .packages import Package
+from .scopes import PackageClasses
 
 _F = TypeVar("_F", bound=Callable[..., Any])
-
-_REGENERATE = "if the bindings are stale, run `stubgen dump` and `stubgen update`"
 
 
 def native() -> NoReturn:
     """The body of a wrapper, for type checkers. Its decorator replaces it."""
-    raise TypeError("this wrapper has lost its decorator; run `stubgen update`")
+    raise TypeError("this wrapper has lost its decorator; run `ffi-stubgen update`")
+
+
+def _bind_lazily(prototype: Any, find: Callable[[], Any]) -> Any:
+    """A function like `prototype` that looks its native function up at each call."""
+    return deferred(prototype, lambda p: ([f"return find__()({p.arguments()})"], {"find__": find}))
 
 
 class Library:
     """A library that a package binds, with those that must be loaded before it."""
 
-    def __init__(self, package: Package, locations: tuple[str, ...]) -> None:
-        self.package = package
+    def __init__(self, classes: PackageClasses, folder: str, locations: tuple[str, ...]) -> None:
+        self.classes = classes
+        self._folder = folder
         self._locations = locations
         self._loaded: ctypes.CDLL | None = None
 
@@ -49,20 +49,20 @@ class Library:
         if self._loaded is None:
             loaded = open_core()
             for location in self._locations:
-                loaded = load_library(locate(location, self.package.folder))
+                loaded = load_library(locate(location, self._folder))
             self._loaded = loaded
         return self._loaded
 
     def missing(self, what: str) -> str:
         """The message for something that the bindings have and the library has not."""
-        return f"{self.load()._name} has no {what}; {_REGENERATE}"
+        return f"{self.load()._name} has no {what}; if the bindings are stale, {REGENERATE}"
 
     def global_function(self, name: str) -> Any:
         self.load()
         handle = find_global(name)
         if handle is None:
             raise NotRegisteredError(self.missing(f"function {name}"))
-        return self.package.scope[abi.kTVMFFIFunction](handle)
+        return self.classes.scope[abi.kTVMFFIFunction](handle)
 
     def exported_function(self, name: str) -> Any:
         library = self.load()
@@ -72,16 +72,16 @@ class Library:
             raise NotRegisteredError(self.missing(f"exported function {name}")) from None
         safe_call = abi.TVMFFISafeCallType(address_of(symbol))
         handle = new_handle(api.TVMFFIFunctionCreate, None, safe_call, NO_DELETER)
-        return self.package.scope[abi.kTVMFFIFunction](handle)
+        return self.classes.scope[abi.kTVMFFIFunction](handle)
 
     def function(self, name: str, *, lazy: bool = False) -> Callable[[_F], _F]:
         """Bind a global function. It is looked up once, or with `lazy` at each call."""
-        binder = bind_lazily if lazy else bind
-        return lambda prototype: binder(prototype, lambda: self.global_function(name))
+        bind = _bind_lazily if lazy else engine.bind
+        return lambda prototype: bind(prototype, lambda: self.global_function(name))
 
     def export(self, name: str) -> Callable[[_F], _F]:
         """Bind a function that the library exports as a symbol."""
-        return lambda prototype: bind(prototype, lambda: self.exported_function(name))
+        return lambda prototype: engine.bind(prototype, lambda: self.exported_function(name))
 
     def type(self, key: str) -> NativeType:
         """The value of ``_type_`` in the class that stands for `key`."""
@@ -116,7 +116,7 @@ class NativeType:
         provider = next(each for each in cls.__mro__ if "__init__" in vars(each))
         if provider is not cls and hasattr(provider, "_type_") and not hasattr(cls, "_interned_"):
             setattr(cls, "__init__", ObjectRef.__init__)  # noqa: B010
-        self.library.package.register(self.key, cls)
+        self.library.classes.register(self.key, cls)
 
     def live(self) -> TypeInfo:
         """The type as the loaded library has it."""
@@ -124,11 +124,18 @@ class NativeType:
         live = find_type(self.key)
         if live is None:
             raise NotRegisteredError(self.library.missing(f"type {self.key}"))
-        activate(self.cls)
+        check_class(self.cls)
         return live
 
     def field(self, name: str) -> Any:
-        return Field(name)
+        return Field(name, functools.partial(self._field_doc, name))
+
+    def _field_doc(self, name: str) -> str:
+        try:
+            info = self.live().field(name)
+        except (OSError, NotRegisteredError):  # help() works before the library is built, too
+            return ""
+        return info.doc if info else ""
 
     def entry(self, name: str, library: Library | None = None) -> Any:
         """An enum entry, which another library than the type's may add."""
@@ -144,16 +151,16 @@ class NativeType:
 
     def nested(self, key: str) -> Any:
         """The class of a key below this type's, imported when it is read."""
-        return _OnAccess(lambda owner: self.library.package.find(key))
+        return _OnAccess(lambda owner: self.library.classes.find(key))
 
     def method(self, name: str) -> Callable[[_F], _F]:
         def resolve() -> Any:
             method = self.live().method(name)
             if method is None:
                 raise AttributeError(self.library.missing(f"method {self.key}.{name}"))
-            return method.function(self.library.package.scope)
+            return method.function(self.library.classes.scope)
 
-        return lambda prototype: bind(prototype, resolve)
+        return lambda prototype: engine.bind(prototype, resolve)
 
     def constructor(
         self, kind: Literal["function", "explicit", "automatic"], library: Library | None = None
@@ -163,7 +170,7 @@ class NativeType:
             if kind == "function":
                 function = (library or self.library).global_function(self.key)
             else:
-                function = live.attribute("__ffi_init__", self.library.package.scope)
+                function = live.attribute("__ffi_init__", self.library.classes.scope)
             if function is None:
                 raise NotRegisteredError(self.library.missing(f"constructor of {self.key}"))
             body = automatic_body if kind == "automatic" else function_body

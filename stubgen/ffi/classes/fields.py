@@ -7,31 +7,40 @@ import operator
 from collections.abc import Callable
 from typing import Any, Generic, Self, TypeVar, overload
 
-from stubgen.ffi import abi
-from stubgen.ffi.engine.backend import ACCELERATED, Handle, accelerator
-
-from .reflection import INT64_RANGE, UINT64_RANGE, FieldInfo, type_of
+from .. import abi
+from ..engine import Handle, engine
+from ..reflection import INT64_RANGE, UINT64_RANGE, FieldInfo, type_of
 
 _Out_co = TypeVar("_Out_co", covariant=True)
 _In_contra = TypeVar("_In_contra", contravariant=True)
 
+REGENERATE = "run `ffi-stubgen dump` and `ffi-stubgen update`"
+
 
 def gone(key: str, name: str) -> str:
-    return (
-        f"the loaded library's {key} has no field {name!r}; "
-        "the bindings are stale, so run `stubgen dump` and `stubgen update`"
-    )
+    return f"the loaded library's {key} has no field {name!r}; to match it, {REGENERATE}"
+
+
+class _LibraryDoc:
+    """The ``__doc__`` of a `Field` instance: the library's text, which is fetched when asked for."""
+
+    def __init__(self, class_doc: str | None) -> None:
+        self._class_doc = class_doc
+
+    def __get__(self, field: Field[Any, Any] | None, owner: type) -> str | None:
+        return self._class_doc if field is None else field.find_doc() or None
 
 
 class Field(Generic[_Out_co, _In_contra]):
     """A field that gives `_Out_co` and accepts `_In_contra`.
 
     It asks the live registry about the very object that it is given, so it is never stale. Once
-    a class has been checked against the registry, a quicker accessor takes its place.
+    a class has been checked against the registry, a quicker descriptor takes its place.
     """
 
-    def __init__(self, native_name: str) -> None:
+    def __init__(self, native_name: str, find_doc: Callable[[], str] = str) -> None:
         self.native_name = native_name
+        self.find_doc = find_doc
         self.unsigned_64 = False  # a binding may know it where the library does not show it
 
     def info(self, instance: Handle) -> FieldInfo:
@@ -57,6 +66,9 @@ class Field(Generic[_Out_co, _In_contra]):
             raise AttributeError(f"{type_of(instance).key}.{info.name} is read-only")
         info.write(instance._handle_, self.fitted(info, value), instance._scope_)
 
+    def __delete__(self, instance: Handle) -> None:
+        raise AttributeError("a native field cannot be deleted")
+
     def fitted(self, info: FieldInfo, value: Any) -> Any:
         """The value to give the setter, which would cut an integer short without a word."""
         if isinstance(value, Handle) or not hasattr(value, "__index__") or not info.integer_range:
@@ -73,34 +85,25 @@ class Field(Generic[_Out_co, _In_contra]):
         return number if number in INT64_RANGE else number - 2**64
 
 
-class _Accessor(property):
-    def __init__(self, read: Callable[[Any], Any], field: Field[Any, Any]) -> None:
-        super().__init__(read, field.__set__, doc=field.native_name)
-        self.field: Any = field
+Field.__doc__ = _LibraryDoc(Field.__doc__)  # type: ignore[assignment]
+_QUICK_TYPES: set[type] = set()
 
 
 def declaration(attribute: Any) -> Field[Any, Any] | None:
-    """The field behind a class attribute, whether or not an accessor has replaced it."""
-    if isinstance(attribute, _Accessor) or (ACCELERATED and type(attribute) is accelerator.Getter):
-        attribute = attribute.field
-    return attribute if isinstance(attribute, Field) else None
+    """The field behind a class attribute, whether or not a quick descriptor has replaced it."""
+    field = attribute.field if type(attribute) in _QUICK_TYPES else attribute
+    return field if isinstance(field, Field) else None
 
 
-def accessor(
+def quick_descriptor(
     owner: type[Handle], name: str, field: Field[Any, Any], info: FieldInfo, ctype: Any
 ) -> object:
-    """A quick descriptor for a field of `owner`. `ctype` is its type in the checked structure."""
+    """What replaces a field of `owner`. `ctype` is its type in the checked structure, if any."""
+    field.find_doc = lambda: info.doc
     if ctype is ctypes.c_uint64 or (info.size == 8 and info.integer_range == UINT64_RANGE):
         field.unsigned_64 = True
         return field
-    if ACCELERATED:
-        return accelerator.Getter(owner, info.getter, info.offset, field)
-
-    def through_getter(instance: Handle) -> Any:
-        if not isinstance(instance, owner):
-            return field.__get__(instance)
-        return info.read(instance._handle_, instance._scope_)
-
     numeric = info.static_tag in (abi.kTVMFFIInt, abi.kTVMFFIFloat, abi.kTVMFFIBool)
-    read = operator.attrgetter(f"_view_.{name}") if ctype and numeric else through_getter
-    return _Accessor(read, field)
+    descriptor = engine.field_descriptor(owner, name, field, info, bool(ctype and numeric))
+    _QUICK_TYPES.add(type(descriptor))
+    return descriptor

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, overload
+from typing import Any, Literal, Self, TypeVar, overload
 
-from stubgen.ffi import abi
-from stubgen.ffi.calling.calls import call, call_core
-from stubgen.ffi.calling.errors import NotRegisteredError, check
-from stubgen.ffi.calling.invoke import find_global
-from stubgen.ffi.engine.backend import ACCELERATED, accelerator
-from stubgen.ffi.engine.memory import byte_array
-from stubgen.ffi.loading.core import api
-from stubgen.ffi.loading.libraries import note_python_registration
-
+from .. import abi
+from ..core import api
+from ..engine import CallableHandle, call_core
+from ..loading.libraries import note_python_registration
+from ..reflection import global_names
+from ..values.errors import NotRegisteredError, check
+from ..values.functions import find_global
+from ..values.memory import byte_array
 from .declarations import Library
 from .objects import ObjectRef
 from .packages import Package
-from .reflection import global_names
 from .scopes import ANY_PACKAGE
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -30,7 +28,7 @@ def convert(value: object) -> Any:
     return call_core("ffi.Array", ANY_PACKAGE, value)[0]
 
 
-class Function(ObjectRef):
+class Function(ObjectRef, CallableHandle):
     """A native function. Calls take positional arguments and release the GIL."""
 
     _type_ = core.type("ffi.Function")
@@ -42,13 +40,7 @@ class Function(ObjectRef):
         made = convert(target)
         self._share_(made if isinstance(made, Function) else convert(lambda *args: target(*args)))
 
-    if TYPE_CHECKING or not ACCELERATED:
-
-        def __call__(self, *args: Any) -> Any:
-            return call(self, args, self._scope_)
-
-    else:
-        __call__ = accelerator.Handle._call_
+    __call__ = CallableHandle.__call__
 
     def __copy__(self) -> Self:
         return self

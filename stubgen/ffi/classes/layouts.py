@@ -5,10 +5,9 @@ from __future__ import annotations
 import ctypes
 from typing import Any
 
-from stubgen.ffi import abi
-from stubgen.ffi.engine.memory import HEADER_SIZE
-
-from .reflection import FieldInfo, TypeInfo
+from .. import abi
+from ..reflection import FieldInfo, TypeInfo
+from ..values.memory import HEADER_SIZE
 
 _SIGNED, _UNSIGNED, _FLOATS = "bhilq", "BHILQ", "fd"
 

@@ -4,25 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, ClassVar, Never, Self
 
-from stubgen.ffi.calling.calls import call_atomically
-from stubgen.ffi.engine.backend import Handle
-from stubgen.ffi.engine.handles import Scope
-from stubgen.ffi.engine.memory import header_at
-
+from ..engine import BARE, Handle, call_keeping_gil
+from ..reflection import type_of
+from ..values.memory import header_at
+from ..values.scope import Scope
 from . import comparison
-from .reflection import BARE, type_of
 
 if TYPE_CHECKING:
     import ctypes
-
-    from .declarations import NativeType
 
 
 class ObjectRef(Handle):
     """A counted reference to a native object, which lives as long as any reference does."""
 
-    _type_: ClassVar[NativeType]
-    Obj: ClassVar[type[ctypes.Structure]]
+    if TYPE_CHECKING:
+        _type_: ClassVar[Any]  # a `declarations.NativeType`
+        Obj: ClassVar[type[ctypes.Structure]]
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -45,14 +42,14 @@ class ObjectRef(Handle):
 
     def __tvm_ffi_object__(self) -> object:
         """The same object as upstream's ``tvm_ffi`` sees it. Upstream calls this."""
-        from stubgen.ffi.upstream import to_upstream  # only programs that use upstream need it
+        from ..upstream import to_upstream  # only programs that use upstream need it
 
         return to_upstream(self)
 
     def __repr__(self) -> str:
         if not hasattr(self, "_handle_"):
             return f"<uninitialised {type(self).__name__}>"
-        return str(call_atomically("ffi.ReprPrint", BARE, self))
+        return str(call_keeping_gil("ffi.ReprPrint", BARE, self))
 
     def __eq__(self, other: object) -> bool:
         return comparison.equal(self, other) if isinstance(other, Handle) else NotImplemented
@@ -73,7 +70,7 @@ class ObjectRef(Handle):
         return comparison.ordered("ge", self, other)  # type: ignore[no-any-return]
 
     def __copy__(self) -> Self:
-        copied = call_atomically(_copy_function(self), self._scope_, self)
+        copied = call_keeping_gil(_copy_function(self), self._scope_, self)
         return _rebuild(type(self), copied, vars(self))  # type: ignore[no-any-return]
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
@@ -87,7 +84,7 @@ class ObjectRef(Handle):
 
     def __reduce__(self) -> tuple[Any, ...]:
         try:
-            graph = call_atomically("ffi.ToJSONGraphString", BARE, self, None)
+            graph = call_keeping_gil("ffi.ToJSONGraphString", BARE, self, None)
         except (RuntimeError, TypeError, ValueError) as error:
             raise TypeError(f"cannot pickle {type_of(self).key}: {error}") from None
         # The class loads its library in the other process; a reflected one has no name there.
@@ -97,7 +94,7 @@ class ObjectRef(Handle):
 
 def deep_copy(instance: ObjectRef) -> Any:
     try:
-        return call_atomically("ffi.DeepCopy", instance._scope_, instance)
+        return call_keeping_gil("ffi.DeepCopy", instance._scope_, instance)
     except RuntimeError as error:
         raise TypeError(f"cannot copy all that this {type_key(instance)} holds: {error}") from None
 
@@ -122,7 +119,7 @@ def _rebuild(cls: type[ObjectRef], made: ObjectRef, state: dict[str, Any]) -> An
 def _unpickle(cls: type[ObjectRef], scope: Scope, graph: str) -> Any:
     if cls is not ObjectRef:
         cls._type_.library.load()
-    return _rebuild(cls, call_atomically("ffi.FromJSONGraphString", scope, graph), {})
+    return _rebuild(cls, call_keeping_gil("ffi.FromJSONGraphString", scope, graph), {})
 
 
 def _checked(instance: object) -> ObjectRef:
@@ -143,9 +140,9 @@ def use_count(instance: ObjectRef) -> int:
 
 def structural_equal(left: object, right: object, *, map_free_vars: bool = False) -> bool:
     """Whether two values have the same structure, by the rules that their types register."""
-    return bool(call_atomically("ffi.StructuralEqual", BARE, left, right, map_free_vars, False))
+    return bool(call_keeping_gil("ffi.StructuralEqual", BARE, left, right, map_free_vars, False))
 
 
 def structural_hash(value: object, *, map_free_vars: bool = False) -> int:
     """An unsigned 64-bit hash that is equal for structurally equal values."""
-    return int(call_atomically("ffi.StructuralHash", BARE, value, map_free_vars, False)) % 2**64
+    return int(call_keeping_gil("ffi.StructuralHash", BARE, value, map_free_vars, False)) % 2**64

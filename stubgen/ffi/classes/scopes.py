@@ -3,50 +3,54 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from stubgen.ffi import abi
-from stubgen.ffi.calling.decode import BY_VALUE
-from stubgen.ffi.engine.backend import wrapper
-from stubgen.ffi.engine.handles import Wrapper
-
-from .activation import activate, reflected_class
+from .. import abi
+from ..engine import BY_VALUE, engine
+from ..reflection import TypeInfo, type_at
+from ..values.scope import Scope, Wrapper
+from .layout_check import RUN_TIME, check_class, reflected_class
 from .objects import ObjectRef
-from .reflection import TypeInfo, type_at
 
-Finder = Callable[[str], "type[ObjectRef] | None"]
+import_built_in: Callable[[str], object] = str
+"""Imports the module of a built-in class, by the class's name. `stubgen.ffi` sets this."""
 
-BUILT_IN: dict[str, type[ObjectRef]] = {}
-_finders: dict[str, Finder] = {}  # by module, for all packages, in the order of their import
+_built_in: dict[str, type[ObjectRef]] = {}
+_packages: dict[str, PackageClasses] = {}  # by module, in the order of their import
+# By module and key, since the files of one package may each have a `Package` of their own.
+_classes: dict[tuple[str, str], type[ObjectRef]] = {}
+_stand_ins: dict[tuple[str, str], list[type[ObjectRef]]] = {}
 
 
-class ClassScope(dict[int, Wrapper]):
-    """The classes that one package gives to results, by type index and found on demand."""
+class ClassScope(Scope):
+    """The classes that one package gives to results."""
 
-    def __init__(self, find: Finder, module: str | None) -> None:
+    def __init__(self, find: Callable[[str], type[ObjectRef] | None], module: str | None) -> None:
         super().__init__()
         self._find = find
         self._module = module
         self._reflected: dict[tuple[int, type], type[ObjectRef]] = {}
 
-    def __missing__(self, tag: int) -> Wrapper:
+    def wrapper_for(self, tag: int) -> Wrapper:
         if tag in BY_VALUE:
-            return self.setdefault(tag, BY_VALUE[tag])
+            return BY_VALUE[tag]
         cls = self._class_of(type_at(tag))
-        wrap = wrapper(cls, tag, self, activate(cls))
-        if intern := getattr(cls, "_interned_", None):
-            wrap = intern(wrap)
-        return self.setdefault(tag, wrap)
+        wrap = engine.wrapper(cls, tag, self, check_class(cls))
+        intern = getattr(cls, "_interned_", None)
+        return intern(wrap) if intern else wrap
 
     def _class_of(self, live: TypeInfo) -> type[ObjectRef]:
         if live.tag == abi.kTVMFFIObject:
             return ObjectRef
-        if cls := _built_in(live.key) or self._find(live.key):
+        if live.key.startswith("ffi.") and live.key not in _built_in:
+            import_built_in(live.key.rpartition(".")[2])
+        if cls := _built_in.get(live.key) or self._find(live.key):
             return cls
         parent = self._class_of(live.ancestors[-1])
         if (live.tag, parent) not in self._reflected:
-            activate(parent)
+            check_class(parent)
             self._reflected.setdefault((live.tag, parent), reflected_class(live, parent))
         return self._reflected[live.tag, parent]
 
@@ -54,29 +58,63 @@ class ClassScope(dict[int, Wrapper]):
         return _scope_of_module, (self._module,)
 
 
-def _built_in(key: str) -> type[ObjectRef] | None:
-    if key.startswith("ffi.") and key not in BUILT_IN:
-        # Asking for its name imports its module, which registers it.
-        getattr(importlib.import_module("stubgen.ffi"), key.rpartition(".")[2], None)
-    return BUILT_IN.get(key)
-
-
 def _scope_of_module(module: str | None) -> ClassScope:
     if module is None:
         return ANY_PACKAGE
-    scope: ClassScope = importlib.import_module(module)._package.scope
-    return scope
-
-
-def package_scope(module: str, find: Finder) -> ClassScope:
-    _finders[module] = find
-    ANY_PACKAGE.clear()
-    return ClassScope(find, module)
+    importlib.import_module(module)
+    return _packages[module].scope
 
 
 def _find_anywhere(key: str) -> type[ObjectRef] | None:
-    return next(filter(None, (find(key) for find in list(_finders.values()))), None)
+    return next(filter(None, (package.find(key) for package in list(_packages.values()))), None)
 
 
-# For functions that belong to no package: the first imported package that binds a key gives it.
 ANY_PACKAGE = ClassScope(_find_anywhere, None)
+"""For functions that belong to no package: the first imported one that binds a key gives it."""
+
+
+class PackageClasses:
+    """The classes of one package, by type key. Their modules are imported on demand."""
+
+    def __init__(self, module: str, anchor: str, index: Mapping[str, Iterable[str]]) -> None:
+        """`index` gives the keys of each module, whose name may be relative to `anchor`."""
+        self._anchor = anchor
+        self._modules = {key: name for name, keys in index.items() for key in keys}
+        if module.startswith(f"{RUN_TIME}."):
+            self._own, self.scope = _built_in, ANY_PACKAGE
+        else:
+            self._own, self.scope = {}, ClassScope(self.find, module)
+            _packages[module] = self
+            ANY_PACKAGE.clear()
+
+    def _module_of(self, key: str) -> str | None:
+        name = self._modules.get(key)
+        if name is None or not name.startswith("."):
+            return name
+        child = name.lstrip(".")
+        anchor = self._anchor.rsplit(".", len(name) - len(child) - 1)[0]
+        return ".".join(filter(None, (anchor, child)))
+
+    def find(self, key: str) -> type[ObjectRef] | None:
+        if key not in self._own and (module := self._module_of(key)):
+            importlib.import_module(module)
+            return self._own.get(key) or _classes.get((module, key))
+        return self._own.get(key)
+
+    def stand_in(self, key: str, ancestor: type[ObjectRef], asking_module: str) -> type[ObjectRef]:
+        """A base class that the class of `key` replaces when it is registered."""
+        metaclass: Any = type(ancestor)
+        cls: type[ObjectRef] = metaclass(key, (ancestor,), {})
+        _stand_ins.setdefault((self._module_of(key) or asking_module, key), []).append(cls)
+        return cls
+
+    def register(self, key: str, cls: type[ObjectRef]) -> None:
+        self._own[key] = _classes[cls.__module__, key] = cls
+        if self._own is not _built_in:  # the type may have had a reflected class until now
+            self.scope.clear()
+            ANY_PACKAGE.clear()
+        for stand_in in _stand_ins.pop((cls.__module__, key), ()):
+            for child in stand_in.__subclasses__():
+                child.__bases__ = tuple(cls if b is stand_in else b for b in child.__bases__)
+                names = vars(sys.modules[child.__module__])
+                names.update({name: cls for name, value in names.items() if value is stand_in})

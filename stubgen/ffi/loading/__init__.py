@@ -1,1 +1,1 @@
-"""Finding and opening libraries, without letting one abort the process."""
+"""Opening libraries, without letting one abort the process."""

@@ -7,11 +7,9 @@ TVM FFI aborts when a global function or a type is registered twice, and it does
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from contextlib import suppress
 
-from .core import SONAME
-from .elf import ElfFile
-from .linker import loaded_path
+from ..platform import CORE_LIBRARY, LibraryFile, loaded_libraries, loaded_path
 
 _REGISTERING_SYMBOLS = (
     "TVMFFIFunctionSetGlobal",
@@ -19,13 +17,17 @@ _REGISTERING_SYMBOLS = (
     "TVMFFITypeRegisterMetadata",
     "TVMFFITypeRegisterAttr",
 )
-_REHEARSAL_SECONDS = 60
 _REMEDY = "use only one of them in a process"
 
 
-def may_register(elf: ElfFile) -> bool:
+def may_register(file: LibraryFile) -> bool:
     """Whether the library can add to the registry."""
-    return any(map(elf.mentions, _REGISTERING_SYMBOLS))
+    return any(map(file.mentions, _REGISTERING_SYMBOLS))
+
+
+def name_of(file: LibraryFile) -> str:
+    """The name by which other libraries ask for this one."""
+    return file.soname or os.path.basename(file.path)
 
 
 def same_content(first: str, second: str) -> bool:
@@ -37,71 +39,63 @@ def same_content(first: str, second: str) -> bool:
         return False
 
 
-def dependencies(elf: ElfFile) -> list[ElfFile]:
+def dependencies(file: LibraryFile) -> list[LibraryFile]:
     """The library and all that it brings along by its own search path, less libtvm_ffi."""
-    found = {os.path.realpath(elf.path): elf}
-    queue = [elf]
+    found = {os.path.realpath(file.path): file}
+    queue = [file]
     for current in queue:
         for name in current.needed:
             paths = (os.path.realpath(os.path.join(d, name)) for d in current.search_path)
             path = next(filter(os.path.isfile, paths), None)
-            if path and name != SONAME and path not in found:
-                found[path] = ElfFile(path)
+            if path and name != CORE_LIBRARY and path not in found:
+                found[path] = LibraryFile(path)
                 queue.append(found[path])
     return queue
 
 
-def refuse_namesakes(family: list[ElfFile]) -> None:
+def check_soname_conflicts(family: list[LibraryFile]) -> None:
     """Raise if a needed library is loaded from other files: the loader would pick that one."""
     library, *needed = family
-    for elf in filter(may_register, needed):
-        other = loaded_path(elf.soname or os.path.basename(elf.path))
-        if other and not same_content(other, elf.path):
+    for file in filter(may_register, needed):
+        other = loaded_path(name_of(file))
+        if other and not same_content(other, file.path):
             raise OSError(
-                f"cannot load {library.path}: it needs {elf.path}, which clashes with "
+                f"cannot load {library.path}: it needs {file.path}, which clashes with "
                 f"{other}, already loaded; {_REMEDY}"
             )
 
 
-def rehearse(elf: ElfFile, load: Callable[[str], object]) -> None:
-    """Load the library in a forked child, and raise if that kills the child."""
-    import resource
-    import signal
-    import warnings
+def _libraries_that_matter(family: list[LibraryFile]) -> list[str]:
+    """The loaded libraries that can register names, and those that they or `family` need."""
+    files = []
+    for path in loaded_libraries():
+        with suppress(OSError):  # it has been deleted or replaced since
+            files.append(LibraryFile(path))
+    by_name = {name_of(file): file for file in files}
+    wanted = [*family, *filter(may_register, files)]
+    for file in wanted:
+        wanted += {by_name[name] for name in file.needed if name in by_name} - set(wanted)
+    return [file.path for file in files if file in wanted and file.soname != CORE_LIBRARY]
 
-    reader, writer = os.pipe()
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        child = os.fork()
-    if child == 0:
-        try:
-            os.dup2(writer, 1)
-            os.dup2(writer, 2)
-            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-            for number in (signal.SIGABRT, signal.SIGSEGV, signal.SIGALRM):
-                signal.signal(number, signal.SIG_DFL)
-            signal.alarm(_REHEARSAL_SECONDS)  # another thread's lock may be stuck in the child
-            load(elf.path)
-        finally:
-            os._exit(0)
-    os.close(writer)
-    with open(reader, errors="replace") as pipe:
-        output = pipe.read()
-    try:
-        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    except ChildProcessError:  # the program ignores SIGCHLD, so only the words are left
-        status = int("terminate called" in output)
-    if status in (0, -signal.SIGALRM):
+
+def check_by_trial(family: list[LibraryFile]) -> None:
+    """Raise if loading the first of `family` kills a child that has what this process has."""
+    from .trial import trial_load_in_child  # `subprocess` is slow to import
+
+    file = family[0]
+    output = trial_load_in_child(file.path, _libraries_that_matter(family))
+    if output is None:
         return
-    lines = output.strip().splitlines() or [f"exit status {status}"]
+    lines = output.splitlines()
     reason = next((line for line in lines if "possible causes" in line), lines[-1])
     reason = reason.partition(", possible causes")[0].strip()
     if not any(word in reason for word in ("already registered", "Overriding", "Duplicate")):
         raise OSError(
-            f"cannot load {elf.path}: it would abort the process ({reason}); "
+            f"cannot load {file.path}: it would abort the process ({reason}); "
             "load what it needs first, or fix its static initialisers"
         )
-    other = loaded_path(elf.soname or os.path.basename(elf.path))
+    other = loaded_path(name_of(file))
     raise OSError(
-        f"cannot load {elf.path}: it clashes with {other or 'a library'}, already loaded, and "
+        f"cannot load {file.path}: it clashes with {other or 'a library'}, already loaded, and "
         f"would abort the process ({reason}); {_REMEDY}"
     )

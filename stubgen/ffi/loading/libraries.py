@@ -6,14 +6,22 @@ import ctypes
 import os
 import sys
 
+from ..core import open_core
+from ..locate import locate
+from ..platform import (
+    CORE_LIBRARY,
+    LibraryFile,
+    fork_safe_lock,
+    is_missing_symbol,
+    loaded_path,
+    make_global,
+    open_library,
+    path_of,
+)
 from . import clashes
-from .core import SONAME, open_core
-from .elf import ElfFile
-from .linker import dlopen, loaded_path, path_of
-from .locate import locate
-from .locks import fork_safe_lock
 
-_lock = fork_safe_lock()
+LOADING = fork_safe_lock(delays_fork=True)
+"""Held while any library is being opened or linked."""
 _loaded: dict[str, ctypes.CDLL] = {}
 _registrars: set[str] = set()  # real paths of the loaded files that can add to the registry
 
@@ -25,40 +33,40 @@ def load_library(library: str | os.PathLike[str]) -> ctypes.CDLL:
     """
     open_core()
     path = os.path.realpath(locate(library))
-    with _lock:
+    with LOADING:
         if path not in _loaded:
-            handle = open_handle(ElfFile(path))
+            handle = open_handle(LibraryFile(path))
             _loaded[path] = ctypes.CDLL(path_of(handle), handle=handle)
         return _loaded[path]
 
 
-def open_handle(elf: ElfFile) -> int:
-    """A new `dlopen` reference to a library, unless that would abort the process."""
-    with _lock:
-        return _open(open_core()._name if elf.soname == SONAME else check_loadable(elf))
+def open_handle(file: LibraryFile) -> int:
+    """A new reference to a library, unless that would abort the process."""
+    with LOADING:
+        return _open(open_core()._name if file.soname == CORE_LIBRARY else check_loadable(file))
 
 
-def check_loadable(elf: ElfFile) -> str:
-    """The path to open for this library: its own, or that of an identical, loaded registrar.
+def check_loadable(file: LibraryFile) -> str:
+    """The path to open for this library: its own, or that of an identical, loaded copy.
 
     Raises OSError where opening it would abort the process.
     """
-    family = clashes.dependencies(elf)
+    family = clashes.dependencies(file)
     registrars = {os.path.realpath(e.path) for e in family if clashes.may_register(e)}
     if not registrars:
-        return elf.path
-    with _lock:
-        if not loaded_path(elf.path):
-            namesake = loaded_path(elf.soname or os.path.basename(elf.path))
-            for other in filter(None, (namesake, *_registrars)):
-                if clashes.same_content(other, elf.path) and loaded_path(other):
+        return file.path
+    with LOADING:
+        if not loaded_path(file.path):
+            same_name = loaded_path(clashes.name_of(file))
+            for other in filter(None, (same_name, *_registrars)):
+                if clashes.same_content(other, file.path) and loaded_path(other):
                     return other
-            clashes.refuse_namesakes(family)
-            strangers = namesake or _registrars - registrars or "tvm_ffi" in sys.modules
-            if strangers and not all(map(loaded_path, registrars)):
-                clashes.rehearse(elf, _open)
+            clashes.check_soname_conflicts(family)
+            may_clash = same_name or _registrars - registrars or "tvm_ffi" in sys.modules
+            if may_clash and not all(map(loaded_path, registrars)):
+                clashes.check_by_trial(family)
         _registrars.update(registrars)
-    return elf.path
+    return file.path
 
 
 def note_python_registration() -> None:
@@ -69,15 +77,15 @@ def note_python_registration() -> None:
 def share_symbols() -> None:
     """Let libraries loaded from now on use the symbols of those that `load_library` loaded."""
     for library in list(_loaded.values()):
-        ctypes.CDLL(library._name, os.RTLD_GLOBAL | os.RTLD_NOLOAD)
+        make_global(library._name)
 
 
 def _open(path: str, *, retry: bool = True) -> int:
     # Local first: unrelated libraries that define one symbol must each keep their own.
     try:
-        return dlopen(path, os.RTLD_LOCAL)
+        return open_library(path)
     except OSError as error:
-        if retry and "undefined symbol" in str(error):
+        if retry and is_missing_symbol(error):
             share_symbols()
             return _open(path, retry=False)
         raise OSError(

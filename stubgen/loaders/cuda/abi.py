@@ -4,7 +4,7 @@
 # isort: off
 import ctypes
 
-from stubgen.ffi import cdecl
+from ...ffi import cdecl
 
 # isort: on
 # tvm-ffi-stubgen(end)

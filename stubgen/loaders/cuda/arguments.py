@@ -8,9 +8,8 @@ import struct
 from collections.abc import Iterable
 from typing import Any
 
-from stubgen import ffi
-from stubgen.ffi.calling import dlpack
-
+from ... import ffi
+from ...ffi.internal import dlpack
 from .context import Context
 from .images import Kind, Parameter
 

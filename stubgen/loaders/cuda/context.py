@@ -9,10 +9,9 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from typing import NoReturn
 
-from stubgen import ffi
-from stubgen.ffi.builtin.shapes import ShapeLike, measure
-from stubgen.loaders import transfers
-
+from ... import ffi
+from ...ffi.internal import ShapeLike, measure
+from .. import transfers
 from . import abi
 from .driver import api, check, release_with
 

@@ -9,14 +9,13 @@ import weakref
 from collections.abc import Callable
 from contextlib import suppress
 
-from stubgen.ffi.cdecl import MissingSymbolError
-from stubgen.ffi.loading.elf import ElfFile
-from stubgen.ffi.loading.locate import SEARCH_PATH_VARIABLE
-
+from ...ffi.cdecl import MissingSymbolError
+from ...ffi.internal import SEARCH_PATH_VARIABLE, platform
 from . import abi
 
-SONAME = "libcuda.so.1"
+SONAME = platform.CUDA_DRIVER
 
+_FILE_NAMES = (SONAME, platform.library_file_names("cuda")[0])
 _REMEDY = f"install the NVIDIA driver, or name the folder of its {SONAME} in {SEARCH_PATH_VARIABLE}"
 _NAMES = {code: name for name, code in vars(abi).items() if name.startswith("CUDA_ERROR_")}
 _log = logging.getLogger(__package__)
@@ -36,11 +35,11 @@ class CudaUnavailableError(CudaError):
 
 def _open_library() -> ctypes.CDLL:
     folders = filter(None, os.environ.get(SEARCH_PATH_VARIABLE, "").split(os.pathsep))
-    paths = [os.path.join(folder, name) for folder in folders for name in (SONAME, "libcuda.so")]
+    paths = [os.path.join(folder, name) for folder in folders for name in _FILE_NAMES]
     path = next(filter(os.path.isfile, paths), None)
     try:
         if path:
-            ElfFile(path)  # the dynamic loader dies on a file that is cut short
+            platform.LibraryFile(path)  # the dynamic loader dies on a file that is cut short
         return ctypes.CDLL(path or SONAME)
     except OSError as error:
         looked = path or ", ".join([*paths, f"{SONAME} on the system's library path"])

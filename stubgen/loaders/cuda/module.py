@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import ctypes
 import os
-import threading
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Self
 
-from stubgen.ffi.cdecl import MissingSymbolError
-
+from ...ffi.cdecl import MissingSymbolError
+from ...ffi.internal import platform
 from . import abi, arguments, images
 from .context import Context, Resource
 from .driver import CudaError, api, check
@@ -23,7 +22,7 @@ _LOG_OPTIONS = (
     abi.CU_JIT_INFO_LOG_BUFFER,
     abi.CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES,
 )
-_shared_memory_lock = threading.Lock()
+_shared_memory_lock = platform.fork_safe_lock()
 
 
 def _require_context(context: object) -> None:

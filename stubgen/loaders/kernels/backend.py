@@ -6,18 +6,13 @@ import functools
 from collections.abc import Callable
 from ctypes import CFUNCTYPE, c_char_p, c_int, c_size_t, c_uint64
 
-from stubgen.ffi import abi
-from stubgen.ffi.calling.errors import set_raised
-from stubgen.ffi.engine.entry_points import entry_point
-from stubgen.ffi.loading.core import api
-from stubgen.ffi.loading.linker import libc
-
+from ...ffi import abi
+from ...ffi.internal import api, c_function, platform, set_raised
 from . import parallel
 
 WORKSPACE_ALIGNMENT = 64  # what compiled kernels assume
 
-_aligned_alloc = CFUNCTYPE(c_size_t, c_size_t, c_size_t)(("aligned_alloc", libc))
-_free = CFUNCTYPE(None, c_size_t)(("free", libc))
+_free = CFUNCTYPE(None, c_size_t)(platform.free_function())
 
 
 def _allocate(device_type: int, device_id: int, size: int, code: int, bits: int) -> int:
@@ -26,11 +21,10 @@ def _allocate(device_type: int, device_id: int, size: int, code: int, bits: int)
             f"the built-in back end has no workspaces on device type {device_type}; "
             "load libtvm_runtime before the kernel"
         )
-    rounded = max(-(-size // WORKSPACE_ALIGNMENT), 1) * WORKSPACE_ALIGNMENT
-    address = _aligned_alloc(WORKSPACE_ALIGNMENT, rounded) if rounded < 2**63 else 0
-    if not address:
-        raise MemoryError(f"cannot allocate a workspace of {size} bytes")
-    return int(address)
+    try:
+        return platform.allocate_aligned(size, WORKSPACE_ALIGNMENT)
+    except MemoryError:
+        raise MemoryError(f"cannot allocate a workspace of {size} bytes") from None
 
 
 def _release(device_type: int, device_id: int, address: int) -> int:
@@ -76,15 +70,4 @@ def filling_for(slot: str) -> int:
         raise RuntimeError(f"the kernel called {slot[2:]}, which nothing provides; {remedy}")
 
     prototype, function, failure = _SLOTS.get(slot) or (CFUNCTYPE(c_int), refuse, -1)
-
-    def run(*args: object) -> int:
-        try:
-            return function(*args)
-        except BaseException as error:  # noqa: BLE001
-            try:
-                set_raised(error)
-            except BaseException:  # noqa: BLE001, S110
-                pass  # out of stack or memory; the kernel must still learn of the failure
-            return failure
-
-    return entry_point(prototype, run)
+    return c_function(prototype, function, set_raised, failure)

@@ -2,26 +2,17 @@
 
 from __future__ import annotations
 
-import _thread
 import os
 import weakref
 
-from stubgen.ffi import Module
-from stubgen.ffi.calling.calls import call_core
-from stubgen.ffi.classes.scopes import ANY_PACKAGE
-from stubgen.ffi.engine.lifetimes import tie
-from stubgen.ffi.engine.memory import pointer_at, set_pointer_at
-from stubgen.ffi.loading.core import open_core
-from stubgen.ffi.loading.linker import path_of
-from stubgen.loaders.mapping import Mapping, open_mapping
-
-from .abilities import dlsym
+from ...ffi import Module
+from ...ffi.internal import ANY_PACKAGE, LOADING, call_core, engine, memory, open_core, platform
+from ..mapping import Mapping, open_mapping
 
 _CONTEXT_SLOT = "__tvm_ffi__library_ctx"
 _OLD_CONTEXT_SLOT = "__tvm_module_ctx"
 _VTABLE_POINTER_SIZE = 8  # the slot takes a C++ ModuleObj*, which starts before the header
 
-_lock = _thread.RLock()
 _by_handle: weakref.WeakValueDictionary[int, LinkedLibrary] = weakref.WeakValueDictionary()
 _kept: set[LinkedLibrary] = set()
 
@@ -35,7 +26,7 @@ class LinkedLibrary:
         self.root = _load_tree(mapping)
         """The top of the embedded modules, which is nearly always `own`."""
         self.own = _find_library(self.root) or self.root
-        tie(self.own._handle_, mapping)
+        engine.tie(self.own._handle_, mapping)
         self._context = self._make_context()
         _fill_empty_slots(mapping)
 
@@ -53,7 +44,9 @@ class LinkedLibrary:
             _import(context, imported)
         self.mapping.referents.append(context)
         for slot in slots:
-            set_pointer_at(self.mapping.address(slot), context._handle_ - _VTABLE_POINTER_SIZE)
+            memory.set_pointer_at(
+                self.mapping.address(slot), context._handle_ - _VTABLE_POINTER_SIZE
+            )
         return context
 
     def add_import(self, other: Module) -> None:
@@ -75,7 +68,7 @@ class LinkedLibrary:
 def link(path: str | os.PathLike[str]) -> LinkedLibrary:
     open_core()
     mapping = open_mapping(path)
-    with _lock:
+    with LOADING:
         library = _by_handle.get(mapping.handle)
         if library is None:
             library = _by_handle[mapping.handle] = LinkedLibrary(mapping)
@@ -100,9 +93,9 @@ def _load_tree(mapping: Mapping) -> Module:
     """Also fills the slots that libtvm_runtime has offered to fill, if it is loaded."""
     # TVM FFI overwrites the context slot even when it fails, and even that of a dependency.
     slot = mapping.address(_CONTEXT_SLOT)
-    before = slot and pointer_at(slot)
+    before = slot and memory.pointer_at(slot)
     try:
-        return _native_module(path_of(mapping.handle))
+        return _native_module(platform.path_of(mapping.handle))
     except RuntimeError as error:
         raise OSError(
             f"cannot load the modules embedded in {mapping.path}: {error}; "
@@ -110,7 +103,7 @@ def _load_tree(mapping: Mapping) -> Module:
         ) from None
     finally:
         if slot:
-            set_pointer_at(slot, before)
+            memory.set_pointer_at(slot, before)
 
 
 def _find_library(module: Module) -> Module | None:
@@ -121,8 +114,8 @@ def _find_library(module: Module) -> Module | None:
 
 def _fill_empty_slots(mapping: Mapping) -> None:
     for name in mapping.variables:
-        if name.startswith("__TVM") and not pointer_at(slot := mapping.address(name)):
+        if name.startswith("__TVM") and not memory.pointer_at(slot := mapping.address(name)):
             from .backend import filling_for  # brings in threading, which few programs need
 
-            in_core = dlsym(open_core()._handle, os.fsencode(name[2:]))
-            set_pointer_at(slot, in_core or filling_for(name))
+            in_core = platform.find_symbol(open_core()._handle, name[2:])
+            memory.set_pointer_at(slot, in_core or filling_for(name))

@@ -7,12 +7,9 @@ import struct
 from collections.abc import Callable
 from typing import Any
 
-from stubgen.ffi import DataType, Device, Tensor, convert, from_dlpack
-from stubgen.ffi.calling.errors import take_raised
-from stubgen.ffi.calling.scalars import unpack_device, unpack_dtype
-from stubgen.ffi.engine.memory import HEADER_SIZE, byte_array, bytes_at
-from stubgen.loaders.mapping import Mapping
-
+from ...ffi import DataType, Device, Tensor, convert, from_dlpack
+from ...ffi.internal import memory, take_raised, unpack_device, unpack_dtype
+from ..mapping import Mapping
 from .linking import LinkedLibrary
 
 ENTRY_NAME = "__tvm_main__"
@@ -60,7 +57,7 @@ def _encode(value: Any, lent: list[Any]) -> tuple[int, bytes]:
     """A type code and a TVMValue, which may point into what is added to `lent`."""
     if hasattr(value, "__dlpack__"):
         lent.append(value if isinstance(value, Tensor) else from_dlpack(value))
-        return _TENSOR, _pack_word(lent[-1]._handle_ + HEADER_SIZE)
+        return _TENSOR, _pack_word(lent[-1]._handle_ + memory.HEADER_SIZE)
     match value if type(value) in (int, float, str) else convert(value):  # NumPy scalars and such
         case None:
             return _NULL, b""
@@ -77,10 +74,10 @@ def _encode(value: Any, lent: list[Any]) -> tuple[int, bytes]:
         case str(text):
             if "\0" in text:
                 raise ValueError("a string of the older ABI ends at a NUL; pass bytes instead")
-            lent.append(byte_array(text))
+            lent.append(memory.byte_array(text))
             return _STRING, _pack_word(lent[-1].data)
         case bytes(content):
-            lent.append(byte_array(content))
+            lent.append(memory.byte_array(content))
             return _BYTES, _pack_word(ctypes.addressof(lent[-1]))
     raise TypeError(
         f"a kernel of the older ABI cannot take a {type(value).__name__}; "
@@ -97,7 +94,7 @@ _DECODERS: dict[int, Callable[[int], Any]] = {
     _DTYPE: lambda bits: unpack_dtype(_pack_word(bits)[:4]),
     _DEVICE: lambda bits: unpack_device(_pack_word(bits)),
     _STRING: lambda bits: ctypes.string_at(bits).decode("utf-8", "surrogateescape"),
-    _BYTES: bytes_at,
+    _BYTES: memory.bytes_at,
 }
 
 
@@ -107,7 +104,7 @@ def _decode(code: int, bits: int, lent: list[Any]) -> Any:
     if code in _DECODERS:
         return _DECODERS[code](bits)
     for value in lent if code == _TENSOR else ():
-        if isinstance(value, Tensor) and value._handle_ + HEADER_SIZE == bits:
+        if isinstance(value, Tensor) and value._handle_ + memory.HEADER_SIZE == bits:
             return value
     raise TypeError(
         f"the kernel returned a value of the old type code {code}, which has no counterpart; "

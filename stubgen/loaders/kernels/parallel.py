@@ -7,8 +7,7 @@ import os
 import threading
 from queue import SimpleQueue
 
-from stubgen.ffi.calling.errors import take_raised
-from stubgen.ffi.engine.entry_points import shutdown
+from ...ffi.internal import platform, shutdown, take_raised
 
 _Task = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t)
 
@@ -69,7 +68,7 @@ class _Team:
 
 _Inbox = SimpleQueue[tuple[_Team, int]]
 _idle: list[_Inbox] = []
-os.register_at_fork(after_in_child=_idle.clear)  # a child has none of the threads
+platform.after_fork(_idle.clear)  # a child has none of the threads
 
 
 class _Worker(threading.Thread):
@@ -96,13 +95,13 @@ def _default_size() -> int:
         value = os.environ.get(variable, "")
         if value.isdecimal() and int(value):
             return int(value)
-    return len(os.sched_getaffinity(0))
+    return platform.usable_cpus()
 
 
 def _hire(count: int) -> list[_Inbox]:
     """Up to `count` idle threads: fewer when no more can be started, or wake."""
     hired: list[_Inbox] = []
-    while len(hired) < count and not shutdown.done:
+    while len(hired) < count and not shutdown.begun:
         try:
             hired.append(_idle.pop())
         except IndexError:

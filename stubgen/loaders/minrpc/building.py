@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
-from stubgen.ffi.loading.locate import locate, package_folders
+from ...ffi.internal import locate, package_folders
 
 _Path: TypeAlias = str | os.PathLike[str]
 
@@ -47,7 +47,7 @@ def with_minrpc(
     flags = [
         "-std=c++17",
         *(f"-I{include}" for include in includes),
-        *(f"-Wl,-rpath={os.path.dirname(library)}" for library in libraries),
+        *(word for library in libraries for word in _rpath_option(os.path.dirname(library))),
         # The server finds libtvm_runtime's functions by name, so the linker sees no use for it.
         "-Wl,--no-as-needed",
         "-lstdc++",
@@ -71,6 +71,11 @@ def with_minrpc(
     vars(fcompile)["need_system_lib"] = True
     fcompile.__name__ = fcompile.__qualname__ = "with_minrpc"
     return fcompile
+
+
+def _rpath_option(folder: str) -> list[str]:
+    # The compiler splits what follows -Wl at each comma.
+    return ["-Xlinker", f"-rpath={folder}"] if "," in folder else [f"-Wl,-rpath={folder}"]
 
 
 def _words(value: _Path | Iterable[_Path]) -> list[str]:

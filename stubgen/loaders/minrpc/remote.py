@@ -5,9 +5,8 @@ from __future__ import annotations
 import ctypes
 from typing import Any, NoReturn
 
-from stubgen import ffi
-from stubgen.ffi import abi
-
+from ... import ffi
+from ...ffi import abi
 from . import wire
 from .channel import Channel
 from .wire import Code

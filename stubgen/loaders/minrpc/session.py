@@ -7,11 +7,10 @@ import os
 from collections.abc import Iterator
 from typing import Any, Self
 
-from stubgen import ffi
-from stubgen.ffi import abi
-from stubgen.ffi.builtin.shapes import ShapeLike, measure
-from stubgen.loaders import transfers
-
+from ... import ffi
+from ...ffi import abi
+from ...ffi.internal import ShapeLike, measure
+from .. import transfers
 from . import wire
 from .channel import Channel, ServerError
 from .remote import RemoteFunction, RemoteTensor, adopt, form_in

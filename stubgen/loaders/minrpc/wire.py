@@ -9,9 +9,9 @@ import operator
 import struct
 from typing import Any, NamedTuple
 
-from stubgen import ffi
-from stubgen.ffi import abi
-from stubgen.ffi.calling.scalars import unpack_device, unpack_dtype
+from ... import ffi
+from ...ffi import abi
+from ...ffi.internal import unpack_device, unpack_dtype
 
 VERSION = b"0.8.0"
 HEADER = struct.Struct("<Qi")  # the length of all that follows it, and a Code

@@ -17,11 +17,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stubgen.ffi.core import open_core
 from stubgen.ffi.loading.clashes import dependencies
-from stubgen.ffi.loading.core import SONAME, open_core
-from stubgen.ffi.loading.elf import ElfFile
 from stubgen.ffi.loading.libraries import load_library
-from stubgen.ffi.loading.locate import locate, split_package
+from stubgen.ffi.locate import locate, split_package
+from stubgen.ffi.platform import CORE_LIBRARY, LibraryFile
 from stubgen.problems import Problem, StubgenError
 from stubgen.schema.model import Library, Schema
 from stubgen.schema.registry import reflect
@@ -31,7 +31,7 @@ from stubgen.schema.registry.reader import ending
 
 class _File(NamedTuple):
     location: str  # PACKAGE:NAME or an absolute path
-    elf: ElfFile
+    elf: LibraryFile
 
 
 def read(libraries: Sequence[str]) -> Schema:
@@ -72,11 +72,11 @@ def _find_files(libraries: Sequence[str]) -> dict[str, _File]:
     problems = []
     for library in sorted(libraries, key=lambda text: (not split_package(text), text)):
         try:
-            elf = ElfFile(locate(library))
+            elf = LibraryFile(locate(library))
         except OSError as error:
             problems.append(_problem(library, error))
             continue
-        if elf.soname == SONAME or any(
+        if elf.soname == CORE_LIBRARY or any(
             os.path.samefile(f.elf.path, elf.path) for f in files.values()
         ):
             continue

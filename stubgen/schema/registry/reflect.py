@@ -5,13 +5,13 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Iterable, Mapping
 
-from stubgen.ffi import abi
-from stubgen.ffi.calling.decode import decode
-from stubgen.ffi.calling.errors import check
-from stubgen.ffi.classes import reflection
-from stubgen.ffi.classes.reflection import FieldInfo, TypeInfo
-from stubgen.ffi.engine.memory import new_result
-from stubgen.ffi.loading.elf import ElfFile
+from stubgen.ffi import abi, reflection
+from stubgen.ffi.engine import BARE
+from stubgen.ffi.platform import LibraryFile
+from stubgen.ffi.reflection import FieldInfo, TypeInfo
+from stubgen.ffi.values.decode import decode
+from stubgen.ffi.values.errors import check
+from stubgen.ffi.values.memory import new_result
 from stubgen.schema.layout import HEADER_SIZE
 from stubgen.schema.model import (
     Constructor,
@@ -65,7 +65,7 @@ def schema(providers: Providers, libraries: dict[str, Library]) -> Schema:
     return Schema(libraries, types, functions)
 
 
-def exports(library: ctypes.CDLL, elf: ElfFile, name: str) -> tuple[Function, ...]:
+def exports(library: ctypes.CDLL, elf: LibraryFile, name: str) -> tuple[Function, ...]:
     """The functions that a library exports as symbols, with the metadata and docs it carries."""
     symbols = elf.defined_symbols()  # `dlsym` alone would find those of its dependencies too
 
@@ -74,7 +74,7 @@ def exports(library: ctypes.CDLL, elf: ElfFile, name: str) -> tuple[Function, ..
             return ""
         result = new_result()
         check(library[symbol](None, None, 0, result))
-        return str(decode(result, reflection.BARE))
+        return str(decode(result, BARE))
 
     return tuple(
         Function(

@@ -10,7 +10,7 @@ import tomllib
 import pytest
 
 from stubgen.ffi import cdecl
-from stubgen.ffi.loading.elf import ElfFile
+from stubgen.ffi.platform.elf import ElfFile
 from stubgen.loaders import cuda
 from stubgen.loaders.cuda import abi, driver
 from tests.loaders.cuda.double import EXAMPLE, Double

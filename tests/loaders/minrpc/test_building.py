@@ -59,6 +59,20 @@ def test_what_a_compile_function_is_given():
     assert fcompile("out", "kernel.o")[1:3] == (files, options[:-1])
 
 
+def test_libraries_in_a_folder_with_a_comma_are_linked(tmp_path, monkeypatch):
+    folder = tmp_path / "a,b"
+    folder.mkdir()
+    (folder / "libtvm_runtime.so").symlink_to(package_dir("tvm") / "lib/libtvm_runtime.so")
+    monkeypatch.setenv("STUBGEN_LIBRARY_PATH", str(folder))
+    (tmp_path / "main.c").write_text("int main(void) { return 0; }")
+
+    def link_without_the_server(output, files, options):
+        succeed("c++", "-o", output, tmp_path / "main.c", *options, *files[1:])
+
+    minrpc.with_minrpc(link_without_the_server)(tmp_path / "program", [])
+    assert str(folder) in succeed("ldd", tmp_path / "program").stdout
+
+
 def test_a_compiler_that_is_absent_or_fails(tmp_path):
     with pytest.raises(FileNotFoundError, match="cannot find the compiler"):
         minrpc.with_minrpc(tmp_path / "absent++")(tmp_path / "server", [])

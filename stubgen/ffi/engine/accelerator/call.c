@@ -1,135 +1,69 @@
-// Calling native functions, and the callable that stands for a generated wrapper.
+// One call of a native function.
 #include "accelerator.h"
 
-enum { STACK_ARGS = 8 };
+typedef struct {
+  int owned;  // the cell holds a reference that must be released after the call
+} Argument;
 
-static inline PyObject* call_with(Handle* function, PyObject* const* args, Py_ssize_t count,
-                                  Cell* cells, char* owned) {
-  PyObject *frame = NULL, *value = NULL;
+static inline PyObject* call_with(Object* function, PyObject* const* args, Py_ssize_t count,
+                                  PyObject* scope, int keep_gil, Cell* cells, Argument* kept) {
+  Frame frame = {scope};
+  PyObject* value = NULL;
   Py_ssize_t done = 0;
   for (; done < count; done++) {
-    Encoded outcome = encode(args[done], &cells[done], function->scope, &frame);
+    Encoded outcome = encode(args[done], &cells[done], &frame);
     if (outcome == FAILED) break;
-    owned[done] = outcome == OWNED;
+    kept[done].owned = outcome == OWNED;
   }
+  enter_native();
   if (done == count) {
-    Cell result = {0};
-    int failed;
-    Py_BEGIN_ALLOW_THREADS
-    failed = (*BODY(SafeCall, function->object))(function->object, cells, count, &result);
-    Py_END_ALLOW_THREADS
-    value = failed ? raise_native_error() : decode(&result, function->scope);
+    Cell result;
+    PyThreadState* thread = keep_gil ? NULL : PyEval_SaveThread();
+    int failed = invoke(function, cells, (int32_t)count, &result);
+    if (thread) PyEval_RestoreThread(thread);
+    value = failed ? raise_native_error() : decode(&result, scope);
   }
-  // The caller still holds what these were made of, so no destructor of note runs here.
   while (done--) {
-    if (owned[done]) native.release(cells[done].object);
+    if (!kept[done].owned) continue;
+    // The caller usually holds what a temporary was made of, so no destructor of note runs here.
+    if (frame.may_own_last) {
+      release(cells[done].object);
+    } else {
+      native.release(cells[done].object);
+    }
   }
-  Py_XDECREF(frame);
+  leave_native();
   return value;
 }
 
-PyObject* call_function(Handle* function, PyObject* const* args, Py_ssize_t count) {
-  if (!object_of(function)) return NULL;
-  if (function->object->tag != TAG_FUNCTION) {
-    return PyErr_Format(PyExc_TypeError, "a %s is not callable", Py_TYPE(function)->tp_name);
+PyObject* call(PyObject* handle, PyObject* const* args, Py_ssize_t count, PyObject* scope,
+               int keep_gil) {
+  Object* function = ((Handle*)handle)->object;
+  if (!function && !object_of(handle)) return NULL;
+  if (function->tag != TAG_FUNCTION) {
+    return PyErr_Format(PyExc_TypeError, "%R is no native function", handle);
   }
   if (count <= STACK_ARGS) {
     Cell cells[STACK_ARGS];
-    char owned[STACK_ARGS];
-    return call_with(function, args, count, cells, owned);
+    Argument kept[STACK_ARGS];
+    return call_with(function, args, count, scope, keep_gil, cells, kept);
   }
-  Cell* cells = count <= INT32_MAX ? PyMem_Malloc(count * (sizeof(Cell) + 1)) : NULL;
+  Cell* cells = count <= INT32_MAX ? PyMem_Malloc(count * (sizeof(Cell) + sizeof(Argument))) : NULL;
   if (!cells) return PyErr_NoMemory();
-  PyObject* value = call_with(function, args, count, cells, (char*)(cells + count));
+  Argument* kept = (Argument*)(cells + count);
+  PyObject* value = call_with(function, args, count, scope, keep_gil, cells, kept);
   PyMem_Free(cells);
   return value;
 }
 
-// Bound(resolve, fallback, fewest, most) calls what `resolve` finds when it is given that many
-// positional arguments. Keywords, defaults and mistakes go to `fallback`.
-typedef struct {
-  PyObject_HEAD
-  vectorcallfunc vectorcall;
-  Handle* function;
-  Py_ssize_t fewest, most;
-  PyObject *resolve, *fallback, *attributes, *weak_references;
-} Bound;
-
-static PyObject* bound_call(Bound* self, PyObject* const* args, size_t flags, PyObject* keywords) {
-  Py_ssize_t count = PyVectorcall_NARGS(flags);
-  if (keywords || count < self->fewest || count > self->most) {
-    return PyObject_Vectorcall(self->fallback, args, flags, keywords);
-  }
-  if (!self->function) {
-    PyObject* found = PyObject_CallNoArgs(self->resolve);
-    if (!found) return NULL;
-    if (self->function) {  // another thread was quicker
-      Py_DECREF(found);
-    } else {
-      self->function = (Handle*)found;
-    }
-  }
-  return call_function(self->function, args, count);
+PyObject* call_with_tuple(PyObject* function, PyObject* args, PyObject* scope, int keep_gil) {
+  Py_ssize_t count = Py_SIZE(args);
+  PyObject* few[STACK_ARGS];
+  few[0] = NULL;
+  PyObject** items = count <= STACK_ARGS ? few : PyMem_New(PyObject*, count);
+  if (!items) return PyErr_NoMemory();
+  for (Py_ssize_t i = 0; i < count; i++) items[i] = PyTuple_GetItem(args, i);
+  PyObject* value = call(function, items, count, scope, keep_gil);
+  if (items != few) PyMem_Free(items);
+  return value;
 }
-
-static PyObject* bound_new(PyTypeObject* type, PyObject* args, PyObject* keywords) {
-  PyObject *resolve, *fallback;
-  Py_ssize_t fewest, most;
-  if (!PyArg_ParseTuple(args, "OOnn", &resolve, &fallback, &fewest, &most)) return NULL;
-  Bound* self = (Bound*)type->tp_alloc(type, 0);
-  if (!self) return NULL;
-  self->vectorcall = (vectorcallfunc)bound_call;
-  self->fewest = fewest;
-  self->most = most;
-  self->resolve = Py_NewRef(resolve);
-  self->fallback = Py_NewRef(fallback);
-  return (PyObject*)self;
-}
-
-static int bound_traverse(Bound* self, visitproc visit, void* arg) {
-  Py_VISIT(self->function);
-  Py_VISIT(self->resolve);
-  Py_VISIT(self->fallback);
-  Py_VISIT(self->attributes);
-  return 0;
-}
-
-static void bound_dealloc(Bound* self) {
-  PyObject_GC_UnTrack(self);
-  if (self->weak_references) PyObject_ClearWeakRefs((PyObject*)self);
-  Py_XDECREF(self->function);
-  Py_DECREF(self->resolve);
-  Py_DECREF(self->fallback);
-  Py_XDECREF(self->attributes);
-  Py_TYPE(self)->tp_free(self);
-}
-
-static PyObject* bound_get(PyObject* self, PyObject* instance, PyObject* owner) {
-  return instance && instance != Py_None ? PyMethod_New(self, instance) : Py_NewRef(self);
-}
-
-static PyObject* bound_repr(Bound* self) { return PyObject_Repr(self->fallback); }
-
-// Pickled by name, as a function is.
-static PyObject* bound_reduce(PyObject* self, PyObject* unused) {
-  return PyObject_GetAttrString(self, "__qualname__");
-}
-
-PyTypeObject BoundType = {
-    PyVarObject_HEAD_INIT(NULL, 0)
-    .tp_name = "stubgen.ffi.engine._accelerator.Bound",
-    .tp_basicsize = sizeof(Bound),
-    .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_HAVE_VECTORCALL |
-                Py_TPFLAGS_METHOD_DESCRIPTOR,
-    .tp_new = bound_new,
-    .tp_call = PyVectorcall_Call,
-    .tp_vectorcall_offset = offsetof(Bound, vectorcall),
-    .tp_dictoffset = offsetof(Bound, attributes),
-    .tp_weaklistoffset = offsetof(Bound, weak_references),
-    .tp_traverse = (traverseproc)bound_traverse,
-    .tp_dealloc = (destructor)bound_dealloc,
-    .tp_descr_get = bound_get,
-    .tp_repr = (reprfunc)bound_repr,
-    .tp_getset = (PyGetSetDef[]){{"__dict__", PyObject_GenericGetDict}, {NULL}},
-    .tp_methods = (PyMethodDef[]){{"__reduce__", bound_reduce, METH_NOARGS}, {NULL}},
-};

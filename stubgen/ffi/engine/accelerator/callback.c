@@ -1,92 +1,101 @@
 // Python callables as native functions.
 #include "accelerator.h"
 
-enum { STACK_ARGS = 8 };
-
-// Static destructors and native threads outlive the interpreter, and must not enter it then.
-static int python_is_alive(void) { return Py_IsInitialized() || PyGILState_GetThisThreadState(); }
-
-static int is_common(const Cell* args, int32_t count) {
-  for (int32_t i = 0; i < count; i++) {
-    int32_t tag = args[i].tag;
-    if (tag > TAG_FLOAT && tag != TAG_SMALL_STR && tag < TAG_FIRST_OBJECT) return 0;
-  }
-  return count <= STACK_ARGS;
+// A bare DLTensor is only lent, so it comes as a view that is emptied when the callback returns.
+static PyObject* lend_view(const Cell* cell, PyObject* scope, Object** view) {
+  PyObject* handle = PyObject_CallFunction(hooks.view_of, "n", (Py_ssize_t)cell->pointer);
+  if (!handle) return NULL;
+  retain(*view = PyLong_AsVoidPtr(handle));
+  Py_DECREF(handle);
+  return wrap(*view, scope);
 }
 
-static int store_result(PyObject* value, PyObject* scope, Cell* result) {
-  PyObject* frame = NULL;
-  Cell cell;
-  Encoded outcome = encode(value, &cell, scope, &frame);
-  if (outcome == BORROWED && cell.tag >= TAG_FIRST_OBJECT) retain(cell.object);
-  if (outcome != FAILED) *result = cell;
-  Py_XDECREF(frame);
-  return outcome == FAILED ? -1 : 0;
+static void revoke_view(Object* view) {
+  static int64_t zero;
+  Tensor* tensor = BODY(Tensor, view);
+  tensor->data = NULL;
+  tensor->byte_offset = 0;
+  tensor->ndim = 1;
+  tensor->shape = tensor->strides = &zero;
+  release(view);
 }
 
-static int run(PyObject* target, PyObject* scope, const Cell* args, int32_t count, Cell* result) {
-  if (!is_common(args, count)) {
-    PyObject* done = PyObject_CallFunction(hooks.run_callback, "OOnin", target, scope,
-                                           (Py_ssize_t)args, count, (Py_ssize_t)result);
-    Py_XDECREF(done);
-    return done ? 0 : -1;
+static int run(Kept* callback, const Cell* args, int32_t count, Cell* result) {
+  void* few[2 * STACK_ARGS];
+  few[0] = NULL;
+  void** room = count <= STACK_ARGS ? few : PyMem_New(void*, 2 * (size_t)count);
+  if (!room) {
+    PyErr_NoMemory();
+    return -1;
   }
-  PyObject* values[STACK_ARGS];
+  PyObject** values = (PyObject**)room;
+  Object** views = (Object**)room + count;
   int32_t done = 0;
-  for (; done < count; done++) {
-    Cell cell = args[done];
-    if (cell.tag >= TAG_FIRST_OBJECT) retain(cell.object);
-    if (!(values[done] = decode(&cell, scope))) break;
+  int failed = 0;
+  for (; done < count && !failed; done++) {
+    views[done] = NULL;
+    values[done] = args[done].tag == TAG_LENT_TENSOR && args[done].pointer
+                       ? lend_view(&args[done], callback->scope, &views[done])
+                       : decode_borrowed(&args[done], callback->scope);
+    failed = !values[done];
   }
-  PyObject* value = done == count ? PyObject_Vectorcall(target, values, count, NULL) : NULL;
-  int status = value ? store_result(value, scope, result) : -1;
+  PyObject* value = failed ? NULL : PyObject_Vectorcall(callback->payload, values, count, NULL);
+  Cell cell;
+  failed = !value || encode_owned(value, &cell, &(Frame){callback->scope});
+  if (!failed) *result = cell;
   Py_XDECREF(value);
-  while (done--) Py_DECREF(values[done]);
-  return status;
-}
-
-static void hand_exception_over(void) {
-  PyObject *type, *exception, *traceback;
-  PyErr_Fetch(&type, &exception, &traceback);
-  PyErr_NormalizeException(&type, &exception, &traceback);
-  if (traceback) PyException_SetTraceback(exception, traceback);
-  PyObject* done = PyObject_CallOneArg(hooks.set_raised, exception);
-  if (!done) {
-    PyErr_Clear();
-    native.set_error("RecursionError", "no stack is left for a callback");
+  while (done--) {
+    Py_XDECREF(values[done]);
+    if (views[done]) revoke_view(views[done]);
   }
-  Py_XDECREF(done);
-  Py_XDECREF(type);
-  Py_XDECREF(exception);
-  Py_XDECREF(traceback);
+  if (room != few) PyMem_Free(room);
+  return failed ? -1 : 0;
 }
 
-static int call_python(void* pair, const Cell* args, int32_t count, Cell* result) {
-  if (!python_is_alive()) return 0;
+// Leaves the exception that is set on this thread for the native caller. Describing it takes
+// Python code, in which a signal handler may raise: then that exception goes instead.
+static void hand_exception_over(void) {
+  for (int attempt = 0; attempt < 3; attempt++) {
+    PyObject *type, *exception, *traceback;
+    PyErr_Fetch(&type, &exception, &traceback);
+    PyErr_NormalizeException(&type, &exception, &traceback);
+    if (traceback) PyException_SetTraceback(exception, traceback);
+    Object* error = make_error(exception);
+    Py_XDECREF(type);
+    Py_XDECREF(exception);
+    Py_XDECREF(traceback);
+    if (error) {
+      native.set_error(error);
+      release(error);
+      return;
+    }
+  }
+  PyErr_Clear();
+  native.set_error_text("RecursionError", "no stack is left");
+}
+
+static int call_python(void* callback, const Cell* args, int32_t count, Cell* result) {
+  if (!enter_callback()) return 0;
   PyGILState_STATE state = PyGILState_Ensure();
   // A destructor may call back while an exception is on its way up.
   PyObject *type = NULL, *in_flight = NULL, *traceback = NULL;
   if (PyErr_Occurred()) PyErr_Fetch(&type, &in_flight, &traceback);
-  int status = run(PyTuple_GET_ITEM(pair, 0), PyTuple_GET_ITEM(pair, 1), args, count, result);
+  int status = run(callback, args, count, result);
   if (status) hand_exception_over();
   if (type) PyErr_Restore(type, in_flight, traceback);
   PyGILState_Release(state);
+  leave_callback();
   return status;
 }
 
-static void drop_python(void* pair) {
-  if (!python_is_alive()) return;
-  PyGILState_STATE state = PyGILState_Ensure();
-  Py_DECREF((PyObject*)pair);
-  PyGILState_Release(state);
-}
-
-Object* make_function(PyObject* target, PyObject* scope) {
-  PyObject* pair = PyTuple_Pack(2, target, scope);
-  Object* function = NULL;
-  if (pair && native.make_function(pair, call_python, drop_python, &function)) {
-    raise_native_error();
-    Py_DECREF(pair);
+Object* make_function(PyObject* target, Frame* frame) {
+  Kept* callback = malloc(sizeof *callback);
+  if (!callback) return (Object*)PyErr_NoMemory();
+  Object* function;
+  if (checked(native.make_function(callback, call_python, drop_later, &function)) == FAILED) {
+    free(callback);
+    return NULL;
   }
+  *callback = (Kept){.payload = Py_NewRef(target), .scope = Py_NewRef(frame->scope)};
   return function;
 }

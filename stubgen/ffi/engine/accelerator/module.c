@@ -1,48 +1,160 @@
-// The module, and how Python connects it to libtvm_ffi.
+// The module: how it is connected to libtvm_ffi and to Python, and the functions of the engine.
 #include "accelerator.h"
 
 Native native;
 Hooks hooks;
+PyTypeObject *HandleType, *WrapperType;
 
-static PyObject* configure(PyObject* module, PyObject* args) {
-  Py_ssize_t at[7];
-  Hooks given;
-  if (!PyArg_ParseTuple(args, "(nnnnnnn)(O!OOOOOOO)", &at[0], &at[1], &at[2], &at[3], &at[4],
-                        &at[5], &at[6], &PyDict_Type, &given.encoders, &given.encode_tensor,
-                        &given.encode_callable, &given.new_frame, &given.decode, &given.take_raised,
-                        &given.set_raised, &given.run_callback)) {
+typedef struct {
+  const char* name;
+  void* place;
+} Need;
+
+static const Need SYMBOLS[] = {
+    {"TVMFFIObjectDecRef", &native.release},
+    {"TVMFFIStringFromByteArray", &native.make_string},
+    {"TVMFFIBytesFromByteArray", &native.make_bytes},
+    {"TVMFFIFunctionCreate", &native.make_function},
+    {"TVMFFIObjectCreateOpaque", &native.make_opaque},
+    {"TVMFFITensorFromDLPackVersioned", &native.import_tensor},
+    {"TVMFFITensorFromDLPack", &native.import_legacy_tensor},
+    {"TVMFFITensorToDLPackVersioned", &native.export_tensor},
+    {"TVMFFITensorToDLPack", &native.export_legacy_tensor},
+    {"TVMFFIErrorMoveFromRaised", &native.take_error},
+    {"TVMFFIErrorSetRaised", &native.set_error},
+    {"TVMFFIErrorSetRaisedFromCStr", &native.set_error_text},
+    {0},
+};
+static const Need FUNCTIONS[] = {
+    {"ffi.Array", &native.make_array},
+    {"ffi.Map", &native.make_map},
+    {0},
+};
+#define HOOK(name) {#name, &hooks.name}
+static const Need HOOKS[] = {
+    HOOK(rules),       HOOK(too_deep),  HOOK(data_type),        HOOK(device),  HOOK(decode_borrowed),
+    HOOK(take_raised), HOOK(new_error), HOOK(unusable_capsule), HOOK(view_of), {0},
+};
+
+static int fetch_addresses(const Need* needs, PyObject* find) {
+  for (; needs->name; needs++) {
+    PyObject* found = PyObject_CallFunction(find, "s", needs->name);
+    void* address = found ? PyLong_AsVoidPtr(found) : NULL;
+    Py_XDECREF(found);
+    if (!address) {
+      if (!PyErr_Occurred()) PyErr_Format(PyExc_OSError, "libtvm_ffi has no %s", needs->name);
+      return -1;
+    }
+    memcpy(needs->place, &address, sizeof address);
+  }
+  return 0;
+}
+
+// connect(find_symbol, find_function, hooks). The hooks are kept for the life of the process.
+static PyObject* connect(PyObject* module, PyObject* args) {
+  PyObject *find_symbol, *find_function, *given;
+  if (!PyArg_ParseTuple(args, "OOO", &find_symbol, &find_function, &given) ||
+      fetch_addresses(SYMBOLS, find_symbol) || fetch_addresses(FUNCTIONS, find_function)) {
     return NULL;
   }
-  Py_INCREF(args);  // keeps the hooks for the life of the process
-  hooks = given;
-  native = (Native){(void*)at[0], (void*)at[1], (void*)at[2], (void*)at[3],
-                    (void*)at[4], (void*)at[5], (void*)at[6]};
+  for (const Need* need = HOOKS; need->name; need++) {
+    PyObject* hook = PyMapping_GetItemString(given, need->name);
+    if (!hook) return NULL;
+    *(PyObject**)need->place = hook;
+  }
   Py_RETURN_NONE;
 }
 
-static PyObject* make_function_for_python(PyObject* module, PyObject* args) {
-  PyObject *target, *scope;
-  if (!PyArg_ParseTuple(args, "OO", &target, &scope)) return NULL;
-  Object* function = make_function(target, scope);
-  return function ? PyLong_FromVoidPtr(function) : NULL;
+static PyObject* engine_call(PyObject* module, PyObject* const* args, Py_ssize_t count) {
+  if (count != 4 || !is_handle(args[0]) || !PyTuple_Check(args[1]) || !PyDict_Check(args[2])) {
+    return PyErr_Format(PyExc_TypeError, "expected a function, a tuple, a scope and a flag");
+  }
+  return call_with_tuple(args[0], args[1], args[2], args[3] == Py_True);
+}
+
+static PyObject* engine_to_cell(PyObject* module, PyObject* args) {
+  PyObject *value, *scope;
+  Cell cell;
+  if (!PyArg_ParseTuple(args, "OO!", &value, &PyDict_Type, &scope) ||
+      encode_owned(value, &cell, &(Frame){scope})) {
+    return NULL;
+  }
+  PyObject* owner = cell.tag < TAG_FIRST_OBJECT ? Py_NewRef(Py_None)
+                                                : new_handle(HandleType, cell.object, scope);
+  return Py_BuildValue("y#N", &cell, (Py_ssize_t)sizeof cell, owner);
+}
+
+static PyObject* engine_tie(PyObject* module, PyObject* args) {
+  Py_ssize_t handle;
+  PyObject* payload;
+  if (!PyArg_ParseTuple(args, "nO", &handle, &payload) || tie((Object*)handle, payload)) return NULL;
+  Py_RETURN_NONE;
+}
+
+static PyObject* engine_tied(PyObject* module, PyObject* handle) {
+  Object* object = PyLong_AsVoidPtr(handle);
+  return PyErr_Occurred() ? NULL : tied(object);
+}
+
+static PyObject* engine_import_tensor(PyObject* module, PyObject* args) {
+  PyObject *producer, *scope;
+  if (!PyArg_ParseTuple(args, "OO!", &producer, &PyDict_Type, &scope)) return NULL;
+  Object* tensor = import_tensor(producer);
+  return tensor ? wrap(tensor, scope) : NULL;
+}
+
+static PyObject* engine_export_tensor(PyObject* module, PyObject* args) {
+  PyObject* handle;
+  int versioned;
+  Object* tensor = PyArg_ParseTuple(args, "Op", &handle, &versioned) ? object_of(handle) : NULL;
+  return tensor ? export_capsule(tensor, versioned) : NULL;
+}
+
+static PyObject* engine_is_read_only(PyObject* module, PyObject* handle) {
+  Object* tensor = object_of(handle);
+  return tensor ? PyBool_FromLong(is_read_only(tensor)) : NULL;
+}
+
+static PyObject* after_fork(PyObject* module, PyObject* unused) {
+  lifetimes_after_fork();
+  ties_after_fork();
+  Py_RETURN_NONE;
 }
 
 static PyModuleDef definition = {
     PyModuleDef_HEAD_INIT,
-    .m_name = "stubgen.ffi.engine._accelerator",
+    .m_name = "_accelerator",
     .m_size = -1,
-    .m_methods = (PyMethodDef[]){{"configure", configure, METH_VARARGS},
-                                 {"make_function", make_function_for_python, METH_VARARGS},
-                                 {NULL}},
+    .m_methods = (PyMethodDef[]){{"connect", connect, METH_VARARGS},
+                                 {"call", (PyCFunction)(void*)engine_call, METH_FASTCALL},
+                                 {"to_cell", engine_to_cell, METH_VARARGS},
+                                 {"tie", engine_tie, METH_VARARGS},
+                                 {"tied", engine_tied, METH_O},
+                                 {"import_tensor", engine_import_tensor, METH_VARARGS},
+                                 {"export_tensor", engine_export_tensor, METH_VARARGS},
+                                 {"is_read_only", engine_is_read_only, METH_O},
+                                 {"close", close_engine, METH_NOARGS},
+                                 {"is_busy", is_busy, METH_NOARGS},
+                                 {"after_fork", after_fork, METH_NOARGS},
+                                 {0}},
 };
+
+// The type is kept for the life of the process.
+static PyTypeObject* add_type(PyObject* module, PyType_Spec* spec, PyTypeObject* base) {
+  PyTypeObject* type = (PyTypeObject*)PyType_FromSpecWithBases(spec, (PyObject*)base);
+  return type && PyModule_AddType(module, type) == 0 ? type : NULL;
+}
 
 PyMODINIT_FUNC PyInit__accelerator(void) {
   PyObject* module = PyModule_Create(&definition);
-  if (!module || prepare_conversions() || PyModule_AddType(module, &HandleType) ||
-      PyModule_AddType(module, &WrapperType) || PyModule_AddType(module, &GetterType) ||
-      PyModule_AddType(module, &BoundType)) {
-    Py_XDECREF(module);
-    return NULL;
+  if (module && !prepare_encoding() && !prepare_tensors() &&
+      !PyModule_AddIntConstant(module, "INTERFACE", INTERFACE) &&
+      (HandleType = add_type(module, &handle_spec, NULL)) &&
+      (WrapperType = add_type(module, &wrapper_spec, NULL)) &&
+      add_type(module, &callable_spec, HandleType) && add_type(module, &getter_spec, NULL) &&
+      add_type(module, &bound_spec, NULL)) {
+    return module;
   }
-  return module;
+  Py_XDECREF(module);
+  return NULL;
 }

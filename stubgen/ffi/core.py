@@ -1,0 +1,102 @@
+"""libtvm_ffi itself: found, checked and opened on first use."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+from collections.abc import Callable
+
+from . import abi
+from .locate import locate
+from .platform import CORE_LIBRARY, loaded_path
+
+OLDEST_VERSION = (0, 1, 14)
+FIRST_UNSUPPORTED_VERSION = (0, 2, 0)
+
+as_pointer = ctypes.c_void_p.from_param
+
+
+def address_of(function: object) -> int:
+    """The address of a ctypes function."""
+    return ctypes.cast(function, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
+
+
+class _Hot:
+    """The most used functions of the C API, once the library is open.
+
+    They have no argument types, which makes a call a third quicker. So pass pointers as bytes or
+    through `as_pointer`: a plain int would be cut to 32 bits.
+    """
+
+    call: Callable[..., int]
+    call_keeping_gil: Callable[..., int]
+    release: Callable[..., int]
+    retain: Callable[..., int]
+    make_string: Callable[..., int]
+    make_bytes: Callable[..., int]
+    make_big_int: Callable[..., int]
+    take_error: Callable[..., int]
+
+
+hot = _Hot()
+
+
+def _find() -> str:
+    # A second copy would abort the process, so one that is already loaded always wins.
+    if loaded := loaded_path(CORE_LIBRARY):
+        return loaded
+    try:
+        return locate("tvm_ffi:tvm_ffi")
+    except FileNotFoundError as missing:
+        try:
+            ctypes.CDLL(CORE_LIBRARY)
+        except OSError:
+            raise missing from None
+        return CORE_LIBRARY
+
+
+def _check_version(library: ctypes.CDLL, path: str) -> None:
+    version = abi.TVMFFIVersion()
+    if hasattr(library, "TVMFFIGetVersion"):
+        library.TVMFFIGetVersion(ctypes.byref(version))
+    found = (version.major, version.minor, version.patch)
+    in_range = OLDEST_VERSION <= found < FIRST_UNSUPPORTED_VERSION
+    # Post-releases may report the next version: 0.1.13.post3 says 0.1.14, but has no big integers.
+    if not in_range or not hasattr(library, "TVMFFIBigIntFromByteArray"):
+        have, oldest, limit = (
+            ".".join(map(str, v)) for v in (found, OLDEST_VERSION, FIRST_UNSUPPORTED_VERSION)
+        )
+        have = f"{have} without big integers" if in_range else have if any(found) else "unknown"
+        raise OSError(
+            f"{path} has TVM FFI ABI version {have}, which stubgen does not support; "
+            f"run `pip install 'apache-tvm-ffi>={oldest},<{limit}'`"
+        )
+
+
+@functools.cache
+def open_core() -> ctypes.CDLL:
+    """Load libtvm_ffi globally: kernels look its symbols up without linking to it."""
+    path = _find()
+    library = ctypes.CDLL(path, ctypes.RTLD_GLOBAL)
+    _check_version(library, path)
+    # With these, TVMFFIEnvCheckSignals lets Ctrl-C stop a long native call.
+    for name in ("PyErr_CheckSignals", "PyGILState_Ensure", "PyGILState_Release"):
+        address = ctypes.c_void_p(address_of(ctypes.pythonapi[name]))
+        library.TVMFFIEnvRegisterCAPI(name.encode(), address)
+    # These two release the GIL: a destructor may wait for a thread that needs it.
+    hot.call, hot.release = library["TVMFFIFunctionCall"], library["TVMFFIObjectDecRef"]
+    holding = _holding_gil(library)
+    hot.call_keeping_gil, hot.retain = holding["TVMFFIFunctionCall"], holding["TVMFFIObjectIncRef"]
+    hot.make_string = holding["TVMFFIStringFromByteArray"]
+    hot.make_bytes = holding["TVMFFIBytesFromByteArray"]
+    hot.make_big_int = holding["TVMFFIBigIntFromByteArray"]
+    hot.take_error = holding["TVMFFIErrorMoveFromRaised"]
+    return library
+
+
+def _holding_gil(library: ctypes.CDLL) -> ctypes.CDLL:
+    return ctypes.PyDLL(library._name, handle=library._handle)
+
+
+# The registry's tables have no lock of their own, so short calls keep the GIL.
+api = abi.TvmFfiAbi(lambda: _holding_gil(open_core()))

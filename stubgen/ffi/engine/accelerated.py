@@ -1,0 +1,95 @@
+"""The accelerated engine: the C extension, and what it is handed."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import sys
+from typing import Any
+
+from ..core import open_core
+from ..platform import after_fork, find_symbol
+from ..values import decode, dlpack, errors, rules
+from ..values.functions import core_handle
+from ..values.scalars import DataType, Device
+from ..values.scope import Scope, Wrapper
+from .prototypes import Body, Parameters, deferred, named_after
+
+_INTERFACE = 2  # as in accelerator.h
+
+_c: Any = importlib.import_module("._accelerator", __package__)
+if getattr(_c, "INTERFACE", None) != _INTERFACE:
+    raise ImportError(f"{_c.__file__} was built from other sources")
+after_fork(_c.after_fork)
+
+
+@functools.cache
+def _connect() -> None:
+    """The extension links to no TVM library, so it asks for symbols and functions by name."""
+    library = open_core()._handle
+    _c.connect(
+        lambda name: find_symbol(library, name),
+        core_handle,
+        {
+            "rules": rules.RULES,
+            "too_deep": rules.too_deep,
+            "data_type": DataType,
+            "device": Device,
+            "decode_borrowed": decode.decode_borrowed,
+            "take_raised": errors.take_raised,
+            "new_error": errors.new_error,
+            "unusable_capsule": dlpack.unusable_capsule,
+            "view_of": dlpack.view_of,
+        },
+    )
+
+
+def _plan(prototype: Any, resolve: Any) -> dict[str, object]:
+    """What a `Bound` needs from its first call on."""
+    function, parameters, required = resolve(), Parameters(prototype), object()
+    body = [f"return function__({parameters.arguments()})"], {"function__": function}
+    return {
+        "function": function,
+        # For the calls that it cannot bind, so that Python words the error.
+        "fallback": deferred(prototype, lambda _: body),
+        "names": tuple(map(sys.intern, parameters.names)),
+        "defaults": tuple(parameters.defaults.get(name, required) for name in parameters.names),
+        "required": required,
+        "positional_only": parameters.positional_only,
+        "positional": parameters.positional,
+        "variadic": parameters.variadic,
+    }
+
+
+class AcceleratedEngine:
+    """See `protocol.Engine` for what each member does."""
+
+    handle_class = _c.Handle
+    callable_class = _c._CallableHandle
+
+    def __init__(self) -> None:
+        self.call, self.tie, self.tied = _c.call, _c.tie, _c.tied
+        self.export_tensor, self.is_read_only = _c.export_tensor, _c.is_read_only
+        self.close, self.is_busy = _c.close, _c.is_busy
+
+    def wrapper(self, cls: type, tag: int, scope: Scope, layout: Any = None) -> Wrapper:
+        _connect()  # the ways into the extension that do not connect start from a handle
+        return _c.Wrapper(cls, scope)  # type: ignore[no-any-return]
+
+    def to_cell(self, value: object, scope: Scope) -> tuple[bytes, object]:
+        _connect()
+        return _c.to_cell(value, scope)  # type: ignore[no-any-return]
+
+    def import_tensor(self, producer: object, scope: Scope) -> Any:
+        _connect()
+        return _c.import_tensor(producer, scope)
+
+    def field_descriptor(self, owner: type, name: str, field: Any, info: Any, plain: bool) -> Any:
+        return _c.Getter(owner, info.getter, info.offset, field)
+
+    def bind(self, prototype: Any, resolve: Any) -> Any:
+        return named_after(prototype, _c.Bound(functools.partial(_plan, prototype, resolve)))
+
+    def constructor_body(self, parameters: Parameters, function: Any, cls: type, tag: int) -> Body:
+        line = f"adopt__({parameters.names[0]}, function__({parameters.arguments(skip=1)}))"
+        return [line], {"function__": function}

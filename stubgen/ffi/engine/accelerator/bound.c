@@ -1,0 +1,157 @@
+// Bound(plan) stands for a generated `def`. It binds keywords and defaults itself, and passes for
+// a Python function with tools such as `inspect` and `unittest.mock`.
+#include "accelerator.h"
+
+enum { MOST_NAMED = 64 };
+
+typedef struct {
+  PyObject_HEAD
+  vectorcallfunc vectorcall;
+  PyObject *plan, *attributes, *weak_references;
+  // The rest is filled in by the first call.
+  PyObject* planned;  // the dict that `plan` gave, which owns the members below
+  PyObject *function, *fallback;
+  PyObject *names, *defaults;  // two tuples with an item for each named parameter
+  PyObject* required;          // what stands in `defaults` where there is none
+  Py_ssize_t positional_only, positional, variadic;
+} Bound;
+
+static int prepare(Bound* self) {
+  static char* keywords[] = {"function", "fallback",        "names",      "defaults",
+                             "required", "positional_only", "positional", "variadic", NULL};
+  PyObject *plan = PyObject_CallNoArgs(self->plan), *nothing = plan ? PyTuple_New(0) : NULL;
+  int ready = self->function != NULL;  // another thread was quicker
+  if (nothing && !ready) {
+    ready = PyArg_ParseTupleAndKeywords(nothing, plan, "OOOOOnnn", keywords, &self->function,
+                                        &self->fallback, &self->names, &self->defaults,
+                                        &self->required, &self->positional_only, &self->positional,
+                                        &self->variadic);
+    self->planned = Py_NewRef(plan);
+  }
+  Py_XDECREF(nothing);
+  Py_XDECREF(plan);
+  return nothing && ready ? 0 : -1;
+}
+
+static Py_ssize_t position_of(Bound* self, PyObject* keyword, Py_ssize_t from) {
+  if (from < self->positional_only) from = self->positional_only;
+  for (Py_ssize_t i = from; i < Py_SIZE(self->names); i++) {
+    if (PyTuple_GetItem(self->names, i) == keyword) return i;  // nearly all names are interned
+  }
+  return -1;
+}
+
+// Fills `bound` with a value for each named parameter. Says 0 for a call that Python must judge.
+static int bind(Bound* self, PyObject* const* args, Py_ssize_t count, PyObject* keywords,
+                PyObject** bound) {
+  Py_ssize_t total = Py_SIZE(self->names);
+  if (count > self->positional || total > MOST_NAMED) return 0;
+  for (Py_ssize_t i = 0; i < total; i++) bound[i] = i < count ? args[i] : NULL;
+  for (Py_ssize_t i = 0; keywords && i < Py_SIZE(keywords); i++) {
+    Py_ssize_t position = position_of(self, PyTuple_GetItem(keywords, i), count);
+    if (position < 0) return 0;
+    bound[position] = args[count + i];
+  }
+  for (Py_ssize_t i = count; i < total; i++) {
+    if (!bound[i] && (bound[i] = PyTuple_GetItem(self->defaults, i)) == self->required) return 0;
+  }
+  return 1;
+}
+
+static PyObject* bound_call(Bound* self, PyObject* const* args, size_t flags, PyObject* keywords) {
+  if (!self->function && prepare(self)) return NULL;
+  Py_ssize_t count = PyVectorcall_NARGS(flags), total = Py_SIZE(self->names);
+  PyObject *scope = ((Handle*)self->function)->scope, *bound[MOST_NAMED];
+  if (!keywords && total == self->positional && (self->variadic ? count >= total : count == total)) {
+    return call(self->function, args, count, scope, 0);
+  }
+  if (bind(self, args, count, keywords, bound)) return call(self->function, bound, total, scope, 0);
+  return PyObject_Vectorcall(self->fallback, args, flags, keywords);
+}
+
+static PyObject* bound_new(PyTypeObject* type, PyObject* args, PyObject* keywords) {
+  PyObject* plan;
+  if (!PyArg_ParseTuple(args, "O", &plan)) return NULL;
+  Bound* self = (Bound*)PyType_GenericAlloc(type, 0);
+  if (!self) return NULL;
+  self->vectorcall = (vectorcallfunc)bound_call;
+  self->plan = Py_NewRef(plan);
+  return (PyObject*)self;
+}
+
+static int bound_traverse(Bound* self, visitproc visit, void* arg) {
+  Py_VISIT(self->plan);
+  Py_VISIT(self->planned);
+  Py_VISIT(self->attributes);
+  return 0;
+}
+
+static void bound_dealloc(Bound* self) {
+  PyObject_GC_UnTrack(self);
+  if (self->weak_references) PyObject_ClearWeakRefs((PyObject*)self);
+  Py_DECREF(self->plan);
+  Py_XDECREF(self->planned);
+  Py_XDECREF(self->attributes);
+  free_instance(self, PyObject_GC_Del);
+}
+
+static PyObject* bound_get(PyObject* self, PyObject* instance, PyObject* owner) {
+  static PyObject* method_type;
+  if (!instance || instance == Py_None) return Py_NewRef(self);
+  if (!method_type) {
+    PyObject* types = PyImport_ImportModule("types");
+    method_type = types ? PyObject_GetAttrString(types, "MethodType") : NULL;
+    Py_XDECREF(types);
+  }
+  return method_type ? PyObject_CallFunctionObjArgs(method_type, self, instance, NULL) : NULL;
+}
+
+static PyObject* from_prototype(PyObject* self, void* name) {
+  PyObject* prototype = PyObject_GetAttrString(self, "__wrapped__");
+  PyObject* value = prototype ? PyObject_GetAttrString(prototype, name) : NULL;
+  Py_XDECREF(prototype);
+  return value;
+}
+
+static PyObject* bound_repr(PyObject* self) {
+  PyObject* name = PyObject_GetAttrString(self, "__qualname__");
+  PyObject* text = name ? PyUnicode_FromFormat("<function %S at %p>", name, self) : NULL;
+  Py_XDECREF(name);
+  return text;
+}
+
+// Pickled and copied by name, as a function is.
+static PyObject* bound_reduce(PyObject* self, PyObject* unused) {
+  return PyObject_GetAttrString(self, "__qualname__");
+}
+
+#define AS_PROTOTYPE(name) {name, from_prototype, NULL, NULL, name}
+#define OFFSET(name, member) {name, T_PYSSIZET, offsetof(Bound, member), READONLY}
+
+PyType_Spec bound_spec = {
+    .name = "stubgen.ffi.engine._accelerator.Bound",
+    .basicsize = sizeof(Bound),
+    .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_HAVE_VECTORCALL |
+             Py_TPFLAGS_METHOD_DESCRIPTOR | Py_TPFLAGS_IMMUTABLETYPE,
+    .slots = (PyType_Slot[]){
+        {Py_tp_new, bound_new},
+        {Py_tp_call, PyVectorcall_Call},
+        {Py_tp_traverse, bound_traverse},
+        {Py_tp_dealloc, bound_dealloc},
+        {Py_tp_descr_get, bound_get},
+        {Py_tp_repr, bound_repr},
+        {Py_tp_members, (PyMemberDef[]){OFFSET("__vectorcalloffset__", vectorcall),
+                                        OFFSET("__dictoffset__", attributes),
+                                        OFFSET("__weaklistoffset__", weak_references),
+                                        {0}}},
+        {Py_tp_getset, (PyGetSetDef[]){{"__dict__", PyObject_GenericGetDict},
+                                       AS_PROTOTYPE("__class__"),
+                                       AS_PROTOTYPE("__code__"),
+                                       AS_PROTOTYPE("__defaults__"),
+                                       AS_PROTOTYPE("__kwdefaults__"),
+                                       AS_PROTOTYPE("__globals__"),
+                                       AS_PROTOTYPE("__closure__"),
+                                       {0}}},
+        {Py_tp_methods, (PyMethodDef[]){{"__reduce__", bound_reduce, METH_NOARGS}, {0}}},
+        {0}},
+};

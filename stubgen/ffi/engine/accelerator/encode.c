@@ -1,0 +1,224 @@
+// From Python values to cells. The commonest classes are known here; for any other, the table in
+// values/rules.py says which kind of value it is.
+#include "accelerator.h"
+
+enum Kind { CELL, NEW_CELL, STAND_IN, SEQUENCE, MAPPING, TENSOR, CALLABLE, EXCEPTION, OPAQUE };
+enum { MAX_NESTING = 128 };
+
+struct Nesting {  // the containers being converted, innermost first
+  PyObject* container;
+  const Nesting* outer;
+  int depth;
+};
+
+static PyObject* packed_name;
+
+int prepare_encoding(void) { return (packed_name = PyUnicode_InternFromString("_packed")) ? 0 : -1; }
+
+Encoded checked(int status) {
+  if (status == 0) return OWNED;
+  raise_native_error();
+  return FAILED;
+}
+
+static Encoded made(Object* object, Cell* cell) {
+  if (!object) return FAILED;
+  *cell = (Cell){.tag = object->tag, .object = object};
+  return OWNED;
+}
+
+static Encoded encode_text(Span text, int small_tag, int (*make)(const Span*, Cell*), Cell* cell) {
+  *cell = (Cell){0};
+  if (text.size > SMALL_LENGTH) return checked(make(&text, cell));
+  cell->tag = small_tag;
+  cell->length = (uint32_t)text.size;
+  memcpy(cell->text, text.data, text.size);
+  return BORROWED;
+}
+
+// Copies the content of a bytes object, if there is one, and takes the reference.
+static Encoded copy_bytes(PyObject* bytes, void* to, size_t most) {
+  char* data;
+  Py_ssize_t size;
+  int failed = !bytes || PyBytes_AsStringAndSize(bytes, &data, &size);
+  if (!failed) memcpy(to, data, (size_t)size < most ? (size_t)size : most);
+  Py_XDECREF(bytes);
+  return failed ? FAILED : BORROWED;
+}
+
+static Encoded refuse_nesting(const Nesting* nesting) {
+  PyObject* containers = PyList_New(nesting->depth);
+  if (!containers) return FAILED;
+  for (; nesting; nesting = nesting->outer) {
+    PyList_SetItem(containers, nesting->depth - 1, Py_NewRef(nesting->container));
+  }
+  raise_made(PyObject_CallFunctionObjArgs(hooks.too_deep, containers, NULL));
+  Py_DECREF(containers);
+  return FAILED;
+}
+
+// Converting an item can run Python code that changes the container, so each item is held and
+// each cell is owned. These two give how many cells they filled, and leave any error set.
+static Py_ssize_t fill_from_sequence(PyObject* items, Cell* cells, Py_ssize_t room, Frame* frame) {
+  PyObject* (*get)(PyObject*, Py_ssize_t) = PyList_Check(items) ? PyList_GetItem : PyTuple_GetItem;
+  Py_ssize_t done = 0;
+  for (; done < room && done < Py_SIZE(items); done++) {
+    PyObject* item = get(items, done);
+    int overflow = 1;
+    if (PyLong_CheckExact(item)) {
+      cells[done] = (Cell){.tag = TAG_INT, .integer = PyLong_AsLongLongAndOverflow(item, &overflow)};
+    }
+    if (!overflow) continue;
+    Py_INCREF(item);
+    int failed = encode_owned(item, &cells[done], frame);
+    Py_DECREF(item);
+    if (failed) break;
+  }
+  return done;
+}
+
+static Py_ssize_t fill_from_dict(PyObject* items, Cell* cells, Py_ssize_t room, Frame* frame) {
+  PyObject *key, *value;
+  Py_ssize_t done = 0, position = 0;
+  while (done < room && done % 2 == 0 && PyDict_Next(items, &position, &key, &value)) {
+    Py_INCREF(key);
+    Py_INCREF(value);
+    int filled = encode_owned(key, &cells[done], frame)         ? 0
+                 : encode_owned(value, &cells[done + 1], frame) ? 1
+                                                                : 2;
+    Py_DECREF(key);
+    Py_DECREF(value);
+    done += filled;
+    if (!filled) break;
+  }
+  return done;
+}
+
+// `items` is the list, tuple or dict that holds what is in `value`.
+static Encoded encode_container(PyObject* value, PyObject* items, Object* factory, Cell* cell,
+                                Frame* frame) {
+  Nesting nesting = {value, frame->nesting, frame->nesting ? frame->nesting->depth + 1 : 1};
+  if (nesting.depth > MAX_NESTING) return refuse_nesting(&nesting);
+  int is_dict = PyDict_CheckExact(items);
+  Py_ssize_t room = is_dict ? 2 * PyDict_Size(items) : Py_SIZE(items);
+  Cell few[STACK_ARGS];
+  Cell* cells = room <= STACK_ARGS ? few : room <= INT32_MAX ? PyMem_New(Cell, room) : NULL;
+  if (!cells) {
+    PyErr_NoMemory();
+    return FAILED;
+  }
+  frame->nesting = &nesting;
+  Py_ssize_t count = (is_dict ? fill_from_dict : fill_from_sequence)(items, cells, room, frame);
+  frame->nesting = nesting.outer;
+  int failed = count < room && PyErr_Occurred();
+  Encoded outcome = failed ? FAILED : checked(invoke(factory, cells, (int32_t)count, cell));
+  while (count--) {
+    if (cells[count].tag >= TAG_FIRST_OBJECT) release(cells[count].object);
+  }
+  if (cells != few) PyMem_Free(cells);
+  return outcome;
+}
+
+static Object* make_opaque(PyObject* value) {
+  Object* opaque;
+  if (checked(native.make_opaque(value, TAG_OPAQUE, NULL, &opaque)) == FAILED) return NULL;
+  if (tie(opaque, value) == 0) return opaque;
+  release(opaque);
+  return NULL;
+}
+
+Object* make_error(PyObject* exception) {
+  Object* carrier = make_opaque(exception);
+  if (!carrier) return NULL;
+  PyObject* handle = PyObject_CallFunction(hooks.new_error, "On", exception, (Py_ssize_t)carrier);
+  Object* error = handle ? PyLong_AsVoidPtr(handle) : NULL;
+  Py_XDECREF(handle);
+  release(carrier);
+  return error;
+}
+
+// `given` is what the rule's function made of the value, or the value itself if it has none.
+static Encoded encode_kind(enum Kind kind, PyObject* value, PyObject* given, Cell* cell,
+                           Frame* frame) {
+  switch (kind) {
+    case CELL:
+    case NEW_CELL:
+      if (copy_bytes(Py_NewRef(given), cell, sizeof *cell) == FAILED) return FAILED;
+      return kind == NEW_CELL && cell->tag >= TAG_FIRST_OBJECT ? OWNED : BORROWED;
+    case STAND_IN: {
+      if (Py_EnterRecursiveCall(" while converting an argument")) return FAILED;
+      frame->may_own_last = 1;
+      int failed = encode_owned(given, cell, frame);
+      Py_LeaveRecursiveCall();
+      return failed ? FAILED : cell->tag >= TAG_FIRST_OBJECT ? OWNED : BORROWED;
+    }
+    case SEQUENCE:
+    case MAPPING:
+      frame->may_own_last = 1;
+      return encode_container(value, given, kind == MAPPING ? native.make_map : native.make_array,
+                              cell, frame);
+    case TENSOR:
+      return made(import_tensor(value), cell);
+    case CALLABLE:
+      return made(make_function(value, frame), cell);
+    case EXCEPTION:
+      return made(make_error(value), cell);
+    default:
+      return made(make_opaque(given), cell);
+  }
+}
+
+static Encoded encode_by_rule(PyObject* value, Cell* cell, Frame* frame) {
+  PyObject* type = (PyObject*)Py_TYPE(value);
+  PyObject* rule = Py_XNewRef(PyDict_GetItemWithError(hooks.rules, type));
+  if (!rule && (PyErr_Occurred() || !(rule = PyObject_GetItem(hooks.rules, type)))) return FAILED;
+  enum Kind kind = PyLong_AsLong(PyTuple_GetItem(rule, 0));
+  PyObject* function = PyTuple_GetItem(rule, 1);
+  PyObject* given =
+      function == Py_None ? Py_NewRef(value) : PyObject_CallFunctionObjArgs(function, value, NULL);
+  Encoded outcome = given ? encode_kind(kind, value, given, cell, frame) : FAILED;
+  Py_XDECREF(given);
+  Py_DECREF(rule);
+  return outcome;
+}
+
+// A borrowed cell lives as long as `value`.
+Encoded encode(PyObject* value, Cell* cell, Frame* frame) {
+  PyTypeObject* type = Py_TYPE(value);
+  Py_ssize_t size;
+  if (type == &PyLong_Type) {
+    int overflow;
+    *cell = (Cell){.tag = TAG_INT, .integer = PyLong_AsLongLongAndOverflow(value, &overflow)};
+    if (!overflow) return BORROWED;
+  } else if (type == &PyFloat_Type) {
+    *cell = (Cell){.tag = TAG_FLOAT, .real = PyFloat_AsDouble(value)};
+    return BORROWED;
+  } else if (type == &PyBool_Type || value == Py_None) {
+    *cell = (Cell){.tag = value == Py_None ? TAG_NONE : TAG_BOOL, .integer = value == Py_True};
+    return BORROWED;
+  } else if (type == &PyUnicode_Type) {
+    const char* data = PyUnicode_AsUTF8AndSize(value, &size);
+    if (data) return encode_text((Span){data, size}, TAG_SMALL_STR, native.make_string, cell);
+    PyErr_Clear();  // it has surrogates
+  } else if (type == &PyBytes_Type) {
+    Span content = {PyBytes_AsString(value), Py_SIZE(value)};
+    return encode_text(content, TAG_SMALL_BYTES, native.make_bytes, cell);
+  } else if (type == &PyList_Type || type == &PyTuple_Type) {
+    return encode_container(value, value, native.make_array, cell, frame);
+  } else if (type == &PyDict_Type) {
+    return encode_container(value, value, native.make_map, cell, frame);
+  } else if ((PyObject*)type == hooks.data_type || (PyObject*)type == hooks.device) {
+    *cell = (Cell){.tag = (PyObject*)type == hooks.device ? TAG_DEVICE : TAG_DTYPE};
+    return copy_bytes(PyObject_GetAttr(value, packed_name), cell->text, sizeof cell->text);
+  } else if (is_handle(value) && ((Handle*)value)->object) {
+    made(((Handle*)value)->object, cell);
+    return BORROWED;
+  }
+  return encode_by_rule(value, cell, frame);
+}
+
+int encode_owned(PyObject* value, Cell* cell, Frame* frame) {
+  Encoded outcome = encode(value, cell, frame);
+  if (outcome == BORROWED && cell->tag >= TAG_FIRST_OBJECT) retain(cell->object);
+  return outcome == FAILED ? -1 : 0;
+}

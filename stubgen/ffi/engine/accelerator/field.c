@@ -1,0 +1,66 @@
+// Getter(owner, getter, offset, field) reads a field through the ABI's getter. `field`, which is
+// the Python descriptor that it replaces, does everything else.
+#include "accelerator.h"
+
+typedef struct {
+  PyObject_HEAD
+  PyObject *owner, *field;
+  int (*get)(void* field, Cell* result);
+  Py_ssize_t offset;
+} Getter;
+
+static PyObject* getter_new(PyTypeObject* type, PyObject* args, PyObject* keywords) {
+  PyObject *owner, *field;
+  Py_ssize_t get, offset;
+  if (!PyArg_ParseTuple(args, "O!nnO", &PyType_Type, &owner, &get, &offset, &field)) return NULL;
+  Getter* self = (Getter*)PyType_GenericAlloc(type, 0);
+  if (!self) return NULL;
+  self->owner = Py_NewRef(owner);
+  self->field = Py_NewRef(field);
+  self->get = (int (*)(void*, Cell*))get;
+  self->offset = offset;
+  return (PyObject*)self;
+}
+
+static PyObject* getter_get(Getter* self, PyObject* instance, PyObject* owner) {
+  if (!instance) return Py_NewRef((PyObject*)self);
+  Handle* handle = (Handle*)instance;
+  if (!PyObject_TypeCheck(instance, (PyTypeObject*)self->owner) || !handle->object) {
+    return PyObject_CallMethod(self->field, "__get__", "(O)", instance);
+  }
+  Cell value = {0};
+  if (self->get((char*)handle->object + self->offset, &value)) return raise_native_error();
+  return value.tag == TAG_INT ? PyLong_FromLongLong(value.integer) : decode(&value, handle->scope);
+}
+
+static int getter_set(Getter* self, PyObject* instance, PyObject* value) {
+  PyObject* done = value ? PyObject_CallMethod(self->field, "__set__", "OO", instance, value)
+                         : PyObject_CallMethod(self->field, "__delete__", "(O)", instance);
+  Py_XDECREF(done);
+  return done ? 0 : -1;
+}
+
+static PyObject* getter_doc(Getter* self, void* unused) {
+  return PyObject_GetAttrString(self->field, "__doc__");
+}
+
+static void getter_dealloc(Getter* self) {
+  Py_DECREF(self->owner);
+  Py_DECREF(self->field);
+  free_instance(self, PyObject_Free);
+}
+
+PyType_Spec getter_spec = {
+    .name = "stubgen.ffi.engine._accelerator.Getter",
+    .basicsize = sizeof(Getter),
+    .flags = Py_TPFLAGS_DEFAULT,
+    .slots = (PyType_Slot[]){
+        {Py_tp_new, getter_new},
+        {Py_tp_descr_get, getter_get},
+        {Py_tp_descr_set, getter_set},
+        {Py_tp_dealloc, getter_dealloc},
+        {Py_tp_getset, (PyGetSetDef[]){{"__doc__", (getter)getter_doc}, {0}}},
+        {Py_tp_members,
+         (PyMemberDef[]){{"field", T_OBJECT_EX, offsetof(Getter, field), READONLY}, {0}}},
+        {0}},
+};

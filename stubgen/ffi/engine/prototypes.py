@@ -1,0 +1,109 @@
+"""Functions with the signature of a generated `def`, whose body is compiled on the first call.
+
+Python itself then binds keywords and defaults, and no wrapper frame stands in between.
+"""
+
+from __future__ import annotations
+
+import _ast  # `ast` itself is slow to import
+import builtins
+import functools
+from collections.abc import Callable
+from types import CodeType, FunctionType
+from typing import Any
+
+_CO_VARARGS = 0x04
+
+# The lines of a body and the names that it uses. Those end in "__", as no parameter's name does.
+Body = tuple[list[str], dict[str, Any]]
+
+
+def unmangled(name: str, class_name: str) -> str:
+    """Undo what Python does to ``__name`` inside a class body."""
+    prefix = "_" + class_name.lstrip("_")
+    return name.removeprefix(prefix) if name.startswith(prefix + "__") else name
+
+
+def _text(annotation: object) -> str:
+    """An annotation as it was written, whether or not its module keeps annotations as text."""
+    return annotation.__name__ if isinstance(annotation, type) else str(annotation)
+
+
+class Parameters:
+    """The parameters of a prototype."""
+
+    def __init__(self, prototype: Any) -> None:
+        code = prototype.__code__
+        owner = ["", *prototype.__qualname__.split(".")][-2]
+        count = code.co_argcount + code.co_kwonlyargcount
+        written = code.co_varnames[:count]
+        self.names = [unmangled(name, owner) if owner else name for name in written]
+        self.annotations = [_text(prototype.__annotations__.get(name, "")) for name in written]
+        self.variadic = bool(code.co_flags & _CO_VARARGS)
+        self.positional_only, self.positional = code.co_posonlyargcount, code.co_argcount
+        keyword_defaults = (prototype.__kwdefaults__ or {}).items()
+        self.keyword_defaults = {self.names[written.index(k)]: v for k, v in keyword_defaults}
+        last_first = self.names[: code.co_argcount][::-1], (prototype.__defaults__ or ())[::-1]
+        self.defaults = dict(zip(*last_first, strict=False)) | self.keyword_defaults
+
+        header = self.names[: code.co_argcount]
+        if code.co_posonlyargcount:
+            header.insert(code.co_posonlyargcount, "/")
+        if self.variadic or code.co_kwonlyargcount:
+            header.append("*rest__" if self.variadic else "*")
+        self.header = ", ".join(header + self.names[code.co_argcount :])
+
+    def arguments(self, skip: int = 0) -> str:
+        """The source text that passes the parameters on, by position."""
+        return "".join(f"{name}, " for name in self.names[skip:] + ["*rest__"] * self.variadic)
+
+
+@functools.cache
+def _compile(header: str, *lines: str) -> CodeType:
+    """A function's code, all of which counts as its first line: that is what tracebacks show."""
+    source = f"def function({header}):" + "".join(f"\n    {line}" for line in lines)
+    nodes: list[Any] = [compile(source, "<binding>", "exec", _ast.PyCF_ONLY_AST)]
+    for node in nodes:
+        if isinstance(node, list):
+            nodes += node
+        elif isinstance(node, _ast.AST):
+            if hasattr(node, "lineno"):
+                vars(node).update(lineno=1, end_lineno=1, col_offset=-1, end_col_offset=-1)
+            nodes += vars(node).values()
+    constants = compile(nodes[0], "<binding>", "exec").co_consts
+    return next(constant for constant in constants if isinstance(constant, CodeType))
+
+
+def _placed_at(prototype: Any, code: CodeType) -> CodeType:
+    written = prototype.__code__
+    return code.replace(
+        co_name=written.co_name,
+        co_filename=written.co_filename,
+        co_firstlineno=written.co_firstlineno,
+    )
+
+
+def deferred(prototype: Any, build: Callable[[Parameters], Body]) -> Any:
+    """A function like `prototype` whose body `build` gives, once, when it is first called."""
+
+    def finish() -> Any:
+        parameters = Parameters(prototype)
+        lines, names = build(parameters)
+        namespace.update(names)
+        function.__defaults__ = prototype.__defaults__
+        function.__kwdefaults__ = parameters.keyword_defaults
+        function.__code__ = _placed_at(prototype, _compile(parameters.header, *lines))
+        return function
+
+    namespace: dict[str, Any] = {"__builtins__": builtins, "__name__": __name__, "finish__": finish}
+    first_call = _compile("*args, **kwargs", "return finish__()(*args, **kwargs)")
+    function: Any = FunctionType(_placed_at(prototype, first_call), namespace)
+    return named_after(prototype, function)
+
+
+def named_after(prototype: Any, wrapper: Any) -> Any:
+    """`functools.update_wrapper` in a third of the time, for it runs for each wrapper at import."""
+    wrapper.__name__, wrapper.__qualname__ = prototype.__name__, prototype.__qualname__
+    wrapper.__module__, wrapper.__doc__ = prototype.__module__, prototype.__doc__
+    wrapper.__annotations__, wrapper.__wrapped__ = prototype.__annotations__, prototype
+    return wrapper

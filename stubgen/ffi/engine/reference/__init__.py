@@ -1,0 +1,1 @@
+"""The ctypes engine. It is complete, and what it does is what the accelerator has to do."""

@@ -1,0 +1,69 @@
+"""The general call: any values in, any value out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from operator import attrgetter
+from typing import Any
+
+from ...core import as_pointer, hot
+from ...values.decode import decode
+from ...values.errors import take_raised
+from ...values.memory import new_result
+from ...values.scope import Scope
+from .encode import encode_all, new_frame
+from .handles import Handle
+from .keepalive import sweep, watched
+
+cell_of: Callable[[Any], bytes] = attrgetter("_cell_")
+
+
+def call(function: Handle, args: Sequence[object], scope: Scope, keep_gil: bool = False) -> Any:
+    cells = None
+    for value in args:
+        if not isinstance(value, Handle):
+            break
+    else:  # only objects, as kernels take: they carry their cells and need no frame
+        try:
+            cells = b"".join(map(cell_of, args))
+        except AttributeError:
+            pass  # the general way explains
+    if cells is None:
+        frame = new_frame(scope)
+        cells = encode_all(args, frame)
+    result, enter = new_result(), hot.call_keeping_gil if keep_gil else hot.call
+    try:
+        failed = enter(as_pointer(function._handle_), cells, len(args), result)
+    except SystemError as error:
+        raise interruption(error) from None
+    if failed:
+        raise failure()
+    value = decode(result, scope)
+    if watched:
+        sweep()
+    return value
+
+
+def failure() -> BaseException:
+    """The exception of a call that has failed."""
+    error = take_raised()
+    if watched:
+        sweep(everything=error.__traceback__ is not None)  # a callback's, which is still tied
+    return error
+
+
+def interruption(error: SystemError) -> BaseException:
+    """What a signal handler raised inside a native call; ctypes reports it as a SystemError."""
+    if error.__cause__ is None:
+        return error
+    take_raised()  # the placeholder that the native side threw
+    return error.__cause__
+
+
+class _CallableHandle(Handle):
+    """See `protocol.CallableHandle`."""
+
+    __slots__ = ()
+
+    def __call__(self, *args: Any) -> Any:
+        return call(self, args, self._scope_)

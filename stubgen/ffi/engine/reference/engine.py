@@ -1,0 +1,94 @@
+"""The ctypes engine, put together."""
+
+from __future__ import annotations
+
+import _thread
+import operator
+import sys
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+from ... import abi
+from ...platform import function_returning_zero
+from ...values.memory import HEADER_SIZE, set_pointer_at
+from ...values.scope import Scope
+from ..prototypes import Body, Parameters, deferred
+from . import calls, handles, keepalive
+from .encode import Callback, encode, new_frame, tensors
+from .specialise import call_body
+
+_RUN_TIME = __name__.rpartition(".engine.reference.")[0] + "."
+
+
+class _FieldProperty(property):
+    def __init__(self, read: Callable[[Any], Any], field: Any) -> None:
+        super().__init__(read, field.__set__, field.__delete__)
+        self.field: Any = field
+        self.__doc__ = field.__doc__
+
+
+class CtypesEngine:
+    """See `protocol.Engine` for what each member does."""
+
+    handle_class: type[Any] = handles.Handle
+    callable_class: type[Any] = calls._CallableHandle
+
+    def __init__(self) -> None:
+        self.wrapper, self.call = handles.wrapper, calls.call
+        self.tie, self.tied = keepalive.tie, keepalive.tied
+
+    def field_descriptor(self, owner: type, name: str, field: Any, info: Any, plain: bool) -> Any:
+        def through_getter(instance: Any) -> Any:
+            if not isinstance(instance, owner):
+                return field.__get__(instance)
+            return info.read(instance._handle_, instance._scope_)  # type: ignore[attr-defined]
+
+        read = operator.attrgetter(f"_view_.{name}") if plain else through_getter
+        return _FieldProperty(read, field)
+
+    def to_cell(self, value: object, scope: Scope) -> tuple[bytes, object]:
+        frame = new_frame(scope)
+        frame.append(value)
+        return encode(value, frame), frame
+
+    def bind(self, prototype: Any, resolve: Callable[[], Any]) -> Any:
+        return deferred(prototype, lambda parameters: call_body(parameters, resolve()))
+
+    def constructor_body(self, parameters: Parameters, function: Any, cls: type, tag: int) -> Body:
+        instance = parameters.names[0]
+        # Most often the new object can go straight into the instance.
+        shortcut = (
+            f"if tag__ == {tag} and type__({instance}) is cls__"
+            f" and not hasattr__({instance}, '_handle_'): wrap__(bits__, {instance}); return"
+        )
+        lines, names = call_body(parameters, function, 1, f"adopt__({instance}, {{}})", shortcut)
+        return lines, names | {"cls__": cls, "wrap__": function._scope_[tag], "hasattr__": hasattr}
+
+    def import_tensor(self, producer: object, scope: Scope) -> Any:
+        return scope[abi.kTVMFFITensor](tensors().import_tensor(producer))
+
+    def export_tensor(self, tensor: Any, versioned: bool) -> object:
+        keepalive.sweep()  # a program that only exports would pile up capsules
+        return tensors().export_tensor(tensor._handle_, versioned)
+
+    def is_read_only(self, tensor: Any) -> bool:
+        return bool(tensors().is_read_only(tensor._handle_))
+
+    def close(self) -> None:
+        # Static destructors and native threads outlive the interpreter, and must not enter it.
+        for handle, payload in keepalive.live_ties():
+            if isinstance(payload, Callback):
+                set_pointer_at(handle + HEADER_SIZE, function_returning_zero())
+        keepalive.close()
+
+    def is_busy(self) -> bool:
+        exempt = {_thread.get_ident(), *keepalive.stopped_threads}
+        threads = sys._current_frames().items()
+        return any(_is_in_run_time(frame) for thread, frame in threads if thread not in exempt)
+
+
+def _is_in_run_time(frame: FrameType | None) -> bool:
+    while frame and not frame.f_globals.get("__name__", "").startswith(_RUN_TIME):
+        frame = frame.f_back
+    return frame is not None

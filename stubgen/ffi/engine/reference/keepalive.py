@@ -1,0 +1,143 @@
+"""Python objects that must outlive a native object, and the sweep that lets go of them.
+
+A native deleter may run on any thread, during an exception or at exit, so it must not run Python
+code. Instead we hold a weak native reference: the object is destroyed at its usual time, but its
+header stays readable. After each call and each release, a sweep looks for those that have gone.
+"""
+
+from __future__ import annotations
+
+import _thread
+import ctypes
+import functools
+import gc
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+from ... import abi
+from ...cpython import INTERRUPT_LATER, deferring_signals, immortal
+from ...platform import fork_safe_lock
+from ...values.memory import MEMORY, pointer_at
+
+DELETER_OFFSET = abi.TVMFFIObject.deleter.offset
+# With more entries than this, sweeps are spaced out so that each call pays for only this many.
+_ENTRIES_PER_SWEEP = 32
+_ZERO = bytes(4)
+_Deleter = ctypes.PYFUNCTYPE(None, ctypes.c_size_t, ctypes.c_int)
+
+watched: dict[int, Any] = {}
+"""By address, four bytes that are zero when the entry needs a look. Sweep if it is not empty."""
+_entries: dict[int, _Tie | _Loan] = {}
+_lock = fork_safe_lock()
+_credit = 0
+_exiting_thread: int | None = None
+stopped_threads: set[int] = set()
+
+
+class _Tie(list[Any]):
+    """The payloads of one native object."""
+
+    def is_over(self, handle: int) -> bool:
+        return pointer_at(handle) in (0, 1 << 32)  # no references but our weak one
+
+    def finish(self, handle: int) -> None:
+        if deleter := pointer_at(handle + DELETER_OFFSET):
+            _Deleter(deleter)(handle, abi.kTVMFFIObjectDeleterFlagBitMaskWeak)
+
+
+class _Loan:
+    """A Python object that was given out, and what to do when nobody else has it any more."""
+
+    def __init__(self, value: object, finish: Callable[[Any], None]) -> None:
+        self._value, self._finish, self._unshared = value, finish, object()
+
+    def is_over(self, address: int) -> bool:
+        return sys.getrefcount(self._value) == sys.getrefcount(self._unshared)
+
+    def finish(self, address: int) -> None:
+        self._finish(self._value)
+
+
+def tie(handle: int, payload: object) -> None:
+    """Keep `payload` until the native object, to which the caller has a reference, is gone."""
+    _sweep_at_full_collections()
+    with _lock:
+        entry = _entries.get(handle)
+        if isinstance(entry, _Tie):
+            entry.append(payload)
+            return
+        # The upper half of the counter, alone: other threads change the lower half meanwhile.
+        ctypes.c_uint32.from_address(handle + 4).value += 1
+        _entries[handle] = _Tie((payload,))
+        watched[handle] = MEMORY[handle : handle + 4]
+
+
+def tied(handle: int) -> list[Any]:
+    entry = _entries.get(handle)
+    return list(entry) if isinstance(entry, _Tie) else []
+
+
+def live_ties() -> list[tuple[int, Any]]:
+    """Each payload of an object that has not been destroyed, after the object's handle."""
+    with _lock:
+        alive = [handle for handle, count in watched.copy().items() if count != _ZERO]
+    return [(handle, payload) for handle in alive for payload in tied(handle)]
+
+
+def when_unshared(value: object, finish: Callable[[Any], None]) -> None:
+    """Call `finish(value)` at the first sweep after everybody else has dropped `value`."""
+    _sweep_at_full_collections()
+    with _lock:
+        _entries[id(value)] = _Loan(value, finish)
+        watched[id(value)] = _ZERO
+
+
+def sweep(released: int = 0, *, everything: bool = False) -> None:
+    """Let go of what belonged to objects that are gone. `released` is one that may just have."""
+    global _credit
+    if _exiting_thread is not None and _thread.get_ident() != _exiting_thread:
+        stopped_threads.add(_thread.get_ident())
+        while True:
+            time.sleep(3600)
+    _credit += _ENTRIES_PER_SWEEP
+    if _credit >= len(watched) or everything:
+        _credit = 0
+        if _ZERO in b"".join(watched.values()):
+            _finish([address for address, count in watched.copy().items() if count == _ZERO])
+    elif released in watched:
+        _finish([released])
+
+
+def _finish(addresses: list[int]) -> None:
+    for address in addresses:
+        with _lock:
+            entry = _entries.get(address)
+            if entry is None or not entry.is_over(address) or watched.pop(address, None) is None:
+                continue
+            del _entries[address]
+        entry.finish(address)
+        del entry  # the payloads go now, outside the lock: their finalisers may do anything
+
+
+@functools.cache
+def _sweep_at_full_collections() -> None:
+    @deferring_signals
+    def on_collection(phase: str, details: dict[str, int]) -> None:
+        try:
+            if phase == "stop" and details["generation"] == 2:
+                sweep(everything=True)
+        except KeyboardInterrupt:  # Python would print it and carry on
+            for _ in INTERRUPT_LATER:
+                break
+
+    gc.callbacks.append(on_collection)
+
+
+def close() -> None:
+    """From now on, a sweep stops any thread but this one."""
+    global _exiting_thread
+    immortal(_entries)
+    _exiting_thread = _thread.get_ident()
+    watched[0] = b"exit"  # never empty again, so every call and release comes to the sweep

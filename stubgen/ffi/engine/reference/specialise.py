@@ -1,0 +1,100 @@
+"""The source text of a call that is specialised to a wrapper's annotations.
+
+It saves the general call's look-ups for the arguments that the annotations lead us to expect.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import struct
+from typing import Any
+
+from ... import abi
+from ...core import as_pointer
+from ...values.decode import decode
+from ...values.memory import FIRST_OBJECT_TAG, HEADER_SIZE, new_result, pointer_at, unpack_cell
+from ...values.rules import str_cell
+from ..prototypes import Body, Parameters
+from .calls import call, cell_of, failure, interruption
+from .encode import Frame
+from .handles import Handle
+from .keepalive import sweep, watched
+
+_SCALARS = {
+    "int": (abi.kTVMFFIInt, "qq"),
+    "bool": (abi.kTVMFFIBool, "qq"),
+    "float": (abi.kTVMFFIFloat, "qd"),
+}
+
+
+def call_body(
+    parameters: Parameters, function: Any, skip: int = 0, finish: str = "{}", shortcut: str = ""
+) -> Body:
+    """A body that calls `function` with all but `skip` parameters; `finish` wraps its result.
+
+    `shortcut` is a line that may deal with the result first, as `tag__` and `bits__`.
+    """
+    arguments = parameters.arguments(skip)
+    names = {"function__": function, "scope__": function._scope_, "call__": call}
+    general = "return " + finish.format(f"call__(function__, ({arguments}), scope__)")
+    typed = list(zip(parameters.names, parameters.annotations, strict=True))[skip:]
+
+    # The annotations say what to expect. Any other value still takes the general way.
+    guards, values, layout = ["True"], [], ""
+    for name, annotation in typed:
+        if annotation in _SCALARS:
+            tag, codes = _SCALARS[annotation]
+            guards.append(f"type__({name}) is {annotation}__")
+            values.append(f"{tag}, {name}")
+            layout += codes
+        elif annotation == "str":
+            guards.append(f"type__({name}) is str__")
+            values.append(f"frame__.keep_cell(str_cell__({name}))")
+            layout += "16s"
+        else:
+            guards.append(f"isinstance__({name}, Handle__)")
+            values.append(f"{name}._cell_")
+            layout += "16s"
+    cells, count = f"pack__({', '.join(values)})", str(len(typed))
+    if parameters.variadic:  # most often a kernel, which takes tensors
+        guards.append("rest__ and isinstance__(rest__[0], Handle__)")
+        cells += " + b''.join(map__(cell_of__, rest__))"
+        count += " + len__(rest__)"
+    lines = [
+        f"if not ({' and '.join(guards)}): {general}",
+        "frame__ = Frame__()" * ("frame__" in cells),
+        f"try: cells__ = {cells}",
+        "except Unpackable__: cells__ = None",
+        f"if cells__ is None: {general}",
+        "result__ = new_result__()",
+        f"try: failed__ = safe_call__(handle__, cells__, {count}, result__)",
+        "except SystemError__ as error__: raise interruption__(error__) from None",
+        "if failed__: raise failure__()",
+        "if watched__: sweep__()",
+        "tag__, bits__ = unpack__(result__)",
+        shortcut,
+        f"if tag__ == {abi.kTVMFFIInt}: return {finish.format('bits__')}",
+        f"if tag__ == {abi.kTVMFFINone}: return {finish.format('None')}",
+        f"if {FIRST_OBJECT_TAG} <= tag__ < 2**31: return {finish.format('scope__[tag__](bits__)')}",
+        "return " + finish.format("decode__(result__, scope__)"),
+    ]
+    safe_call = ctypes.CFUNCTYPE(ctypes.c_int)(pointer_at(function._handle_ + HEADER_SIZE))
+    names |= _SHARED_NAMES
+    names["pack__"] = struct.Struct(layout).pack
+    safe_call.argtypes = None  # type: ignore[assignment]  # checking them takes a third of a call
+    names["safe_call__"] = safe_call
+    names["handle__"] = as_pointer(function._handle_)
+    return lines, names
+
+
+# A parameter may be called `type` or `int`, so the built-ins go by other names too.
+_SHARED_NAMES = {
+    **{f"{f.__name__}__": f for f in (type, isinstance, len, map, int, bool, float, str)},
+    **{f"{f.__name__}__": f for f in (Handle, Frame, str_cell, decode, failure, sweep)},
+    **{f"{f.__name__}__": f for f in (SystemError, interruption)},
+    "Unpackable__": (struct.error, AttributeError, TypeError),
+    "watched__": watched,
+    "cell_of__": cell_of,
+    "new_result__": new_result,
+    "unpack__": unpack_cell,
+}

@@ -1,0 +1,45 @@
+"""All that the run time knows about an operating system. Other layers use only these names."""
+
+from .elf import ElfFile as LibraryFile
+from .linux import (
+    CORE_LIBRARY,
+    CUDA_DRIVER,
+    after_fork,
+    allocate_aligned,
+    close_library,
+    find_symbol,
+    fork_safe_lock,
+    free_function,
+    function_returning_zero,
+    is_missing_symbol,
+    library_file_names,
+    loaded_libraries,
+    loaded_path,
+    make_global,
+    open_library,
+    path_of,
+    suppress_core_dumps,
+    usable_cpus,
+)
+
+__all__ = [
+    "CORE_LIBRARY",
+    "CUDA_DRIVER",
+    "LibraryFile",
+    "after_fork",
+    "allocate_aligned",
+    "close_library",
+    "find_symbol",
+    "fork_safe_lock",
+    "free_function",
+    "function_returning_zero",
+    "is_missing_symbol",
+    "library_file_names",
+    "loaded_libraries",
+    "loaded_path",
+    "make_global",
+    "open_library",
+    "path_of",
+    "suppress_core_dumps",
+    "usable_cpus",
+]

@@ -1,0 +1,235 @@
+"""The live registry: the types and functions that the loaded libraries have registered."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+from typing import Any
+
+from . import abi
+from .core import api
+from .engine import BARE, HANDLES, Handle, call_core, call_keeping_gil, engine
+from .values.decode import borrow, decode, decode_all, decode_borrowed
+from .values.errors import check
+from .values.memory import (
+    CELL_SIZE,
+    HEADER_SIZE,
+    MEMORY,
+    byte_array,
+    new_result,
+    pack_cell,
+    pointer_at,
+    span_at,
+    text_at,
+    unpack_cell,
+    unpack_cell_at,
+)
+from .values.scope import Scope
+
+INT64_RANGE = range(-(2**63), 2**63)
+UINT64_RANGE = range(2**64)
+
+# These keep the GIL, so that two Python threads never read and write one field at once.
+_FieldAccess = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_char_p)
+_QUERY_ONLY = -2
+
+
+def _text(record: Any, member: str) -> str:
+    return text_at(ctypes.addressof(record) + getattr(type(record), member).offset)
+
+
+class FieldInfo:
+    """A reflected field. `metadata` is JSON text."""
+
+    def __init__(self, record: Any) -> None:
+        self.name, self.doc = _text(record, "name"), _text(record, "doc")
+        self.metadata = _text(record, "metadata")
+        self.flags: int = record.flags
+        self.size: int = record.size
+        self.alignment: int = record.alignment
+        self.offset: int = record.offset
+        self.static_tag: int = record.field_static_type_index
+        self.getter = pointer_at(ctypes.addressof(record) + abi.TVMFFIFieldInfo.getter.offset)
+        self._get = _FieldAccess(self.getter)
+        self._setter: int = record.setter or 0
+        self._default = bytes(record.default_value_or_factory)
+
+    def has(self, flag: int) -> bool:
+        return bool(self.flags & flag)
+
+    def default(self) -> Any:
+        """The default value, or its factory. An object comes as a bare `Handle`."""
+        return decode_borrowed(*unpack_cell(self._default), BARE)
+
+    def read(self, handle: int, scope: Scope) -> Any:
+        if self.static_tag == abi.kTVMFFIInt and self.integer_range == UINT64_RANGE:
+            return pointer_at(handle + self.offset)  # the getter refuses half of the values
+        return self._through_getter(handle, scope)
+
+    def _through_getter(self, handle: int, scope: Scope) -> Any:
+        result = new_result()
+        check(self._get(handle + self.offset, result))
+        return decode(result, scope)
+
+    def write(self, handle: int, value: object, scope: Scope) -> None:
+        address = handle + self.offset
+        if self.has(abi.kTVMFFIFieldFlagBitSetterIsFunctionObj):
+            engine.call(borrow(self._setter, BARE), (ctypes.c_void_p(address), value), scope, False)
+            return
+        # Holding the old value puts its destructor after the setter, where the GIL is released.
+        _old = self._through_getter(handle, HANDLES) if self.static_tag != abi.kTVMFFIInt else None
+        cell, _owner = engine.to_cell(value, scope)
+        check(_FieldAccess(self._setter)(address, cell))
+
+    @functools.cached_property
+    def integer_range(self) -> range | None:
+        """What an integer or optional integer field can hold; None for other fields.
+
+        The registry gives neither width nor sign, so they are tried on scratch memory.
+        """
+        optional = '"Optional","args":[{"type":"int"}]}"' in self.metadata.replace("\\", "")
+        if self.static_tag != abi.kTVMFFIInt and not (
+            optional and self.metadata.count("args") == 1
+        ):
+            return None
+        if not self._setter or self.has(abi.kTVMFFIFieldFlagBitSetterIsFunctionObj):
+            return INT64_RANGE
+        scratch = ctypes.create_string_buffer(self.size)
+        base = ctypes.addressof(scratch) - self.offset
+
+        def keeps(value: int) -> bool:
+            check(_FieldAccess(self._setter)(scratch, pack_cell(abi.kTVMFFIInt, value)))
+            return bool(self._through_getter(base, BARE) == value)
+
+        try:
+            bits = next((bits for bits in (8, 16, 32) if not keeps(2**bits)), 64)
+            return range(-(2 ** (bits - 1)), 2 ** (bits - 1)) if keeps(-1) else range(2**bits)
+        except OverflowError:  # -1 has become a value that does not cross the ABI as int64
+            return UINT64_RANGE if self.static_tag == abi.kTVMFFIInt else range(2**63)
+        except (ValueError, TypeError, RuntimeError):
+            return INT64_RANGE  # a setter that checks its values needs no help
+
+
+class MethodInfo:
+    """A reflected method. `metadata` is JSON text; its signature includes the receiver."""
+
+    def __init__(self, record: Any) -> None:
+        self.name, self.doc = _text(record, "name"), _text(record, "doc")
+        self.metadata = _text(record, "metadata")
+        self.static = bool(record.flags & abi.kTVMFFIFieldFlagBitMaskIsStaticMethod)
+        self._cell = bytes(record.method)
+
+    def function(self, scope: Scope) -> Any:
+        return decode_borrowed(*unpack_cell(self._cell), scope)
+
+
+class TypeInfo:
+    """A registered type. Its members are read on each request: a library may add some later."""
+
+    def __init__(self, tag: int) -> None:
+        self._record = api.TVMFFIGetTypeInfo(tag).contents
+        self._fields: list[FieldInfo] = []
+        self.tag = tag
+        self.key = _text(self._record, "type_key")
+        parents = [self._record.type_ancestors[i] for i in range(self._record.type_depth)]
+        self.ancestors = [type_at(parent.contents.type_index) for parent in parents]  # root first
+
+    @property
+    def lineage(self) -> list[TypeInfo]:
+        return [*self.ancestors, self]
+
+    @property
+    def fields(self) -> list[FieldInfo]:
+        """The type's own fields."""
+        if len(self._fields) != self._record.num_fields:
+            self._fields = [FieldInfo(f) for f in self._record.fields[: self._record.num_fields]]
+        return self._fields
+
+    @property
+    def all_fields(self) -> list[FieldInfo]:
+        return [field for info in self.lineage for field in info.fields]
+
+    @property
+    def methods(self) -> list[MethodInfo]:
+        return [MethodInfo(self._record.methods[i]) for i in range(self._record.num_methods)]
+
+    @property
+    def size(self) -> int | None:
+        metadata = self._record.metadata
+        return (metadata.contents.total_size or None) if metadata else None
+
+    @property
+    def doc(self) -> str:
+        return _text(self._record.metadata.contents, "doc") if self._record.metadata else ""
+
+    @property
+    def structural_kind(self) -> int:
+        metadata = self._record.metadata
+        return int(metadata.contents.structural_eq_hash_kind) if metadata else 0
+
+    def field(self, name: str) -> FieldInfo | None:
+        """An own or inherited field; the most derived one of that name."""
+        return next((field for field in reversed(self.all_fields) if field.name == name), None)
+
+    def method(self, name: str) -> MethodInfo | None:
+        methods = (method for info in reversed(self.lineage) for method in info.methods)
+        return next((method for method in methods if method.name == name), None)
+
+    def attribute(self, name: str, scope: Scope = BARE) -> Any:
+        """A type attribute such as ``__ffi_init__``, or None. Attributes are not inherited."""
+        column = api.TVMFFIGetTypeAttrColumn(byte_array(name))
+        row = self.tag - column.contents.begin_index if column else -1
+        if row < 0 or row >= column.contents.size:
+            return None
+        cells = pointer_at(ctypes.addressof(column.contents))
+        return decode_borrowed(*unpack_cell_at(MEMORY, cells + row * CELL_SIZE), scope)
+
+    def enum_entries(self) -> list[tuple[str, int]]:
+        """The name and number of each entry, in the order of registration."""
+        state = self.attribute("__ffi_enum__")
+        if state is None:
+            return []
+        entries = _bare_items(_bare_field(state, "entries"))
+        return [(_bare_field(e, "_str_index"), _bare_field(e, "_int_index")) for e in entries]
+
+
+def _bare_field(owner: Handle, name: str) -> Any:
+    field = type_of(owner).field(name)
+    assert field is not None
+    return field.read(owner._handle_, BARE)
+
+
+def _bare_items(sequence: Handle) -> list[Any]:
+    return decode_all(*span_at(sequence._handle_ + HEADER_SIZE), BARE)
+
+
+@functools.cache
+def type_at(tag: int) -> TypeInfo:
+    """The type with an index that is known to exist; the library aborts on any other."""
+    return TypeInfo(tag)
+
+
+def type_of(owner: Handle) -> TypeInfo:
+    return type_at(unpack_cell(owner._cell_)[0])
+
+
+def find_type(key: str) -> TypeInfo | None:
+    tag = api.TVMFFITypeGetOrAllocIndex(byte_array(key), -1, 0, 0, 0, _QUERY_ONLY)
+    return type_at(tag) if tag >= 0 else None
+
+
+def type_keys() -> list[str]:
+    """The keys of all registered types; those of objects have a tag of 64 or more."""
+    return _bare_items(call_core("ffi.GetRegisteredTypeKeys", BARE))
+
+
+def global_names() -> list[str]:
+    """The names of all global functions."""
+    name_at = call_core("ffi.FunctionListGlobalNamesFunctor", BARE)
+    count = call_keeping_gil(name_at, BARE, -1)
+    return [call_keeping_gil(name_at, BARE, i) for i in range(count)]
+
+
+def global_metadata(name: str) -> str:
+    """The JSON metadata of a global function; empty if it has none."""
+    return str(call_core("ffi.GetGlobalFuncMetadata", BARE, name))

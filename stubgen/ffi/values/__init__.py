@@ -1,0 +1,1 @@
+"""What values look like on both sides of the ABI. Both engines work from these descriptions."""

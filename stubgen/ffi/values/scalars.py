@@ -1,0 +1,196 @@
+"""Data types and devices: small values that travel inside a cell."""
+
+from __future__ import annotations
+
+import functools
+import operator
+import struct
+from contextlib import suppress
+from typing import SupportsIndex
+
+from .. import abi
+from ..core import api
+from .errors import check
+from .memory import HEADER_SIZE, byte_array, text_at
+
+_DTYPE = struct.Struct("BBh")
+_WIDTHS = {
+    abi.kDLInt: (*range(1, 65), 128),
+    abi.kDLUInt: (*range(1, 65), 128),
+    abi.kDLFloat: (16, 32, 64, 128),
+    abi.kDLBfloat: (16,),
+}
+# DLPack has these, but the library has no names for them.
+_COMPLEX_NAMES = {_DTYPE.pack(abi.kDLComplex, n, 1): f"complex{n}" for n in (32, 64, 128)}
+
+
+class DataType(str):
+    """An element type. It is its own name, so it equals ``"float32"`` and NumPy accepts it."""
+
+    __slots__ = ("_packed",)
+    _packed: bytes
+
+    def __new__(cls, dtype: object) -> DataType:  # noqa: PYI034
+        """Take a name, a NumPy dtype or a NumPy scalar type."""
+        if isinstance(dtype, DataType):
+            return dtype
+        if not getattr(dtype, "isnative", True):
+            raise ValueError(f"the dtype {dtype} has a foreign byte order; convert the data first")
+        if isinstance(dtype, type) and hasattr(dtype, "itemsize"):
+            return _parse_dtype(dtype.__name__)
+        return _parse_dtype(str(dtype))
+
+    @property
+    def code(self) -> int:
+        return self._packed[0]
+
+    @property
+    def bits(self) -> int:
+        return self._packed[1]
+
+    @property
+    def lanes(self) -> int:
+        """Negative for a scalable vector."""
+        return int(_DTYPE.unpack(self._packed)[2])
+
+    @property
+    def itemsize(self) -> int:
+        """The bytes of one element, rounded up."""
+        if self.lanes < 0:
+            raise ValueError(f"{self} is a scalable vector, whose size only the hardware knows")
+        return (self.bits * self.lanes + 7) // 8
+
+    def __dlpack_data_type__(self) -> tuple[int, int, int]:
+        return self.code, self.bits, self.lanes & 0xFFFF
+
+    def __repr__(self) -> str:
+        return f"DataType({str(self)!r})"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return unpack_dtype, (self._packed,)
+
+
+@functools.cache
+def unpack_dtype(packed: bytes) -> DataType:
+    """The data type with the four bytes of this DLDataType."""
+    dtype = str.__new__(DataType, _COMPLEX_NAMES.get(packed) or _native_name(packed))
+    dtype._packed = packed
+    return dtype
+
+
+def _native_name(packed: bytes) -> str:
+    out = abi.TVMFFIAny()
+    check(api.TVMFFIDataTypeToString(abi.DLDataType.from_buffer_copy(packed), out))
+    if out.type_index == abi.kTVMFFISmallStr:
+        return bytes(out)[8 : 8 + out.small_str_len].decode()
+    name = text_at(out.v_uint64 + HEADER_SIZE)
+    api.TVMFFIObjectDecRef(out.v_uint64)
+    return name
+
+
+@functools.cache
+def _parse_dtype(name: str) -> DataType:
+    for packed, complex_name in _COMPLEX_NAMES.items():
+        if name == complex_name:
+            return unpack_dtype(packed)
+    raw = abi.DLDataType()
+    with suppress(ValueError, RuntimeError):
+        check(api.TVMFFIDataTypeFromString(byte_array(name), raw))
+        dtype = unpack_dtype(bytes(raw))
+        # The library reads "float288" as float32 and "float7" as a type that cannot exist.
+        digits = "".join(c if c.isdecimal() else " " for c in name.partition("x")[0]).split()
+        as_written = not digits or int(digits[0]) == dtype.bits
+        if dtype.code not in _WIDTHS or (as_written and dtype.bits in _WIDTHS[dtype.code]):
+            return dtype
+    raise ValueError(f"unknown dtype {name!r}; use a name such as 'float32', 'int8' or 'bool'")
+
+
+_DEVICE_TYPES = {
+    "cpu": abi.kDLCPU,
+    "cuda": abi.kDLCUDA,
+    "cuda_host": abi.kDLCUDAHost,
+    "cuda_managed": abi.kDLCUDAManaged,
+    "opencl": abi.kDLOpenCL,
+    "vulkan": abi.kDLVulkan,
+    "metal": abi.kDLMetal,
+    "vpi": abi.kDLVPI,
+    "rocm": abi.kDLROCM,
+    "rocm_host": abi.kDLROCMHost,
+    "ext_dev": abi.kDLExtDev,
+    "oneapi": abi.kDLOneAPI,
+    "webgpu": abi.kDLWebGPU,
+    "hexagon": abi.kDLHexagon,
+    "maia": abi.kDLMAIA,
+    "trn": abi.kDLTrn,
+    "tpu": abi.kDLTPU,
+    "tpu_host": abi.kDLTPUHost,
+    "ascend": abi.kDLAscend,
+}
+_DEVICE_NAMES = {code: name for name, code in _DEVICE_TYPES.items()}
+_DEVICE = struct.Struct("ii")
+
+
+class Device:
+    """Where a tensor lives: ``Device("cpu")``, ``Device("cuda:1")`` or ``Device("cuda", 1)``."""
+
+    __slots__ = ("_packed",)
+    __match_args__ = ("type", "index")
+    _packed: bytes
+
+    def __init__(self, device: Device | str | int, index: SupportsIndex | None = None) -> None:
+        number = 0
+        if isinstance(device, Device):
+            code, number = device.__dlpack_device__()
+        elif isinstance(device, str):
+            name, colon, digits = device.partition(":")
+            if name not in _DEVICE_TYPES or (colon and not digits.isdecimal()):
+                raise ValueError(
+                    f"unknown device {device!r}; use NAME or NAME:INDEX, "
+                    f"with one of {', '.join(_DEVICE_TYPES)}"
+                )
+            code, number = _DEVICE_TYPES[name], int(digits or 0)
+        else:
+            code = operator.index(device)
+        if index is not None:
+            number = operator.index(index)
+        if not (0 < code < 2**31 and 0 <= number < 2**31):
+            raise ValueError(
+                f"no device has type {code} and index {number}; use small positive ones"
+            )
+        self._packed = _DEVICE.pack(code, number)
+
+    @property
+    def type(self) -> str:
+        """The name of the kind of device, or its DLPack code if it has no name."""
+        code = self.__dlpack_device__()[0]
+        return _DEVICE_NAMES.get(code, str(code))
+
+    @property
+    def index(self) -> int:
+        return self.__dlpack_device__()[1]
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        code, index = _DEVICE.unpack(self._packed)
+        return code, index
+
+    def __eq__(self, other: object) -> bool:
+        return self._packed == other._packed if isinstance(other, Device) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._packed)
+
+    def __str__(self) -> str:
+        return f"{self.type}:{self.index}"
+
+    def __repr__(self) -> str:
+        return f"Device({str(self)!r})"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return unpack_device, (self._packed,)
+
+
+def unpack_device(packed: bytes) -> Device:
+    """The device with the eight bytes of this DLDevice."""
+    device = object.__new__(Device)
+    device._packed = packed
+    return device

@@ -1,0 +1,126 @@
+"""Debuggers, signals, forks and exit, at the worst moments. Each test has a process of its own."""
+
+import pytest
+
+from stubgen import ffi
+from tests.support import compile_library
+
+FIXED = "import numpy as np, pytest, sys; fixed = np.frombuffer(bytes(24))"
+OBSERVERS = {
+    "settrace": "trace = lambda frame, *rest: (frame.f_locals, trace)[1]; sys.settrace(trace)",
+    "cProfile": "import cProfile; profile = cProfile.Profile(); profile.enable()",
+    "bdb": "import bdb; bdb.Bdb().set_trace()",
+}
+
+
+@pytest.mark.parametrize("observer", OBSERVERS)
+def test_releasing_during_an_exception_under_a_debugger(isolated, observer):
+    isolated(
+        f"""
+        def main():
+            for make in (
+                lambda: np.from_dlpack(testing.echo(fixed)),
+                lambda: testing.echo([object()]),
+                lambda: testing.echo(fixed).__dlpack__(max_version=(1, 0)),
+                lambda: ffi.Function(print),
+            ):
+                with pytest.raises(KeyError, match="typo"):
+                    testing.nop(make(), {{}}["typo"])
+        {OBSERVERS[observer]}
+        main()
+        sys.settrace(None)
+        """,
+        FIXED,
+    )
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "testing.echo(np.zeros(3))",
+        "testing.echo([object()])",
+        "testing.apply(lambda array: 1 / 0, [np.zeros(3)])",
+        "ffi.List([np.zeros(3)]).clear()",
+    ],
+)
+def test_exit_while_daemon_threads_are_calling(isolated, work):
+    code = f"""
+        import contextlib, numpy as np, threading
+        rounds = threading.Semaphore(0)
+
+        def loop():
+            while True:
+                with contextlib.suppress(ZeroDivisionError):
+                    {work}
+                rounds.release()
+
+        for _ in range(4):
+            threading.Thread(target=loop, daemon=True).start()
+        for _ in range(200):
+            rounds.acquire()
+        """
+    for _ in range(6):
+        isolated(code)
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "testing.echo(fixed)",
+        "testing.echo(object())",
+        "testing.apply(lambda: [object()])",
+        "np.from_dlpack(testing.echo(fixed))",
+    ],
+)
+def test_an_exception_from_a_signal_handler_is_not_lost(isolated, work):
+    # The ctypes engine has Python finalisers, from which only Ctrl-C can be rescued.
+    errors = "KeyboardInterrupt, TimeoutError" if ffi.ACCELERATED else "KeyboardInterrupt,"
+    isolated(
+        f"""
+        import signal
+        {work}
+        for error in {errors}:
+            def interrupt(*details):
+                raise error
+            signal.signal(signal.SIGALRM, interrupt)
+            for _ in range(100):
+                with pytest.raises(error):
+                    signal.setitimer(signal.ITIMER_REAL, 0.001)
+                    for _ in range(1_000_000):
+                        {work}
+        """,
+        FIXED,
+    )
+
+
+def test_a_child_forked_during_a_load_or_a_change_can_do_the_same(isolated):
+    library = compile_library("../loaders/fixtures/tasks.c", "-fno-gnu-unique")
+    isolated(
+        f"""
+        import os, signal, threading, warnings
+        from stubgen.loaders import DsoModule
+        warnings.simplefilter("ignore", DeprecationWarning)  # of forking with threads
+        items, done = ffi.List([0]), threading.Event()
+
+        def work():
+            items[:] = [DsoModule("{library}")["add_one"](1)]
+
+        def loop():
+            while not done.is_set():
+                work()
+
+        work()
+        thread = threading.Thread(target=loop)
+        thread.start()
+        statuses = []
+        for _ in range(12):
+            if os.fork() == 0:
+                signal.alarm(20)
+                work()
+                os._exit(items != [2])
+            statuses.append(os.wait()[1])
+        done.set()
+        thread.join()
+        assert statuses == [0] * 12, statuses
+        """,
+    )
