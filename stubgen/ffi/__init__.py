@@ -40,9 +40,11 @@ if TYPE_CHECKING:
         VisitInterrupt,
     )
     from .builtin.enums import Enum, IntEnum, StrEnum
+    from .builtin.hints import DataTypeLike, DeviceLike, ObjectLike, TensorLike, TensorT
     from .builtin.mappings import Dict, Map
     from .builtin.sequences import Array, List, Shape
-    from .builtin.tensors import ObjectLike, Tensor, TensorLike, from_dlpack
+    from .builtin.streams import StreamContext, get_raw_stream, use_raw_stream, use_torch_stream
+    from .builtin.tensors import Tensor, from_dlpack
 else:
 
     def __getattr__(name):
@@ -60,7 +62,11 @@ _HOMES = {
     **dict.fromkeys(("Array", "List", "Shape"), "sequences"),
     **dict.fromkeys(("Dict", "Map"), "mappings"),
     **dict.fromkeys(("Enum", "IntEnum", "StrEnum"), "enums"),
-    **dict.fromkeys(("ObjectLike", "Tensor", "TensorLike", "from_dlpack"), "tensors"),
+    **dict.fromkeys(("Tensor", "from_dlpack"), "tensors"),
+    **dict.fromkeys(("DataTypeLike", "DeviceLike", "ObjectLike", "TensorLike", "TensorT"), "hints"),
+    **dict.fromkeys(
+        ("StreamContext", "get_raw_stream", "use_raw_stream", "use_torch_stream"), "streams"
+    ),
 }
 # Asking for a built-in class by name imports its module, which registers it.
 _scopes.import_built_in = lambda name: getattr(sys.modules[__name__], name, None)
@@ -76,7 +82,9 @@ __all__ = [
     "DLDataType",
     "DLDevice",
     "DataType",
+    "DataTypeLike",
     "Device",
+    "DeviceLike",
     "Dict",
     "Enum",
     "EnumState",
@@ -95,17 +103,20 @@ __all__ = [
     "Shape",
     "StaleBindingsWarning",
     "StrEnum",
+    "StreamContext",
     "StructuralKey",
     "StructuralMutator",
     "StructuralVisitor",
     "Tensor",
     "TensorLike",
+    "TensorT",
     "VisitErrorContext",
     "VisitInterrupt",
     "adopt",
     "convert",
     "from_dlpack",
     "get_global_func",
+    "get_raw_stream",
     "lazy_module",
     "load_library",
     "native",
@@ -116,5 +127,7 @@ __all__ = [
     "submodules",
     "type_key",
     "use_count",
+    "use_raw_stream",
+    "use_torch_stream",
     "why_not_accelerated",
 ]

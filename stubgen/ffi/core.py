@@ -35,6 +35,7 @@ class _Hot:
     make_string: Callable[..., int]
     make_bytes: Callable[..., int]
     make_big_int: Callable[..., int]
+    make_function: Callable[..., int]
     take_error: Callable[..., int]
 
 
@@ -90,6 +91,7 @@ def open_core() -> ctypes.CDLL:
     hot.make_string = holding["TVMFFIStringFromByteArray"]
     hot.make_bytes = holding["TVMFFIBytesFromByteArray"]
     hot.make_big_int = holding["TVMFFIBigIntFromByteArray"]
+    hot.make_function = holding["TVMFFIFunctionCreate"]
     hot.take_error = holding["TVMFFIErrorMoveFromRaised"]
     return library
 

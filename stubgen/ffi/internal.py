@@ -2,7 +2,8 @@
 
 from . import platform
 from .builtin.shapes import ShapeLike, measure
-from .classes.scopes import ANY_PACKAGE
+from .builtin.streams import import_for_stream, producers_stream, stream_handle
+from .classes.scopes import ANY_PACKAGE, Tensors, any_package
 from .contents import has_one_owner, reachable
 from .core import api, open_core
 from .cpython import hand_over, immortal, may_still_be_used
@@ -12,11 +13,12 @@ from .loading.libraries import LOADING, open_handle
 from .locate import SEARCH_PATH_VARIABLE, locate, package_folders
 from .platform import unloading
 from .shutdown import shutdown
-from .values import dlpack, memory
+from .values import memory
 from .values.errors import new_handle, take_raised
 from .values.functions import c_function
 from .values.scalars import unpack_device, unpack_dtype
 from .values.scope import Scope, Wrapper
+from .values.signatures import lendable_parameters
 
 __all__ = [
     "ANY_PACKAGE",
@@ -27,15 +29,18 @@ __all__ = [
     "Handle",
     "Scope",
     "ShapeLike",
+    "Tensors",
     "Wrapper",
+    "any_package",
     "api",
     "c_function",
     "call_core",
-    "dlpack",
     "engine",
     "hand_over",
     "has_one_owner",
     "immortal",
+    "import_for_stream",
+    "lendable_parameters",
     "locate",
     "may_register",
     "may_still_be_used",
@@ -47,9 +52,11 @@ __all__ = [
     "own",
     "package_folders",
     "platform",
+    "producers_stream",
     "reachable",
     "set_raised",
     "shutdown",
+    "stream_handle",
     "take_raised",
     "unloading",
     "unpack_device",

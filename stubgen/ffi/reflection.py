@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import functools
+from contextlib import suppress
 from typing import Any
 
 from . import abi
@@ -11,6 +12,7 @@ from .core import api
 from .engine import BARE, HANDLES, Handle, call_core, call_keeping_gil, engine
 from .values.decode import borrow, decode, decode_all, decode_borrowed
 from .values.errors import check
+from .values.functions import find_global
 from .values.memory import (
     CELL_SIZE,
     HEADER_SIZE,
@@ -25,12 +27,16 @@ from .values.memory import (
     unpack_cell_at,
 )
 from .values.scope import Scope
+from .values.signatures import lendable_parameters
 
 INT64_RANGE = range(-(2**63), 2**63)
 UINT64_RANGE = range(2**64)
 
 # These keep the GIL, so that two Python threads never read and write one field at once.
 _FieldAccess = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_char_p)
+_TextFunction = ctypes.PYFUNCTYPE(
+    ctypes.c_int, *[ctypes.c_char_p] * 2, ctypes.c_int32, ctypes.c_char_p
+)
 _QUERY_ONLY = -2
 
 
@@ -171,9 +177,10 @@ class TypeInfo:
         """An own or inherited field; the most derived one of that name."""
         return next((field for field in reversed(self.all_fields) if field.name == name), None)
 
-    def method(self, name: str) -> MethodInfo | None:
-        methods = (method for info in reversed(self.lineage) for method in info.methods)
-        return next((method for method in methods if method.name == name), None)
+    def overloads(self, name: str) -> list[MethodInfo]:
+        """The methods of this name in the most derived type that has one."""
+        named = ([m for m in info.methods if m.name == name] for info in reversed(self.lineage))
+        return next(filter(None, named), [])
 
     def attribute(self, name: str, scope: Scope = BARE) -> Any:
         """A type attribute such as ``__ffi_init__``, or None. Attributes are not inherited."""
@@ -233,3 +240,21 @@ def global_names() -> list[str]:
 def global_metadata(name: str) -> str:
     """The JSON metadata of a global function; empty if it has none."""
     return str(call_core("ffi.GetGlobalFuncMetadata", BARE, name))
+
+
+def global_function(name: str, scope: Scope) -> Any:
+    """A global function as `scope` wraps it, or None."""
+    handle = find_global(name)
+    if handle is None:
+        return None
+    function = scope[abi.kTVMFFIFunction](handle)
+    with suppress(RuntimeError):  # another thread has just removed it
+        function._lendable_ = lendable_parameters(global_metadata(name))
+    return function
+
+
+def exported_text(address: int) -> str:
+    """The text that an exported function without parameters returns, such as its metadata."""
+    result = new_result()
+    check(_TextFunction(address)(None, None, 0, result))
+    return str(decode(result, BARE))

@@ -6,7 +6,7 @@ import os
 from typing import Any, NoReturn
 
 from ..ffi import Function, Module
-from ..ffi.internal import BARE, call_core
+from ..ffi.internal import BARE, Tensors, any_package, call_core
 from .kernels import old_abi
 from .kernels.keepalive import PythonFunction, guarded
 from .kernels.linking import link
@@ -17,10 +17,12 @@ _PREFIX = "__tvm_ffi_"
 class DsoModule:
     """The functions of a path or ``PACKAGE:NAME``. It passes to native code as an `ffi.Module`.
 
-    The library is unloaded when its modules, its functions and what they made have gone.
+    The library is unloaded when its modules, its functions and what they made have gone. With
+    ``tensors="caller"``, tensors come back as the kind of array that went in.
     """
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], *, tensors: Tensors = "ffi") -> None:
+        self._classes = any_package(tensors)
         self._library = link(path)
         self._mapping = self._library.mapping
         self._old = old_abi.is_old(self._mapping)
@@ -62,7 +64,7 @@ class DsoModule:
         if self._old:
             return PythonFunction(old_abi.caller(library, name))
         native = call_core("ffi.ModuleGetFunction", BARE, library.own, name, False)
-        function = guarded(native, library)
+        function = guarded(native, library, self._classes, self._describe("Metadata", name) or "")
         if f"{_PREFIX}_doc_{name}" in self._mapping.functions:
             function.__doc__ = self._describe("Doc", name)
         return function

@@ -1,6 +1,7 @@
 """Modules, and the types that libtvm_ffi uses to describe and traverse others."""
 
 # tvm-ffi-stubgen(import-object): ..engine.call_core
+# tvm-ffi-stubgen(import-object): ..values.signatures.lendable_parameters
 # tvm-ffi-stubgen(begin): import-section
 # isort: off
 from __future__ import annotations
@@ -10,6 +11,7 @@ from typing import Any, ClassVar, Final, final
 
 from . import base as ffi
 from ..engine import call_core
+from ..values.signatures import lendable_parameters
 
 _package: ffi.Package = ffi.Package(
     __name__,
@@ -53,7 +55,13 @@ class Module(ffi.ObjectRef):
     def get_function(self, name: str, query_imports: bool = False) -> ffi.Function | None:
         """The function of this name, or None."""
         function = call_core("ffi.ModuleGetFunction", self._scope_, self, name, query_imports)
-        return function if isinstance(function, ffi.Function) else None
+        if not isinstance(function, ffi.Function):
+            return None
+        metadata = call_core(
+            "ffi.ModuleGetFunctionMetadata", self._scope_, self, name, query_imports
+        )
+        function._lendable_ = lendable_parameters(metadata or "")
+        return function
 
 
 class StructuralKey(ffi.ObjectRef):

@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar, overload
 
 from ..classes.comparison import hash_all
 from ..classes.functions import core
-from ..engine import BARE, Handle, call_core, call_keeping_gil
+from ..engine import BARE, Handle, call_core, call_keeping_gil, sped_up
 from . import map_keys
 from .containers import LOCK, Container
 
@@ -52,6 +52,7 @@ class _Mapping(Container, Mapping[_K, _T_co]):
         absent = isinstance(value, Handle) and value._handle_ == _absent()._handle_
         return _NO_DEFAULT if absent else value
 
+    @sped_up("mapping_item")
     def __getitem__(self, key: _K) -> _T_co:
         value: _T_co
         if map_keys.is_found_natively(key):

@@ -11,6 +11,7 @@ from typing import Any, Self, SupportsIndex, TypeVar, overload
 from ..classes.comparison import hash_all
 from ..classes.functions import core
 from ..cpython import is_adding_in_place
+from ..engine import sped_up
 from ..values.decode import decode_all, decode_borrowed
 from ..values.memory import CELL_SIZE, HEADER_SIZE, MEMORY, int64s_at, span_at, unpack_cell_at
 from .containers import LOCK, Container
@@ -51,6 +52,7 @@ class _Sequence(Container, Sequence[_T_co]):
     def __getitem__(self, index: SupportsIndex) -> _T_co: ...
     @overload
     def __getitem__(self, index: slice) -> Self: ...
+    @sped_up("sequence_item")
     def __getitem__(self, index: SupportsIndex | slice) -> Any:
         return self._like(self._items()[index]) if isinstance(index, slice) else self._item(index)
 

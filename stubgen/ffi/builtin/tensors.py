@@ -4,29 +4,17 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Protocol, TypeAlias
+from typing import Any
 
 from .. import abi
 from ..classes.functions import core
 from ..classes.objects import ObjectRef
 from ..classes.scopes import ANY_PACKAGE
-from ..engine import engine
+from ..engine import engine, sped_up
 from ..values import dlpack
 from ..values.scalars import DataType, Device, unpack_device, unpack_dtype
 
-
-class TensorLike(Protocol):
-    """Any DLPack producer."""
-
-    @property
-    def __dlpack__(self) -> Any: ...
-
-
-ObjectLike: TypeAlias = (
-    ObjectRef | str | bytes | Sequence[Any] | Mapping[Any, Any] | Callable[..., Any] | TensorLike
-)
-"""What converts to a native object."""
+_NO_ORDERING = -1  # as DLPack's `stream`
 
 
 class Tensor(ObjectRef):
@@ -39,6 +27,7 @@ class Tensor(ObjectRef):
         return dlpack.description_of(self._handle_)
 
     @property
+    @sped_up("shape")
     def shape(self) -> tuple[int, ...]:
         return dlpack.dimensions(self._description, abi.DLTensor.shape)
 
@@ -83,6 +72,7 @@ class Tensor(ObjectRef):
     def __dlpack_device__(self) -> tuple[int, int]:
         return self.device.__dlpack_device__()
 
+    @sped_up("__dlpack__")
     def __dlpack__(
         self,
         *,
@@ -91,13 +81,23 @@ class Tensor(ObjectRef):
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
     ) -> Any:
-        """Export without copying. Work on a device is not ordered with the consumer's stream."""
+        """Export without copying. On CUDA, `stream` is made to wait for the kernels so far."""
         if copy or (dl_device is not None and tuple(dl_device) != self.__dlpack_device__()):
             raise BufferError("a Tensor is exported only as it is; copy or move the result")
         versioned = max_version is not None and max_version[0] >= 1
         if not versioned and self.read_only:
             raise BufferError("a read-only Tensor needs a consumer of DLPack 1.0; upgrade it")
+        if self._description.device.device_type != abi.kDLCPU and stream != _NO_ORDERING:
+            self._finish_before(stream)
         return engine.export_tensor(self, versioned)
+
+    def _finish_before(self, stream: Any) -> None:
+        """Order a stream after the one on which this tensor was made, and after the current one."""
+        from .streams import get_raw_stream, stream_handle, wait_for_streams  # rarely needed
+
+        device, made_on = self.device, self._scope_.stream
+        earlier = [made_on[2]] if made_on and made_on[:2] == device.__dlpack_device__() else []
+        wait_for_streams(device, stream_handle(stream), get_raw_stream(device), *earlier)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         """For ``numpy.asarray``, which would otherwise make an array of one object."""
@@ -113,6 +113,7 @@ class Tensor(ObjectRef):
         return f"Tensor(shape={self.shape}, dtype='{self.dtype}', device='{self.device}')"
 
 
+@sped_up("from_dlpack", scope=ANY_PACKAGE)
 def from_dlpack(producer: Any) -> Tensor:
     """A tensor that shares the memory of a DLPack producer or capsule, and keeps it alive."""
     tensor: Tensor = engine.import_tensor(producer, ANY_PACKAGE)

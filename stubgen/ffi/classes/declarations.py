@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import operator
 from collections.abc import Callable
 from typing import Any, Literal, NoReturn, TypeVar
 
@@ -13,9 +14,11 @@ from ..engine import engine
 from ..engine.prototypes import Body, Parameters, deferred, unmangled
 from ..loading.libraries import load_library
 from ..locate import locate
-from ..reflection import TypeInfo, find_type
+from ..platform import find_symbol
+from ..reflection import TypeInfo, exported_text, find_type, global_function
 from ..values.errors import NotRegisteredError, new_handle
-from ..values.functions import NO_DELETER, find_global
+from ..values.functions import NO_DELETER
+from ..values.signatures import lendable_parameters
 from .constructors import automatic_body, function_body
 from .fields import REGENERATE, Field
 from .layout_check import check_class
@@ -59,10 +62,10 @@ class Library:
 
     def global_function(self, name: str) -> Any:
         self.load()
-        handle = find_global(name)
-        if handle is None:
+        function = global_function(name, self.classes.scope)
+        if function is None:
             raise NotRegisteredError(self.missing(f"function {name}"))
-        return self.classes.scope[abi.kTVMFFIFunction](handle)
+        return function
 
     def exported_function(self, name: str) -> Any:
         library = self.load()
@@ -72,7 +75,10 @@ class Library:
             raise NotRegisteredError(self.missing(f"exported function {name}")) from None
         safe_call = abi.TVMFFISafeCallType(address_of(symbol))
         handle = new_handle(api.TVMFFIFunctionCreate, None, safe_call, NO_DELETER)
-        return self.classes.scope[abi.kTVMFFIFunction](handle)
+        function = self.classes.scope[abi.kTVMFFIFunction](handle)
+        if describe := find_symbol(library._handle, f"__tvm_ffi__metadata_{name}"):
+            function._lendable_ = lendable_parameters(exported_text(describe))
+        return function
 
     def function(self, name: str, *, lazy: bool = False) -> Callable[[_F], _F]:
         """Bind a global function. It is looked up once, or with `lazy` at each call."""
@@ -155,10 +161,13 @@ class NativeType:
 
     def method(self, name: str) -> Callable[[_F], _F]:
         def resolve() -> Any:
-            method = self.live().method(name)
-            if method is None:
+            overloads = self.live().overloads(name)
+            if not overloads:
                 raise AttributeError(self.library.missing(f"method {self.key}.{name}"))
-            return method.function(self.library.classes.scope)
+            function = overloads[0].function(self.library.classes.scope)
+            lendable = (lendable_parameters(method.metadata) for method in overloads)
+            function._lendable_ = functools.reduce(operator.and_, lendable)
+            return function
 
         return lambda prototype: engine.bind(prototype, resolve)
 

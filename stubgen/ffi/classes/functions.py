@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Literal, Self, TypeVar, overload
 
-from .. import abi
 from ..core import api
 from ..engine import CallableHandle, call_core
 from ..loading.libraries import note_python_registration
-from ..reflection import global_names
+from ..reflection import global_function, global_names
 from ..values.errors import NotRegisteredError, check
-from ..values.functions import find_global
 from ..values.memory import byte_array
 from .declarations import Library
 from .objects import ObjectRef
 from .packages import Package
-from .scopes import ANY_PACKAGE
+from .scopes import ANY_PACKAGE, Tensors, any_package
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
@@ -50,13 +48,22 @@ class Function(ObjectRef, CallableHandle):
 
 
 @overload
-def get_global_func(name: str, allow_missing: Literal[False] = False) -> Function: ...
+def get_global_func(
+    name: str, allow_missing: Literal[False] = False, *, tensors: Tensors = "ffi"
+) -> Function: ...
 @overload
-def get_global_func(name: str, allow_missing: bool) -> Function | None: ...
-def get_global_func(name: str, allow_missing: bool = False) -> Function | None:
-    """A global function of the libraries that are loaded."""
-    if handle := find_global(name):
-        function: Function = ANY_PACKAGE[abi.kTVMFFIFunction](handle)
+def get_global_func(
+    name: str, allow_missing: bool, *, tensors: Tensors = "ffi"
+) -> Function | None: ...
+def get_global_func(
+    name: str, allow_missing: bool = False, *, tensors: Tensors = "ffi"
+) -> Function | None:
+    """A global function of the libraries that are loaded.
+
+    With ``tensors="caller"``, tensors come back from it as the kind of array that went in.
+    """
+    function: Function | None = global_function(name, any_package(tensors))
+    if function is not None:
         return function
     if allow_missing:
         return None

@@ -13,7 +13,7 @@ class _LazyModule:
         self.__location = name, package
 
     def __getattr__(self, attribute: str) -> Any:
-        if attribute.startswith("__") and attribute.endswith("__"):
+        if attribute == f"__{attribute.strip('_')}__":
             raise AttributeError(attribute)  # tools probe for these, and should import nothing
         return getattr(importlib.import_module(*self.__location), attribute)
 

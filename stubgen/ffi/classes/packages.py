@@ -9,19 +9,27 @@ from typing import Any
 
 from .declarations import Library
 from .objects import ObjectRef
-from .scopes import PackageClasses
+from .scopes import PackageClasses, Tensors
 
 
 class Package:
-    """What generated modules share. `index` maps relative module names to the keys bound there."""
+    """What generated modules share. `index` maps relative module names to the keys bound there.
+
+    With ``tensors="caller"``, tensors come back from a call as the kind of array that went in.
+    """
 
     def __init__(
-        self, module: str, file: str, index: Mapping[str, Iterable[str]] | None = None
+        self,
+        module: str,
+        file: str,
+        index: Mapping[str, Iterable[str]] | None = None,
+        *,
+        tensors: Tensors = "ffi",
     ) -> None:
         self._folder = os.path.dirname(os.path.abspath(file))
         is_root = os.path.basename(file).startswith("__init__.")
         anchor = module if is_root else module.rpartition(".")[0]
-        self._classes = PackageClasses(module, anchor, index or {})
+        self._classes = PackageClasses(module, anchor, index or {}, tensors)
 
     def library(self, *locations: str) -> Library:
         """The last of these libraries, which are loaded in order on its first use."""

@@ -5,14 +5,21 @@ from __future__ import annotations
 import importlib
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from .. import abi
 from ..engine import BY_VALUE, engine
 from ..reflection import TypeInfo, type_at
+from ..values.producers import Producer, Stream
 from ..values.scope import Scope, Wrapper
 from .layout_check import RUN_TIME, check_class, reflected_class
 from .objects import ObjectRef
+
+Tensors = Literal["ffi", "caller"]
+Finder = Callable[[str], type[ObjectRef] | None]
+
+_CONTAINERS = (abi.kTVMFFIArray, abi.kTVMFFIList, abi.kTVMFFIMap, abi.kTVMFFIDict)
+_MAY_HOLD_TENSORS = (abi.kTVMFFITensor, *_CONTAINERS)
 
 import_built_in: Callable[[str], object] = str
 """Imports the module of a built-in class, by the class's name. `stubgen.ffi` sets this."""
@@ -24,11 +31,19 @@ _classes: dict[tuple[str, str], type[ObjectRef]] = {}
 _stand_ins: dict[tuple[str, str], list[type[ObjectRef]]] = {}
 
 
+def follows_caller(tensors: str) -> bool:
+    """Checks the setting that says which kind of array tensors come back as."""
+    if tensors not in ("ffi", "caller"):
+        raise ValueError(f'tensors is {tensors!r}; use "ffi" or "caller"')
+    return tensors == "caller"
+
+
 class ClassScope(Scope):
     """The classes that one package gives to results."""
 
-    def __init__(self, find: Callable[[str], type[ObjectRef] | None], module: str | None) -> None:
+    def __init__(self, find: Finder, module: str | None, tensors: str = "ffi") -> None:
         super().__init__()
+        self._follows_caller = follows_caller(tensors)
         self._find = find
         self._module = module
         self._reflected: dict[tuple[int, type], type[ObjectRef]] = {}
@@ -54,8 +69,39 @@ class ClassScope(Scope):
             self._reflected.setdefault((live.tag, parent), reflected_class(live, parent))
         return self._reflected[live.tag, parent]
 
+    def scope_for(self, origin: Any) -> Scope:
+        producer, stream = origin if isinstance(origin, tuple) else (origin, None)
+        producer = producer if self._follows_caller else None
+        return _ResultScope(self, producer, stream) if producer or stream else self
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _scope_of_module, (self._module,)
+
+
+class _ResultScope(Scope):
+    """For what comes of a call that was given tensors. Containers pass it on to their items."""
+
+    def __init__(self, base: ClassScope, producer: Producer | None, stream: Stream | None) -> None:
+        super().__init__()
+        self._base, self._producer, self.stream = base, producer, stream
+
+    def wrapper_for(self, tag: int) -> Wrapper:
+        if tag not in _MAY_HOLD_TENSORS:
+            return self._base[tag]  # type: ignore[no-any-return]
+        cls = self._base._class_of(type_at(tag))
+        wrap = engine.wrapper(cls, tag, self, check_class(cls))
+        if tag != abi.kTVMFFITensor or self._producer is None:
+            return wrap
+        if direct := engine.exporter(self._producer):
+            return direct
+        from_dlpack = self._producer.from_dlpack
+        return (lambda handle: from_dlpack(wrap(handle))) if from_dlpack else wrap
+
+    def scope_for(self, origin: Any) -> Scope:
+        return self._base[origin]  # type: ignore[no-any-return]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._base.__reduce__()
 
 
 def _scope_of_module(module: str | None) -> ClassScope:
@@ -71,21 +117,34 @@ def _find_anywhere(key: str) -> type[ObjectRef] | None:
 
 ANY_PACKAGE = ClassScope(_find_anywhere, None)
 """For functions that belong to no package: the first imported one that binds a key gives it."""
+_ANY_PACKAGE_FOR_CALLER = ClassScope(_find_anywhere, None, "caller")
+
+
+def any_package(tensors: str) -> ClassScope:
+    """`ANY_PACKAGE`, with this setting for tensors."""
+    return _ANY_PACKAGE_FOR_CALLER if follows_caller(tensors) else ANY_PACKAGE
+
+
+def _forget_classes() -> None:
+    ANY_PACKAGE.clear()
+    _ANY_PACKAGE_FOR_CALLER.clear()
 
 
 class PackageClasses:
     """The classes of one package, by type key. Their modules are imported on demand."""
 
-    def __init__(self, module: str, anchor: str, index: Mapping[str, Iterable[str]]) -> None:
+    def __init__(
+        self, module: str, anchor: str, index: Mapping[str, Iterable[str]], tensors: str
+    ) -> None:
         """`index` gives the keys of each module, whose name may be relative to `anchor`."""
         self._anchor = anchor
         self._modules = {key: name for name, keys in index.items() for key in keys}
         if module.startswith(f"{RUN_TIME}."):
             self._own, self.scope = _built_in, ANY_PACKAGE
         else:
-            self._own, self.scope = {}, ClassScope(self.find, module)
+            self._own, self.scope = {}, ClassScope(self.find, module, tensors)
             _packages[module] = self
-            ANY_PACKAGE.clear()
+            _forget_classes()
 
     def _module_of(self, key: str) -> str | None:
         name = self._modules.get(key)
@@ -112,7 +171,7 @@ class PackageClasses:
         self._own[key] = _classes[cls.__module__, key] = cls
         if self._own is not _built_in:  # the type may have had a reflected class until now
             self.scope.clear()
-            ANY_PACKAGE.clear()
+            _forget_classes()
         for stand_in in _stand_ins.pop((cls.__module__, key), ()):
             for child in stand_in.__subclasses__():
                 child.__bases__ = tuple(cls if b is stand_in else b for b in child.__bases__)

@@ -5,9 +5,11 @@ from __future__ import annotations
 import functools
 import os
 import time
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..core import api
+from .. import abi
+from ..core import api, as_pointer, hot
 from ..shutdown import shutdown
 from ..values.decode import READERS, borrow
 from ..values.functions import core_handle
@@ -16,6 +18,8 @@ from ..values.scope import Scope, Wrapper
 
 if TYPE_CHECKING:
     from .protocol import Engine
+
+_F = TypeVar("_F", bound=Callable[..., Any])
 
 _EXIT_WAIT_SECONDS = 0.5
 
@@ -84,11 +88,19 @@ def own(handle: int) -> Handle:
 
 
 def _copying_wrapper(tag: int) -> Wrapper:
-    def wrap(handle: int) -> Any:
-        owner = HANDLES[tag](handle)
-        return READERS[tag](owner._handle_)
+    read = READERS[tag]
 
-    return wrap
+    def wrap_plain(handle: int) -> Any:
+        try:
+            return read(handle)
+        finally:
+            hot.release(as_pointer(handle))
+
+    def wrap(handle: int) -> Any:
+        owner = HANDLES[tag](handle)  # only the engine lets go of the Python objects in it
+        return read(owner._handle_)
+
+    return wrap if tag in (abi.kTVMFFIError, abi.kTVMFFIOpaquePyObject) else wrap_plain
 
 
 BY_VALUE = {tag: _copying_wrapper(tag) for tag in READERS}
@@ -114,6 +126,11 @@ def call_keeping_gil(function: str | Handle, scope: Scope, *args: object) -> Any
     """The same, with no other thread running meanwhile: native containers have no lock."""
     target = core_function(function) if isinstance(function, str) else function
     return engine.call(target, args, scope, True)
+
+
+def sped_up(name: str, scope: Scope | None = None) -> Callable[[_F], _F]:
+    """A decorator: the engine may do a function's commonest cases itself, by this name."""
+    return lambda function: engine.speed_up(name, function, scope)
 
 
 def set_raised(exception: BaseException) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..core import open_core
 from ..platform import after_fork, find_symbol
-from ..values import decode, dlpack, errors, rules
+from ..values import decode, dlpack, errors, producers, rules
 from ..values.functions import core_handle
 from ..values.scalars import DataType, Device
 from ..values.scope import Scope, Wrapper
@@ -40,6 +40,7 @@ def _connect() -> None:
             "new_error": errors.new_error,
             "unusable_capsule": dlpack.unusable_capsule,
             "view_of": dlpack.view_of,
+            "order_again": producers.order_again,
         },
     )
 
@@ -75,6 +76,12 @@ class AcceleratedEngine:
     def wrapper(self, cls: type, tag: int, scope: Scope, layout: Any = None) -> Wrapper:
         _connect()  # the ways into the extension that do not connect start from a handle
         return _c.Wrapper(cls, scope)  # type: ignore[no-any-return]
+
+    def exporter(self, producer: producers.Producer) -> Wrapper | None:
+        return _c.exporter(producer.table)  # type: ignore[no-any-return]
+
+    def speed_up(self, name: str, function: Any, scope: Scope | None = None) -> Any:
+        return named_after(function, _c.shortcut(name, function, scope))
 
     def to_cell(self, value: object, scope: Scope) -> tuple[bytes, object]:
         _connect()

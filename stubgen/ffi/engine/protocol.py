@@ -7,10 +7,13 @@ same in C. Neither imports anything from the layers above: what it needs, it is 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
+from ..values.producers import Producer
 from ..values.scope import Scope, Wrapper
 from .prototypes import Body, Parameters
+
+_F = TypeVar("_F", bound=Callable[..., Any])
 
 Resolve = Callable[[], Any]
 """Finds the native function behind a wrapper, loading its library if need be."""
@@ -25,6 +28,14 @@ class Handle:
     _handle_: int  # the object's address
     _cell_: bytes  # ready to pass as an argument
     _scope_: Scope  # gives the classes of the values that are read through this object
+
+    # These two are set only on functions.
+    _lendable_: int  # a bit for each parameter to which a tensor need only be lent
+    _watcher_: Callable[[int], None]
+    """Sees the handle of each argument that could hold other objects, before each call.
+
+    After such a call, an error that the function raised and then ignored is released.
+    """
 
     def _share_(self, other: Handle) -> None:
         """Refer to the same native object as `other`."""
@@ -47,6 +58,12 @@ class Engine(Protocol):
     def wrapper(self, cls: type, tag: int, scope: Scope, layout: Any = None) -> Wrapper:
         """What makes instances of `cls` for objects of one type, whose structure is `layout`."""
 
+    def exporter(self, producer: Producer) -> Wrapper | None:
+        """What turns native tensors into the producer's own through its C table, if that can."""
+
+    def speed_up(self, name: str, function: _F, scope: Scope | None = None) -> _F:
+        """`function`, or the same with its commonest cases done in C under this name."""
+
     def field_descriptor(self, owner: type, name: str, field: Any, info: Any, plain: bool) -> Any:
         """A quicker descriptor than `field`, which stays reachable as its attribute ``field``.
 
@@ -54,7 +71,10 @@ class Engine(Protocol):
         """
 
     def call(self, function: Any, args: tuple[Any, ...], scope: Scope, keep_gil: bool) -> Any:
-        """Convert the arguments, call, and convert the result through `scope`."""
+        """Convert the arguments, call, and convert the result through `scope`.
+
+        The stream and the allocator that the tensors bring are set before, and restored after.
+        """
 
     def to_cell(self, value: object, scope: Scope) -> tuple[bytes, object]:
         """A value's cell, and an object that keeps the cell valid."""

@@ -40,16 +40,6 @@ def start_of(tensor: Any) -> int:
     return int((tensor.data or 0) + tensor.byte_offset)
 
 
-def capsule_of(producer: Any) -> object:
-    """The DLPack capsule of a producer. Anything else is taken to be a capsule itself."""
-    if not hasattr(producer, "__dlpack__"):
-        return producer
-    try:
-        return producer.__dlpack__(max_version=VERSION)
-    except TypeError:  # a producer from before DLPack 1.0
-        return producer.__dlpack__()
-
-
 def unusable_capsule(value: object, major_version: int) -> Exception:
     """The error for what is no unused capsule (version 0), or one that is too new."""
     if major_version:

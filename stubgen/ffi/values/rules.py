@@ -6,18 +6,22 @@ A rule is a `Kind`, which each engine knows how to pass, and for some kinds a fu
 from __future__ import annotations
 
 import ctypes
-import operator
+import functools
 import struct
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
+from operator import attrgetter, index, methodcaller
 from typing import Any
 
 from .. import abi
-from ..core import hot
+from ..core import api, hot
 from .decode import UNCHANGED
-from .errors import check
+from .dlpack import view_of
+from .errors import take_raised
 from .memory import CELL_SIZE, header_at, new_result, pack_cell, pack_inline, pack_span
-from .scalars import DataType, Device
+from .producers import Producer
+from .scalars import DataType, Device, is_jax_scalar_type
 
 MAX_NESTING = 128
 SMALL_LENGTH = 7  # strings and bytes up to this length lie in the cell itself
@@ -38,7 +42,8 @@ class Kind:
     OPAQUE = 8
 
 
-Rule = tuple[int, Any]
+Rule = tuple[int, Any, Producer | None, int, bool]
+"""The kind and its function. For tensors also their producer, and two of its members for C."""
 
 
 class Opaque:
@@ -49,9 +54,10 @@ class Opaque:
 
 
 def _new_cell(factory: Callable[..., int], content: bytes) -> bytes:
-    cell = new_result()
-    check(factory(pack_span(content), cell))
-    return bytes(cell)
+    cell: bytes = new_result()
+    if factory(pack_span(content), cell):
+        raise take_raised()
+    return cell[:]  # bytes, whatever the buffer is
 
 
 def int_cell(value: int) -> bytes:
@@ -90,15 +96,70 @@ def _foreign_object_cell(value: Any) -> bytes:
     return pack_cell(header_at(handle)[1], handle) if handle else NONE_CELL
 
 
+def _foreign_tensor_cell(value: Any) -> bytes:
+    if handle := value.__chandle__():
+        api.TVMFFIObjectIncRef(handle)
+    else:  # upstream's callbacks get a bare DLTensor* as a tensor that has no native object
+        lengths = ctypes.c_int64 * len(value.shape)
+        lent = abi.DLTensor(
+            data=value.data_ptr(),
+            device=abi.DLDevice(*value.__dlpack_device__()),
+            ndim=len(value.shape),
+            dtype=abi.DLDataType.from_buffer_copy(DataType(value.dtype)._packed),
+            shape=lengths(*value.shape),
+            strides=lengths(*value.strides),
+        )
+        handle = view_of(ctypes.addressof(lent))
+    return pack_cell(abi.kTVMFFITensor, handle)
+
+
+def _pointer_cell(address: int | None) -> bytes:
+    return pack_inline(abi.kTVMFFIOpaquePtr, 0, bytes(ctypes.c_void_p(address)))
+
+
+def _device_cell(value: Any) -> bytes:
+    return pack_inline(abi.kTVMFFIDevice, 0, Device(value)._packed)
+
+
+def _dtype_cell(value: Any) -> bytes:
+    return pack_inline(abi.kTVMFFIDataType, 0, DataType(value)._packed)
+
+
+_known_dtype_cell = functools.lru_cache(maxsize=256, typed=True)(_dtype_cell)
+
+
 def _numpy_scalar(value: Any) -> object:
     item = float(value) if value.dtype.kind == "f" else value.item()
     return Opaque(value) if type(item) is type(value) else item
 
 
 def _class(value: type) -> object:
-    if value.__module__ == "numpy" and hasattr(value, "itemsize"):  # such as numpy.float32
+    if _Named("numpy", "generic")(value) or is_jax_scalar_type(value):  # such as numpy.float32
         return DataType(value)
     return lambda *args: value(*args)
+
+
+class _Named:
+    """A test for a base class of a package that we do not import."""
+
+    def __init__(self, package: str, name: str) -> None:
+        self._path = package, name
+
+    def __call__(self, cls: type) -> bool:
+        return any((c.__module__.partition(".")[0], c.__name__) == self._path for c in cls.__mro__)
+
+
+def _is_real_number(cls: type) -> bool:
+    numbers = sys.modules.get("numbers")
+    return numbers is not None and issubclass(cls, numbers.Real)
+
+
+def _has(*names: str) -> Callable[[type], bool]:
+    return lambda cls: all(hasattr(cls, name) for name in names)
+
+
+def _is(*bases: Any) -> Callable[[type], bool]:
+    return lambda cls: issubclass(cls, bases)
 
 
 def _keys_and_values(value: Mapping[object, object]) -> tuple[object, ...]:
@@ -114,35 +175,56 @@ def too_deep(containers: list[object]) -> BaseException:
 
 _pack_float = struct.Struct("qd").pack
 
-# The first row that fits a class wins. A row names a base class, or an attribute that it has.
-_ROWS: tuple[tuple[Any, int, Callable[[Any], object] | None], ...] = (
-    (type(None), Kind.CELL, lambda value: NONE_CELL),
-    ("_share_", Kind.CELL, _object_cell),  # a handle of either engine
-    (bool, Kind.CELL, lambda value: pack_cell(abi.kTVMFFIBool, value)),
-    (int, Kind.NEW_CELL, int_cell),
-    (float, Kind.CELL, lambda value: _pack_float(abi.kTVMFFIFloat, value)),
-    (DataType, Kind.CELL, lambda value: pack_inline(abi.kTVMFFIDataType, 0, value._packed)),
-    (Device, Kind.CELL, lambda value: pack_inline(abi.kTVMFFIDevice, 0, value._packed)),
-    ("_tvm_ffi_dtype", Kind.STAND_IN, DataType),
-    (str, Kind.NEW_CELL, str_cell),
-    ((bytes, bytearray, memoryview), Kind.NEW_CELL, _bytes_cell),
-    (ctypes.c_void_p, Kind.CELL, lambda value: pack_inline(abi.kTVMFFIOpaquePtr, 0, bytes(value))),
-    ("__chandle__", Kind.CELL, _foreign_object_cell),
-    ("__tvm_ffi_object__", Kind.STAND_IN, operator.methodcaller("__tvm_ffi_object__")),
-    ("__dlpack__", Kind.TENSOR, None),
-    ("__dlpack_device__", Kind.STAND_IN, lambda value: Device(*value.__dlpack_device__())),
-    ("dlpack_device_type", Kind.STAND_IN, lambda v: Device(v.dlpack_device_type(), v.index)),
-    ("isnative", Kind.STAND_IN, DataType),  # a NumPy dtype
-    ("__array_interface__", Kind.STAND_IN, _numpy_scalar),  # arrays have __dlpack__
-    ("__index__", Kind.STAND_IN, operator.index),
-    (Mapping, Kind.MAPPING, _keys_and_values),
-    (Sequence, Kind.SEQUENCE, tuple),
-    (BaseException, Kind.EXCEPTION, None),
-    (type(UNCHANGED), Kind.CELL, lambda value: pack_cell(abi.kTVMFFIUnchanged, 0)),
-    (type, Kind.STAND_IN, _class),
-    (Callable, Kind.CALLABLE, None),
-    (Opaque, Kind.OPAQUE, operator.attrgetter("value")),
-    (object, Kind.OPAQUE, None),
+# The first row whose test a class passes gives its rule.
+_ROWS: tuple[tuple[Callable[[type], bool], int, Callable[[Any], object] | None], ...] = (
+    (_is(type(None)), Kind.CELL, lambda value: NONE_CELL),
+    (_has("_share_"), Kind.CELL, _object_cell),  # a handle of either engine
+    (_is(bool), Kind.CELL, lambda value: pack_cell(abi.kTVMFFIBool, value)),
+    (_is(int), Kind.NEW_CELL, int_cell),
+    (_is(float), Kind.CELL, lambda value: _pack_float(abi.kTVMFFIFloat, value)),
+    (_has("_tvm_ffi_dtype"), Kind.CELL, _dtype_cell),  # ours or upstream's
+    (_is(Device), Kind.CELL, lambda value: pack_inline(abi.kTVMFFIDevice, 0, value._packed)),
+    (_is(str), Kind.NEW_CELL, str_cell),
+    (_is(bytes, bytearray, memoryview), Kind.NEW_CELL, _bytes_cell),
+    (_is(ctypes.c_void_p), Kind.CELL, lambda value: _pointer_cell(value.value)),
+    # Upstream's objects.
+    (_has("__chandle__", "__dlpack__"), Kind.NEW_CELL, _foreign_tensor_cell),
+    (_has("__chandle__"), Kind.CELL, _foreign_object_cell),
+    (_Named("tvm_ffi", "Shape"), Kind.STAND_IN, attrgetter("_tvm_ffi_cached_object")),
+    (_Named("tvm_ffi", "ObjectRValueRef"), Kind.STAND_IN, attrgetter("obj")),
+    (_Named("tvm_ffi", "ObjectConvertible"), Kind.STAND_IN, methodcaller("asobject")),
+    (_has("__tvm_ffi_object__"), Kind.STAND_IN, methodcaller("__tvm_ffi_object__")),
+    # Frameworks' objects, and the protocols by which any class can say what it stands for.
+    (_has("__dlpack_c_exchange_api__"), Kind.TENSOR, None),
+    (_has("__cuda_stream__"), Kind.CELL, lambda value: _pointer_cell(value.__cuda_stream__()[1])),
+    (_Named("cuda", "CUstream"), Kind.CELL, lambda value: _pointer_cell(int(value))),
+    (_has("__dlpack__"), Kind.TENSOR, None),
+    (
+        _has("__tvm_ffi_opaque_ptr__"),
+        Kind.CELL,
+        lambda v: _pointer_cell(v.__tvm_ffi_opaque_ptr__()),
+    ),
+    (_Named("torch", "dtype"), Kind.CELL, _known_dtype_cell),
+    (_Named("numpy", "dtype"), Kind.CELL, _known_dtype_cell),
+    (_has("__dlpack_data_type__"), Kind.CELL, _dtype_cell),
+    (_Named("torch", "device"), Kind.CELL, _device_cell),
+    (_has("__dlpack_device__"), Kind.CELL, _device_cell),
+    (_has("dlpack_device_type"), Kind.STAND_IN, lambda v: Device(v.dlpack_device_type(), v.index)),
+    (_has("__tvm_ffi_int__"), Kind.STAND_IN, lambda value: index(value.__tvm_ffi_int__())),
+    (_has("__tvm_ffi_float__"), Kind.STAND_IN, lambda value: float(value.__tvm_ffi_float__())),
+    (_has("__tvm_ffi_value__"), Kind.STAND_IN, methodcaller("__tvm_ffi_value__")),
+    (_Named("numpy", "generic"), Kind.STAND_IN, _numpy_scalar),
+    (_has("__index__"), Kind.STAND_IN, index),
+    (_is_real_number, Kind.STAND_IN, float),
+    # The rest of Python.
+    (_is(Mapping), Kind.MAPPING, _keys_and_values),
+    (_is(Sequence), Kind.SEQUENCE, tuple),
+    (_is(BaseException), Kind.EXCEPTION, None),
+    (_is(type(UNCHANGED)), Kind.CELL, lambda value: pack_cell(abi.kTVMFFIUnchanged, 0)),
+    (_is(type), Kind.STAND_IN, _class),
+    (_is(Callable), Kind.CALLABLE, None),
+    (_is(Opaque), Kind.OPAQUE, attrgetter("value")),
+    (_is(object), Kind.OPAQUE, None),
 )
 
 
@@ -150,12 +232,11 @@ class _Rules(dict[type, Rule]):
     def __missing__(self, cls: type) -> Rule:
         if len(self) > 4096:  # classes made on the fly must not pile up here
             self.clear()
-        rule = self[cls] = next(
-            (kind, function)
-            for test, kind, function in _ROWS
-            if (hasattr(cls, test) if isinstance(test, str) else issubclass(cls, test))
-        )
-        return rule
+        kind, function = next((kind, function) for test, kind, function in _ROWS if test(cls))
+        producer = Producer(cls) if kind == Kind.TENSOR or hasattr(cls, "__dlpack__") else None
+        table = producer.table if producer else 0
+        has_no_streams = producer is not None and producer.has_no_streams
+        return self.setdefault(cls, (kind, function, producer, table, has_no_streams))
 
 
 RULES = _Rules()

@@ -5,8 +5,9 @@ from __future__ import annotations
 import functools
 import operator
 import struct
+import sys
 from contextlib import suppress
-from typing import SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from .. import abi
 from ..core import api
@@ -27,17 +28,22 @@ _COMPLEX_NAMES = {_DTYPE.pack(abi.kDLComplex, n, 1): f"complex{n}" for n in (32,
 class DataType(str):
     """An element type. It is its own name, so it equals ``"float32"`` and NumPy accepts it."""
 
-    __slots__ = ("_packed",)
     _packed: bytes
 
     def __new__(cls, dtype: object) -> DataType:  # noqa: PYI034
-        """Take a name, a NumPy dtype or a NumPy scalar type."""
+        """Take a name, a dtype of NumPy, JAX or torch, or a NumPy scalar type."""
         if isinstance(dtype, DataType):
             return dtype
+        if hasattr(type(dtype), "__dlpack_data_type__"):
+            return unpack_dtype(bytes(abi.DLDataType(*dtype.__dlpack_data_type__())))  # type: ignore[attr-defined]
+        if isinstance(dtype, type) and is_jax_scalar_type(dtype):
+            dtype = dtype.dtype  # type: ignore[attr-defined]
         if not getattr(dtype, "isnative", True):
             raise ValueError(f"the dtype {dtype} has a foreign byte order; convert the data first")
         if isinstance(dtype, type) and hasattr(dtype, "itemsize"):
             return _parse_dtype(dtype.__name__)
+        if type(dtype).__module__ == "torch":  # such as torch.float4_e2m1fn_x2
+            return _parse_dtype(str(dtype).removeprefix("torch.").replace("_x", "x"))
         return _parse_dtype(str(dtype))
 
     @property
@@ -68,6 +74,28 @@ class DataType(str):
 
     def __reduce__(self) -> tuple[object, ...]:
         return unpack_dtype, (self._packed,)
+
+    if not TYPE_CHECKING:
+        # Upstream passes any str as a string, unless it is an instance of its own dtype.
+        @property
+        def __class__(self):
+            upstream = getattr(sys.modules.get("tvm_ffi"), "dtype", None)
+            return _also_deriving_from(upstream) if upstream else type(self)
+
+        @property
+        def _tvm_ffi_dtype(self):
+            upstream = sys.modules["tvm_ffi"].dtype
+            return upstream.from_dlpack_data_type(self.__dlpack_data_type__())._tvm_ffi_dtype
+
+
+@functools.cache
+def _also_deriving_from(upstream: type) -> type:
+    return type("DataType", (DataType, upstream), {"__module__": __name__})
+
+
+def is_jax_scalar_type(cls: type) -> bool:
+    """Such as ``jax.numpy.float32``."""
+    return type(cls).__name__ == "_ScalarMeta"
 
 
 @functools.cache
@@ -127,6 +155,7 @@ _DEVICE_TYPES = {
     "ascend": abi.kDLAscend,
 }
 _DEVICE_NAMES = {code: name for name, code in _DEVICE_TYPES.items()}
+_DEVICE_TYPES |= {"mps": abi.kDLMetal, "xpu": abi.kDLOneAPI, "wgpu": abi.kDLWebGPU}  # other names
 _DEVICE = struct.Struct("ii")
 
 
@@ -137,10 +166,13 @@ class Device:
     __match_args__ = ("type", "index")
     _packed: bytes
 
-    def __init__(self, device: Device | str | int, index: SupportsIndex | None = None) -> None:
+    def __init__(self, device: Any, index: SupportsIndex | None = None) -> None:
+        """Take a name, a DLPack code, a ``torch.device`` or an object with ``__dlpack_device__``."""
         number = 0
-        if isinstance(device, Device):
-            code, number = device.__dlpack_device__()
+        if type(device).__module__ == "torch":
+            device = _name_of_torch_device(device)
+        if hasattr(device, "__dlpack_device__"):
+            code, number = map(int, device.__dlpack_device__())
         elif isinstance(device, str):
             name, colon, digits = device.partition(":")
             if name not in _DEVICE_TYPES or (colon and not digits.isdecimal()):
@@ -187,6 +219,14 @@ class Device:
 
     def __reduce__(self) -> tuple[object, ...]:
         return unpack_device, (self._packed,)
+
+
+def _name_of_torch_device(device: Any) -> str:
+    torch, kind, index = sys.modules["torch"], device.type, device.index
+    if index is None:  # which means torch's current one
+        module = getattr(torch, kind, None) if kind in ("cuda", "xpu") else None
+        index = module.current_device() if module and module.is_available() else 0
+    return f"{'rocm' if kind == 'cuda' and torch.version.hip else kind}:{index}"
 
 
 def unpack_device(packed: bytes) -> Device:

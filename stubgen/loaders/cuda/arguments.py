@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ... import ffi
-from ...ffi.internal import dlpack
+from ...ffi.internal import producers_stream, stream_handle
 from .context import Context
 from .images import Kind, Parameter
 
@@ -21,7 +21,6 @@ _CTYPES_KINDS: dict[str, Kind] = {
     **dict.fromkeys("fd", "float"),
 }
 _NUMPY_KINDS: dict[str, Kind] = {"b": "integer", "i": "integer", "u": "integer", "f": "float"}
-_LEGACY_STREAM = 1  # CU_STREAM_LEGACY; DLPack forbids 0, which means the same to the driver
 
 
 def bounded(value: Any, what: str, lowest: int, bits: int) -> int:
@@ -40,30 +39,13 @@ def dimensions(value: Any, what: str) -> list[int]:
     return [bounded(length, f"a length of the {what}", 1, 32) for length in (*lengths, 1, 1)[:3]]
 
 
-def stream_handle(stream: Any) -> int:
-    """The CUstream of None, a handle, or another library's stream object."""
-    if hasattr(stream, "__cuda_stream__"):
-        stream = stream.__cuda_stream__()[1]
-    elif isinstance(stream, ctypes.c_void_p):
-        stream = stream.value
-    stream = getattr(stream, "cuda_stream", stream)  # PyTorch's
-    return 0 if stream is None else bounded(stream, "the stream's handle", 0, 64)
-
-
-def borrow_tensor(producer: Any, context: Context, stream: int) -> ffi.Tensor:
-    """A producer's tensor, with the producer's pending work ordered before `stream`."""
-    if isinstance(producer, ffi.Tensor) or not _has_streams(producer):
-        return context.require_accessible(ffi.from_dlpack(producer))
-    stream = stream or _LEGACY_STREAM
-    try:
-        capsule = producer.__dlpack__(stream=stream, max_version=dlpack.VERSION)
-    except TypeError:  # a producer from before DLPack 1.0
-        capsule = producer.__dlpack__(stream=stream)
-    return context.require_accessible(ffi.from_dlpack(capsule))
-
-
-def _has_streams(producer: Any) -> bool:
-    return ffi.Device(*producer.__dlpack_device__()).type in ("cuda", "cuda_managed")
+def launch_stream(stream: Any, args: Iterable[object], context: Context) -> int:
+    """The stream that was asked for; else the first tensor's current one; else this thread's."""
+    if stream is not None:
+        return stream_handle(stream)
+    own = (producers_stream(value, context.device.index) for value in args)
+    default = ffi.get_raw_stream(ffi.Device("cuda", context.device.index))
+    return next((handle for handle in own if handle is not None), default)
 
 
 def pack(value: object, parameter: Parameter) -> bytes:

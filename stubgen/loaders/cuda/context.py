@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 
 from ... import ffi
-from ...ffi.internal import ShapeLike, measure
+from ...ffi.internal import ShapeLike, import_for_stream, measure
 from .. import transfers
 from . import abi
 from .driver import api, check, release_with
@@ -102,7 +102,8 @@ class Context:
 
     def download(self, source: ffi.TensorLike) -> ffi.Tensor:
         """A CPU copy of a contiguous tensor of this device, made after all work has finished."""
-        tensor = self.require_accessible(ffi.from_dlpack(source))
+        with self.guard():  # a producer may refuse to export for a device that is not current
+            tensor = self._borrow(source, 0)
         host = transfers.host_empty(tensor.shape, tensor.dtype)
         self.sync()  # the copy alone would not wait for non-blocking streams
         if host.nbytes:
@@ -110,6 +111,12 @@ class Context:
                 code = api.cuMemcpyDtoH(host.data_ptr(), tensor.data_ptr(), host.nbytes)
                 check(code, "copy from the device")
         return host
+
+    def _borrow(self, source: ffi.TensorLike, stream: int) -> ffi.Tensor:
+        """A producer's tensor on this device, with its pending work ordered before `stream`."""
+        if isinstance(source, ffi.Tensor):
+            return self.require_accessible(source)
+        return self.require_accessible(import_for_stream(source, self.device.index, stream))
 
     def require_accessible(self, tensor: ffi.Tensor) -> ffi.Tensor:
         """The tensor, if the device can address it as one block of memory."""

@@ -6,7 +6,7 @@ import ctypes
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from ...ffi.cdecl import MissingSymbolError
 from ...ffi.internal import platform
@@ -145,25 +145,31 @@ class Kernel(Resource):
             )
         shape = arguments.dimensions(grid, "grid") + arguments.dimensions(block, "block")
         shared_memory = arguments.bounded(shared_memory, "shared_memory", 0, 31)
-        queue = arguments.stream_handle(stream)
-        borrowed, buffers = [], []
-        for position, (value, parameter) in enumerate(zip(args, self._parameters, strict=True)):
-            try:
-                if hasattr(value, "__dlpack__"):
-                    value = arguments.borrow_tensor(value, self.context, queue)
-                    borrowed.append(value)
-                buffers.append(ctypes.create_string_buffer(arguments.pack(value, parameter)))
-            except (TypeError, ValueError, OverflowError) as error:
-                error.add_note(f"in argument {position} of the kernel {self.name}")
-                raise
-        pointers = (ctypes.c_void_p * len(buffers))(*map(ctypes.addressof, buffers))
-        with self.guard():
+        with self.guard():  # a producer may refuse to export for a device that is not current
+            queue = arguments.launch_stream(stream, args, self.context)
+            _borrowed, buffers = self._pack(args, queue)
+            pointers = (ctypes.c_void_p * len(buffers))(*map(ctypes.addressof, buffers))
             if shared_memory:
                 self._allow_shared_memory(shared_memory)
             code = api.cuLaunchKernel(
                 self.handle, *shape, shared_memory, queue, pointers if buffers else None, None
             )
             check(code, f"launch {self.name} with grid {shape[:3]} and block {shape[3:]}")
+
+    def _pack(self, args: tuple[Any, ...], stream: int) -> tuple[list[object], list[Any]]:
+        """The tensors that the arguments point into, and a buffer for each argument."""
+        borrowed: list[object] = []
+        buffers = []
+        for position, (value, parameter) in enumerate(zip(args, self._parameters, strict=True)):
+            try:
+                if hasattr(value, "__dlpack__"):
+                    value = self.context._borrow(value, stream)
+                    borrowed.append(value)
+                buffers.append(ctypes.create_string_buffer(arguments.pack(value, parameter)))
+            except (TypeError, ValueError, OverflowError) as error:
+                error.add_note(f"in argument {position} of the kernel {self.name}")
+                raise
+        return borrowed, buffers
 
     def _allow_shared_memory(self, size: int) -> None:
         """A kernel has to opt in to more than 48 KiB."""

@@ -7,29 +7,25 @@ without our seeing it, we cannot tell when it is gone, and the library stays loa
 
 from __future__ import annotations
 
-import ctypes
 from collections.abc import Callable
-from typing import Any
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
-from ...ffi import DataType, Device, Function, abi
+from ...ffi import Function, abi
 from ...ffi.internal import (
-    ANY_PACKAGE,
-    BARE,
     BY_VALUE,
     Handle,
     Scope,
-    Wrapper,
     api,
-    call_core,
     engine,
     has_one_owner,
+    lendable_parameters,
     memory,
     own,
     reachable,
 )
 from .linking import LinkedLibrary
 
-_PLAIN_TYPES = frozenset((type(None), bool, int, float, str, bytes, DataType, Device))
 # Objects that never change, and hand out nothing but what `reachable` finds.
 _IMMUTABLE = frozenset(
     (*BY_VALUE, abi.kTVMFFIShape, abi.kTVMFFITensor, abi.kTVMFFIArray, abi.kTVMFFIMap)
@@ -43,49 +39,54 @@ class PythonFunction(Function):
     """A native function written in Python. Calls from Python go straight to it."""
 
     def __init__(self, target: Callable[..., Any]) -> None:
-        super().__init__(target)
+        super().__init__(lambda *args: target(*args))
         self._target = target
 
-    def __call__(self, *args: Any) -> Any:
-        return self._target(*args)
+    if not TYPE_CHECKING:
+        __call__ = property(attrgetter("_target"))  # which needs no Python frame
 
 
-def guarded(function: Handle, library: LinkedLibrary) -> Function:
+def guarded(
+    function: Handle, library: LinkedLibrary, classes: Scope, metadata: str = ""
+) -> Function:
     """One of the library's functions, which holds the library, as do the objects it gives."""
     _hold(function._handle_, library)
     api.TVMFFIObjectIncRef(function._handle_)
-    wrap = engine.wrapper(Function, abi.kTVMFFIFunction, _Outputs(library))
-    direct: Function = wrap(function._handle_)
+    scope = classes if library.kept else _Outputs(library, classes)
+    direct: Function = engine.wrapper(Function, abi.kTVMFFIFunction, scope)(function._handle_)
+    direct._lendable_ = lendable_parameters(metadata)
     if library.kept or not library.mapping.abilities.makes_objects:
         return direct
 
-    def watched(*args: Any) -> Any:
-        if not library.kept and not _inert(args):
+    def watch(argument: int) -> None:
+        """An argument may give the library something to call, or a place to leave an object."""
+        if not library.kept and not all(tag in _IMMUTABLE for _, tag in reachable(argument)):
             library.keep()
-        result = direct(*args)
-        _drop_ignored_error()
-        return result
 
-    return PythonFunction(watched)
+    direct._watcher_ = watch
+    return PythonFunction(direct)  # so that calls from native code are watched too
 
 
 class _Outputs(Scope):
     """The scope of a library's function: it sees each result and each argument of a callback."""
 
-    def __init__(self, library: LinkedLibrary) -> None:
-        self._library = library
+    def __init__(self, library: LinkedLibrary, classes: Scope) -> None:
+        self._library, self._classes = library, classes
 
-    def __missing__(self, tag: int) -> Wrapper:
-        # Nothing is stored: the methods below refer to this object, which would be a cycle.
+    def __missing__(self, key: Any) -> Any:
+        # Nothing is stored: it would refer to this object, and the cycle would hold the library.
+        if not isinstance(key, int):
+            classes = self._classes[key]
+            return self if classes is self._classes else _Outputs(self._library, classes)
         # Strings and errors are copied into Python values while the call holds the library.
-        if tag in BY_VALUE or self._library.kept:
-            return ANY_PACKAGE[tag]
-        return self._function if tag == abi.kTVMFFIFunction else self._object
+        if key in BY_VALUE or self._library.kept:
+            return self._classes[key]
+        return self._function if key == abi.kTVMFFIFunction else self._object
 
     def _function(self, handle: int) -> Function:
         if not has_one_owner(handle):
             self._library.keep()  # its other owners could call it unwatched
-        return guarded(own(handle), self._library)
+        return guarded(own(handle), self._library, self._classes)
 
     def _object(self, root: int) -> Any:
         objects = []
@@ -101,30 +102,9 @@ class _Outputs(Scope):
         else:
             for handle in objects:
                 _hold(handle, self._library)
-        return ANY_PACKAGE[memory.header_at(root)[1]](root)
+        return self._classes[memory.header_at(root)[1]](root)
 
 
 def _hold(handle: int, library: LinkedLibrary) -> None:
     if not any(payload is library for payload in engine.tied(handle)):
         engine.tie(handle, library)
-
-
-def _inert(args: tuple[Any, ...]) -> bool:
-    """Whether the arguments give the library nothing to call and nowhere to leave an object."""
-    others = [a for a in args if type(a) not in _PLAIN_TYPES and not _is_tensor(a)]
-    if not others:
-        return True
-    converted = call_core("ffi.Array", BARE, *others)
-    return all(tag in _IMMUTABLE for _, tag in reachable(converted._handle_))
-
-
-def _is_tensor(value: object) -> bool:
-    return hasattr(type(value), "__dlpack__")
-
-
-def _drop_ignored_error() -> None:
-    """An error that the library raised and then ignored would wait on this thread."""
-    ignored = ctypes.c_void_p()
-    api.TVMFFIErrorMoveFromRaised(ignored)
-    if ignored.value:
-        own(ignored.value)

@@ -6,12 +6,9 @@ import ctypes
 from collections.abc import Iterable, Mapping
 
 from stubgen.ffi import abi, reflection
-from stubgen.ffi.engine import BARE
+from stubgen.ffi.core import address_of
 from stubgen.ffi.platform import LibraryFile
 from stubgen.ffi.reflection import FieldInfo, TypeInfo
-from stubgen.ffi.values.decode import decode
-from stubgen.ffi.values.errors import check
-from stubgen.ffi.values.memory import new_result
 from stubgen.schema.layout import HEADER_SIZE
 from stubgen.schema.model import (
     Constructor,
@@ -70,11 +67,7 @@ def exports(library: ctypes.CDLL, elf: LibraryFile, name: str) -> tuple[Function
     symbols = elf.defined_symbols()  # `dlsym` alone would find those of its dependencies too
 
     def text(symbol: str) -> str:
-        if symbol not in symbols:
-            return ""
-        result = new_result()
-        check(library[symbol](None, None, 0, result))
-        return str(decode(result, BARE))
+        return reflection.exported_text(address_of(library[symbol])) if symbol in symbols else ""
 
     return tuple(
         Function(

@@ -20,9 +20,13 @@ enum {
   TAG_ERROR = 67,
   TAG_FUNCTION = 68,
   TAG_TENSOR = 70,
+  TAG_ARRAY = 71,
+  TAG_MAP = 72,
   TAG_OPAQUE = 74,
+  TAG_LIST = 75,
+  TAG_DICT = 76,
 };
-enum { SMALL_LENGTH = 7, DELETER_FREES_MEMORY = 2, DLPACK_READ_ONLY = 1 };
+enum { SMALL_LENGTH = 7, DELETER_FREES_MEMORY = 2, DLPACK_READ_ONLY = 1, DEVICE_CPU = 1 };
 
 typedef struct Object {
   _Atomic uint64_t counts;  // strong references in the low half
@@ -80,3 +84,17 @@ typedef struct ManagedTensor {
   uint64_t flags;
   Tensor tensor;
 } ManagedTensor;
+
+typedef void (*SetError)(void* context, const char* kind, const char* message);
+typedef int (*Allocator)(Tensor* prototype, ManagedTensor** out, void* context, SetError);
+
+// A producer's table of C functions. All but `export` may be null.
+typedef struct {
+  uint32_t major, minor;
+  void* older;
+  Allocator allocate;
+  int (*export)(void* array, ManagedTensor** out);
+  int (*adopt)(ManagedTensor* tensor, void** array);
+  int (*describe)(void* array, Tensor* out);
+  int (*current_stream)(int device_type, int32_t device_index, void** out);
+} Exchange;

@@ -29,27 +29,51 @@ typedef struct {
   void (*take_error)(Object**);
   void (*set_error)(Object*);
   void (*set_error_text)(const char* kind, const char* message);
-  Object *make_array, *make_map;
+  int (*set_stream)(int32_t device_type, int32_t device_index, void* stream, void** former);
+  int (*set_allocator)(Allocator, int for_all_threads, Allocator* former);
+  Allocator (*get_allocator)(void);
+  Object *make_array, *make_map, *map_item, *dict_item, *get_absent;
+  Object* absent;  // what `map_item` and `dict_item` give for a key that is not there
 } Native;
 
 // Python objects, by the names in accelerated.py.
 typedef struct {
   PyObject *rules, *too_deep, *data_type, *device, *decode_borrowed, *take_raised, *new_error;
-  PyObject *unusable_capsule, *view_of;
+  PyObject *unusable_capsule, *view_of, *order_again;
 } Hooks;
+
+typedef struct {  // interned strings
+  PyObject *_packed, *__dlpack__, *max_version, *stream, *dl_device, *copy;
+} Names;
 
 typedef struct {
   PyObject_HEAD
   Object* object;  // null until it is initialised
   PyObject* scope;
   PyObject* weak_references;
+  uint64_t lendable;
+  PyObject* watcher;
 } Handle;
 
 extern Native native;
 extern Hooks hooks;
-extern PyTypeObject *HandleType, *WrapperType;
+extern Names names;
+extern PyTypeObject *HandleType, *WrapperType, *BoundType;
 extern PyType_Spec handle_spec, callable_spec, wrapper_spec, getter_spec, bound_spec;
 
+#ifdef Py_LIMITED_API
+#define LIST_ITEM PyList_GetItem
+#define TUPLE_ITEM PyTuple_GetItem
+#else
+#define LIST_ITEM PyList_GET_ITEM
+#define TUPLE_ITEM PyTuple_GET_ITEM
+#endif
+
+// A new reference to an item of a dict that has `__missing__`.
+static inline PyObject* look_up(PyObject* table, PyObject* key) {
+  PyObject* found = PyDict_GetItemWithError(table, key);
+  return found ? Py_NewRef(found) : PyErr_Occurred() ? NULL : PyObject_GetItem(table, key);
+}
 static inline int is_handle(PyObject* value) { return PyObject_TypeCheck(value, HandleType); }
 static inline void retain(Object* object) {
   atomic_fetch_add_explicit(&object->counts, 1, memory_order_relaxed);
@@ -87,20 +111,40 @@ void ties_after_fork(void);
 // handle.c
 Object* object_of(PyObject* handle);
 PyObject* new_handle(PyTypeObject* cls, Object* owned, PyObject* scope);
+PyObject* new_exporter(PyObject* module, PyObject* table);
 PyObject* wrap(Object* object, PyObject* scope);
 
 // encode.c
 typedef enum { FAILED = -1, BORROWED, OWNED } Encoded;
 typedef struct Nesting Nesting;
-typedef struct {  // what the arguments of one call share
+typedef struct Callback {
+  Kept kept;
+  struct Callback* sibling;  // among those that were made for one call
+  Object* function;
+} Callback;
+typedef struct {  // what the arguments of one call share. End it with `finish_frame`
   PyObject* scope;
   const Nesting* nesting;
-  int may_own_last;  // a temporary may hold the last reference to an object of any type
+  Callback* callbacks;
+  PyObject* producer;        // of the first tensor; None if that is one of ours
+  PyObject* exported_early;  // tensors that `__dlpack__` gave before the stream was known
+  Allocator allocator;
+  void* stream;
+  int32_t device_type, device_index;
+  char has_stream;
+  char may_own_last;  // a temporary may hold the last reference to an object of any type
 } Frame;
-int prepare_encoding(void);
+typedef struct {  // what one argument holds for the length of its call
+  int owned;      // a reference to the object in its cell
+  PyObject* capsule;
+  Tensor lent;
+} Argument;
+enum { RULE_KIND, RULE_FUNCTION, RULE_PRODUCER, RULE_TABLE, RULE_HAS_NO_STREAMS };
 Encoded checked(int status);
+Encoded made(Object* owned, Cell* cell);
 Object* make_error(PyObject* exception);
-Encoded encode(PyObject* value, Cell* cell, Frame* frame);
+PyObject* rule_for(PyObject* value);
+Encoded encode(PyObject* value, Cell* cell, Frame* frame, Argument* room);
 int encode_owned(PyObject* value, Cell* cell, Frame* frame);
 
 // decode.c
@@ -108,17 +152,42 @@ PyObject* decode(Cell* owned, PyObject* scope);
 PyObject* decode_borrowed(const Cell* cell, PyObject* scope);
 PyObject* raise_made(PyObject* exception);
 PyObject* raise_native_error(void);
+void drop_native_error(void);
 
 // tensor.c
 int prepare_tensors(void);
-Object* import_tensor(PyObject* producer);
+PyObject* host_capsule_of(PyObject* producer);
+Tensor* lendable_content(PyObject* capsule);
+Object* import_managed(ManagedTensor* managed);
+Object* import_capsule(PyObject* capsule, PyObject* producer);
+ManagedTensor* export_managed(Object* tensor);
 PyObject* export_capsule(Object* tensor, int versioned);
 int is_read_only(Object* tensor);
 
+// exchange.c
+PyObject* stream_of(const Frame* frame);
+PyObject* scope_for_results(const Frame* frame);
+Encoded encode_tensor(PyObject* value, PyObject* rule, Cell* cell, Frame* frame, Argument* room);
+PyObject* tensor_from(PyObject* value, PyObject* scope);
+PyObject* give_to_producer(Object* owned, const Exchange* table);
+
+// allocator.c
+void install_default_allocator(void);
+
 // call.c
+void drop_frame_contents(Frame* frame);
+static inline void finish_frame(Frame* frame) {
+  if (frame->producer || frame->callbacks) drop_frame_contents(frame);
+}
 PyObject* call(PyObject* function, PyObject* const* args, Py_ssize_t count, PyObject* scope,
                int keep_gil);
 PyObject* call_with_tuple(PyObject* function, PyObject* args, PyObject* scope, int keep_gil);
 
 // callback.c
 Object* make_function(PyObject* target, Frame* frame);
+
+// shortcuts.c and bound.c
+typedef PyObject* (*Shortcut)(PyObject* const* args, Py_ssize_t count, PyObject* keywords,
+                              PyObject* scope);
+Shortcut shortcut_named(const char* name);
+PyObject* new_shortcut(PyObject* module, PyObject* args);

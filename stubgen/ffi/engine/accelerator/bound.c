@@ -8,6 +8,7 @@ typedef struct {
   PyObject_HEAD
   vectorcallfunc vectorcall;
   PyObject *plan, *attributes, *weak_references;
+  Shortcut shortcut;  // for one from `new_shortcut`, whose `plan` is its function and its scope
   // The rest is filled in by the first call.
   PyObject* planned;  // the dict that `plan` gave, which owns the members below
   PyObject *function, *fallback;
@@ -36,7 +37,7 @@ static int prepare(Bound* self) {
 static Py_ssize_t position_of(Bound* self, PyObject* keyword, Py_ssize_t from) {
   if (from < self->positional_only) from = self->positional_only;
   for (Py_ssize_t i = from; i < Py_SIZE(self->names); i++) {
-    if (PyTuple_GetItem(self->names, i) == keyword) return i;  // nearly all names are interned
+    if (TUPLE_ITEM(self->names, i) == keyword) return i;  // nearly all names are interned
   }
   return -1;
 }
@@ -48,12 +49,12 @@ static int bind(Bound* self, PyObject* const* args, Py_ssize_t count, PyObject* 
   if (count > self->positional || total > MOST_NAMED) return 0;
   for (Py_ssize_t i = 0; i < total; i++) bound[i] = i < count ? args[i] : NULL;
   for (Py_ssize_t i = 0; keywords && i < Py_SIZE(keywords); i++) {
-    Py_ssize_t position = position_of(self, PyTuple_GetItem(keywords, i), count);
+    Py_ssize_t position = position_of(self, TUPLE_ITEM(keywords, i), count);
     if (position < 0) return 0;
     bound[position] = args[count + i];
   }
   for (Py_ssize_t i = count; i < total; i++) {
-    if (!bound[i] && (bound[i] = PyTuple_GetItem(self->defaults, i)) == self->required) return 0;
+    if (!bound[i] && (bound[i] = TUPLE_ITEM(self->defaults, i)) == self->required) return 0;
   }
   return 1;
 }
@@ -76,6 +77,26 @@ static PyObject* bound_new(PyTypeObject* type, PyObject* args, PyObject* keyword
   if (!self) return NULL;
   self->vectorcall = (vectorcallfunc)bound_call;
   self->plan = Py_NewRef(plan);
+  return (PyObject*)self;
+}
+
+static PyObject* shortcut_call(Bound* self, PyObject* const* args, size_t flags, PyObject* keywords) {
+  Py_ssize_t count = PyVectorcall_NARGS(flags);
+  PyObject* value = self->shortcut(args, count, keywords, TUPLE_ITEM(self->plan, 1));
+  if (value || PyErr_Occurred()) return value;
+  return PyObject_Vectorcall(TUPLE_ITEM(self->plan, 0), args, flags, keywords);
+}
+
+// shortcut(name, function, scope) is `function`, with the cases that shortcuts.c knows done there.
+PyObject* new_shortcut(PyObject* module, PyObject* args) {
+  const char* name;
+  PyObject *function, *scope;
+  if (!PyArg_ParseTuple(args, "sOO", &name, &function, &scope)) return NULL;
+  Shortcut shortcut = shortcut_named(name);
+  Bound* self = shortcut ? (Bound*)PyObject_CallFunction((PyObject*)BoundType, "((OO))", function, scope) : NULL;
+  if (!self) return NULL;
+  self->shortcut = shortcut;
+  self->vectorcall = (vectorcallfunc)shortcut_call;
   return (PyObject*)self;
 }
 

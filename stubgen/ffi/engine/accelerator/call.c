@@ -1,29 +1,95 @@
-// One call of a native function.
+// One call of a native function, with the work before and after it.
 #include "accelerator.h"
 
-typedef struct {
-  int owned;  // the cell holds a reference that must be released after the call
-} Argument;
+void drop_frame_contents(Frame* frame) {
+  Py_XDECREF(frame->producer);
+  Py_XDECREF(frame->exported_early);
+  for (Callback *callback = frame->callbacks, *next; callback; callback = next) {
+    next = callback->sibling;
+    release(callback->function);
+  }
+}
 
-static inline PyObject* call_with(Object* function, PyObject* const* args, Py_ssize_t count,
+// Once all arguments are known: what the tensors decide also holds for those before them.
+static int settle_arguments(Frame* frame) {
+  if (frame->callbacks) {
+    PyObject* scope = scope_for_results(frame);
+    if (!scope) return -1;
+    for (Callback* callback = frame->callbacks; callback; callback = callback->sibling) {
+      Py_DECREF(callback->kept.scope);  // which the caller holds too
+      callback->kept.scope = Py_NewRef(scope);
+    }
+    Py_DECREF(scope);
+  }
+  if (!frame->has_stream || !frame->exported_early) return 0;
+  PyObject* done = PyObject_CallFunction(hooks.order_again, "ON", frame->exported_early, stream_of(frame));
+  Py_XDECREF(done);
+  return done ? 0 : -1;
+}
+
+static int show_arguments(PyObject* watcher, const Cell* cells, Py_ssize_t count) {
+  for (Py_ssize_t i = 0; i < count; i++) {
+    int32_t tag = cells[i].tag;
+    if (tag < TAG_FIRST_OBJECT || tag == TAG_STR || tag == TAG_BYTES || tag == TAG_TENSOR) continue;
+    PyObject* done = PyObject_CallFunction(watcher, "n", (Py_ssize_t)cells[i].object);
+    if (!done) return -1;
+    Py_DECREF(done);
+  }
+  return 0;
+}
+
+// Calls with the tensors' stream and allocator set, and restores the former ones.
+static inline int invoke_among(const Frame* frame, Object* function, const Cell* cells,
+                               int32_t count, Cell* result) {
+  void* stream;
+  Allocator allocator;
+  if (frame->has_stream &&
+      native.set_stream(frame->device_type, frame->device_index, frame->stream, &stream)) {
+    return -1;
+  }
+  if (frame->allocator) native.set_allocator(frame->allocator, 0, &allocator);
+  int failed = invoke(function, cells, count, result);
+  if (frame->allocator) native.set_allocator(allocator, 0, NULL);
+  if (frame->has_stream) native.set_stream(frame->device_type, frame->device_index, stream, NULL);
+  return failed;
+}
+
+static inline PyObject* decode_result(Cell* result, const Frame* frame) {
+  if (result->tag == TAG_NONE) Py_RETURN_NONE;
+  if (result->tag == TAG_INT) return PyLong_FromLongLong(result->integer);
+  if (result->tag < TAG_FIRST_OBJECT || !frame->producer) return decode(result, frame->scope);
+  PyObject* scope = scope_for_results(frame);
+  if (!scope) release(result->object);
+  PyObject* value = scope ? decode(result, scope) : NULL;
+  Py_XDECREF(scope);
+  return value;
+}
+
+static inline PyObject* call_with(Handle* function, PyObject* const* args, Py_ssize_t count,
                                   PyObject* scope, int keep_gil, Cell* cells, Argument* kept) {
   Frame frame = {scope};
   PyObject* value = NULL;
   Py_ssize_t done = 0;
-  for (; done < count; done++) {
-    Encoded outcome = encode(args[done], &cells[done], &frame);
+  for (uint64_t lendable = function->lendable; done < count; done++, lendable >>= 1) {
+    kept[done].capsule = NULL;
+    Encoded outcome = encode(args[done], &cells[done], &frame, lendable & 1 ? &kept[done] : NULL);
     if (outcome == FAILED) break;
     kept[done].owned = outcome == OWNED;
   }
+  int ready = done == count && !(frame.producer && settle_arguments(&frame)) &&
+              !(function->watcher && show_arguments(function->watcher, cells, count));
   enter_native();
-  if (done == count) {
+  if (ready) {
     Cell result;
     PyThreadState* thread = keep_gil ? NULL : PyEval_SaveThread();
-    int failed = invoke(function, cells, (int32_t)count, &result);
+    int failed = invoke_among(&frame, function->object, cells, (int32_t)count, &result);
     if (thread) PyEval_RestoreThread(thread);
-    value = failed ? raise_native_error() : decode(&result, scope);
+    if (!failed && function->watcher) drop_native_error();
+    value = failed ? raise_native_error() : decode_result(&result, &frame);
   }
+  finish_frame(&frame);
   while (done--) {
+    Py_XDECREF(kept[done].capsule);
     if (!kept[done].owned) continue;
     // The caller usually holds what a temporary was made of, so no destructor of note runs here.
     if (frame.may_own_last) {
@@ -38,21 +104,20 @@ static inline PyObject* call_with(Object* function, PyObject* const* args, Py_ss
 
 PyObject* call(PyObject* handle, PyObject* const* args, Py_ssize_t count, PyObject* scope,
                int keep_gil) {
-  Object* function = ((Handle*)handle)->object;
-  if (!function && !object_of(handle)) return NULL;
-  if (function->tag != TAG_FUNCTION) {
+  Handle* function = (Handle*)handle;
+  if (!function->object && !object_of(handle)) return NULL;
+  if (function->object->tag != TAG_FUNCTION) {
     return PyErr_Format(PyExc_TypeError, "%R is no native function", handle);
   }
-  if (count <= STACK_ARGS) {
-    Cell cells[STACK_ARGS];
-    Argument kept[STACK_ARGS];
-    return call_with(function, args, count, scope, keep_gil, cells, kept);
+  Cell few_cells[STACK_ARGS], *cells = few_cells;
+  Argument few_kept[STACK_ARGS], *kept = few_kept;
+  if (count > STACK_ARGS) {
+    cells = count <= INT32_MAX ? PyMem_Malloc(count * (sizeof(Cell) + sizeof(Argument))) : NULL;
+    if (!cells) return PyErr_NoMemory();
+    kept = (Argument*)(cells + count);
   }
-  Cell* cells = count <= INT32_MAX ? PyMem_Malloc(count * (sizeof(Cell) + sizeof(Argument))) : NULL;
-  if (!cells) return PyErr_NoMemory();
-  Argument* kept = (Argument*)(cells + count);
   PyObject* value = call_with(function, args, count, scope, keep_gil, cells, kept);
-  PyMem_Free(cells);
+  if (cells != few_cells) PyMem_Free(cells);
   return value;
 }
 
@@ -62,7 +127,7 @@ PyObject* call_with_tuple(PyObject* function, PyObject* args, PyObject* scope, i
   few[0] = NULL;
   PyObject** items = count <= STACK_ARGS ? few : PyMem_New(PyObject*, count);
   if (!items) return PyErr_NoMemory();
-  for (Py_ssize_t i = 0; i < count; i++) items[i] = PyTuple_GetItem(args, i);
+  for (Py_ssize_t i = 0; i < count; i++) items[i] = TUPLE_ITEM(args, i);
   PyObject* value = call(function, items, count, scope, keep_gil);
   if (items != few) PyMem_Free(items);
   return value;

@@ -41,7 +41,9 @@ static int run(Kept* callback, const Cell* args, int32_t count, Cell* result) {
   }
   PyObject* value = failed ? NULL : PyObject_Vectorcall(callback->payload, values, count, NULL);
   Cell cell;
-  failed = !value || encode_owned(value, &cell, &(Frame){callback->scope});
+  Frame frame = {callback->scope};
+  failed = !value || encode_owned(value, &cell, &frame);
+  finish_frame(&frame);
   if (!failed) *result = cell;
   Py_XDECREF(value);
   while (done--) {
@@ -89,13 +91,16 @@ static int call_python(void* callback, const Cell* args, int32_t count, Cell* re
 }
 
 Object* make_function(PyObject* target, Frame* frame) {
-  Kept* callback = malloc(sizeof *callback);
+  Callback* callback = malloc(sizeof *callback);
   if (!callback) return (Object*)PyErr_NoMemory();
   Object* function;
   if (checked(native.make_function(callback, call_python, drop_later, &function)) == FAILED) {
     free(callback);
     return NULL;
   }
-  *callback = (Kept){.payload = Py_NewRef(target), .scope = Py_NewRef(frame->scope)};
+  Kept kept = {.payload = Py_NewRef(target), .scope = Py_NewRef(frame->scope)};
+  *callback = (Callback){kept, frame->callbacks, function};
+  frame->callbacks = callback;
+  retain(function);  // for the frame
   return function;
 }

@@ -8,11 +8,15 @@ PyObject* raise_made(PyObject* exception) {
   return NULL;
 }
 
-PyObject* raise_native_error(void) {
-  if (!PyErr_Occurred()) return raise_made(PyObject_CallNoArgs(hooks.take_raised));
-  Object* error = NULL;  // a signal handler raised; the native error only stands in for that
+void drop_native_error(void) {
+  Object* error = NULL;
   native.take_error(&error);
   if (error) release(error);
+}
+
+PyObject* raise_native_error(void) {
+  if (!PyErr_Occurred()) return raise_made(PyObject_CallNoArgs(hooks.take_raised));
+  drop_native_error();  // a signal handler raised; the native error only stands in for that
   return NULL;
 }
 

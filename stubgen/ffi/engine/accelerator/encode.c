@@ -11,17 +11,13 @@ struct Nesting {  // the containers being converted, innermost first
   int depth;
 };
 
-static PyObject* packed_name;
-
-int prepare_encoding(void) { return (packed_name = PyUnicode_InternFromString("_packed")) ? 0 : -1; }
-
 Encoded checked(int status) {
   if (status == 0) return OWNED;
   raise_native_error();
   return FAILED;
 }
 
-static Encoded made(Object* object, Cell* cell) {
+Encoded made(Object* object, Cell* cell) {
   if (!object) return FAILED;
   *cell = (Cell){.tag = object->tag, .object = object};
   return OWNED;
@@ -60,10 +56,10 @@ static Encoded refuse_nesting(const Nesting* nesting) {
 // Converting an item can run Python code that changes the container, so each item is held and
 // each cell is owned. These two give how many cells they filled, and leave any error set.
 static Py_ssize_t fill_from_sequence(PyObject* items, Cell* cells, Py_ssize_t room, Frame* frame) {
-  PyObject* (*get)(PyObject*, Py_ssize_t) = PyList_Check(items) ? PyList_GetItem : PyTuple_GetItem;
+  int is_list = PyList_CheckExact(items);
   Py_ssize_t done = 0;
   for (; done < room && done < Py_SIZE(items); done++) {
-    PyObject* item = get(items, done);
+    PyObject* item = is_list ? LIST_ITEM(items, done) : TUPLE_ITEM(items, done);
     int overflow = 1;
     if (PyLong_CheckExact(item)) {
       cells[done] = (Cell){.tag = TAG_INT, .integer = PyLong_AsLongLongAndOverflow(item, &overflow)};
@@ -157,8 +153,6 @@ static Encoded encode_kind(enum Kind kind, PyObject* value, PyObject* given, Cel
       frame->may_own_last = 1;
       return encode_container(value, given, kind == MAPPING ? native.make_map : native.make_array,
                               cell, frame);
-    case TENSOR:
-      return made(import_tensor(value), cell);
     case CALLABLE:
       return made(make_function(value, frame), cell);
     case EXCEPTION:
@@ -168,22 +162,28 @@ static Encoded encode_kind(enum Kind kind, PyObject* value, PyObject* given, Cel
   }
 }
 
-static Encoded encode_by_rule(PyObject* value, Cell* cell, Frame* frame) {
-  PyObject* type = (PyObject*)Py_TYPE(value);
-  PyObject* rule = Py_XNewRef(PyDict_GetItemWithError(hooks.rules, type));
-  if (!rule && (PyErr_Occurred() || !(rule = PyObject_GetItem(hooks.rules, type)))) return FAILED;
-  enum Kind kind = PyLong_AsLong(PyTuple_GetItem(rule, 0));
-  PyObject* function = PyTuple_GetItem(rule, 1);
-  PyObject* given =
-      function == Py_None ? Py_NewRef(value) : PyObject_CallFunctionObjArgs(function, value, NULL);
-  Encoded outcome = given ? encode_kind(kind, value, given, cell, frame) : FAILED;
-  Py_XDECREF(given);
+PyObject* rule_for(PyObject* value) { return look_up(hooks.rules, (PyObject*)Py_TYPE(value)); }
+
+static Encoded encode_by_rule(PyObject* value, Cell* cell, Frame* frame, Argument* room) {
+  PyObject* rule = rule_for(value);
+  if (!rule) return FAILED;
+  enum Kind kind = PyLong_AsLong(TUPLE_ITEM(rule, RULE_KIND));
+  PyObject *function = TUPLE_ITEM(rule, RULE_FUNCTION), *producer = TUPLE_ITEM(rule, RULE_PRODUCER);
+  if (producer != Py_None && !frame->producer) frame->producer = Py_NewRef(producer);
+  Encoded outcome;
+  if (kind == TENSOR) {
+    outcome = encode_tensor(value, rule, cell, frame, room);
+  } else {
+    PyObject* given = function == Py_None ? Py_NewRef(value) : PyObject_Vectorcall(function, &value, 1, NULL);
+    outcome = given ? encode_kind(kind, value, given, cell, frame) : FAILED;
+    Py_XDECREF(given);
+  }
   Py_DECREF(rule);
   return outcome;
 }
 
-// A borrowed cell lives as long as `value`.
-Encoded encode(PyObject* value, Cell* cell, Frame* frame) {
+// A borrowed cell lives as long as `value`. A tensor may be lent from `room`, if there is one.
+Encoded encode(PyObject* value, Cell* cell, Frame* frame, Argument* room) {
   PyTypeObject* type = Py_TYPE(value);
   Py_ssize_t size;
   if (type == &PyLong_Type) {
@@ -209,16 +209,17 @@ Encoded encode(PyObject* value, Cell* cell, Frame* frame) {
     return encode_container(value, value, native.make_map, cell, frame);
   } else if ((PyObject*)type == hooks.data_type || (PyObject*)type == hooks.device) {
     *cell = (Cell){.tag = (PyObject*)type == hooks.device ? TAG_DEVICE : TAG_DTYPE};
-    return copy_bytes(PyObject_GetAttr(value, packed_name), cell->text, sizeof cell->text);
+    return copy_bytes(PyObject_GetAttr(value, names._packed), cell->text, sizeof cell->text);
   } else if (is_handle(value) && ((Handle*)value)->object) {
     made(((Handle*)value)->object, cell);
+    if (cell->tag == TAG_TENSOR && !frame->producer) frame->producer = Py_NewRef(Py_None);
     return BORROWED;
   }
-  return encode_by_rule(value, cell, frame);
+  return encode_by_rule(value, cell, frame, room);
 }
 
 int encode_owned(PyObject* value, Cell* cell, Frame* frame) {
-  Encoded outcome = encode(value, cell, frame);
+  Encoded outcome = encode(value, cell, frame, NULL);
   if (outcome == BORROWED && cell->tag >= TAG_FIRST_OBJECT) retain(cell->object);
   return outcome == FAILED ? -1 : 0;
 }

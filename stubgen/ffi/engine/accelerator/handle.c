@@ -24,6 +24,7 @@ static void handle_dealloc(Handle* self) {
   if (self->weak_references) PyObject_ClearWeakRefs((PyObject*)self);
   if (self->object) release(self->object);
   Py_XDECREF(self->scope);
+  Py_XDECREF(self->watcher);
   free_instance(self, PyType_GetSlot(Py_TYPE((PyObject*)self), Py_tp_free));
 }
 
@@ -66,6 +67,8 @@ PyType_Spec handle_spec = {
         {Py_tp_members,
          (PyMemberDef[]){
              {"_scope_", T_OBJECT_EX, offsetof(Handle, scope), READONLY},
+             {"_lendable_", T_ULONGLONG, offsetof(Handle, lendable)},
+             {"_watcher_", T_OBJECT_EX, offsetof(Handle, watcher)},
              {"__weaklistoffset__", T_PYSSIZET, offsetof(Handle, weak_references), READONLY},
              {0}}},
         {Py_tp_methods, (PyMethodDef[]){{"_share_", (PyCFunction)handle_share, METH_O}, {0}}},
@@ -90,6 +93,7 @@ PyType_Spec callable_spec = {
 typedef struct {
   PyObject_HEAD
   PyObject *cls, *scope;
+  const Exchange* table;  // if this is set instead, it makes a framework's own tensors
 } Wrapper;
 
 PyObject* new_handle(PyTypeObject* cls, Object* object, PyObject* scope) {
@@ -104,14 +108,14 @@ PyObject* new_handle(PyTypeObject* cls, Object* object, PyObject* scope) {
 }
 
 static PyObject* instantiate(Wrapper* wrapper, Object* object) {
+  if (wrapper->table) return give_to_producer(object, wrapper->table);
   return new_handle((PyTypeObject*)wrapper->cls, object, wrapper->scope);
 }
 
 // The Python value of an owned object.
 PyObject* wrap(Object* object, PyObject* scope) {
   PyObject* tag = PyLong_FromLong(object->tag);
-  PyObject* wrapper = tag ? Py_XNewRef(PyDict_GetItemWithError(scope, tag)) : NULL;
-  if (tag && !wrapper) wrapper = PyObject_GetItem(scope, tag);
+  PyObject* wrapper = tag ? look_up(scope, tag) : NULL;
   Py_XDECREF(tag);
   if (!wrapper) {
     release(object);
@@ -137,6 +141,14 @@ static PyObject* wrapper_new(PyTypeObject* type, PyObject* args, PyObject* keywo
   return (PyObject*)self;
 }
 
+PyObject* new_exporter(PyObject* module, PyObject* address) {
+  const Exchange* table = PyLong_AsVoidPtr(address);
+  if (!table || !table->adopt) return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+  Wrapper* self = (Wrapper*)PyType_GenericAlloc(WrapperType, 0);
+  if (self) self->table = table;
+  return (PyObject*)self;
+}
+
 static PyObject* wrapper_call(Wrapper* self, PyObject* args, PyObject* keywords) {
   Py_ssize_t address;
   return PyArg_ParseTuple(args, "n", &address) ? instantiate(self, (Object*)address) : NULL;
@@ -150,8 +162,8 @@ static int wrapper_traverse(Wrapper* self, visitproc visit, void* arg) {
 
 static void wrapper_dealloc(Wrapper* self) {
   PyObject_GC_UnTrack(self);
-  Py_DECREF(self->cls);
-  Py_DECREF(self->scope);
+  Py_XDECREF(self->cls);
+  Py_XDECREF(self->scope);
   free_instance(self, PyObject_GC_Del);
 }
 

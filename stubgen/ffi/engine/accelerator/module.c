@@ -3,7 +3,8 @@
 
 Native native;
 Hooks hooks;
-PyTypeObject *HandleType, *WrapperType;
+Names names;
+PyTypeObject *HandleType, *WrapperType, *BoundType;
 
 typedef struct {
   const char* name;
@@ -23,18 +24,34 @@ static const Need SYMBOLS[] = {
     {"TVMFFIErrorMoveFromRaised", &native.take_error},
     {"TVMFFIErrorSetRaised", &native.set_error},
     {"TVMFFIErrorSetRaisedFromCStr", &native.set_error_text},
+    {"TVMFFIEnvSetStream", &native.set_stream},
+    {"TVMFFIEnvSetDLPackManagedTensorAllocator", &native.set_allocator},
+    {"TVMFFIEnvGetDLPackManagedTensorAllocator", &native.get_allocator},
     {0},
 };
 static const Need FUNCTIONS[] = {
     {"ffi.Array", &native.make_array},
     {"ffi.Map", &native.make_map},
+    {"ffi.MapGetItemOrMissing", &native.map_item},
+    {"ffi.DictGetItemOrMissing", &native.dict_item},
+    {"ffi.GetInvalidObject", &native.get_absent},
     {0},
 };
 #define HOOK(name) {#name, &hooks.name}
 static const Need HOOKS[] = {
     HOOK(rules),       HOOK(too_deep),  HOOK(data_type),        HOOK(device),  HOOK(decode_borrowed),
-    HOOK(take_raised), HOOK(new_error), HOOK(unusable_capsule), HOOK(view_of), {0},
+    HOOK(take_raised), HOOK(new_error), HOOK(unusable_capsule), HOOK(view_of), HOOK(order_again), {0},
 };
+
+#define NAME(name) {#name, &names.name}
+static const Need NAMES[] = {NAME(_packed), NAME(__dlpack__), NAME(max_version), NAME(stream), NAME(dl_device), NAME(copy), {0}};
+
+static int intern_names(void) {
+  for (const Need* need = NAMES; need->name; need++) {
+    if (!(*(PyObject**)need->place = PyUnicode_InternFromString(need->name))) return -1;
+  }
+  return 0;
+}
 
 static int fetch_addresses(const Need* needs, PyObject* find) {
   for (; needs->name; needs++) {
@@ -57,6 +74,10 @@ static PyObject* connect(PyObject* module, PyObject* args) {
       fetch_addresses(SYMBOLS, find_symbol) || fetch_addresses(FUNCTIONS, find_function)) {
     return NULL;
   }
+  Cell absent;
+  if (invoke(native.get_absent, NULL, 0, &absent)) return PyErr_NoMemory();
+  native.absent = absent.object;
+  install_default_allocator();
   for (const Need* need = HOOKS; need->name; need++) {
     PyObject* hook = PyMapping_GetItemString(given, need->name);
     if (!hook) return NULL;
@@ -75,10 +96,11 @@ static PyObject* engine_call(PyObject* module, PyObject* const* args, Py_ssize_t
 static PyObject* engine_to_cell(PyObject* module, PyObject* args) {
   PyObject *value, *scope;
   Cell cell;
-  if (!PyArg_ParseTuple(args, "OO!", &value, &PyDict_Type, &scope) ||
-      encode_owned(value, &cell, &(Frame){scope})) {
-    return NULL;
-  }
+  if (!PyArg_ParseTuple(args, "OO!", &value, &PyDict_Type, &scope)) return NULL;
+  Frame frame = {scope};
+  int failed = encode_owned(value, &cell, &frame);
+  finish_frame(&frame);
+  if (failed) return NULL;
   PyObject* owner = cell.tag < TAG_FIRST_OBJECT ? Py_NewRef(Py_None)
                                                 : new_handle(HandleType, cell.object, scope);
   return Py_BuildValue("y#N", &cell, (Py_ssize_t)sizeof cell, owner);
@@ -99,8 +121,7 @@ static PyObject* engine_tied(PyObject* module, PyObject* handle) {
 static PyObject* engine_import_tensor(PyObject* module, PyObject* args) {
   PyObject *producer, *scope;
   if (!PyArg_ParseTuple(args, "OO!", &producer, &PyDict_Type, &scope)) return NULL;
-  Object* tensor = import_tensor(producer);
-  return tensor ? wrap(tensor, scope) : NULL;
+  return tensor_from(producer, scope);
 }
 
 static PyObject* engine_export_tensor(PyObject* module, PyObject* args) {
@@ -133,6 +154,8 @@ static PyModuleDef definition = {
                                  {"import_tensor", engine_import_tensor, METH_VARARGS},
                                  {"export_tensor", engine_export_tensor, METH_VARARGS},
                                  {"is_read_only", engine_is_read_only, METH_O},
+                                 {"exporter", new_exporter, METH_O},
+                                 {"shortcut", new_shortcut, METH_VARARGS},
                                  {"close", close_engine, METH_NOARGS},
                                  {"is_busy", is_busy, METH_NOARGS},
                                  {"after_fork", after_fork, METH_NOARGS},
@@ -147,12 +170,12 @@ static PyTypeObject* add_type(PyObject* module, PyType_Spec* spec, PyTypeObject*
 
 PyMODINIT_FUNC PyInit__accelerator(void) {
   PyObject* module = PyModule_Create(&definition);
-  if (module && !prepare_encoding() && !prepare_tensors() &&
+  if (module && !intern_names() && !prepare_tensors() &&
       !PyModule_AddIntConstant(module, "INTERFACE", INTERFACE) &&
       (HandleType = add_type(module, &handle_spec, NULL)) &&
       (WrapperType = add_type(module, &wrapper_spec, NULL)) &&
       add_type(module, &callable_spec, HandleType) && add_type(module, &getter_spec, NULL) &&
-      add_type(module, &bound_spec, NULL)) {
+      (BoundType = add_type(module, &bound_spec, NULL))) {
     return module;
   }
   Py_XDECREF(module);

@@ -2,16 +2,15 @@
 #include "accelerator.h"
 
 static const char VERSIONED[] = "dltensor_versioned", LEGACY[] = "dltensor";
-static PyObject *dlpack_name, *dlpack_keywords, *dlpack_version;
+static PyObject *dlpack_keywords, *dlpack_version;
 
 // By these an imported tensor is told from a native one. libtvm_ffi has four of them.
 static void* import_deleters[8];
 
 int prepare_tensors(void) {
-  dlpack_name = PyUnicode_InternFromString("__dlpack__");
-  dlpack_keywords = Py_BuildValue("(N)", PyUnicode_InternFromString("max_version"));
+  dlpack_keywords = PyTuple_Pack(1, names.max_version);
   dlpack_version = Py_BuildValue("(ii)", 1, 0);
-  return dlpack_name && dlpack_keywords && dlpack_version ? 0 : -1;
+  return dlpack_keywords && dlpack_version ? 0 : -1;
 }
 
 // Where the tensor's deleter is listed, or else the place for it.
@@ -48,72 +47,85 @@ int is_read_only(Object* tensor) {
   return known ? known == READ_ONLY : lies_in_read_only_memory(start_of(BODY(Tensor, tensor)));
 }
 
-static PyObject* capsule_of(PyObject* producer) {
+// For a producer that has no streams.
+PyObject* host_capsule_of(PyObject* producer) {
   PyObject* args[] = {producer, dlpack_version};
-  PyObject* capsule = PyObject_VectorcallMethod(dlpack_name, args, 1, dlpack_keywords);
-  if (capsule) return capsule;
-  if (PyErr_ExceptionMatches(PyExc_TypeError)) {  // a producer from before DLPack 1.0
-    PyErr_Clear();
-    return PyObject_VectorcallMethod(dlpack_name, args, 1, NULL);
-  }
-  if (!PyErr_ExceptionMatches(PyExc_AttributeError)) return NULL;
-  PyObject *type, *error, *traceback;
-  PyErr_Fetch(&type, &error, &traceback);
-  int is_producer = PyObject_HasAttr(producer, dlpack_name);
-  PyErr_Restore(type, error, traceback);
-  if (is_producer) return NULL;
-  PyErr_Clear();
-  return Py_NewRef(producer);
+  PyObject* capsule = PyObject_VectorcallMethod(names.__dlpack__, args, 1, dlpack_keywords);
+  if (capsule || !PyErr_ExceptionMatches(PyExc_TypeError)) return capsule;
+  PyErr_Clear();  // a producer from before DLPack 1.0
+  return PyObject_VectorcallMethod(names.__dlpack__, args, 1, NULL);
 }
 
-static Object* import_capsule(PyObject* capsule, PyObject* producer) {
-  int versioned = PyCapsule_IsValid(capsule, VERSIONED);
-  ManagedTensor* managed = versioned ? PyCapsule_GetPointer(capsule, VERSIONED) : NULL;
-  if (versioned ? managed->major != 1 : !PyCapsule_IsValid(capsule, LEGACY)) {
-    int major = versioned ? managed->major : 0;
-    return (Object*)raise_made(PyObject_CallFunction(hooks.unusable_capsule, "Oi", producer, major));
-  }
-  Object* tensor;
-  int status = versioned ? native.import_tensor(managed, 0, 0, &tensor)
-                         : native.import_legacy_tensor(PyCapsule_GetPointer(capsule, LEGACY), 0, 0,
-                                                       &tensor);
+static void* content_of(PyObject* capsule, const char* name) {
+  return PyCapsule_IsValid(capsule, name) ? PyCapsule_GetPointer(capsule, name) : NULL;
+}
+
+// The description in a capsule, if a function can be given it as it is.
+Tensor* lendable_content(PyObject* capsule) {
+  ManagedTensor* managed = content_of(capsule, VERSIONED);
+  int fits = managed && managed->major == 1 && !(managed->flags & DLPACK_READ_ONLY);
+  return fits && managed->tensor.strides ? &managed->tensor : NULL;
+}
+
+static Object* imported(int status, Object** tensor) {
   if (checked(status) == FAILED) return NULL;
-  PyCapsule_SetName(capsule, versioned ? "used_dltensor_versioned" : "used_dltensor");
-  *listing_of(tensor) = (void*)tensor->deleter;
-  if (versioned && managed->flags & DLPACK_READ_ONLY && mark_tensor(tensor, READ_ONLY)) {
-    release(tensor);
-    return NULL;
-  }
-  return tensor;
+  *listing_of(*tensor) = (void*)(*tensor)->deleter;
+  return *tensor;
 }
 
-Object* import_tensor(PyObject* producer) {
-  PyObject* capsule = PyCapsule_CheckExact(producer) ? Py_NewRef(producer) : capsule_of(producer);
-  Object* tensor = capsule ? import_capsule(capsule, producer) : NULL;
-  Py_XDECREF(capsule);
-  return tensor;
+Object* import_managed(ManagedTensor* managed) {
+  Object* tensor;
+  if (!imported(native.import_tensor(managed, 0, 0, &tensor), &tensor)) return NULL;
+  if (!(managed->flags & DLPACK_READ_ONLY) || !mark_tensor(tensor, READ_ONLY)) return tensor;
+  release(tensor);
+  return NULL;
+}
+
+Object* import_capsule(PyObject* capsule, PyObject* producer) {
+  ManagedTensor* managed = content_of(capsule, VERSIONED);
+  if (managed && managed->major == 1) {
+    PyCapsule_SetName(capsule, "used_dltensor_versioned");
+    return import_managed(managed);
+  }
+  LegacyTensor* legacy = content_of(capsule, LEGACY);
+  if (legacy) {
+    Object* tensor;
+    PyCapsule_SetName(capsule, "used_dltensor");
+    return imported(native.import_legacy_tensor(legacy, 0, 0, &tensor), &tensor);
+  }
+  int major = managed ? managed->major : 0;
+  return (Object*)raise_made(PyObject_CallFunction(hooks.unusable_capsule, "Oi", producer, major));
 }
 
 static void release_if_unused(PyObject* capsule) {
-  void* content;
-  if (PyCapsule_IsValid(capsule, VERSIONED)) {
-    content = PyCapsule_GetPointer(capsule, VERSIONED);
-    ((ManagedTensor*)content)->deleter(content);
-  } else if (PyCapsule_IsValid(capsule, LEGACY)) {
-    content = PyCapsule_GetPointer(capsule, LEGACY);
-    ((LegacyTensor*)content)->deleter(content);
-  }
+  ManagedTensor* managed = content_of(capsule, VERSIONED);
+  LegacyTensor* legacy = content_of(capsule, LEGACY);
+  if (managed) managed->deleter(managed);
+  if (legacy) legacy->deleter(legacy);
+}
+
+// Says whether the tensor goes out read-only, or -1.
+static int note_export(Object* tensor) {
+  if (is_read_only(tensor)) return 1;
+  return known_mark(tensor) ? 0 : mark_tensor(tensor, WRITABLE);
+}
+
+ManagedTensor* export_managed(Object* tensor) {
+  ManagedTensor* managed;
+  int read_only = note_export(tensor);
+  if (read_only < 0 || checked(native.export_tensor(tensor, &managed)) == FAILED) return NULL;
+  managed->flags = read_only ? DLPACK_READ_ONLY : 0;
+  return managed;
 }
 
 PyObject* export_capsule(Object* tensor, int versioned) {
-  int read_only = is_read_only(tensor);
-  if (!read_only && !known_mark(tensor) && mark_tensor(tensor, WRITABLE)) return NULL;
-  ManagedTensor* managed;
+  if (versioned) {
+    ManagedTensor* managed = export_managed(tensor);
+    return managed ? PyCapsule_New(managed, VERSIONED, release_if_unused) : NULL;
+  }
   LegacyTensor* legacy;
-  int status =
-      versioned ? native.export_tensor(tensor, &managed) : native.export_legacy_tensor(tensor, &legacy);
-  if (checked(status) == FAILED) return NULL;
-  if (!versioned) return PyCapsule_New(legacy, LEGACY, release_if_unused);
-  managed->flags = read_only ? DLPACK_READ_ONLY : 0;
-  return PyCapsule_New(managed, VERSIONED, release_if_unused);
+  if (note_export(tensor) < 0 || checked(native.export_legacy_tensor(tensor, &legacy)) == FAILED) {
+    return NULL;
+  }
+  return PyCapsule_New(legacy, LEGACY, release_if_unused);
 }

@@ -6,20 +6,21 @@ from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import Any
 
+from ... import abi
 from ...core import as_pointer, hot
 from ...values.decode import decode
 from ...values.errors import take_raised
-from ...values.memory import new_result
+from ...values.memory import holds_object, new_result, unpack_cell, unpack_cells
 from ...values.scope import Scope
-from .encode import encode_all, new_frame
-from .handles import Handle
+from .encode import encode, encode_all, new_frame
+from .handles import Handle, own
 from .keepalive import sweep, watched
 
 cell_of: Callable[[Any], bytes] = attrgetter("_cell_")
 
 
 def call(function: Handle, args: Sequence[object], scope: Scope, keep_gil: bool = False) -> Any:
-    cells = None
+    cells = surroundings = None
     for value in args:
         if not isinstance(value, Handle):
             break
@@ -29,19 +30,47 @@ def call(function: Handle, args: Sequence[object], scope: Scope, keep_gil: bool 
         except AttributeError:
             pass  # the general way explains
     if cells is None:
-        frame = new_frame(scope)
-        cells = encode_all(args, frame)
+        frame, lendable = new_frame(scope), function._lendable_
+        if lendable:
+            cells = b"".join([encode(v, frame, lendable >> i & 1) for i, v in enumerate(args)])
+        else:
+            cells = encode_all(args, frame)
+        if surroundings := frame.surroundings:
+            scope = scope[surroundings.origin]
+            for callback in frame.callbacks:
+                callback.scope = scope
+    if function._watcher_:
+        _show_arguments(function._watcher_, cells)
     result, enter = new_result(), hot.call_keeping_gil if keep_gil else hot.call
     try:
-        failed = enter(as_pointer(function._handle_), cells, len(args), result)
+        if surroundings:
+            with surroundings:
+                failed = enter(as_pointer(function._handle_), cells, len(args), result)
+        else:
+            failed = enter(as_pointer(function._handle_), cells, len(args), result)
     except SystemError as error:
         raise interruption(error) from None
     if failed:
         raise failure()
+    if function._watcher_:
+        _drop_ignored_error()
     value = decode(result, scope)
     if watched:
         sweep()
     return value
+
+
+def _show_arguments(watcher: Callable[[int], None], cells: bytes) -> None:
+    for tag, handle in unpack_cells(cells):
+        if holds_object(tag) and tag not in (abi.kTVMFFIStr, abi.kTVMFFIBytes, abi.kTVMFFITensor):
+            watcher(handle)
+
+
+def _drop_ignored_error() -> None:
+    ignored = new_result()
+    hot.take_error(ignored)
+    if handle := unpack_cell(ignored)[0]:
+        own(handle)
 
 
 def failure() -> BaseException:

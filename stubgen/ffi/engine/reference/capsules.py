@@ -1,8 +1,10 @@
-"""Tensors in and out through DLPack capsules, and which of them are read-only."""
+"""Tensors in and out through DLPack, and which of them are read-only."""
 
 from __future__ import annotations
 
 import ctypes
+import functools
+import struct
 from typing import Any, NamedTuple
 
 from ... import abi
@@ -10,8 +12,13 @@ from ...core import api
 from ...cpython import c_api, immortal
 from ...values import dlpack
 from ...values.errors import check, new_handle
-from ...values.memory import pointer_at
+from ...values.memory import HEADER_SIZE, MEMORY, int64s_at, pack_cell, pointer_at, unpack_cell
+from ...values.producers import Producer
+from ...values.rules import RULES
+from ...values.scope import Wrapper
+from .handles import own
 from .keepalive import DELETER_OFFSET, live_ties, tie, tied, when_unshared
+from .surroundings import Surroundings
 
 # A capsule keeps a pointer to its name, not a copy.
 _LEGACY, _VERSIONED = b"dltensor", b"dltensor_versioned"
@@ -27,6 +34,7 @@ _capsule_new = c_api("PyCapsule_New", _object, _void_p, _char_p, _void_p)
 _capsule_is = c_api("PyCapsule_IsValid", ctypes.c_int, _object, _char_p)
 _capsule_pointer = c_api("PyCapsule_GetPointer", _void_p, _object, _char_p)
 _capsule_rename = c_api("PyCapsule_SetName", ctypes.c_int, _object, _char_p)
+_python_release = c_api("Py_DecRef", None, _object)
 
 
 class _Mark(NamedTuple):
@@ -48,18 +56,98 @@ def _unused_content(capsule: object) -> Any:
     return None
 
 
-def import_tensor(producer: object) -> int:
-    """An owned tensor that shares the memory of a DLPack producer or capsule."""
-    global _read_only_seen
-    capsule = dlpack.capsule_of(producer)
+class _Table:
+    """DLPack's C functions of one producer. Those that it lacks are None."""
+
+    def __init__(self, address: int) -> None:
+        def function(member: Any, *parameters: Any) -> Any:
+            pointer = pointer_at(address + member.offset)
+            return ctypes.PYFUNCTYPE(ctypes.c_int, *parameters)(pointer) if pointer else None
+
+        table, out = abi.DLPackExchangeAPI, ctypes.POINTER(_void_p)
+        self.allocator = pointer_at(address + table.managed_tensor_allocator.offset)
+        self.export = function(table.managed_tensor_from_py_object_no_sync, _object, out)
+        self.adopt = function(table.managed_tensor_to_py_object_no_sync, _void_p, out)
+        self.describe = function(table.dltensor_from_py_object_no_sync, _object, _void_p)
+        self.stream = function(table.current_work_stream, ctypes.c_int, ctypes.c_int32, out)
+
+
+_table_at = functools.cache(_Table)
+_unpack_description = struct.Struct("PiiiB3xPP").unpack_from
+
+
+def encode(value: Any, producer: Producer, call: Surroundings, lend: int) -> tuple[bytes, object]:
+    """A tensor's cell and what keeps it valid. Its stream and allocator are noted in `call`."""
+    table = _table_at(producer.table) if producer.table else None
+    try:
+        lent = abi.DLTensor() if lend and table and table.describe else None
+        if lent and table and not table.describe(value, ctypes.addressof(lent)):
+            _note(value, ctypes.addressof(lent), producer, table, call)
+            return pack_cell(abi.kTVMFFIDLTensorPtr, ctypes.addressof(lent)), lent
+        out = _void_p()
+        exported = table and table.export and not table.export(value, out)
+    except RuntimeError:
+        exported = False  # `__dlpack__` says better what is wrong
+    if exported and table:
+        handle = _import(abi.DLManagedTensorVersioned.from_address(out.value or 0))
+        owner = own(handle)
+        _note(value, handle + HEADER_SIZE, producer, table, call)
+    else:
+        capsule, stream = producer.export(value, call.stream)
+        handle = _import_capsule(capsule, value)
+        owner = own(handle)
+        if not (call.stream or stream or producer.has_no_streams):
+            call.exported_early.append((producer, value))
+        call.stream = call.stream or stream
+    return pack_cell(abi.kTVMFFITensor, handle), owner
+
+
+def _note(value: Any, address: int, producer: Producer, table: _Table, call: Surroundings) -> None:
+    data, device_type, index, ndim, code, shape, strides = _unpack_description(MEMORY, address)
+    # torch's lazily negated views are the imaginary parts of conjugates: none has a stride of 1.
+    is_strided = code == abi.kDLFloat and not (
+        ndim
+        and strides
+        and pointer_at(strides + 8 * ndim - 8) == 1 < pointer_at(shape + 8 * ndim - 8)
+    )
+    if code == abi.kDLComplex or is_strided or not data:
+        producer.check_values(value, bool(data) or 0 in int64s_at(shape, ndim))
+    call.allocator = call.allocator or table.allocator
+    if device_type != abi.kDLCPU and not call.stream and table.stream:
+        stream = _void_p()
+        if not table.stream(device_type, index, stream):
+            call.stream = device_type, index, stream.value or 0
+
+
+def import_any(value: object) -> tuple[int, object]:
+    """An owned tensor of a producer or a capsule, and its origin if it has a stream."""
+    producer = RULES[type(value)][2]
+    if producer is None and hasattr(value, "__dlpack__"):  # which its class lacks
+        producer = Producer(type(value))
+    if producer is None:
+        return _import_capsule(value, value), None
+    call = Surroundings(producer)
+    cell, _owner = encode(value, producer, call, 0)
+    handle = unpack_cell(cell)[1]
+    api.TVMFFIObjectIncRef(handle)
+    return handle, call.stream and call.origin
+
+
+def _import_capsule(capsule: object, source: object) -> int:
     managed = _unused_content(capsule)
     if managed is None:
-        raise dlpack.unusable_capsule(producer, 0)
+        raise dlpack.unusable_capsule(source, 0)
     versioned = isinstance(managed, abi.DLManagedTensorVersioned)
     if versioned and managed.version.major != dlpack.VERSION[0]:
-        raise dlpack.unusable_capsule(producer, managed.version.major)
+        raise dlpack.unusable_capsule(source, managed.version.major)
     # Renamed first: if a signal comes in between, the memory leaks and is not freed twice.
     _capsule_rename(capsule, _USED[_VERSIONED if versioned else _LEGACY])
+    return _import(managed)
+
+
+def _import(managed: Any) -> int:
+    global _read_only_seen
+    versioned = isinstance(managed, abi.DLManagedTensorVersioned)
     make = api.TVMFFITensorFromDLPackVersioned if versioned else api.TVMFFITensorFromDLPack
     handle = new_handle(make, managed, 0, 0)
     _import_deleters.add(pointer_at(handle + DELETER_OFFSET))
@@ -98,19 +186,38 @@ def is_read_only(handle: int) -> bool:
     return {mark.read_only for mark in marks if start in mark.addresses} == {True}
 
 
-def export_tensor(handle: int, versioned: bool) -> object:
+def _export(handle: int, versioned: bool) -> Any:
+    """A pointer to a managed tensor that holds a new reference."""
     read_only = is_read_only(handle)
     if not read_only and _known_read_only(handle) is None:
         tie(handle, _Mark(False, _addresses(dlpack.description_of(handle))))
-    name = _VERSIONED if versioned else _LEGACY
-    out = ctypes.POINTER(_MANAGED[name])()
+    out = ctypes.POINTER(_MANAGED[_VERSIONED if versioned else _LEGACY])()
     export = api.TVMFFITensorToDLPackVersioned if versioned else api.TVMFFITensorToDLPack
     check(export(handle, out))
     if versioned:
         out.contents.flags = abi.DLPACK_FLAG_BITMASK_READ_ONLY if read_only else 0
-    capsule = _capsule_new(out, name, None)  # a destructor would have to be Python code
+    return out
+
+
+def export_tensor(handle: int, versioned: bool) -> object:
+    name = _VERSIONED if versioned else _LEGACY
+    capsule = _capsule_new(_export(handle, versioned), name, None)  # a destructor would be Python
     when_unshared(capsule, _release_if_unused)
     return capsule
+
+
+def exporter(producer: Producer) -> Wrapper | None:
+    adopt: Any = producer.table and _table_at(producer.table).adopt
+
+    def wrap(handle: int) -> Any:
+        _owner, out = own(handle), _void_p()
+        if adopt(_export(handle, True), out):
+            raise BufferError("the framework cannot take this tensor")
+        array = ctypes.cast(out, _object).value
+        _python_release(array)  # `out` held a reference
+        return array
+
+    return wrap if adopt else None
 
 
 def _release_if_unused(capsule: object) -> None:

@@ -12,21 +12,31 @@ from ... import abi
 from ...core import api, as_pointer, hot
 from ...values import dlpack
 from ...values.decode import borrow, decode_borrowed
-from ...values.errors import new_error, new_handle
+from ...values.errors import check, new_error, new_handle
 from ...values.functions import NO_DELETER, SafeCall, c_function, call_with_cells, core_handle
-from ...values.memory import CELL_SIZE, MEMORY, holds_object, pack_cell, unpack_cell, unpack_cells
+from ...values.memory import (
+    CELL_SIZE,
+    MEMORY,
+    holds_object,
+    new_result,
+    pack_cell,
+    unpack_cell,
+    unpack_cells,
+)
 from ...values.rules import MAX_NESTING, RULES, Kind, too_deep
 from ...values.scope import Scope
 from .handles import own
 from .keepalive import tie, tied
+from .surroundings import Surroundings
 
 
 class Frame(list[object]):
     """The temporary objects that a call's cells point to. Keep it until the call returns."""
 
-    __slots__ = ("containers", "scope")
     scope: Scope  # for the arguments of any callback that is passed
-    containers: tuple[object, ...]  # those being converted, outermost first
+    containers: tuple[object, ...] = ()  # those being converted, outermost first
+    callbacks: tuple[Callback, ...] = ()
+    surroundings: Surroundings | None = None  # from the first tensor on
 
     def keep(self, tag: int, handle: int) -> bytes:
         """Take over a reference, and give its cell."""
@@ -42,13 +52,19 @@ class Frame(list[object]):
 
 def new_frame(scope: Scope) -> Frame:
     frame = Frame()
-    frame.scope, frame.containers = scope, ()
+    frame.scope = scope
     return frame
 
 
-def encode(value: object, frame: Frame) -> bytes:
+def encode(value: object, frame: Frame, lend: int = 0) -> bytes:
     """The cell for a value. It borrows from the value and from the frame."""
-    kind, function = RULES[type(value)]
+    kind, function, producer, _, _ = RULES[type(value)]
+    if producer:
+        frame.surroundings = frame.surroundings or Surroundings(producer)
+        if kind == Kind.TENSOR:
+            cell, owner = tensors().encode(value, producer, frame.surroundings, lend)
+            frame.append(owner)
+            return cell  # type: ignore[no-any-return]
     if kind == Kind.CELL:
         return function(value)  # type: ignore[no-any-return]
     if kind == Kind.NEW_CELL:
@@ -86,11 +102,7 @@ def _container(factory: str, value: object, items_of: Any, frame: Frame) -> byte
     items = items_of(value)  # a copy, which no other thread can change
     cells = encode_all(items, frame)
     frame.containers = outer
-    return frame.keep_cell(bytes(call_with_cells(core_handle(factory), cells)))
-
-
-def _tensor(value: object, unused: None, frame: Frame) -> bytes:
-    return frame.keep(abi.kTVMFFITensor, tensors().import_tensor(value))
+    return frame.keep_cell(call_with_cells(core_handle(factory), cells)[:])
 
 
 @functools.cache
@@ -123,14 +135,17 @@ class Callback:
 
 def _callable(value: Callable[..., Any], unused: None, frame: Frame) -> bytes:
     # With no resource and no deleter, the function's own handle is what `_run_callback` gets.
-    handle = new_handle(api.TVMFFIFunctionCreate, None, _callback_entry(), NO_DELETER)
-    tie(handle, Callback(value, frame.scope))
+    out = new_result()
+    check(hot.make_function(None, _callback_entry(), None, out))
+    handle = unpack_cell(out)[0]
+    frame.callbacks += (Callback(value, frame.scope),)
+    tie(handle, frame.callbacks[-1])
     return frame.keep(abi.kTVMFFIFunction, handle)
 
 
 @functools.cache
 def _callback_entry() -> Any:
-    return abi.TVMFFISafeCallType(c_function(SafeCall, _run_callback, _set_raised))
+    return as_pointer(c_function(SafeCall, _run_callback, set_raised))
 
 
 def _run_callback(handle: int, args: int, count: int, result: int) -> int:
@@ -156,7 +171,7 @@ def _run_callback(handle: int, args: int, count: int, result: int) -> int:
     return 0
 
 
-def _set_raised(exception: BaseException) -> None:
+def set_raised(exception: BaseException) -> None:
     if isinstance(exception, ctypes.ArgumentError) and "RecursionError" in str(exception):
         exception = RecursionError("maximum recursion depth exceeded")  # ctypes had wrapped it
     frame = Frame()
@@ -167,7 +182,6 @@ _ENCODERS: dict[int, Callable[[Any, Any, Frame], bytes]] = {
     Kind.STAND_IN: _stand_in,
     Kind.SEQUENCE: functools.partial(_container, "ffi.Array"),
     Kind.MAPPING: functools.partial(_container, "ffi.Map"),
-    Kind.TENSOR: _tensor,
     Kind.CALLABLE: _callable,
     Kind.EXCEPTION: _exception,
     Kind.OPAQUE: _opaque,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _thread
+import functools
 import operator
 import sys
 from collections.abc import Callable
@@ -12,13 +13,19 @@ from typing import Any
 from ... import abi
 from ...platform import function_returning_zero
 from ...values.memory import HEADER_SIZE, set_pointer_at
-from ...values.scope import Scope
+from ...values.producers import Producer
+from ...values.scope import Scope, Wrapper
 from ..prototypes import Body, Parameters, deferred
-from . import calls, handles, keepalive
-from .encode import Callback, encode, new_frame, tensors
+from . import calls, handles, keepalive, surroundings
+from .encode import Callback, encode, new_frame, set_raised, tensors
 from .specialise import call_body
 
 _RUN_TIME = __name__.rpartition(".engine.reference.")[0] + "."
+
+
+@functools.cache
+def _start() -> None:
+    surroundings.install_default_allocator(set_raised)
 
 
 class _FieldProperty(property):
@@ -35,8 +42,17 @@ class CtypesEngine:
     callable_class: type[Any] = calls._CallableHandle
 
     def __init__(self) -> None:
-        self.wrapper, self.call = handles.wrapper, calls.call
-        self.tie, self.tied = keepalive.tie, keepalive.tied
+        self.call, self.tie, self.tied = calls.call, keepalive.tie, keepalive.tied
+
+    def wrapper(self, cls: type, tag: int, scope: Scope, layout: Any = None) -> Wrapper:
+        _start()  # no call can be made before there is a handle
+        return handles.wrapper(cls, tag, scope, layout)
+
+    def exporter(self, producer: Producer) -> Wrapper | None:
+        return tensors().exporter(producer)  # type: ignore[no-any-return]
+
+    def speed_up(self, name: str, function: Any, scope: Scope | None = None) -> Any:
+        return function
 
     def field_descriptor(self, owner: type, name: str, field: Any, info: Any, plain: bool) -> Any:
         def through_getter(instance: Any) -> Any:
@@ -66,7 +82,9 @@ class CtypesEngine:
         return lines, names | {"cls__": cls, "wrap__": function._scope_[tag], "hasattr__": hasattr}
 
     def import_tensor(self, producer: object, scope: Scope) -> Any:
-        return scope[abi.kTVMFFITensor](tensors().import_tensor(producer))
+        handle, origin = tensors().import_any(producer)
+        scope = scope[origin] if origin else scope
+        return scope[abi.kTVMFFITensor](handle)
 
     def export_tensor(self, tensor: Any, versioned: bool) -> object:
         keepalive.sweep()  # a program that only exports would pile up capsules
@@ -80,6 +98,7 @@ class CtypesEngine:
         for handle, payload in keepalive.live_ties():
             if isinstance(payload, Callback):
                 set_pointer_at(handle + HEADER_SIZE, function_returning_zero())
+        surroundings.remove_default_allocator()
         keepalive.close()
 
     def is_busy(self) -> bool:

@@ -1,0 +1,157 @@
+"""The stream that kernels see on this thread, and making one CUDA stream wait for another."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import operator
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any, Self
+
+from .. import abi, platform
+from ..cdecl import CLibrary, Prototype
+from ..classes.scopes import ANY_PACKAGE
+from ..core import address_of, api
+from ..engine import engine
+from ..values.errors import check
+from ..values.producers import DEFAULT_STREAMS, Producer, current_stream
+from ..values.rules import RULES
+from ..values.scalars import Device
+from .hints import DeviceLike
+
+
+def stream_handle(stream: Any) -> int:
+    """The handle in None, a number, a pointer or another library's stream object."""
+    if hasattr(stream, "__cuda_stream__"):
+        stream = stream.__cuda_stream__()[1]
+    elif isinstance(stream, ctypes.c_void_p):
+        stream = stream.value
+    stream = getattr(stream, "cuda_stream", stream)  # PyTorch's
+    handle = 0 if stream is None else operator.index(stream)
+    if not 0 <= handle < 2**64:
+        raise ValueError(f"the stream's handle is {handle}; use 0 to {2**64 - 1}")
+    return handle
+
+
+class StreamContext:
+    """In a ``with`` block, kernels on this thread see `stream` for `device`."""
+
+    def __init__(self, device: DeviceLike, stream: Any) -> None:
+        self._device, self._stream = Device(device).__dlpack_device__(), stream_handle(stream)
+        self._former: list[ctypes.c_void_p] = []
+
+    def __enter__(self) -> Self:
+        former = ctypes.c_void_p()
+        check(api.TVMFFIEnvSetStream(*self._device, self._stream, former))
+        self._former.append(former)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        check(api.TVMFFIEnvSetStream(*self._device, self._former.pop(), None))
+
+
+def use_raw_stream(device: DeviceLike, stream: Any) -> StreamContext:
+    """Set the stream for a ``with`` block. A call's own torch tensors still bring theirs."""
+    return StreamContext(device, stream)
+
+
+def get_raw_stream(device: DeviceLike) -> int:
+    """The stream that kernels on this thread see for a device; 0 is the default one."""
+    return current_stream(*Device(device).__dlpack_device__())
+
+
+@contextmanager
+def use_torch_stream(context: Any = None) -> Iterator[None]:
+    """Let kernels see torch's current stream, even in calls that are given no torch tensor.
+
+    `context`, such as ``torch.cuda.stream(s)`` or ``torch.cuda.graph(g)``, is entered first.
+    """
+    if "torch" not in sys.modules:
+        raise RuntimeError("use_torch_stream needs torch; import it first")
+    with ExitStack() as entered:
+        if context is not None:
+            entered.enter_context(context)
+        stream = sys.modules["torch"].get_device_module().current_stream()
+        handle = getattr(stream, "cuda_stream", getattr(stream, "sycl_queue", None))
+        if handle is not None:  # the CPU has no streams
+            entered.enter_context(StreamContext(stream.device, handle))
+        yield
+
+
+def producers_stream(value: object, index: int) -> int | None:
+    """The stream that is current for a CUDA device in a tensor's framework, if that can tell."""
+    table = RULES[type(value)][3]
+    ask = table and abi.DLPackExchangeAPI.from_address(table).current_work_stream
+    if not ask:
+        return None
+    stream = _pointer()
+    if ctypes.PYFUNCTYPE(_int, _int, _int, _out)(address_of(ask))(abi.kDLCUDA, index, stream):
+        return None
+    return stream.value or 0
+
+
+def import_for_stream(value: Any, index: int, stream: int) -> Any:
+    """A tensor of a producer, whose pending work is ordered before a stream of a CUDA device."""
+    busy = producers_stream(value, index)
+    if busy is None:
+        kind = int(value.__dlpack_device__()[0])
+        capsule, _ = Producer(type(value)).export(value, (kind, index, stream))
+        return engine.import_tensor(capsule, ANY_PACKAGE)
+    tensor = engine.import_tensor(value, ANY_PACKAGE)
+    wait_for_streams(tensor.device, stream, busy)
+    return tensor
+
+
+_int, _pointer, _out = ctypes.c_int, ctypes.c_void_p, ctypes.POINTER(ctypes.c_void_p)
+_CU_EVENT_DISABLE_TIMING = 2
+
+
+class _Driver(CLibrary):
+    cuDeviceGet = Prototype(lambda: (_int, ctypes.POINTER(_int), _int))
+    cuDevicePrimaryCtxRetain = Prototype(lambda: (_int, _out, _int))
+    cuDevicePrimaryCtxRelease_v2 = Prototype(lambda: (_int, _int))
+    cuCtxPushCurrent_v2 = Prototype(lambda: (_int, _pointer))
+    cuCtxPopCurrent_v2 = Prototype(lambda: (_int, _out))
+    cuEventCreate = Prototype(lambda: (_int, _out, ctypes.c_uint))
+    cuEventRecord = Prototype(lambda: (_int, _pointer, _pointer))
+    cuEventDestroy_v2 = Prototype(lambda: (_int, _pointer))
+    cuStreamWaitEvent = Prototype(lambda: (_int, _pointer, _pointer, ctypes.c_uint))
+
+
+@functools.cache
+def _driver_at(path: str) -> _Driver:
+    return _Driver(lambda: ctypes.CDLL(path))
+
+
+def wait_for_streams(device: Device, waiting: int, *busy: int) -> None:
+    """Make what is queued on the stream `waiting` from now on wait for the work on the others."""
+    kind, index = device.__dlpack_device__()
+    if kind not in (abi.kDLCUDA, abi.kDLCUDAManaged):
+        return
+    default = DEFAULT_STREAMS[kind]
+    others = {stream or default for stream in busy} - {waiting or default}
+    # With no driver in the process, no work can be pending.
+    if not others or not (path := platform.loaded_path(platform.CUDA_DRIVER)):
+        return
+    driver, ordinal, context, event = _driver_at(path), _int(), _pointer(), _pointer()
+    with ExitStack() as undo:
+        _succeed(driver.cuDeviceGet(ordinal, index))
+        _succeed(driver.cuDevicePrimaryCtxRetain(context, ordinal))
+        undo.callback(driver.cuDevicePrimaryCtxRelease_v2, ordinal)
+        _succeed(driver.cuCtxPushCurrent_v2(context))
+        undo.callback(driver.cuCtxPopCurrent_v2, _pointer())
+        _succeed(driver.cuEventCreate(event, _CU_EVENT_DISABLE_TIMING))
+        undo.callback(driver.cuEventDestroy_v2, event)
+        for stream in sorted(others):
+            _succeed(driver.cuEventRecord(event, stream))
+            _succeed(driver.cuStreamWaitEvent(waiting or default, event, 0))
+
+
+def _succeed(code: int) -> None:
+    if code:
+        raise BufferError(
+            f"cannot order two CUDA streams (CUDA error {code}); "
+            "check that both still exist and belong to the tensor's device"
+        )

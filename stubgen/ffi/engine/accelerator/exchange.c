@@ -1,0 +1,145 @@
+// Tensors as arguments: how each is taken from its producer, and what that asks of the call.
+#include "accelerator.h"
+
+enum { CODE_FLOAT = 2, CODE_COMPLEX = 5 };
+
+PyObject* stream_of(const Frame* frame) {
+  if (!frame->has_stream) Py_RETURN_NONE;
+  return Py_BuildValue("(iiK)", frame->device_type, frame->device_index,
+                       (unsigned long long)(uintptr_t)frame->stream);
+}
+
+// The scope for a call's results and for the arguments of its callbacks. See values/scope.py.
+PyObject* scope_for_results(const Frame* frame) {
+  if (!frame->producer || (frame->producer == Py_None && !frame->has_stream)) {
+    return Py_NewRef(frame->scope);
+  }
+  PyObject* origin = frame->has_stream ? Py_BuildValue("(ON)", frame->producer, stream_of(frame))
+                                       : Py_NewRef(frame->producer);
+  PyObject* scope = origin ? look_up(frame->scope, origin) : NULL;
+  Py_XDECREF(origin);
+  return scope;
+}
+
+// The producer's table exports tensors whose memory does not hold their values, too.
+static int check_values(PyObject* value, const Tensor* tensor, PyObject* producer) {
+  int32_t last = tensor->ndim - 1;
+  // torch's lazily negated views are the imaginary parts of conjugates: none has a stride of 1.
+  int is_strided = tensor->code == CODE_FLOAT && !(last >= 0 && tensor->strides &&
+                                                   tensor->strides[last] == 1 && tensor->shape[last] > 1);
+  if (tensor->data && !is_strided && tensor->code != CODE_COMPLEX) return 0;
+  int has_memory = tensor->data != NULL;
+  for (int32_t axis = 0; axis <= last; axis++) has_memory |= tensor->shape[axis] == 0;
+  PyObject* done = PyObject_CallMethod(producer, "check_values", "Oi", value, has_memory);
+  Py_XDECREF(done);
+  return done ? 0 : -1;
+}
+
+static int note(PyObject* value, const Tensor* tensor, PyObject* producer, const Exchange* table,
+                Frame* frame) {
+  if (check_values(value, tensor, producer)) return -1;
+  if (!frame->allocator) frame->allocator = table->allocate;
+  if (tensor->device_type == DEVICE_CPU || frame->has_stream || !table->current_stream) return 0;
+  frame->device_type = tensor->device_type;
+  frame->device_index = tensor->device_index;
+  frame->has_stream = !table->current_stream(frame->device_type, frame->device_index, &frame->stream);
+  return !frame->has_stream && PyErr_Occurred() ? -1 : 0;
+}
+
+static Encoded lend(Tensor* tensor, Cell* cell) {
+  *cell = (Cell){.tag = TAG_LENT_TENSOR, .pointer = tensor};
+  return BORROWED;
+}
+
+// By `__dlpack__`, in Python, which orders the producer's work before the call's stream.
+static PyObject* export_in_order(PyObject* value, PyObject* producer, Frame* frame) {
+  PyObject* pair = PyObject_CallMethod(producer, "export", "ON", value, stream_of(frame));
+  if (!pair) return NULL;
+  PyObject *capsule = Py_NewRef(PyTuple_GetItem(pair, 0)), *own = PyTuple_GetItem(pair, 1);
+  int failed = 0;
+  if (!frame->has_stream && own != Py_None) {
+    unsigned long long stream;
+    frame->has_stream = PyArg_ParseTuple(own, "iiK", &frame->device_type, &frame->device_index, &stream);
+    frame->stream = (void*)(uintptr_t)stream;
+    failed = !frame->has_stream;
+  } else if (!frame->has_stream) {
+    PyObject* entry = PyTuple_Pack(2, producer, value);
+    if (entry && !frame->exported_early) frame->exported_early = PyList_New(0);
+    failed = !entry || !frame->exported_early || PyList_Append(frame->exported_early, entry);
+    Py_XDECREF(entry);
+  }
+  Py_DECREF(pair);
+  if (failed) Py_CLEAR(capsule);
+  return capsule;
+}
+
+// `room` is where a tensor may be lent from, or null if the function may keep it.
+Encoded encode_tensor(PyObject* value, PyObject* rule, Cell* cell, Frame* frame, Argument* room) {
+  PyObject* producer = TUPLE_ITEM(rule, RULE_PRODUCER);
+  const Exchange* table = PyLong_AsVoidPtr(TUPLE_ITEM(rule, RULE_TABLE));
+  ManagedTensor* managed;
+  if (table && room && table->describe) {
+    if (!table->describe(value, &room->lent)) {
+      return note(value, &room->lent, producer, table, frame) ? FAILED : lend(&room->lent, cell);
+    }
+  } else if (table && table->export && !table->export(value, &managed)) {
+    Object* tensor = import_managed(managed);
+    if (!tensor || !note(value, BODY(Tensor, tensor), producer, table, frame)) return made(tensor, cell);
+    release(tensor);
+    return FAILED;
+  }
+  if (table && PyErr_Occurred()) {
+    if (!PyErr_ExceptionMatches(PyExc_RuntimeError)) return FAILED;
+    PyErr_Clear();  // `__dlpack__` says better what is wrong
+  }
+  int has_no_streams = TUPLE_ITEM(rule, RULE_HAS_NO_STREAMS) == Py_True;
+  PyObject* capsule = has_no_streams ? host_capsule_of(value) : export_in_order(value, producer, frame);
+  if (!capsule) return FAILED;
+  Tensor* lendable = room ? lendable_content(capsule) : NULL;
+  if (lendable) {
+    room->capsule = capsule;
+    return lend(lendable, cell);
+  }
+  Encoded outcome = made(import_capsule(capsule, value), cell);
+  Py_DECREF(capsule);
+  return outcome;
+}
+
+PyObject* tensor_from(PyObject* value, PyObject* scope) {
+  PyObject* rule = rule_for(value);
+  if (!rule) return NULL;
+  Frame frame = {scope};
+  Cell cell;
+  Encoded outcome;
+  PyObject* producer = TUPLE_ITEM(rule, RULE_PRODUCER);
+  if (producer != Py_None) {
+    frame.producer = Py_NewRef(producer);
+    outcome = encode_tensor(value, rule, &cell, &frame, NULL);
+  } else {  // a capsule, or an object that has `__dlpack__` though its class has not
+    int is_producer = PyObject_HasAttrString(value, "__dlpack__");
+    PyObject* capsule = is_producer ? host_capsule_of(value) : Py_NewRef(value);
+    outcome = capsule ? made(import_capsule(capsule, value), &cell) : FAILED;
+    Py_XDECREF(capsule);
+  }
+  PyObject* result = NULL;
+  if (outcome != FAILED) {
+    PyObject* results = frame.has_stream ? scope_for_results(&frame) : Py_NewRef(scope);
+    if (!results) release(cell.object);
+    result = results ? wrap(cell.object, results) : NULL;
+    Py_XDECREF(results);
+  }
+  finish_frame(&frame);
+  Py_DECREF(rule);
+  return result;
+}
+
+// The producer's own kind of array for an owned tensor.
+PyObject* give_to_producer(Object* tensor, const Exchange* table) {
+  ManagedTensor* managed = export_managed(tensor);
+  release(tensor);
+  void* array = NULL;
+  if (managed && table->adopt(managed, &array) && !PyErr_Occurred()) {
+    PyErr_SetString(PyExc_BufferError, "the framework cannot take this tensor");
+  }
+  return array;
+}

@@ -1,0 +1,112 @@
+"""The stream and the allocator that a call's tensors ask for, set for the length of the call."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import math
+from typing import Any
+
+from ... import abi
+from ...core import api, open_core
+from ...platform import allocate_aligned, find_symbol, free_function
+from ...values import dlpack
+from ...values.errors import check
+from ...values.functions import c_function
+from ...values.memory import set_pointer_at
+from ...values.producers import Producer, Stream, order_again
+
+_ALIGNMENT = 64  # what compiled kernels and JAX expect
+_size = ctypes.c_size_t
+_Allocator = ctypes.CFUNCTYPE(ctypes.c_int, _size, _size, _size, _size)
+
+
+@functools.cache
+def _set_allocator() -> Any:
+    """With addresses for types: those of `abi` would make a function object for each call."""
+    address = find_symbol(open_core()._handle, "TVMFFIEnvSetDLPackManagedTensorAllocator")
+    return ctypes.PYFUNCTYPE(ctypes.c_int, _size, ctypes.c_int, ctypes.POINTER(_size))(address)
+
+
+def _swap_allocator(allocator: int, for_all_threads: bool = False) -> int:
+    former = _size()
+    _set_allocator()(allocator, for_all_threads, former)
+    return former.value
+
+
+def _swap_stream(stream: Stream) -> Stream:
+    former = ctypes.c_void_p()
+    check(api.TVMFFIEnvSetStream(*stream, former))
+    return stream[0], stream[1], former.value or 0
+
+
+class Surroundings:
+    """Filled in while a call's arguments are converted, and entered for the call itself."""
+
+    stream: Stream | None = None  # that of the first device tensor whose producer tells
+    allocator = 0  # that of the first tensor whose producer has one
+
+    def __init__(self, producer: Producer) -> None:
+        self.producer = producer  # of the first tensor
+        self.exported_early: list[tuple[Producer, object]] = []
+
+    @property
+    def origin(self) -> object:
+        """See `Scope`."""
+        return (self.producer, self.stream) if self.stream else self.producer
+
+    def __enter__(self) -> None:
+        if self.stream:
+            order_again(self.exported_early, self.stream)
+            self._former_stream = _swap_stream(self.stream)
+        if self.allocator:
+            self._former_allocator = _swap_allocator(self.allocator)
+
+    def __exit__(self, *error: object) -> None:
+        if self.stream:
+            _swap_stream(self._former_stream)
+        if self.allocator:
+            _swap_allocator(self._former_allocator)
+
+
+def _allocate(prototype: int, out: int, context: int, set_error: int) -> int:
+    """A DLPack allocator. One block holds the description, the shape and the data."""
+    wanted = abi.DLTensor.from_address(prototype)
+    shape = dlpack.dimensions(wanted, abi.DLTensor.shape)
+    if wanted.device.device_type != abi.kDLCPU:
+        raise RuntimeError(
+            "only CPU memory can be allocated without a framework; pass a tensor of one, such as torch"
+        )
+    if min(shape, default=0) < 0:
+        raise ValueError("cannot allocate a tensor with a negative length")
+    size = (math.prod(shape) * wanted.dtype.bits * wanted.dtype.lanes + 7) // 8
+    shape_at = ctypes.sizeof(abi.DLManagedTensorVersioned)
+    data_at = -(-(shape_at + 8 * len(shape)) // _ALIGNMENT) * _ALIGNMENT
+    block = allocate_aligned(data_at + size, _ALIGNMENT)
+    ctypes.memset(block, 0, data_at)
+    managed = abi.DLManagedTensorVersioned.from_address(block)
+    managed.version.major, managed.version.minor = dlpack.VERSION
+    set_pointer_at(block + abi.DLManagedTensorVersioned.deleter.offset, free_function())
+    made, lengths = managed.dl_tensor, (ctypes.c_int64 * len(shape)).from_address(block + shape_at)
+    lengths[:] = list(shape)
+    made.data, made.ndim, made.shape = block + data_at, len(shape), lengths
+    made.device, made.dtype = wanted.device, wanted.dtype
+    set_pointer_at(out, block)
+    return 0
+
+
+_default_allocator = 0
+
+
+def install_default_allocator(set_raised: Any) -> None:
+    """For kernels that allocate in a call whose tensors bring no allocator, unless there is one."""
+    global _default_allocator
+    if not api.TVMFFIEnvGetDLPackManagedTensorAllocator():
+        _default_allocator = c_function(_Allocator, _allocate, set_raised)
+        _swap_allocator(_swap_allocator(_default_allocator, for_all_threads=True))
+
+
+def remove_default_allocator() -> None:
+    """At exit, because it is Python code."""
+    if _default_allocator:
+        _swap_allocator(0, for_all_threads=True)

@@ -1,0 +1,114 @@
+"""The classes whose instances are tensors, such as ``torch.Tensor``, and how to deal with each.
+
+No framework is imported here. One whose tensor has been passed is in `sys.modules` already.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import sys
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from .. import abi
+from ..core import api
+from ..cpython import c_api
+from .dlpack import VERSION
+
+Stream: TypeAlias = tuple[int, int, int]
+"""A device's type and index, and the handle of a stream on it."""
+
+# What DLPack's `stream` argument calls the default stream, whose handle is null.
+DEFAULT_STREAMS = {abi.kDLCUDA: 1, abi.kDLCUDAManaged: 1, abi.kDLROCM: 0}
+
+
+def current_stream(device_type: int, index: int) -> int:
+    """The stream that kernels on this thread see for a device."""
+    return int(api.TVMFFIEnvGetStream(device_type, index) or 0)
+
+
+def _exchange_table(cls: type) -> int:
+    """The address of a class's DLPack C function table in a version that we know, or 0."""
+    address = getattr(cls, "__dlpack_c_exchange_api__", None) or 0
+    if not isinstance(address, int):  # older producers give the address itself
+        pointer = c_api("PyCapsule_GetPointer", ctypes.c_size_t, ctypes.py_object, ctypes.c_char_p)
+        address = pointer(address, b"dlpack_exchange_api")
+    while address:
+        header = abi.DLPackExchangeAPIHeader.from_address(address)
+        if header.version.major == VERSION[0]:
+            break
+        address = ctypes.cast(header.prev_api, ctypes.c_void_p).value or 0
+    return int(address)
+
+
+class Producer:
+    """One class of tensors."""
+
+    def __init__(self, cls: type) -> None:
+        self.table = 0 if hasattr(cls, "__chandle__") else _exchange_table(cls)
+        self._packages = [each.__module__.partition(".")[0] for each in cls.__mro__]
+        self._is_torch = "torch" in self._packages
+        self.has_no_streams = "numpy" in self._packages
+
+    def export(self, value: Any, stream: Stream | None) -> tuple[object, Stream | None]:
+        """A capsule from ``__dlpack__``, whose work is ordered before what a kernel will queue.
+
+        `stream` is the call's, if it has one yet. Also returns the producer's own, if it tells.
+        """
+        if self._is_torch:
+            value = value.detach()  # `__dlpack__` refuses a tensor that requires grad
+        options, own = {}, None
+        if not self.has_no_streams and hasattr(value, "__dlpack_device__"):
+            kind, index = map(int, value.__dlpack_device__())
+            if kind != abi.kDLCPU and hasattr(value, "__tvm_ffi_env_stream__"):
+                own = kind, index, int(value.__tvm_ffi_env_stream__())
+            if kind in DEFAULT_STREAMS:
+                known = stream or own
+                here = known is not None and known[:2] == (kind, index)
+                handle = known[2] if known and here else current_stream(kind, index)
+                options["stream"] = handle or DEFAULT_STREAMS[kind]
+        try:
+            return value.__dlpack__(max_version=VERSION, **options), own
+        except TypeError:  # a producer from before DLPack 1.0
+            return value.__dlpack__(**options), own
+
+    def check_values(self, value: Any, has_memory: bool) -> None:
+        """Refuse a tensor whose memory does not hold its values. The C table exports those too."""
+        if not has_memory:
+            raise BufferError(
+                f"this {type(value).__name__} has no memory of its own; pass an ordinary tensor"
+            )
+        for flag, word in ("conj", "conjugate"), ("neg", "negative"):
+            if self._is_torch and getattr(value, f"is_{flag}")():
+                raise BufferError(
+                    f"cannot pass a tensor with the {word} bit set; call resolve_{flag}() first"
+                )
+
+    @functools.cached_property
+    def from_dlpack(self) -> Callable[[Any], Any] | None:
+        """The function that makes this kind of array of a tensor, if the framework has one."""
+        if "jaxlib" in self._packages or "jax" in self._packages:
+            return _to_jax
+        if any(name in self._packages for name in ("numpy", "torch")):
+            names = ["torch" if self._is_torch else "numpy"]
+        else:
+            names = self._packages
+        found = (getattr(sys.modules.get(name), "from_dlpack", None) for name in names)
+        return next(filter(None, found), None)
+
+
+def _to_jax(tensor: Any) -> Any:
+    array = sys.modules["jax"].numpy.from_dlpack(tensor)
+    if array.dtype.itemsize != tensor.dtype.itemsize:
+        raise BufferError(
+            f"JAX would cut this {tensor.dtype} result down to {array.dtype}; "
+            'run jax.config.update("jax_enable_x64", True) first'
+        )
+    return array
+
+
+def order_again(exported: list[tuple[Producer, object]], stream: Stream) -> None:
+    """For tensors that were exported before a later argument decided the call's stream."""
+    for producer, value in exported:
+        producer.export(value, stream)
