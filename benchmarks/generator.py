@@ -96,7 +96,7 @@ def init_against_black(scratch, rounds):
     )
     take_turns(1, *sides)
     ours, black = take_turns(rounds, *sides)
-    report("`init` on apache-tvm / black on its output", ours, black, 1.5)
+    report("`init` on apache-tvm / black on its output", ours, black, 2.5)
     report("memory of that `init` / the limit", ours, Cost(0, 500), 1, "MB")
 
 

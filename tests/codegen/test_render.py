@@ -282,3 +282,13 @@ def test_ffi_in_a_directive_is_the_run_time(tmp_path):
     generate(tmp_path, {"a.py": SECTION + directive + in_class("Cat(_ffi_Object)", "zoo.Cat")})
     code = "from stubgen import ffi; from zoo import a; assert a.Cat.__base__ is ffi.ObjectRef"
     run_python(code, cwd=tmp_path)
+
+
+@pytest.mark.parametrize("text", ["# noqa", "# type: ignore", "# isort: off"])
+def test_a_default_that_looks_like_a_pragma_is_text(tmp_path, text):
+    overlay = f'[functions."zoo.feed"]\ndefaults.keeper = "{text}"\ndoc = "Say {text} twice."\n'
+    project = project_with(tmp_path, {"a.py": SECTION + FEED}, overlay)
+    project.configure("[tool.black]\nline-length = 50")
+    project.succeed("update")
+    assert f'\n    keeper: str = "{text}",\n' in project.read("zoo/a.py")
+    assert project.run("check").code == 0

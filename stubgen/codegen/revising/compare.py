@@ -78,7 +78,9 @@ def _unwrapped(text: str) -> str:
 
 
 def _pragmas(text: str) -> set[str]:
-    return {"".join(pragma.split()) for pragma in _PRAGMA.findall(text)}
+    """Those in real comments: in a string, "# noqa" is text."""
+    comments = (found[0] for found in source.strings_and_comments(text) if found[0][0] == "#")
+    return {"".join(pragma.split()) for comment in comments for pragma in _PRAGMA.findall(comment)}
 
 
 def _normal_form(block: Block, body: str) -> Any:

@@ -9,18 +9,13 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import dropwhile
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from stubgen.blocks.source import split_lines
 from stubgen.codegen.revising.compare import indented
 from stubgen.codegen.revising.parallel import map_in_processes, processors
-
-if TYPE_CHECKING:
-    from black.mode import Mode
-
-    from stubgen.codegen.revising.black_runner import Formatter
 
 _DEFINITION = re.compile(r"(?:[ \t]*#[^\r\n]*+(?:\r\n|\r|\n))*+([ \t]*)(?:@|(?:def|class|async)\s)")
 _PER_WORKER = 50_000  # characters; for fewer, starting a process costs more than it saves
@@ -61,9 +56,11 @@ def format_fragments(fragments: Sequence[Fragment], settings: Mapping[str, Any])
     """Each fragment laid out and indented. ``settings`` is the ``[tool.black]`` table."""
     if not fragments:
         return []
-    from stubgen.codegen.revising.black_runner import mode_from
+    formatter = _formatter(settings)
 
-    format_all = functools.partial(_format_all, mode=mode_from(settings))
+    def format_all(share: Sequence[Fragment]) -> list[str]:
+        return [_format(fragment, formatter) for fragment in share]
+
     size = sum(len(fragment.text) for fragment in fragments)
     workers = max(1, min(processors(), size // _PER_WORKER))
     shares = [fragments[first::workers] for first in range(workers)]
@@ -73,14 +70,29 @@ def format_fragments(fragments: Sequence[Fragment], settings: Mapping[str, Any])
     return results
 
 
-def _format_all(fragments: Sequence[Fragment], mode: Mode) -> list[str]:
-    from stubgen.codegen.revising.black_runner import Formatter
+def _formatter(settings: Mapping[str, Any]) -> Callable[[str], str]:
+    import black  # this takes as long as a whole `check`, which has no use for it
 
-    formatter = Formatter(mode)
-    return [_format(fragment, formatter) for fragment in fragments]
+    def chosen(key: str, known: Mapping[str, Any]) -> set[Any]:
+        names = settings.get(key)
+        wanted = {str(name).lower() for name in (names if isinstance(names, list) else [names])}
+        return {member for name, member in known.items() if name.lower() in wanted}
+
+    versions = black.mode.TargetVersion
+    mode = black.mode.Mode(
+        # Left to itself, black would guess the version from each piece of text.
+        target_versions=chosen("target-version", versions.__members__) or {versions.PY311},
+        line_length=int(settings.get("line-length", black.const.DEFAULT_LINE_LENGTH)),
+        string_normalization=not settings.get("skip-string-normalization"),
+        magic_trailing_comma=not settings.get("skip-magic-trailing-comma"),
+        preview=bool(settings.get("preview")),
+        unstable=bool(settings.get("unstable")),
+        enabled_features=chosen("enable-unstable-feature", black.mode.Preview.__members__),
+    )
+    return functools.partial(black.format_str, mode=mode)
 
 
-def _format(fragment: Fragment, formatter: Formatter) -> str:
+def _format(fragment: Fragment, formatter: Callable[[str], str]) -> str:
     depth = -(-len(fragment.indent.expandtabs(4)) // 4)
     margin = "    " * depth
     head = "".join(f"{'    ' * level}class _:\n" for level in range(depth)) + f"{margin}# begin\n"
@@ -90,6 +102,6 @@ def _format(fragment: Fragment, formatter: Formatter) -> str:
     elif depth:
         tail += f"{margin}pass\n"  # the text may be nothing but comments
     text = head + indented(fragment.text.lstrip("\n"), margin) + tail
-    text = formatter.format(text)
+    text = formatter(text)
     body = text[text.index("# begin\n") + len("# begin\n") : text.rindex(f"{margin}# end\n")]
     return body if margin == fragment.indent else re.sub(f"(?m)^{margin}", fragment.indent, body)
