@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
+import functools
+import operator
 import os
 import re
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from stubgen.blocks import toml_text
-from stubgen.blocks.toml_text import Key, Value
 from stubgen.blocks.writing import Change, read_within
-from stubgen.problems import Problem, StubgenError, did_you_mean
+from stubgen.problems import Problem, StubgenError, did_you_mean, raise_any
+from stubgen.schema.forms.positions import Keys, label, line_of, toml_positions
 
 MAX_BYTES = 1 << 20
-_TABLE = ("tool", "stubgen")
 # What the faulty line may show, where the parser's own message would not help.
 _CAUSES_OF_INVALID_TOML = (
     (rb"[<=>]{7}", "unresolved merge conflict", "resolve it"),
@@ -25,7 +25,7 @@ _CAUSES_OF_INVALID_TOML = (
 _IN_PACKAGE = re.compile(r"[A-Za-z_][\w.]*:")
 
 
-class Package(NamedTuple):
+class PackageSettings(NamedTuple):
     """``[tool.stubgen.packages.DIR]``. Without ``schemas`` it reads all in the folder."""
 
     schemas: tuple[str, ...] | None = None
@@ -47,8 +47,16 @@ class Dump(NamedTuple):
     docs: bool = True
 
 
-_DUMP_LISTS = {field.replace("_", "-"): field for field in Dump._fields if field != "docs"}
-_PATH_KEYS = ("libs", "sources", "headers", "include-dirs")
+# What each table may hold. A list holds strings, and one string may stand for a list.
+_SETTINGS = {"paths": list, "schemas": str, "checksum": bool, "packages": dict, "dumps": dict}
+_PACKAGE_SETTINGS = {"schemas": list, "prefix": str}
+_DUMP_SETTINGS = {field.replace("_", "-"): list for field in Dump._fields} | {"docs": bool}
+_KINDS = {
+    str: "a string",
+    bool: "true or false, without quotes",
+    dict: "a table",
+    list: "a list of strings",
+}
 
 
 class Config(NamedTuple):
@@ -60,17 +68,16 @@ class Config(NamedTuple):
     paths: tuple[Path, ...]
     schemas: Path
     checksum: bool
-    packages: Mapping[Path, Package]
+    packages: Mapping[Path, PackageSettings]
     dumps: Mapping[Path, Dump]
 
     @property
     def root(self) -> Path:
         return self.path.parent
 
-    def problem(self, key: Key, cause: str, remedy: str) -> Problem:
+    def problem(self, key: Keys, cause: str, remedy: str) -> Problem:
         """A problem at the line of a key below ``[tool]``."""
-        text = (self.source or b"").decode("utf-8-sig")
-        return Problem(self.path, toml_text.line_of(text, ("tool", *key)), cause, remedy)
+        return Problem(self.path, _line(self.source or b"", key), cause, remedy)
 
 
 def find_pyproject(start: Path) -> Path | None:
@@ -82,10 +89,9 @@ def find_pyproject(start: Path) -> Path | None:
 
 def load_config(start: Path = Path()) -> Config:
     """The configuration in or above a folder; with none, the defaults for a project there."""
-    path = find_pyproject(start)
-    if path is None:
-        return _parse(start.resolve() / "pyproject.toml", None)
-    return _parse(path, _read(path))
+    if path := find_pyproject(start):
+        return _parse(path, _read(path))
+    return _parse(start.resolve() / "pyproject.toml", None)
 
 
 def black_settings(folder: Path) -> dict[str, Any]:
@@ -97,13 +103,16 @@ def black_settings(folder: Path) -> dict[str, Any]:
         if isinstance(table, dict):
             settings = {key.replace("_", "-"): value for key, value in table.items()}
             if not re.fullmatch(r"[0-9]{1,9}", str(settings.get("line-length", 1))):
-                line = toml_text.line_of(source.decode("utf-8-sig"), ("tool", "black"))
                 cause = "black's line-length is not a whole number"
-                raise StubgenError(Problem(path, line, cause, "correct it"))
+                raise StubgenError(Problem(path, _line(source, ("black",)), cause, "correct it"))
             return settings
         if os.path.exists(parent / ".git"):
             break
     return {}
+
+
+def _line(source: bytes, key: Keys) -> int:
+    return line_of(toml_positions(source.decode("utf-8-sig")))(("tool", *key))
 
 
 def _read(path: Path) -> bytes:
@@ -111,58 +120,103 @@ def _read(path: Path) -> bytes:
 
 
 def record(
-    config: Config, packages: Mapping[Path, Package] = {}, dumps: Mapping[Path, Dump] = {}
+    config: Config, packages: Mapping[Path, PackageSettings] = {}, dumps: Mapping[Path, Dump] = {}
 ) -> Change:
     """The change to pyproject.toml that adds or updates these tables and keeps every other byte.
 
     Relative paths, in the keys and in a dump, count from the working directory.
     """
-    values: dict[Key, Value | None] = {}
+
+    def relative(path: str | Path) -> str:
+        return os.path.relpath(_located(Path.cwd(), path), config.root)
+
+    tables: dict[tuple[str, ...], dict[str, Any]] = {}
     if not config.present and packages:
-        values[*_TABLE, "paths"] = [_relative(folder, config) for folder in packages]
+        tables[()] = {"paths": [*map(relative, packages)]}
     for folder, package in packages.items():
-        table = (*_TABLE, "packages", _relative(folder, config))
-        values[*table, "schemas"] = package.schemas
-        values[*table, "prefix"] = package.prefix
+        tables["packages", relative(folder)] = {
+            "schemas": package.schemas,
+            "prefix": package.prefix,
+        }
     for output, dump in dumps.items():
-        for key, field in _DUMP_LISTS.items():
-            items = getattr(dump, field)
-            if key in _PATH_KEYS:
-                items = [i if _IN_PACKAGE.match(i) else _relative(i, config) for i in items]
-            values[*_TABLE, "dumps", _relative(output, config), key] = items or None
-        values[*_TABLE, "dumps", _relative(output, config), "docs"] = None if dump.docs else False
+        values = zip(_DUMP_SETTINGS, _with_paths(dump, relative), Dump(), strict=True)
+        tables["dumps", relative(output)] = {
+            name: None if value == default else value for name, value, default in values
+        }
 
     source = config.source or b""
     text = source.decode("utf-8-sig")
     bom = source[: len(source) - len(text.encode())]
-    for full_key, value in values.items():
-        text = _with_setting(config, text, full_key, value)
+    for table, settings in tables.items():
+        key = ("tool", "stubgen", *table)
+        try:
+            text = with_settings(text, key, settings)
+        except ValueError:
+            cause = "cannot change a table that is written inline or with dotted keys"
+            remedy = f"give the table a header of its own, [{label(key)}]"
+            raise StubgenError(config.problem(key[1:], cause, remedy)) from None
     return Change(config.path, config.source, bom + text.encode())
 
 
-def _with_setting(config: Config, text: str, key: Key, value: Value | None) -> str:
-    def holds_value(text: str) -> bool:
-        try:
-            found: Any = tomllib.loads(text)
-        except tomllib.TOMLDecodeError:
-            return False
-        for name in key[:-1]:
-            found = found.get(name, {})
-        wanted = value if value is None or isinstance(value, str | bool) else list(value)
-        return bool(found.get(key[-1]) == wanted)
+def with_settings(text: str, table: tuple[str, ...], settings: Mapping[str, Any]) -> str:
+    """TOML text with these keys of one table set, or removed where the value is None.
 
-    if holds_value(text):
+    Raises ValueError if the table has no header of its own and cannot be given one.
+    """
+    import tomlkit  # only the commands that edit the file pay for it
+
+    held = functools.reduce(lambda outer, name: outer.get(name, {}), table, tomllib.loads(text))
+    wanted = {name: list(v) if isinstance(v, tuple) else v for name, v in settings.items()}
+    wanted = {name: value for name, value in wanted.items() if value != held.get(name)}
+    if not wanted:
         return text
-    text = toml_text.with_value(text, key, value)
-    if not holds_value(text):
-        cause = f"cannot set {key[-1]!r} in a table that is written inline or with dotted keys"
-        remedy = f"give the table a header of its own, {toml_text.header(key[:-1])}"
-        raise StubgenError(config.problem(key[1:], cause, remedy))
+    newline = "\r\n" if "\r\n" in text else "\n"
+    if text and not text.endswith("\n"):
+        text += newline
+    # Given a whole file, tomlkit would regroup tables that stand apart, so it sees only this one.
+    above, own, below = _split_at_table(text, table)
+    if not own:
+        above += newline if text and text.split("\n")[-2].strip() else ""
+        own = f"[{tomlkit.key(table).as_string()}]\n"
+    elif not own.lstrip().startswith("["):
+        raise ValueError("the table has no header")
+    document = tomlkit.parse(own.replace("\r\n", "\n"))
+    edited: Any = functools.reduce(operator.getitem, table, document)
+    for name, value in wanted.items():
+        if value is None:
+            del edited[name]
+        else:
+            edited[name] = value
+            if isinstance(value, list) and len(f"{name} = {edited[name].as_string()}") > 100:
+                edited[name].multiline(True)
+    text = above + document.as_string().replace("\n", newline) + below
+    tomllib.loads(text)  # fails if the new table's parent is written inline
     return text
 
 
-def _relative(path: str | Path, config: Config) -> str:
-    return os.path.relpath(_located(Path.cwd(), path), config.root)
+def _split_at_table(text: str, table: Keys) -> tuple[str, str, str]:
+    """The text above a table, the table, and the text below it, which gets any closing comments."""
+    positions = list(toml_positions(text))
+    own = [line for keys, line in positions if keys == table]
+    if not own:
+        return text, "", ""
+    lines = re.findall(r".*\n", text)
+    end = min(
+        (line - 1 for keys, line in positions if line > own[-1] and keys[: len(table)] != table),
+        default=len(lines),
+    )
+    while lines[end - 1].lstrip()[:1] in ("", "#"):
+        end -= 1
+    return "".join(lines[: own[0] - 1]), "".join(lines[own[0] - 1 : end]), "".join(lines[end:])
+
+
+def _with_paths(dump: Dump, convert: Callable[[str], object]) -> Dump:
+    """The dump with each of its paths converted. ``PACKAGE:NAME`` is no path."""
+    changed: dict[str, Any] = {
+        name: tuple(i if _IN_PACKAGE.match(i) else str(convert(i)) for i in getattr(dump, name))
+        for name in ("libs", "sources", "headers", "include_dirs")
+    }
+    return dump._replace(**changed)
 
 
 def _located(root: Path, path: str | Path) -> Path:
@@ -176,34 +230,28 @@ def _parse(path: Path, source: bytes | None) -> Config:
     root = path.parent
     config = Config(path, source, "stubgen" in tools, (), root, False, {}, {})
     problems: list[Problem] = []
-    known = ("paths", "schemas", "checksum", "packages", "dumps")
-    settings = _Table(config, ("stubgen",), tools.get("stubgen", {}), known, problems)
 
-    packages = {}
-    for name, table in settings.tables("packages", ("schemas", "prefix")).items():
-        package = Package(table.strings("schemas"), table.value("prefix", str))
-        packages[(root / name).resolve()] = package
+    def read(data: Any, known: Mapping[str, type], *key: str) -> dict[str, Any]:
+        return _valid_settings(config, ("stubgen", *key), data, known, problems)
+
+    settings = read(tools.get("stubgen", {}), _SETTINGS)
+    packages = {
+        (root / name).resolve(): PackageSettings(**read(table, _PACKAGE_SETTINGS, "packages", name))
+        for name, table in settings.get("packages", {}).items()
+    }
     dumps = {}
-    for name, table in settings.tables("dumps", (*_DUMP_LISTS, "docs")).items():
-        fields: dict[str, Any] = {"docs": table.value("docs", bool) is not False}
-        for key, field in _DUMP_LISTS.items():
-            items = table.strings(key) or ()
-            if key in _PATH_KEYS:
-                items = tuple(i if _IN_PACKAGE.match(i) else str(_located(root, i)) for i in items)
-            fields[field] = items
-        dumps[_located(root, name)] = Dump(**fields)
-    named = settings.strings("paths")
-    paths = [root] if named is None else [_located(root, name) for name in named]
-    config = config._replace(
+    for name, table in settings.get("dumps", {}).items():
+        dump = Dump(**read(table, _DUMP_SETTINGS, "dumps", name))
+        dumps[_located(root, name)] = _with_paths(dump, lambda path: _located(root, path))
+    raise_any(problems)
+    paths = [_located(root, name) for name in settings.get("paths", ["."])]
+    return config._replace(
         paths=tuple(dict.fromkeys([*paths, *packages])),
-        schemas=(root / (settings.value("schemas", str) or "schemas")).resolve(),
-        checksum=bool(settings.value("checksum", bool)),
+        schemas=(root / (settings.get("schemas") or "schemas")).resolve(),
+        checksum=settings.get("checksum", False),
         packages=packages,
         dumps=dumps,
     )
-    if problems:
-        raise StubgenError(*problems)
-    return config
 
 
 def _tools(path: Path, source: bytes) -> dict[str, Any]:
@@ -226,44 +274,27 @@ def _tools(path: Path, source: bytes) -> dict[str, Any]:
     raise StubgenError(problem)
 
 
-class _Table:
-    """Typed access to one table. It notes what is wrong and goes on, to report all at once."""
-
-    def __init__(
-        self, config: Config, key: Key, data: Any, known: Collection[str], problems: list[Problem]
-    ) -> None:
-        self._config, self._key, self._problems = config, key, problems
-        self._data: dict[str, Any] = data if isinstance(data, dict) else {}
-        if not isinstance(data, dict):
-            remedy = f"write it as {toml_text.header(('tool', *key))}"
-            problems.append(config.problem(key, f"{key[-1]!r} is not a table", remedy))
-        for name in self._data:
-            if name not in known:
-                remedy = f"{did_you_mean(name.lower(), known)}use one of {', '.join(known)}"
-                self._report(name, f"unknown setting {name!r}", remedy)
-
-    def value(self, name: str, kind: type) -> Any:
-        found = self._data.get(name)
-        if found is None or (isinstance(found, kind) and "\0" not in str(found)):
-            return found
-        wanted = {str: "a string", bool: "true or false, without quotes", dict: "a table"}[kind]
-        self._report(name, f"{name!r} cannot be {found!r}", f"make it {wanted}")
-        return None
-
-    def strings(self, name: str) -> tuple[str, ...] | None:
-        found = self._data.get(name)
-        items: list[Any] = found if isinstance(found, list) else [found]
-        if all(isinstance(item, str) and "\0" not in item for item in items):
-            return tuple(items)
-        if found is not None:
-            self._report(name, f"{name!r} cannot be {found!r}", "make it a list of strings")
-        return None
-
-    def tables(self, name: str, known: Collection[str]) -> dict[str, _Table]:
-        return {
-            child: _Table(self._config, (*self._key, name, child), data, known, self._problems)
-            for child, data in (self.value(name, dict) or {}).items()
-        }
-
-    def _report(self, name: str, cause: str, remedy: str) -> None:
-        self._problems.append(self._config.problem((*self._key, name), cause, remedy))
+def _valid_settings(
+    config: Config, key: Keys, table: Any, known: Mapping[str, type], problems: list[Problem]
+) -> dict[str, Any]:
+    """A table's settings, with underscores in their names. Faulty ones go to ``problems``."""
+    if not isinstance(table, dict):
+        remedy = f"write it as [tool.{label(key)}]"
+        problems.append(config.problem(key, f"{key[-1]!r} is not a table", remedy))
+        return {}
+    valid = {}
+    for name, value in table.items():
+        kind = known.get(name)
+        items = value if kind is list and isinstance(value, list) else [value]
+        if kind is None:
+            cause = f"unknown setting {name!r}"
+            remedy = f"{did_you_mean(name.lower(), known)}use one of {', '.join(known)}"
+        elif all(
+            isinstance(i, str if kind is list else kind) and "\0" not in str(i) for i in items
+        ):
+            valid[name.replace("-", "_")] = tuple(items) if kind is list else value
+            continue
+        else:
+            cause, remedy = f"{name!r} cannot be {value!r}", f"make it {_KINDS[kind]}"
+        problems.append(config.problem((*key, name), cause, remedy))
+    return valid

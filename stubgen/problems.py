@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 
@@ -28,6 +29,21 @@ class StubgenError(Exception):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))
+
+
+def raise_any(problems: Iterable[Problem]) -> None:
+    """Raise the problems together, each once, if there are any."""
+    if distinct := dict.fromkeys(problems):
+        raise StubgenError(*distinct)
+
+
+@contextlib.contextmanager
+def gathering(problems: list[Problem]) -> Iterator[None]:
+    """Add what the body raises to the list and go on, so that one run reports everything."""
+    try:
+        yield
+    except StubgenError as error:
+        problems += error.problems
 
 
 def display_path(path: str | os.PathLike[str]) -> str:

@@ -4,8 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stubgen.blocks import toml_text
-from stubgen.config import MAX_BYTES, Dump, Package, black_settings, load_config, record
+from stubgen.config import (
+    MAX_BYTES,
+    Dump,
+    PackageSettings,
+    black_settings,
+    load_config,
+    record,
+    with_settings,
+)
 from stubgen.problems import StubgenError
 
 
@@ -36,7 +43,7 @@ def test_paths_count_from_the_nearest_project_upwards(tmp_path, configure):
     (tmp_path / "src/zoo").mkdir(parents=True)
     config = load_config(tmp_path / "src/zoo")
     assert config.paths == (tmp_path / "a.py", tmp_path / "src/zoo")
-    assert config.packages == {tmp_path / "src/zoo": Package(("zoo",))}
+    assert config.packages == {tmp_path / "src/zoo": PackageSettings(("zoo",))}
     libs = (str(tmp_path / "build/libzoo.so"), "tvm:tvm_runtime")
     assert config.dumps == {tmp_path / "api/zoo.json": Dump(libs)}
     assert config.checksum
@@ -74,7 +81,9 @@ def test_unreadable_files(configure, text, message):
 def test_record_adds_tables_and_reads_back(tmp_path, configure):
     before = '\ufeff[project]\r\nname   = "x"  # mine'
     dump = Dump(headers=(str(tmp_path / "a.h"), "tvm_ffi:include/b.h"), docs=False)
-    packages, dumps = {tmp_path / "zoo": Package(("zoo",), "zoo")}, {tmp_path / "s/a.json": dump}
+    packages, dumps = {tmp_path / "zoo": PackageSettings(("zoo",), "zoo")}, {
+        tmp_path / "s/a.json": dump
+    }
     after = record(configure(before), packages, dumps).after
     assert after.startswith(before.encode())
     assert after.count(b"\n") == after.count(b"\r\n")
@@ -88,7 +97,9 @@ def test_record_adds_tables_and_reads_back(tmp_path, configure):
 @pytest.mark.parametrize("line_ends", [0, 1, 2])
 def test_one_blank_line_comes_before_a_new_table(tmp_path, configure, newline, line_ends):
     written = f'[project]{newline}name = "x"'
-    after = record(configure(written + newline * line_ends), {tmp_path / "zoo": Package()}).after
+    after = record(
+        configure(written + newline * line_ends), {tmp_path / "zoo": PackageSettings()}
+    ).after
     assert after.decode().startswith(f"{written}{newline}{newline}[tool.stubgen]{newline}")
 
 
@@ -115,14 +126,41 @@ only = ["gone"]
 def test_record_refuses_an_inline_table(tmp_path, configure):
     config = configure('[tool.stubgen]\npackages = { zoo = { prefix = "a" } }\n')
     with pytest.raises(StubgenError, match=r":2: .*\[tool.stubgen.packages.zoo\]"):
-        record(config, {tmp_path / "zoo": Package(prefix="b")})
+        record(config, {tmp_path / "zoo": PackageSettings(prefix="b")})
+
+
+def test_record_refuses_to_extend_an_inline_table(tmp_path, configure):
+    config = configure("[tool.stubgen]\npackages = { other = {} }\n")
+    with pytest.raises(StubgenError, match=r":2: .*\[tool.stubgen.packages.zoo\]"):
+        record(config, {tmp_path / "zoo": PackageSettings(prefix="b")})
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_record_leaves_tables_that_stand_apart_where_they_are(tmp_path, configure, newline):
+    before = """\
+[[tool.mypy.overrides]]
+module = "a"
+[tool.stubgen.packages.zoo]
+  prefix = "a"  # mine
+[project]
+[[tool.mypy.overrides]]
+module = "b"
+""".replace("\n", newline)
+    after = record(configure(before), {tmp_path / "zoo": PackageSettings(prefix="b")}).after
+    assert after.decode() == before.replace('prefix = "a"', 'prefix = "b"')
+
+
+def test_a_long_list_gets_a_line_for_each_item():
+    items = ["a" * 50, "b" * 50]
+    expected = f'[t]\nk = [\n    "{items[0]}",\n    "{items[1]}",\n]\n'
+    assert with_settings("", ("t",), {"k": items}) == expected
 
 
 @given(st.text(), st.lists(st.text(), max_size=12), st.text())
 def test_any_names_and_values_survive(name, first, second):
-    text = toml_text.with_value("# top\n[a]\nb = 1", ("t", name, "k"), first)
+    text = with_settings("# top\n[a]\nb = 1", ("t", name), {"k": first})
     assert tomllib.loads(text) == {"a": {"b": 1}, "t": {name: {"k": first}}}
-    text = toml_text.with_value(text, ("t", name, "k"), second)
+    text = with_settings(text, ("t", name), {"k": second})
     assert tomllib.loads(text) == {"a": {"b": 1}, "t": {name: {"k": second}}}
 
 

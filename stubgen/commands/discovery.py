@@ -10,7 +10,7 @@ from typing import NamedTuple
 from stubgen.blocks.document import Document
 from stubgen.blocks.reading import BrokenMarkers, UpstreamOutput, read_document
 from stubgen.blocks.walking import python_files
-from stubgen.config import Config, Package, find_pyproject, load_config
+from stubgen.config import Config, PackageSettings, find_pyproject, load_config
 from stubgen.problems import Problem, StubgenError, did_you_mean
 from stubgen.schema.catalog import schema_files
 
@@ -60,10 +60,10 @@ class Discovery:
             if _package_root(file, config) == root and (document := self._document(file)):
                 documents[document.path] = document
         tables = (config.packages[p] for p in (root, *root.parents) if p in config.packages)
-        schemas = self._schema_set(config, next(tables, Package()))
+        schemas = self._schema_set(config, next(tables, PackageSettings()))
         return Target(root, config, schemas, tuple(documents.values()), frozenset(selected))
 
-    def _schema_set(self, config: Config, package: Package) -> SchemaSet:
+    def _schema_set(self, config: Config, package: PackageSettings) -> SchemaSet:
         """A folder other than the configured one is read whole if it lacks a package's schemas."""
         folder = self._schemas or config.schemas
         lacking: list[Problem] = []

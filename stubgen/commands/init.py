@@ -17,7 +17,7 @@ from stubgen.commands.dump import library_schema_text
 from stubgen.config import (
     Config,
     Dump,
-    Package,
+    PackageSettings,
     black_settings,
     find_pyproject,
     load_config,
@@ -40,7 +40,7 @@ def run(
     directory = directory.resolve()
     _check_directory(directory)
     config = _config_for(directory)
-    package = config.packages.get(directory, Package())
+    package = config.packages.get(directory, PackageSettings())
     schema = _schema_file(config, directory, package)
     recorded = config.dumps.get(schema, Dump())
     prefix = (prefix or package.prefix or "").rstrip(".")
@@ -51,7 +51,7 @@ def run(
         include_dirs=tuple(include_dirs) or recorded.include_dirs,
     )
     names = tuple(dict.fromkeys([*(package.schemas or ()), schema.stem]))
-    recording = record(config, {directory: Package(names, prefix or None)}, {schema: dump})
+    recording = record(config, {directory: PackageSettings(names, prefix or None)}, {schema: dump})
     existing = _marked_files(directory, config)
 
     _progress(f"reading {', '.join([*dump.libs, *map(display_path, dump.sources)])}")
@@ -120,7 +120,7 @@ def _config_for(directory: Path) -> Config:
     return load_config(Path.cwd() if directory.is_relative_to(Path.cwd()) else directory.parent)
 
 
-def _schema_file(config: Config, directory: Path, package: Package) -> Path:
+def _schema_file(config: Config, directory: Path, package: PackageSettings) -> Path:
     """The dump that the package has already, or else the one named after it."""
     for name in package.schemas or ():
         if config.dumps.get(path := config.schemas / f"{name}.json", Dump()).libs:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from stubgen.schema.forms.positions import Keys
-from stubgen.schema.forms.source import Shape, Source, label
+from stubgen.schema.forms.positions import Keys, label
+from stubgen.schema.forms.source import Shape, Source
 from stubgen.schema.forms.values import (
     read_choice,
     read_default,

@@ -9,8 +9,8 @@ from typing import Any
 from stubgen.problems import did_you_mean, display_path
 from stubgen.schema.draft import Draft
 from stubgen.schema.forms import json_reader
-from stubgen.schema.forms.positions import Keys
-from stubgen.schema.forms.source import Shape, Source, brief, label
+from stubgen.schema.forms.positions import Keys, label
+from stubgen.schema.forms.source import Shape, Source, brief
 from stubgen.schema.forms.type_text import VALUE_TYPES
 from stubgen.schema.forms.values import (
     read_choice,

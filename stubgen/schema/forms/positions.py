@@ -1,6 +1,7 @@
 """Where each key of a JSON or TOML text stands. The standard parsers keep no positions.
 
-Both scanners expect text that the standard parser has accepted, and run only to report a problem.
+Both scanners expect text that the standard parser has accepted, and run only to report a problem
+or to edit a file.
 """
 
 from __future__ import annotations
@@ -8,7 +9,7 @@ from __future__ import annotations
 import json
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 Keys = tuple[str | int, ...]
 
@@ -43,72 +44,71 @@ def json_positions(text: str) -> Iterator[tuple[Keys, int]]:
 
 def toml_positions(text: str) -> Iterator[tuple[Keys, int]]:
     """Each table, key and array item with its line, as often as it is mentioned."""
-    return _TomlScanner(text).document()
+    tokens, line = [], 1
+    for token in _TOML_TOKEN.findall(text + "\n"):
+        if not token.startswith("#"):
+            tokens.append((token, line))
+        line += token.count("\n")
+    tokens.reverse()
+    last_index: dict[Keys, int] = {}  # of each array of tables
 
+    def skip(*expected: str) -> bool:
+        return tokens[-1][0] in expected and bool(tokens.pop())
 
-class _TomlScanner:
-    def __init__(self, text: str) -> None:
-        tokens = []
-        line = 1
-        for token in _TOML_TOKEN.findall(text + "\n"):
-            if not token.startswith("#"):
-                tokens.append((token, line))
-            line += token.count("\n")
-        self._tokens = tokens[::-1]
-        self._last_index: dict[Keys, int] = {}  # of each array of tables
+    def dotted_key(keys: Keys) -> Keys:
+        name = tokens.pop()[0]
+        keys += (tomllib.loads(f"key = {name}")["key"] if name[0] in "\"'" else name,)
+        if not skip("."):
+            return keys
+        return dotted_key((*keys, last_index[keys]) if keys in last_index else keys)
 
-    def document(self) -> Iterator[tuple[Keys, int]]:
-        table: Keys = ()
-        while self._tokens:
-            if self._skip("["):
-                is_array = self._skip("[")
-                line = self._tokens[-1][1]
-                table = self._dotted_key(())
-                if is_array:
-                    self._last_index[table] = self._last_index.get(table, -1) + 1
-                    table += (self._last_index[table],)
-                yield from self._mention(table, line)
-            elif not self._skip("\n", "]"):
-                yield from self._pair(table)
+    def mention(keys: Keys) -> Iterator[tuple[Keys, int]]:
+        return ((keys[: length + 1], tokens[-1][1]) for length in range(len(keys)))
 
-    def _skip(self, *expected: str) -> bool:
-        found = self._tokens[-1][0] in expected
-        if found:
-            self._tokens.pop()
-        return found
+    def assignment(table: Keys) -> Iterator[tuple[Keys, int]]:
+        yield from mention(keys := dotted_key(table))
+        skip("=")
+        yield from value(keys)
 
-    def _dotted_key(self, keys: Keys) -> Keys:
-        while True:
-            name = self._tokens.pop()[0]
-            keys += (tomllib.loads(f"key = {name}")["key"] if name[0] in "\"'" else name,)
-            if not self._skip("."):
-                return keys
-            if keys in self._last_index:
-                keys += (self._last_index[keys],)
-
-    @staticmethod
-    def _mention(keys: Keys, line: int) -> Iterator[tuple[Keys, int]]:
-        return ((keys[: length + 1], line) for length in range(len(keys)))
-
-    def _pair(self, table: Keys) -> Iterator[tuple[Keys, int]]:
-        line = self._tokens[-1][1]
-        keys = self._dotted_key(table)
-        yield from self._mention(keys, line)
-        self._skip("=")
-        yield from self._value(keys)
-
-    def _value(self, keys: Keys) -> Iterator[tuple[Keys, int]]:
-        if self._skip("{"):
-            while not self._skip("}"):
-                if not self._skip(",", "\n"):
-                    yield from self._pair(keys)
-        elif self._skip("["):
+    def value(keys: Keys) -> Iterator[tuple[Keys, int]]:
+        if skip("{"):
+            while not skip("}"):
+                yield from () if skip(",", "\n") else assignment(keys)
+        elif skip("["):
             index = 0
-            while not self._skip("]"):
-                if not self._skip(",", "\n"):
-                    yield (*keys, index), self._tokens[-1][1]
-                    yield from self._value((*keys, index))
+            while not skip("]"):
+                if not skip(",", "\n"):
+                    yield (*keys, index), tokens[-1][1]
+                    yield from value((*keys, index))
                     index += 1
         else:
-            while self._tokens[-1][0] not in ("\n", ",", "]", "}"):
-                self._tokens.pop()
+            while tokens[-1][0] not in ("\n", ",", "]", "}"):
+                tokens.pop()
+
+    table: Keys = ()
+    while tokens:
+        if skip("["):
+            is_array, table = skip("["), dotted_key(())
+            if is_array:
+                last_index[table] = last_index.get(table, -1) + 1
+                table += (last_index[table],)
+            yield from mention(table)
+        elif not skip("\n", "]"):
+            yield from assignment(table)
+
+
+def line_of(positions: Iterable[tuple[Keys, int]]) -> Callable[[Keys], int]:
+    """A look-up of a key's first line or, if the text lacks the key, of the table around it."""
+    lines = dict(reversed([((), 1), *positions]))
+    return lambda keys: next(lines[keys[:n]] for n in range(len(keys), -1, -1) if keys[:n] in lines)
+
+
+def label(keys: Keys) -> str:
+    """A place in a file, as in ``types."a.B".fields[2]``."""
+    text = ""
+    for key in keys:
+        if isinstance(key, int):
+            text += f"[{key}]"
+        else:
+            text += f".{key}" if key.isidentifier() else f".{json.dumps(key, ensure_ascii=False)}"
+    return text.removeprefix(".") or "the file"

@@ -6,13 +6,13 @@ import codecs
 import json
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn
 
 from stubgen.problems import Problem, StubgenError, did_you_mean
-from stubgen.schema.forms.positions import Keys, json_positions, toml_positions
+from stubgen.schema.forms.positions import Keys, json_positions, label, line_of, toml_positions
 
 FORMAT = 1
 MAX_BYTES = 64 * 2**20
@@ -48,11 +48,10 @@ class Source:
         self.data: dict[str, Any] = self._parse()
         self._check_format()
 
-    def line(self, keys: Keys) -> int:
-        """The line of a key or, if the file lacks it, of the nearest table around it."""
-        while keys and keys not in self._lines:
-            keys = keys[:-1]
-        return self._lines[keys] if keys else 1
+    @cached_property
+    def line(self) -> Callable[[Keys], int]:
+        """Gives the line of a key. The text is scanned when the first is asked for."""
+        return line_of((toml_positions if self.is_toml else json_positions)(self._text))
 
     def report(self, keys: Keys, cause: str, remedy: str | None = None) -> None:
         self.problems.append(Problem(self.path, self.line(keys), cause, remedy or self._repair))
@@ -82,11 +81,6 @@ class Source:
         if self.is_toml and keys and isinstance(member, dict):
             remedy += f', or write a name that holds a dot in quotes: "{keys[-1]}.{name}"'
         self.report((*keys, name), f"unknown key {brief(name)} in {label(keys)}", remedy)
-
-    @cached_property
-    def _lines(self) -> dict[Keys, int]:
-        scan = toml_positions if self.is_toml else json_positions
-        return dict(reversed(list(scan(self._text))))
 
     def _refuse(self, line: int, cause: str, remedy: str | None = None) -> NoReturn:
         raise StubgenError(Problem(self.path, line, cause, remedy or self._repair)) from None
@@ -197,17 +191,6 @@ class Source:
             cause = f"format {number} is newer than format {FORMAT}, which this version reads"
             self._refuse(line, cause, "upgrade ffi-stubgen")
         self._refuse(line, f"format {brief(number)} is unknown", f"write the integer {FORMAT}")
-
-
-def label(keys: Keys) -> str:
-    """A place in a file, as in ``types."a.B".fields[2]``."""
-    text = ""
-    for key in keys:
-        if isinstance(key, int):
-            text += f"[{key}]"
-        else:
-            text += f".{key}" if key.isidentifier() else f".{json.dumps(key, ensure_ascii=False)}"
-    return text.removeprefix(".") or "the file"
 
 
 def brief(value: object) -> str:

@@ -10,8 +10,8 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from stubgen.schema.forms.positions import Keys
-from stubgen.schema.forms.source import Source, brief, label
+from stubgen.schema.forms.positions import Keys, label
+from stubgen.schema.forms.source import Source, brief
 from stubgen.schema.forms.type_text import parse_type
 from stubgen.schema.model import ANY, Default, Param, TypeRef
 
