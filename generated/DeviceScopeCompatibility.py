@@ -12,8 +12,10 @@ from stubgen import ffi
 from . import _package
 
 if TYPE_CHECKING:
-    from .runtime import MemoryScope
-    from .target import Target
+    from . import runtime, target
+else:
+    runtime = ffi.lazy_module(".runtime", __package__)
+    target = ffi.lazy_module(".target", __package__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -22,8 +24,9 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): global/DeviceScopeCompatibility
 @_tvm_tirx_compiler.function("DeviceScopeCompatibility.opencl")
-def opencl(target: Target, memory_scope: MemoryScope | str, /) -> MemoryScope:
-    """Call ``DeviceScopeCompatibility.opencl``."""
+def opencl(
+    target: target.Target, memory_scope: runtime.MemoryScope | str, /
+) -> runtime.MemoryScope:
     ffi.native()
 
 

@@ -18,7 +18,6 @@ _tvm_runtime = _package.library("tvm_tirx:tvm_runtime")
 # tvm-ffi-stubgen(begin): global/device_api
 @_tvm_runtime.function("device_api.cpu")
 def cpu(*args: Any) -> Any:
-    """Call ``device_api.cpu``."""
     ffi.native()
 
 

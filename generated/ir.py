@@ -7,17 +7,21 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, ForwardRef, TypeAlias, final
 
 from stubgen import ffi
 
 from . import _package
 
 if TYPE_CHECKING:
-    from .runtime import MemoryScope
+    from . import runtime
 
     ExprLike: TypeAlias = "Expr | float | str"
     SeqStmtLike: TypeAlias = "SeqStmt | Stmt | Sequence[Stmt]"
+else:
+    runtime = ffi.lazy_module(".runtime", __package__)
+    ExprLike = ForwardRef("Expr | float | str", module=__name__)
+    SeqStmtLike = ForwardRef("SeqStmt | Stmt | Sequence[Stmt]", module=__name__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -26,8 +30,6 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): object/ir.ArgumentInfo
 class ArgumentInfoObj(ctypes.Structure):
-    """Memory layout of ``ir.ArgumentInfo``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("name", ffi.AnyCell),
@@ -37,8 +39,6 @@ class ArgumentInfoObj(ctypes.Structure):
 
 @final
 class ArgumentInfo(ffi.ObjectRef):
-    """The native type ``ir.ArgumentInfo``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.ArgumentInfo")
     Obj: ClassVar[Any] = ArgumentInfoObj
     __match_args__ = ("name", "doc")
@@ -55,14 +55,10 @@ class ArgumentInfo(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ir.Attrs
 class AttrsObj(ctypes.Structure):
-    """Memory layout of ``ir.Attrs``."""
-
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 class Attrs(ffi.ObjectRef):
-    """The native type ``ir.Attrs``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.Attrs")
     Obj: ClassVar[Any] = AttrsObj
 
@@ -75,8 +71,6 @@ class Attrs(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ir.DictAttrs
 class DictAttrsObj(ctypes.Structure):
-    """Memory layout of ``ir.DictAttrs``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("dict", ctypes.c_void_p),
@@ -85,8 +79,6 @@ class DictAttrsObj(ctypes.Structure):
 
 @final
 class DictAttrs(Attrs):
-    """The native type ``ir.DictAttrs``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.DictAttrs")
     Obj: ClassVar[Any] = DictAttrsObj
     __match_args__ = ("dict",)
@@ -102,8 +94,6 @@ class DictAttrs(Attrs):
 
 # tvm-ffi-stubgen(begin): object/ir.EnvFunc
 class EnvFuncObj(ctypes.Structure):
-    """Memory layout of ``ir.EnvFunc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("name", ffi.AnyCell),
@@ -113,8 +103,6 @@ class EnvFuncObj(ctypes.Structure):
 
 @final
 class EnvFunc(ffi.ObjectRef):
-    """The native type ``ir.EnvFunc``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.EnvFunc")
     Obj: ClassVar[Any] = EnvFuncObj
     __match_args__ = ("name", "func")
@@ -131,8 +119,6 @@ class EnvFunc(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ir.Expr
 class ExprObj(ctypes.Structure):
-    """Memory layout of ``ir.Expr``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -159,8 +145,6 @@ class Expr(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ir.BaseFunc
 class BaseFuncObj(ctypes.Structure):
-    """Memory layout of ``ir.BaseFunc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -170,11 +154,9 @@ class BaseFuncObj(ctypes.Structure):
 
 
 class BaseFunc(Expr):
-    """The native type ``ir.BaseFunc``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.BaseFunc")
     Obj: ClassVar[Any] = BaseFuncObj
-    __match_args__ = ("loc", "ty", "attrs")
+    __match_args__ = ("attrs", "loc", "ty")
 
     attrs: Final[DictAttrs] = _type_.field("attrs")
 
@@ -189,8 +171,6 @@ class BaseFunc(Expr):
 
 # tvm-ffi-stubgen(begin): object/ir.Call
 class CallObj(ctypes.Structure):
-    """Memory layout of ``ir.Call``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -204,11 +184,9 @@ class CallObj(ctypes.Structure):
 
 @final
 class Call(Expr):
-    """The native type ``ir.Call``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.Call")
     Obj: ClassVar[Any] = CallObj
-    __match_args__ = ("loc", "ty", "op", "args", "attrs", "ty_args")
+    __match_args__ = ("ty", "op", "args", "attrs", "ty_args", "loc")
 
     op: Final[Expr] = _type_.field("op")
     args: Final[ffi.Array[Expr]] = _type_.field("args")
@@ -233,8 +211,6 @@ class Call(Expr):
 
 # tvm-ffi-stubgen(begin): object/ir.Constant
 class ConstantObj(ctypes.Structure):
-    """Memory layout of ``ir.Constant``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -243,10 +219,9 @@ class ConstantObj(ctypes.Structure):
 
 
 class Constant(Expr):
-    """The native type ``ir.Constant``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.Constant")
     Obj: ClassVar[Any] = ConstantObj
+    __match_args__ = ("loc", "ty")
 
     @_type_.constructor("automatic")
     def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
@@ -257,8 +232,6 @@ class Constant(Expr):
 
 # tvm-ffi-stubgen(begin): object/ir.DataTypeImm
 class DataTypeImmObj(ctypes.Structure):
-    """Memory layout of ``ir.DataTypeImm``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -269,11 +242,9 @@ class DataTypeImmObj(ctypes.Structure):
 
 @final
 class DataTypeImm(Constant):
-    """The native type ``ir.DataTypeImm``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.DataTypeImm")
     Obj: ClassVar[Any] = DataTypeImmObj
-    __match_args__ = ("loc", "ty", "value")
+    __match_args__ = ("value", "loc")
 
     value: Final[ffi.DataType] = _type_.field("value")
 
@@ -287,8 +258,6 @@ class DataTypeImm(Constant):
 
 # tvm-ffi-stubgen(begin): object/ir.FloatImm
 class FloatImmObj(ctypes.Structure):
-    """Memory layout of ``ir.FloatImm``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -299,11 +268,9 @@ class FloatImmObj(ctypes.Structure):
 
 @final
 class FloatImm(Constant):
-    """The native type ``ir.FloatImm``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.FloatImm")
     Obj: ClassVar[Any] = FloatImmObj
-    __match_args__ = ("loc", "ty", "value")
+    __match_args__ = ()
 
     value: Final[float] = _type_.field("value")
 
@@ -317,8 +284,6 @@ class FloatImm(Constant):
 
 # tvm-ffi-stubgen(begin): object/ir.GenericConst
 class GenericConstObj(ctypes.Structure):
-    """Memory layout of ``ir.GenericConst``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -329,11 +294,9 @@ class GenericConstObj(ctypes.Structure):
 
 @final
 class GenericConst(Constant):
-    """The native type ``ir.GenericConst``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.GenericConst")
     Obj: ClassVar[Any] = GenericConstObj
-    __match_args__ = ("loc", "ty", "value")
+    __match_args__ = ("ty", "value", "loc")
 
     value: Final[Any] = _type_.field("value")
 
@@ -347,8 +310,6 @@ class GenericConst(Constant):
 
 # tvm-ffi-stubgen(begin): object/ir.IntImm
 class IntImmObj(ctypes.Structure):
-    """Memory layout of ``ir.IntImm``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -359,11 +320,9 @@ class IntImmObj(ctypes.Structure):
 
 @final
 class IntImm(Constant):
-    """The native type ``ir.IntImm``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.IntImm")
     Obj: ClassVar[Any] = IntImmObj
-    __match_args__ = ("loc", "ty", "value")
+    __match_args__ = ()
 
     value: Final[int] = _type_.field("value")
 
@@ -377,8 +336,6 @@ class IntImm(Constant):
 
 # tvm-ffi-stubgen(begin): object/ir.StringImm
 class StringImmObj(ctypes.Structure):
-    """Memory layout of ``ir.StringImm``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -389,11 +346,9 @@ class StringImmObj(ctypes.Structure):
 
 @final
 class StringImm(Constant):
-    """The native type ``ir.StringImm``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.StringImm")
     Obj: ClassVar[Any] = StringImmObj
-    __match_args__ = ("loc", "ty", "value")
+    __match_args__ = ("value", "loc")
 
     value: Final[str] = _type_.field("value")
 
@@ -407,8 +362,6 @@ class StringImm(Constant):
 
 # tvm-ffi-stubgen(begin): object/ir.GlobalVar
 class GlobalVarObj(ctypes.Structure):
-    """Memory layout of ``ir.GlobalVar``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -419,11 +372,9 @@ class GlobalVarObj(ctypes.Structure):
 
 @final
 class GlobalVar(Expr):
-    """The native type ``ir.GlobalVar``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.GlobalVar")
     Obj: ClassVar[Any] = GlobalVarObj
-    __match_args__ = ("loc", "ty", "name_hint")
+    __match_args__ = ("name_hint", "loc")
 
     name_hint: Final[str] = _type_.field("name_hint")
 
@@ -437,23 +388,16 @@ class GlobalVar(Expr):
 
 # tvm-ffi-stubgen(begin): object/ir.Op
 class OpObj(ctypes.Structure):
-    """The header of ``ir.Op``.
-
-    The layout is opaque: it has hidden members or a vtable (32 of 160 bytes).
-    """
+    """The layout is opaque: it has hidden members or a vtable (32 of 160 bytes)."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 @final
 class Op(Expr):
-    """The native type ``ir.Op``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.Op")
     Obj: ClassVar[Any] = OpObj
     __match_args__ = (
-        "loc",
-        "ty",
         "index",
         "name",
         "doc",
@@ -462,6 +406,8 @@ class Op(Expr):
         "ty_args_info",
         "var_args_info",
         "var_ty_args_info",
+        "loc",
+        "ty",
     )
 
     index: Final[int] = _type_.field("index")
@@ -555,8 +501,6 @@ class Op(Expr):
 
 # tvm-ffi-stubgen(begin): object/ir.OpaqueExpr
 class OpaqueExprObj(ctypes.Structure):
-    """Memory layout of ``ir.OpaqueExpr``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -565,10 +509,9 @@ class OpaqueExprObj(ctypes.Structure):
 
 
 class OpaqueExpr(Expr):
-    """The native type ``ir.OpaqueExpr``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.OpaqueExpr")
     Obj: ClassVar[Any] = OpaqueExprObj
+    __match_args__ = ("loc", "ty")
 
     @_type_.constructor("automatic")
     def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
@@ -579,8 +522,6 @@ class OpaqueExpr(Expr):
 
 # tvm-ffi-stubgen(begin): object/ir.StagingExpr
 class StagingExprObj(ctypes.Structure):
-    """Memory layout of ``ir.StagingExpr``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -589,10 +530,9 @@ class StagingExprObj(ctypes.Structure):
 
 
 class StagingExpr(Expr):
-    """The native type ``ir.StagingExpr``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.StagingExpr")
     Obj: ClassVar[Any] = StagingExprObj
+    __match_args__ = ("loc", "ty")
 
     @_type_.constructor("automatic")
     def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
@@ -603,8 +543,6 @@ class StagingExpr(Expr):
 
 # tvm-ffi-stubgen(begin): object/ir.LambdaExpr
 class LambdaExprObj(ctypes.Structure):
-    """Memory layout of ``ir.LambdaExpr``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -616,11 +554,9 @@ class LambdaExprObj(ctypes.Structure):
 
 @final
 class LambdaExpr(StagingExpr):
-    """The native type ``ir.LambdaExpr``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.LambdaExpr")
     Obj: ClassVar[Any] = LambdaExprObj
-    __match_args__ = ("loc", "ty", "vars", "body")
+    __match_args__ = ("vars", "body", "loc")
 
     vars: Final[ffi.Array[Var]] = _type_.field("vars")
     body: Final[Expr] = _type_.field("body")
@@ -635,8 +571,6 @@ class LambdaExpr(StagingExpr):
 
 # tvm-ffi-stubgen(begin): object/ir.TensorLoad
 class TensorLoadObj(ctypes.Structure):
-    """Memory layout of ``ir.TensorLoad``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -648,11 +582,9 @@ class TensorLoadObj(ctypes.Structure):
 
 @final
 class TensorLoad(Expr):
-    """The native type ``ir.TensorLoad``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.TensorLoad")
     Obj: ClassVar[Any] = TensorLoadObj
-    __match_args__ = ("loc", "ty", "source", "indices")
+    __match_args__ = ("source", "indices", "loc")
 
     source: Final[Expr] = _type_.field("source")
     indices: Final[ffi.Array[Expr]] = _type_.field("indices")
@@ -667,8 +599,6 @@ class TensorLoad(Expr):
 
 # tvm-ffi-stubgen(begin): object/ir.TensorRegion
 class TensorRegionObj(ctypes.Structure):
-    """Memory layout of ``ir.TensorRegion``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -680,11 +610,9 @@ class TensorRegionObj(ctypes.Structure):
 
 @final
 class TensorRegion(Expr):
-    """The native type ``ir.TensorRegion``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.TensorRegion")
     Obj: ClassVar[Any] = TensorRegionObj
-    __match_args__ = ("loc", "ty", "source", "region")
+    __match_args__ = ("source", "region", "ty", "loc")
 
     source: Final[Expr] = _type_.field("source")
     region: Final[ffi.Array[Range]] = _type_.field("region")
@@ -699,8 +627,6 @@ class TensorRegion(Expr):
 
 # tvm-ffi-stubgen(begin): object/ir.Tuple
 class TupleObj(ctypes.Structure):
-    """Memory layout of ``ir.Tuple``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -711,11 +637,9 @@ class TupleObj(ctypes.Structure):
 
 @final
 class Tuple(Expr):
-    """The native type ``ir.Tuple``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.Tuple")
     Obj: ClassVar[Any] = TupleObj
-    __match_args__ = ("loc", "ty", "fields")
+    __match_args__ = ("fields", "loc")
 
     fields: Final[ffi.Array[Expr]] = _type_.field("fields")
 
@@ -729,8 +653,6 @@ class Tuple(Expr):
 
 # tvm-ffi-stubgen(begin): object/ir.TupleGetItem
 class TupleGetItemObj(ctypes.Structure):
-    """Memory layout of ``ir.TupleGetItem``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -742,11 +664,9 @@ class TupleGetItemObj(ctypes.Structure):
 
 @final
 class TupleGetItem(Expr):
-    """The native type ``ir.TupleGetItem``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.TupleGetItem")
     Obj: ClassVar[Any] = TupleGetItemObj
-    __match_args__ = ("loc", "ty", "tuple_value", "index")
+    __match_args__ = ("tuple_value", "index", "loc")
 
     tuple_value: Final[Expr] = _type_.field("tuple_value")
     index: Final[int] = _type_.field("index")
@@ -761,8 +681,6 @@ class TupleGetItem(Expr):
 
 # tvm-ffi-stubgen(begin): object/ir.Var
 class VarObj(ctypes.Structure):
-    """Memory layout of ``ir.Var``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -772,11 +690,9 @@ class VarObj(ctypes.Structure):
 
 
 class Var(Expr):
-    """The native type ``ir.Var``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.Var")
     Obj: ClassVar[Any] = VarObj
-    __match_args__ = ("loc", "ty", "name")
+    __match_args__ = ("name", "ty", "loc")
 
     name: Final[str] = _type_.field("name")
 
@@ -790,14 +706,10 @@ class Var(Expr):
 
 # tvm-ffi-stubgen(begin): object/ir.GlobalInfo
 class GlobalInfoObj(ctypes.Structure):
-    """Memory layout of ``ir.GlobalInfo``."""
-
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 class GlobalInfo(ffi.ObjectRef):
-    """The native type ``ir.GlobalInfo``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.GlobalInfo")
     Obj: ClassVar[Any] = GlobalInfoObj
 
@@ -810,8 +722,6 @@ class GlobalInfo(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ir.IRModule
 class IRModuleObj(ctypes.Structure):
-    """Memory layout of ``ir.IRModule``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("functions", ctypes.c_void_p),
@@ -823,11 +733,9 @@ class IRModuleObj(ctypes.Structure):
 
 @final
 class IRModule(ffi.ObjectRef):
-    """The native type ``ir.IRModule``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.IRModule")
     Obj: ClassVar[Any] = IRModuleObj
-    __match_args__ = ("functions", "global_var_map_", "attrs", "global_infos")
+    __match_args__ = ("functions", "attrs", "global_infos")
 
     functions: Final[ffi.Map[GlobalVar, BaseFunc]] = _type_.field("functions")
     global_var_map_: Final[ffi.Map[str, GlobalVar]] = _type_.field("global_var_map_")
@@ -849,14 +757,10 @@ class IRModule(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ir.Location
 class LocationObj(ctypes.Structure):
-    """Memory layout of ``ir.Location``."""
-
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 class Location(ffi.ObjectRef):
-    """The native type ``ir.Location``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.Location")
     Obj: ClassVar[Any] = LocationObj
 
@@ -869,8 +773,6 @@ class Location(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ir.CallSiteLoc
 class CallSiteLocObj(ctypes.Structure):
-    """Memory layout of ``ir.CallSiteLoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("callee", ctypes.c_void_p),
@@ -880,8 +782,6 @@ class CallSiteLocObj(ctypes.Structure):
 
 @final
 class CallSiteLoc(Location):
-    """The native type ``ir.CallSiteLoc``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.CallSiteLoc")
     Obj: ClassVar[Any] = CallSiteLocObj
     __match_args__ = ("callee", "caller")
@@ -899,8 +799,6 @@ class CallSiteLoc(Location):
 
 # tvm-ffi-stubgen(begin): object/ir.SourceLoc
 class SourceLocObj(ctypes.Structure):
-    """Memory layout of ``ir.SourceLoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_name", ctypes.c_void_p),
@@ -913,8 +811,6 @@ class SourceLocObj(ctypes.Structure):
 
 @final
 class SourceLoc(Location):
-    """The native type ``ir.SourceLoc``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.SourceLoc")
     Obj: ClassVar[Any] = SourceLocObj
     __match_args__ = ("source_name", "start_line", "start_column", "end_line", "end_column")
@@ -942,15 +838,11 @@ class SourceLoc(Location):
 
 # tvm-ffi-stubgen(begin): object/ir.UnknownLoc
 class UnknownLocObj(ctypes.Structure):
-    """Memory layout of ``ir.UnknownLoc``."""
-
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 @final
 class UnknownLoc(Location):
-    """The native type ``ir.UnknownLoc``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.UnknownLoc")
     Obj: ClassVar[Any] = UnknownLocObj
 
@@ -964,8 +856,6 @@ class UnknownLoc(Location):
 
 # tvm-ffi-stubgen(begin): object/ir.Range
 class RangeObj(ctypes.Structure):
-    """Memory layout of ``ir.Range``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("begin", ctypes.c_void_p),
@@ -976,11 +866,9 @@ class RangeObj(ctypes.Structure):
 
 @final
 class Range(ffi.ObjectRef):
-    """The native type ``ir.Range``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.Range")
     Obj: ClassVar[Any] = RangeObj
-    __match_args__ = ("begin", "extent", "loc")
+    __match_args__ = ("begin",)
 
     begin: Final[Expr] = _type_.field("begin")
     extent: Final[Expr] = _type_.field("extent")
@@ -996,8 +884,6 @@ class Range(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ir.SourceName
 class SourceNameObj(ctypes.Structure):
-    """Memory layout of ``ir.SourceName``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("name", ffi.AnyCell),
@@ -1006,8 +892,6 @@ class SourceNameObj(ctypes.Structure):
 
 @final
 class SourceName(ffi.ObjectRef):
-    """The native type ``ir.SourceName``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.SourceName")
     Obj: ClassVar[Any] = SourceNameObj
     __match_args__ = ("name",)
@@ -1024,8 +908,6 @@ class SourceName(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ir.Stmt
 class StmtObj(ctypes.Structure):
-    """Memory layout of ``ir.Stmt``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1033,8 +915,6 @@ class StmtObj(ctypes.Structure):
 
 
 class Stmt(ffi.ObjectRef):
-    """The native type ``ir.Stmt``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.Stmt")
     Obj: ClassVar[Any] = StmtObj
     __match_args__ = ("loc",)
@@ -1050,8 +930,6 @@ class Stmt(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ir.AssertStmt
 class AssertStmtObj(ctypes.Structure):
-    """Memory layout of ``ir.AssertStmt``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1063,11 +941,9 @@ class AssertStmtObj(ctypes.Structure):
 
 @final
 class AssertStmt(Stmt):
-    """The native type ``ir.AssertStmt``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.AssertStmt")
     Obj: ClassVar[Any] = AssertStmtObj
-    __match_args__ = ("loc", "condition", "error_kind", "message_parts")
+    __match_args__ = ("condition", "error_kind", "message_parts", "loc")
 
     condition: Final[Expr] = _type_.field("condition")
     error_kind: Final[StringImm] = _type_.field("error_kind")
@@ -1089,8 +965,6 @@ class AssertStmt(Stmt):
 
 # tvm-ffi-stubgen(begin): object/ir.Bind
 class BindObj(ctypes.Structure):
-    """Memory layout of ``ir.Bind``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1101,11 +975,9 @@ class BindObj(ctypes.Structure):
 
 @final
 class Bind(Stmt):
-    """The native type ``ir.Bind``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.Bind")
     Obj: ClassVar[Any] = BindObj
-    __match_args__ = ("loc", "var", "value")
+    __match_args__ = ("var", "value", "loc")
 
     var: Final[Var] = _type_.field("var")
     value: Final[Expr] = _type_.field("value")
@@ -1120,8 +992,6 @@ class Bind(Stmt):
 
 # tvm-ffi-stubgen(begin): object/ir.Break
 class BreakObj(ctypes.Structure):
-    """Memory layout of ``ir.Break``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1130,10 +1000,9 @@ class BreakObj(ctypes.Structure):
 
 @final
 class Break(Stmt):
-    """The native type ``ir.Break``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.Break")
     Obj: ClassVar[Any] = BreakObj
+    __match_args__ = ("loc",)
 
     @_type_.constructor("function")
     def __init__(self, loc: Location) -> None:
@@ -1145,8 +1014,6 @@ class Break(Stmt):
 
 # tvm-ffi-stubgen(begin): object/ir.Continue
 class ContinueObj(ctypes.Structure):
-    """Memory layout of ``ir.Continue``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1155,10 +1022,9 @@ class ContinueObj(ctypes.Structure):
 
 @final
 class Continue(Stmt):
-    """The native type ``ir.Continue``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.Continue")
     Obj: ClassVar[Any] = ContinueObj
+    __match_args__ = ("loc",)
 
     @_type_.constructor("function")
     def __init__(self, loc: Location) -> None:
@@ -1170,8 +1036,6 @@ class Continue(Stmt):
 
 # tvm-ffi-stubgen(begin): object/ir.Evaluate
 class EvaluateObj(ctypes.Structure):
-    """Memory layout of ``ir.Evaluate``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1181,11 +1045,9 @@ class EvaluateObj(ctypes.Structure):
 
 @final
 class Evaluate(Stmt):
-    """The native type ``ir.Evaluate``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.Evaluate")
     Obj: ClassVar[Any] = EvaluateObj
-    __match_args__ = ("loc", "value")
+    __match_args__ = ("value", "loc")
 
     value: Final[Expr] = _type_.field("value")
 
@@ -1199,8 +1061,6 @@ class Evaluate(Stmt):
 
 # tvm-ffi-stubgen(begin): object/ir.For
 class ForObj(ctypes.Structure):
-    """Memory layout of ``ir.For``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1216,11 +1076,9 @@ class ForObj(ctypes.Structure):
 
 @final
 class For(Stmt):
-    """The native type ``ir.For``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.For")
     Obj: ClassVar[Any] = ForObj
-    __match_args__ = ("loc", "var", "begin", "end", "step", "kind", "body", "annotations")
+    __match_args__ = ("var", "begin", "end", "step", "kind", "body", "annotations", "loc")
 
     var: Final[Var] = _type_.field("var")
     begin: Final[Expr] = _type_.field("begin")
@@ -1250,8 +1108,6 @@ class For(Stmt):
 
 # tvm-ffi-stubgen(begin): object/ir.If
 class IfObj(ctypes.Structure):
-    """Memory layout of ``ir.If``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1263,11 +1119,9 @@ class IfObj(ctypes.Structure):
 
 @final
 class If(Stmt):
-    """The native type ``ir.If``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.If")
     Obj: ClassVar[Any] = IfObj
-    __match_args__ = ("loc", "condition", "then_case", "else_case")
+    __match_args__ = ("condition", "then_case", "else_case", "loc")
 
     condition: Final[Expr] = _type_.field("condition")
     then_case: Final[SeqStmt] = _type_.field("then_case")
@@ -1289,8 +1143,6 @@ class If(Stmt):
 
 # tvm-ffi-stubgen(begin): object/ir.RegionStmt
 class RegionStmtObj(ctypes.Structure):
-    """Memory layout of ``ir.RegionStmt``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1305,11 +1157,9 @@ class RegionStmtObj(ctypes.Structure):
 
 @final
 class RegionStmt(Stmt):
-    """The native type ``ir.RegionStmt``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.RegionStmt")
     Obj: ClassVar[Any] = RegionStmtObj
-    __match_args__ = ("loc", "op", "attrs", "args", "body_params", "body", "result_vars")
+    __match_args__ = ("op", "args")
 
     op: Final[Op] = _type_.field("op")
     attrs: Final[DictAttrs] = _type_.field("attrs")
@@ -1337,8 +1187,6 @@ class RegionStmt(Stmt):
 
 # tvm-ffi-stubgen(begin): object/ir.Return
 class ReturnObj(ctypes.Structure):
-    """Memory layout of ``ir.Return``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1348,11 +1196,9 @@ class ReturnObj(ctypes.Structure):
 
 @final
 class Return(Stmt):
-    """The native type ``ir.Return``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.Return")
     Obj: ClassVar[Any] = ReturnObj
-    __match_args__ = ("loc", "value")
+    __match_args__ = ("value", "loc")
 
     value: Final[Expr] = _type_.field("value")
 
@@ -1366,8 +1212,6 @@ class Return(Stmt):
 
 # tvm-ffi-stubgen(begin): object/ir.SeqStmt
 class SeqStmtObj(ctypes.Structure):
-    """Memory layout of ``ir.SeqStmt``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1377,11 +1221,9 @@ class SeqStmtObj(ctypes.Structure):
 
 @final
 class SeqStmt(Stmt):
-    """The native type ``ir.SeqStmt``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.SeqStmt")
     Obj: ClassVar[Any] = SeqStmtObj
-    __match_args__ = ("loc", "seq")
+    __match_args__ = ("seq", "loc")
 
     seq: Final[ffi.Array[Stmt]] = _type_.field("seq")
 
@@ -1395,8 +1237,6 @@ class SeqStmt(Stmt):
 
 # tvm-ffi-stubgen(begin): object/ir.TensorStore
 class TensorStoreObj(ctypes.Structure):
-    """Memory layout of ``ir.TensorStore``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1408,11 +1248,9 @@ class TensorStoreObj(ctypes.Structure):
 
 @final
 class TensorStore(Stmt):
-    """The native type ``ir.TensorStore``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.TensorStore")
     Obj: ClassVar[Any] = TensorStoreObj
-    __match_args__ = ("loc", "dest", "indices", "value")
+    __match_args__ = ("dest", "indices", "value", "loc")
 
     dest: Final[Expr] = _type_.field("dest")
     indices: Final[ffi.Array[Expr]] = _type_.field("indices")
@@ -1430,8 +1268,6 @@ class TensorStore(Stmt):
 
 # tvm-ffi-stubgen(begin): object/ir.While
 class WhileObj(ctypes.Structure):
-    """Memory layout of ``ir.While``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1442,11 +1278,9 @@ class WhileObj(ctypes.Structure):
 
 @final
 class While(Stmt):
-    """The native type ``ir.While``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.While")
     Obj: ClassVar[Any] = WhileObj
-    __match_args__ = ("loc", "condition", "body")
+    __match_args__ = ("condition", "body", "loc")
 
     condition: Final[Expr] = _type_.field("condition")
     body: Final[SeqStmt] = _type_.field("body")
@@ -1461,8 +1295,6 @@ class While(Stmt):
 
 # tvm-ffi-stubgen(begin): object/ir.Type
 class TypeObj(ctypes.Structure):
-    """Memory layout of ``ir.Type``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1470,11 +1302,9 @@ class TypeObj(ctypes.Structure):
 
 
 class Type(ffi.ObjectRef):
-    """The native type ``ir.Type``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.Type")
     Obj: ClassVar[Any] = TypeObj
-    __match_args__ = ("loc",)
+    __match_args__ = ()
 
     loc: Final[Location] = _type_.field("loc")
 
@@ -1487,8 +1317,6 @@ class Type(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ir.AnyType
 class AnyTypeObj(ctypes.Structure):
-    """Memory layout of ``ir.AnyType``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1497,10 +1325,9 @@ class AnyTypeObj(ctypes.Structure):
 
 @final
 class AnyType(Type):
-    """The native type ``ir.AnyType``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.AnyType")
     Obj: ClassVar[Any] = AnyTypeObj
+    __match_args__ = ("loc",)
 
     @_type_.constructor("function")
     def __init__(self, loc: Location) -> None:
@@ -1512,8 +1339,6 @@ class AnyType(Type):
 
 # tvm-ffi-stubgen(begin): object/ir.FuncType
 class FuncTypeObj(ctypes.Structure):
-    """Memory layout of ``ir.FuncType``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1524,11 +1349,9 @@ class FuncTypeObj(ctypes.Structure):
 
 @final
 class FuncType(Type):
-    """The native type ``ir.FuncType``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.FuncType")
     Obj: ClassVar[Any] = FuncTypeObj
-    __match_args__ = ("loc", "arg_types", "ret_type")
+    __match_args__ = ("arg_types", "ret_type")
 
     arg_types: Final[ffi.Array[Type]] = _type_.field("arg_types")
     ret_type: Final[Type] = _type_.field("ret_type")
@@ -1543,8 +1366,6 @@ class FuncType(Type):
 
 # tvm-ffi-stubgen(begin): object/ir.MissingType
 class MissingTypeObj(ctypes.Structure):
-    """Memory layout of ``ir.MissingType``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1553,10 +1374,9 @@ class MissingTypeObj(ctypes.Structure):
 
 @final
 class MissingType(Type):
-    """The native type ``ir.MissingType``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.MissingType")
     Obj: ClassVar[Any] = MissingTypeObj
+    __match_args__ = ()
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -1567,8 +1387,6 @@ class MissingType(Type):
 
 # tvm-ffi-stubgen(begin): object/ir.NoneType
 class NoneTypeObj(ctypes.Structure):
-    """Memory layout of ``ir.NoneType``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1577,10 +1395,9 @@ class NoneTypeObj(ctypes.Structure):
 
 @final
 class NoneType(Type):
-    """The native type ``ir.NoneType``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.NoneType")
     Obj: ClassVar[Any] = NoneTypeObj
+    __match_args__ = ()
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -1591,8 +1408,6 @@ class NoneType(Type):
 
 # tvm-ffi-stubgen(begin): object/ir.OpaqueType
 class OpaqueTypeObj(ctypes.Structure):
-    """Memory layout of ``ir.OpaqueType``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1601,10 +1416,9 @@ class OpaqueTypeObj(ctypes.Structure):
 
 @final
 class OpaqueType(Type):
-    """The native type ``ir.OpaqueType``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.OpaqueType")
     Obj: ClassVar[Any] = OpaqueTypeObj
+    __match_args__ = ()
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -1615,8 +1429,6 @@ class OpaqueType(Type):
 
 # tvm-ffi-stubgen(begin): object/ir.PrimType
 class PrimTypeObj(ctypes.Structure):
-    """Memory layout of ``ir.PrimType``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1626,11 +1438,9 @@ class PrimTypeObj(ctypes.Structure):
 
 @final
 class PrimType(Type):
-    """The native type ``ir.PrimType``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.PrimType")
     Obj: ClassVar[Any] = PrimTypeObj
-    __match_args__ = ("loc", "dtype")
+    __match_args__ = ("dtype",)
 
     dtype: Final[ffi.DataType] = _type_.field("dtype")
 
@@ -1644,8 +1454,6 @@ class PrimType(Type):
 
 # tvm-ffi-stubgen(begin): object/ir.PtrType
 class PtrTypeObj(ctypes.Structure):
-    """Memory layout of ``ir.PtrType``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1656,17 +1464,15 @@ class PtrTypeObj(ctypes.Structure):
 
 @final
 class PtrType(Type):
-    """The native type ``ir.PtrType``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.PtrType")
     Obj: ClassVar[Any] = PtrTypeObj
-    __match_args__ = ("loc", "element_type", "scope")
+    __match_args__ = ("element_type", "scope")
 
     element_type: Final[Type] = _type_.field("element_type")
-    scope: Final[MemoryScope] = _type_.field("scope")
+    scope: Final[runtime.MemoryScope] = _type_.field("scope")
 
     @_type_.constructor("function")
-    def __init__(self, element_type: Type, scope: MemoryScope | str) -> None:
+    def __init__(self, element_type: Type, scope: runtime.MemoryScope | str) -> None:
         """The type of a pointer into a memory scope."""
 
 
@@ -1675,8 +1481,6 @@ class PtrType(Type):
 
 # tvm-ffi-stubgen(begin): object/ir.StringType
 class StringTypeObj(ctypes.Structure):
-    """Memory layout of ``ir.StringType``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1685,10 +1489,9 @@ class StringTypeObj(ctypes.Structure):
 
 @final
 class StringType(Type):
-    """The native type ``ir.StringType``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.StringType")
     Obj: ClassVar[Any] = StringTypeObj
+    __match_args__ = ()
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -1699,8 +1502,6 @@ class StringType(Type):
 
 # tvm-ffi-stubgen(begin): object/ir.TensorRegionType
 class TensorRegionTypeObj(ctypes.Structure):
-    """Memory layout of ``ir.TensorRegionType``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1709,10 +1510,9 @@ class TensorRegionTypeObj(ctypes.Structure):
 
 @final
 class TensorRegionType(Type):
-    """The native type ``ir.TensorRegionType``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.TensorRegionType")
     Obj: ClassVar[Any] = TensorRegionTypeObj
+    __match_args__ = ()
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -1723,8 +1523,6 @@ class TensorRegionType(Type):
 
 # tvm-ffi-stubgen(begin): object/ir.TupleType
 class TupleTypeObj(ctypes.Structure):
-    """Memory layout of ``ir.TupleType``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -1734,11 +1532,9 @@ class TupleTypeObj(ctypes.Structure):
 
 @final
 class TupleType(Type):
-    """The native type ``ir.TupleType``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.TupleType")
     Obj: ClassVar[Any] = TupleTypeObj
-    __match_args__ = ("loc", "fields")
+    __match_args__ = ("fields", "loc")
 
     fields: Final[ffi.Array[Type]] = _type_.field("fields")
 
@@ -1752,18 +1548,13 @@ class TupleType(Type):
 
 # tvm-ffi-stubgen(begin): object/ir.UniqueNameSupply
 class UniqueNameSupplyObj(ctypes.Structure):
-    """The header of ``ir.UniqueNameSupply``.
-
-    The layout is opaque: it has hidden members or a vtable (40 of 64 bytes).
-    """
+    """The layout is opaque: it has hidden members or a vtable (40 of 64 bytes)."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 @final
 class UniqueNameSupply(ffi.ObjectRef):
-    """The native type ``ir.UniqueNameSupply``."""
-
     _type_ = _tvm_tirx_compiler.type("ir.UniqueNameSupply")
     Obj: ClassVar[Any] = UniqueNameSupplyObj
 
@@ -1777,48 +1568,40 @@ class UniqueNameSupply(ffi.ObjectRef):
 # tvm-ffi-stubgen(begin): global/ir
 @_tvm_tirx_compiler.function("ir.BaseFuncCopy")
 def BaseFuncCopy(base_func: BaseFunc, /) -> BaseFunc:
-    """Call ``ir.BaseFuncCopy``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.BaseFuncWithAttr")
 def BaseFuncWithAttr(base_func: BaseFunc, arg1: str, arg2: Any, /) -> BaseFunc:
-    """Call ``ir.BaseFuncWithAttr``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.BaseFuncWithAttrs")
 def BaseFuncWithAttrs(base_func: BaseFunc, arg: Mapping[str, Any], /) -> BaseFunc:
-    """Call ``ir.BaseFuncWithAttrs``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.BaseFuncWithoutAttr")
 def BaseFuncWithoutAttr(base_func: BaseFunc, arg: str, /) -> BaseFunc:
-    """Call ``ir.BaseFuncWithoutAttr``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.CallReinferType")
 def CallReinferType(call: Call, /) -> Type:
-    """Call ``ir.CallReinferType``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.CallValidate")
-def CallValidate(call: Call, /) -> None:
-    """Call ``ir.CallValidate``."""
+def CallValidate(call: Call, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("ir.EnvFuncCall")
 def EnvFuncCall(*args: Any) -> Any:
-    """Call ``ir.EnvFuncCall``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.EnvFuncGet")
 def EnvFuncGet(arg: str, /) -> EnvFunc:
-    """Call ``ir.EnvFuncGet``."""
     ffi.native()
 
 
@@ -1830,7 +1613,6 @@ def GetOp(name: str) -> Op:
 
 @_tvm_tirx_compiler.function("ir.GetOpAttrColumn")
 def GetOpAttrColumn(arg: str, /) -> ffi.List[Any] | None:
-    """Call ``ir.GetOpAttrColumn``."""
     ffi.native()
 
 
@@ -1838,120 +1620,102 @@ def GetOpAttrColumn(arg: str, /) -> ffi.List[Any] | None:
 def IRModuleAdd(
     ir_module: IRModule, global_var: GlobalVar, arg2: ffi.ObjectLike, arg3: bool, /
 ) -> IRModule:
-    """Call ``ir.IRModuleAdd``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleClone")
 def IRModuleClone(ir_module: IRModule, /) -> IRModule:
-    """Call ``ir.IRModuleClone``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleContainGlobalVar")
 def IRModuleContainGlobalVar(ir_module: IRModule, arg: str, /) -> bool:
-    """Call ``ir.IRModuleContainGlobalVar``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleContains")
 def IRModuleContains(ir_module: IRModule, arg: str | GlobalVar, /) -> bool:
-    """Call ``ir.IRModuleContains``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleFromExpr")
 def IRModuleFromExpr(expr: ExprLike, arg: Mapping[GlobalVar, BaseFunc], /) -> IRModule:
-    """Call ``ir.IRModuleFromExpr``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleGetAttr")
 def IRModuleGetAttr(ir_module: IRModule, arg: str, /) -> ffi.ObjectRef | None:
-    """Call ``ir.IRModuleGetAttr``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleGetGlobalVar")
 def IRModuleGetGlobalVar(ir_module: IRModule, arg: str, /) -> GlobalVar:
-    """Call ``ir.IRModuleGetGlobalVar``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleGetGlobalVars")
 def IRModuleGetGlobalVars(ir_module: IRModule, /) -> ffi.Array[GlobalVar]:
-    """Call ``ir.IRModuleGetGlobalVars``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleLookup")
 def IRModuleLookup(ir_module: IRModule, global_var: GlobalVar, /) -> BaseFunc:
-    """Call ``ir.IRModuleLookup``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleLookupStr")
 def IRModuleLookupStr(ir_module: IRModule, arg: str, /) -> BaseFunc:
-    """Call ``ir.IRModuleLookupStr``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleRemove")
 def IRModuleRemove(ir_module: IRModule, arg: str | GlobalVar, /) -> IRModule:
-    """Call ``ir.IRModuleRemove``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleUpdate")
-def IRModuleUpdate(ir_module0: IRModule, ir_module1: IRModule, /) -> None:
-    """Call ``ir.IRModuleUpdate``."""
+def IRModuleUpdate(ir_module0: IRModule, ir_module1: IRModule, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleUpdateFunction")
 def IRModuleUpdateFunction(
     ir_module: IRModule, global_var: GlobalVar, base_func: BaseFunc, /
-) -> None:
-    """Call ``ir.IRModuleUpdateFunction``."""
+) -> None: ...
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleUpdateGlobalInfo")
-def IRModuleUpdateGlobalInfo(ir_module: IRModule, arg1: str, arg2: Sequence[GlobalInfo], /) -> None:
-    """Call ``ir.IRModuleUpdateGlobalInfo``."""
+def IRModuleUpdateGlobalInfo(
+    ir_module: IRModule, arg1: str, arg2: Sequence[GlobalInfo], /
+) -> None: ...
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleWithAttr")
 def IRModuleWithAttr(ir_module: IRModule, arg1: str, arg2: Any, /) -> IRModule:
-    """Call ``ir.IRModuleWithAttr``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleWithAttrs")
 def IRModuleWithAttrs(ir_module: IRModule, arg: Mapping[str, Any], /) -> IRModule:
-    """Call ``ir.IRModuleWithAttrs``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleWithoutAttr")
 def IRModuleWithoutAttr(ir_module: IRModule, arg: str, /) -> IRModule:
-    """Call ``ir.IRModuleWithoutAttr``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.LambdaExprApply")
 def LambdaExprApply(lambda_expr: LambdaExpr, arg: Sequence[ExprLike], /) -> Expr:
-    """Call ``ir.LambdaExprApply``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.ListOpAttrNames")
 def ListOpAttrNames() -> ffi.Array[str]:
-    """Call ``ir.ListOpAttrNames``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.ListOpNames")
 def ListOpNames() -> ffi.Array[str]:
-    """Call ``ir.ListOpNames``."""
     ffi.native()
 
 
@@ -1963,20 +1727,17 @@ def RangeFromMinExtent(begin: ExprLike, extent: ExprLike, loc: Location) -> Rang
 
 @_tvm_tirx_compiler.function("ir.RangeGetExtentFromBeginEnd")
 def RangeGetExtentFromBeginEnd(expr0: ExprLike, expr1: ExprLike, /) -> Expr:
-    """Call ``ir.RangeGetExtentFromBeginEnd``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.RegisterOp")
-def RegisterOp(arg0: str, arg1: str, /) -> None:
-    """Call ``ir.RegisterOp``."""
+def RegisterOp(arg0: str, arg1: str, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("ir.SubscriptExprRealize")
 def SubscriptExprRealize(
     expr: ExprLike, arg: Sequence[Sequence[ExprLike | None] | ExprLike], location: Location, /
 ) -> ffi.ObjectRef:
-    """Call ``ir.SubscriptExprRealize``."""
     ffi.native()
 
 
@@ -1984,7 +1745,6 @@ def SubscriptExprRealize(
 def UniqueNameSupplyContainsName(
     unique_name_supply: UniqueNameSupply, arg1: str, arg2: bool, /
 ) -> bool:
-    """Call ``ir.UniqueNameSupplyContainsName``."""
     ffi.native()
 
 
@@ -1992,7 +1752,6 @@ def UniqueNameSupplyContainsName(
 def UniqueNameSupplyFreshName(
     unique_name_supply: UniqueNameSupply, arg1: str, arg2: bool, arg3: bool, /
 ) -> str:
-    """Call ``ir.UniqueNameSupplyFreshName``."""
     ffi.native()
 
 
@@ -2000,13 +1759,11 @@ def UniqueNameSupplyFreshName(
 def UniqueNameSupplyReserveName(
     unique_name_supply: UniqueNameSupply, arg1: str, arg2: bool, /
 ) -> str:
-    """Call ``ir.UniqueNameSupplyReserveName``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir._const")
 def _const(*args: Any) -> Any:
-    """Call ``ir._const``."""
     ffi.native()
 
 

@@ -12,7 +12,9 @@ from stubgen import ffi
 from . import _package
 
 if TYPE_CHECKING:
-    from .script import PrinterConfig as script_PrinterConfig
+    from . import script
+else:
+    script = ffi.lazy_module(".script", __package__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -21,16 +23,14 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): global/node
 @_tvm_tirx_compiler.function("node.PrinterConfig")
-def PrinterConfig(arg: Mapping[str, Any], /) -> script_PrinterConfig:
-    """Call ``node.PrinterConfig``."""
+def PrinterConfig(arg: Mapping[str, Any], /) -> script.PrinterConfig:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("node.TVMScriptPrinterScript")
 def TVMScriptPrinterScript(
-    arg: ffi.ObjectLike, printer_config: script_PrinterConfig | None, /
+    arg: ffi.ObjectLike, printer_config: script.PrinterConfig | None, /
 ) -> str:
-    """Call ``node.TVMScriptPrinterScript``."""
     ffi.native()
 
 

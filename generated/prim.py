@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, ForwardRef, TypeAlias, final
 
 from stubgen import ffi
 
@@ -15,9 +15,12 @@ from . import _package
 from .ir import Expr
 
 if TYPE_CHECKING:
-    from .ir import Location, PrimType, Var
+    from . import ir
 
-    ExprLike: TypeAlias = "Expr | float | str"
+    ExprLike: TypeAlias = "ir.Expr | float | str"
+else:
+    ir = ffi.lazy_module(".ir", __package__)
+    ExprLike = ForwardRef("ir.Expr | float | str", module=__name__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -26,8 +29,6 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): object/prim.Add
 class AddObj(ctypes.Structure):
-    """Memory layout of ``prim.Add``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -39,17 +40,15 @@ class AddObj(ctypes.Structure):
 
 @final
 class Add(Expr):
-    """The native type ``prim.Add``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.Add")
     Obj: ClassVar[Any] = AddObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -57,8 +56,6 @@ class Add(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.And
 class AndObj(ctypes.Structure):
-    """Memory layout of ``prim.And``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -70,17 +67,15 @@ class AndObj(ctypes.Structure):
 
 @final
 class And(Expr):
-    """The native type ``prim.And``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.And")
     Obj: ClassVar[Any] = AndObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -88,8 +83,6 @@ class And(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.BitwiseAnd
 class BitwiseAndObj(ctypes.Structure):
-    """Memory layout of ``prim.BitwiseAnd``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -101,17 +94,15 @@ class BitwiseAndObj(ctypes.Structure):
 
 @final
 class BitwiseAnd(Expr):
-    """The native type ``prim.BitwiseAnd``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.BitwiseAnd")
     Obj: ClassVar[Any] = BitwiseAndObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -119,8 +110,6 @@ class BitwiseAnd(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.BitwiseNot
 class BitwiseNotObj(ctypes.Structure):
-    """Memory layout of ``prim.BitwiseNot``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -131,16 +120,14 @@ class BitwiseNotObj(ctypes.Structure):
 
 @final
 class BitwiseNot(Expr):
-    """The native type ``prim.BitwiseNot``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.BitwiseNot")
     Obj: ClassVar[Any] = BitwiseNotObj
-    __match_args__ = ("loc", "ty", "a")
+    __match_args__ = ("a", "loc")
 
-    a: Final[Expr] = _type_.field("a")
+    a: Final[ir.Expr] = _type_.field("a")
 
     @_type_.constructor("function")
-    def __init__(self, expr: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -148,8 +135,6 @@ class BitwiseNot(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.BitwiseOr
 class BitwiseOrObj(ctypes.Structure):
-    """Memory layout of ``prim.BitwiseOr``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -161,17 +146,15 @@ class BitwiseOrObj(ctypes.Structure):
 
 @final
 class BitwiseOr(Expr):
-    """The native type ``prim.BitwiseOr``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.BitwiseOr")
     Obj: ClassVar[Any] = BitwiseOrObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -179,8 +162,6 @@ class BitwiseOr(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.BitwiseXor
 class BitwiseXorObj(ctypes.Structure):
-    """Memory layout of ``prim.BitwiseXor``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -192,17 +173,15 @@ class BitwiseXorObj(ctypes.Structure):
 
 @final
 class BitwiseXor(Expr):
-    """The native type ``prim.BitwiseXor``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.BitwiseXor")
     Obj: ClassVar[Any] = BitwiseXorObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -210,8 +189,6 @@ class BitwiseXor(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.Broadcast
 class BroadcastObj(ctypes.Structure):
-    """Memory layout of ``prim.Broadcast``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -223,17 +200,15 @@ class BroadcastObj(ctypes.Structure):
 
 @final
 class Broadcast(Expr):
-    """The native type ``prim.Broadcast``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.Broadcast")
     Obj: ClassVar[Any] = BroadcastObj
-    __match_args__ = ("loc", "ty", "value", "lanes")
+    __match_args__ = ("value", "lanes", "loc")
 
-    value: Final[Expr] = _type_.field("value")
-    lanes: Final[Expr] = _type_.field("lanes")
+    value: Final[ir.Expr] = _type_.field("value")
+    lanes: Final[ir.Expr] = _type_.field("lanes")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -241,8 +216,6 @@ class Broadcast(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.Cast
 class CastObj(ctypes.Structure):
-    """Memory layout of ``prim.Cast``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -253,17 +226,15 @@ class CastObj(ctypes.Structure):
 
 @final
 class Cast(Expr):
-    """The native type ``prim.Cast``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.Cast")
     Obj: ClassVar[Any] = CastObj
-    __match_args__ = ("loc", "ty", "value")
+    __match_args__ = ("ty", "value", "loc")
 
-    value: Final[Expr] = _type_.field("value")
+    value: Final[ir.Expr] = _type_.field("value")
 
     @_type_.constructor("function")
     def __init__(
-        self, prim_type: PrimType | ffi.DataType | str, expr: ExprLike, location: Location, /
+        self, prim_type: ir.PrimType | ffi.DataType | str, expr: ExprLike, location: ir.Location, /
     ) -> None: ...
 
 
@@ -272,8 +243,6 @@ class Cast(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.Div
 class DivObj(ctypes.Structure):
-    """Memory layout of ``prim.Div``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -285,17 +254,15 @@ class DivObj(ctypes.Structure):
 
 @final
 class Div(Expr):
-    """The native type ``prim.Div``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.Div")
     Obj: ClassVar[Any] = DivObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -303,8 +270,6 @@ class Div(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.EQ
 class EQObj(ctypes.Structure):
-    """Memory layout of ``prim.EQ``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -316,17 +281,15 @@ class EQObj(ctypes.Structure):
 
 @final
 class EQ(Expr):
-    """The native type ``prim.EQ``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.EQ")
     Obj: ClassVar[Any] = EQObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -334,8 +297,6 @@ class EQ(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.FloorDiv
 class FloorDivObj(ctypes.Structure):
-    """Memory layout of ``prim.FloorDiv``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -347,17 +308,15 @@ class FloorDivObj(ctypes.Structure):
 
 @final
 class FloorDiv(Expr):
-    """The native type ``prim.FloorDiv``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.FloorDiv")
     Obj: ClassVar[Any] = FloorDivObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -365,8 +324,6 @@ class FloorDiv(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.FloorMod
 class FloorModObj(ctypes.Structure):
-    """Memory layout of ``prim.FloorMod``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -378,17 +335,15 @@ class FloorModObj(ctypes.Structure):
 
 @final
 class FloorMod(Expr):
-    """The native type ``prim.FloorMod``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.FloorMod")
     Obj: ClassVar[Any] = FloorModObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -396,8 +351,6 @@ class FloorMod(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.GE
 class GEObj(ctypes.Structure):
-    """Memory layout of ``prim.GE``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -409,17 +362,15 @@ class GEObj(ctypes.Structure):
 
 @final
 class GE(Expr):
-    """The native type ``prim.GE``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.GE")
     Obj: ClassVar[Any] = GEObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -427,8 +378,6 @@ class GE(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.GT
 class GTObj(ctypes.Structure):
-    """Memory layout of ``prim.GT``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -440,17 +389,15 @@ class GTObj(ctypes.Structure):
 
 @final
 class GT(Expr):
-    """The native type ``prim.GT``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.GT")
     Obj: ClassVar[Any] = GTObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -458,8 +405,6 @@ class GT(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.LE
 class LEObj(ctypes.Structure):
-    """Memory layout of ``prim.LE``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -471,17 +416,15 @@ class LEObj(ctypes.Structure):
 
 @final
 class LE(Expr):
-    """The native type ``prim.LE``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.LE")
     Obj: ClassVar[Any] = LEObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -489,8 +432,6 @@ class LE(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.LShift
 class LShiftObj(ctypes.Structure):
-    """Memory layout of ``prim.LShift``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -502,17 +443,15 @@ class LShiftObj(ctypes.Structure):
 
 @final
 class LShift(Expr):
-    """The native type ``prim.LShift``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.LShift")
     Obj: ClassVar[Any] = LShiftObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -520,8 +459,6 @@ class LShift(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.LT
 class LTObj(ctypes.Structure):
-    """Memory layout of ``prim.LT``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -533,17 +470,15 @@ class LTObj(ctypes.Structure):
 
 @final
 class LT(Expr):
-    """The native type ``prim.LT``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.LT")
     Obj: ClassVar[Any] = LTObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -551,8 +486,6 @@ class LT(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.Let
 class LetObj(ctypes.Structure):
-    """Memory layout of ``prim.Let``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -565,19 +498,17 @@ class LetObj(ctypes.Structure):
 
 @final
 class Let(Expr):
-    """The native type ``prim.Let``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.Let")
     Obj: ClassVar[Any] = LetObj
-    __match_args__ = ("loc", "ty", "var", "value", "body")
+    __match_args__ = ("var", "value", "body", "loc")
 
-    var: Final[Var] = _type_.field("var")
-    value: Final[Expr] = _type_.field("value")
-    body: Final[Expr] = _type_.field("body")
+    var: Final[ir.Var] = _type_.field("var")
+    value: Final[ir.Expr] = _type_.field("value")
+    body: Final[ir.Expr] = _type_.field("body")
 
     @_type_.constructor("function")
     def __init__(
-        self, var: Var, expr1: ExprLike, expr2: ExprLike, location: Location, /
+        self, var: ir.Var, expr1: ExprLike, expr2: ExprLike, location: ir.Location, /
     ) -> None: ...
 
 
@@ -586,8 +517,6 @@ class Let(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.Max
 class MaxObj(ctypes.Structure):
-    """Memory layout of ``prim.Max``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -599,17 +528,15 @@ class MaxObj(ctypes.Structure):
 
 @final
 class Max(Expr):
-    """The native type ``prim.Max``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.Max")
     Obj: ClassVar[Any] = MaxObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -617,8 +544,6 @@ class Max(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.Min
 class MinObj(ctypes.Structure):
-    """Memory layout of ``prim.Min``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -630,17 +555,15 @@ class MinObj(ctypes.Structure):
 
 @final
 class Min(Expr):
-    """The native type ``prim.Min``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.Min")
     Obj: ClassVar[Any] = MinObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -648,8 +571,6 @@ class Min(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.Mod
 class ModObj(ctypes.Structure):
-    """Memory layout of ``prim.Mod``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -661,17 +582,15 @@ class ModObj(ctypes.Structure):
 
 @final
 class Mod(Expr):
-    """The native type ``prim.Mod``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.Mod")
     Obj: ClassVar[Any] = ModObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -679,8 +598,6 @@ class Mod(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.Mul
 class MulObj(ctypes.Structure):
-    """Memory layout of ``prim.Mul``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -692,17 +609,15 @@ class MulObj(ctypes.Structure):
 
 @final
 class Mul(Expr):
-    """The native type ``prim.Mul``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.Mul")
     Obj: ClassVar[Any] = MulObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -710,8 +625,6 @@ class Mul(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.NE
 class NEObj(ctypes.Structure):
-    """Memory layout of ``prim.NE``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -723,17 +636,15 @@ class NEObj(ctypes.Structure):
 
 @final
 class NE(Expr):
-    """The native type ``prim.NE``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.NE")
     Obj: ClassVar[Any] = NEObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -741,8 +652,6 @@ class NE(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.Not
 class NotObj(ctypes.Structure):
-    """Memory layout of ``prim.Not``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -753,16 +662,14 @@ class NotObj(ctypes.Structure):
 
 @final
 class Not(Expr):
-    """The native type ``prim.Not``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.Not")
     Obj: ClassVar[Any] = NotObj
-    __match_args__ = ("loc", "ty", "a")
+    __match_args__ = ("a", "loc")
 
-    a: Final[Expr] = _type_.field("a")
+    a: Final[ir.Expr] = _type_.field("a")
 
     @_type_.constructor("function")
-    def __init__(self, expr: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -770,8 +677,6 @@ class Not(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.Or
 class OrObj(ctypes.Structure):
-    """Memory layout of ``prim.Or``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -783,17 +688,15 @@ class OrObj(ctypes.Structure):
 
 @final
 class Or(Expr):
-    """The native type ``prim.Or``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.Or")
     Obj: ClassVar[Any] = OrObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -801,8 +704,6 @@ class Or(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.RShift
 class RShiftObj(ctypes.Structure):
-    """Memory layout of ``prim.RShift``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -814,17 +715,15 @@ class RShiftObj(ctypes.Structure):
 
 @final
 class RShift(Expr):
-    """The native type ``prim.RShift``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.RShift")
     Obj: ClassVar[Any] = RShiftObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -832,8 +731,6 @@ class RShift(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.Ramp
 class RampObj(ctypes.Structure):
-    """Memory layout of ``prim.Ramp``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -846,19 +743,17 @@ class RampObj(ctypes.Structure):
 
 @final
 class Ramp(Expr):
-    """The native type ``prim.Ramp``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.Ramp")
     Obj: ClassVar[Any] = RampObj
-    __match_args__ = ("loc", "ty", "base", "stride", "lanes")
+    __match_args__ = ("base", "stride", "lanes", "loc")
 
-    base: Final[Expr] = _type_.field("base")
-    stride: Final[Expr] = _type_.field("stride")
-    lanes: Final[Expr] = _type_.field("lanes")
+    base: Final[ir.Expr] = _type_.field("base")
+    stride: Final[ir.Expr] = _type_.field("stride")
+    lanes: Final[ir.Expr] = _type_.field("lanes")
 
     @_type_.constructor("function")
     def __init__(
-        self, expr0: ExprLike, expr1: ExprLike, expr2: ExprLike, location: Location, /
+        self, expr0: ExprLike, expr1: ExprLike, expr2: ExprLike, location: ir.Location, /
     ) -> None: ...
 
 
@@ -867,8 +762,6 @@ class Ramp(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.Select
 class SelectObj(ctypes.Structure):
-    """Memory layout of ``prim.Select``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -881,19 +774,17 @@ class SelectObj(ctypes.Structure):
 
 @final
 class Select(Expr):
-    """The native type ``prim.Select``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.Select")
     Obj: ClassVar[Any] = SelectObj
-    __match_args__ = ("loc", "ty", "condition", "true_value", "false_value")
+    __match_args__ = ("condition", "true_value", "false_value", "loc")
 
-    condition: Final[Expr] = _type_.field("condition")
-    true_value: Final[Expr] = _type_.field("true_value")
-    false_value: Final[Expr] = _type_.field("false_value")
+    condition: Final[ir.Expr] = _type_.field("condition")
+    true_value: Final[ir.Expr] = _type_.field("true_value")
+    false_value: Final[ir.Expr] = _type_.field("false_value")
 
     @_type_.constructor("function")
     def __init__(
-        self, expr0: ExprLike, expr1: ExprLike, expr2: ExprLike, location: Location, /
+        self, expr0: ExprLike, expr1: ExprLike, expr2: ExprLike, location: ir.Location, /
     ) -> None: ...
 
 
@@ -902,8 +793,6 @@ class Select(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.Shuffle
 class ShuffleObj(ctypes.Structure):
-    """Memory layout of ``prim.Shuffle``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -915,18 +804,16 @@ class ShuffleObj(ctypes.Structure):
 
 @final
 class Shuffle(Expr):
-    """The native type ``prim.Shuffle``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.Shuffle")
     Obj: ClassVar[Any] = ShuffleObj
-    __match_args__ = ("loc", "ty", "vectors", "indices")
+    __match_args__ = ("vectors", "indices", "loc")
 
-    vectors: Final[ffi.Array[Expr]] = _type_.field("vectors")
-    indices: Final[ffi.Array[Expr]] = _type_.field("indices")
+    vectors: Final[ffi.Array[ir.Expr]] = _type_.field("vectors")
+    indices: Final[ffi.Array[ir.Expr]] = _type_.field("indices")
 
     @_type_.constructor("function")
     def __init__(
-        self, arg0: Sequence[ExprLike], arg1: Sequence[ExprLike], location: Location, /
+        self, arg0: Sequence[ExprLike], arg1: Sequence[ExprLike], location: ir.Location, /
     ) -> None: ...
 
 
@@ -935,8 +822,6 @@ class Shuffle(Expr):
 
 # tvm-ffi-stubgen(begin): object/prim.Sub
 class SubObj(ctypes.Structure):
-    """Memory layout of ``prim.Sub``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -948,17 +833,15 @@ class SubObj(ctypes.Structure):
 
 @final
 class Sub(Expr):
-    """The native type ``prim.Sub``."""
-
     _type_ = _tvm_tirx_compiler.type("prim.Sub")
     Obj: ClassVar[Any] = SubObj
-    __match_args__ = ("loc", "ty", "a", "b")
+    __match_args__ = ("a", "b", "loc")
 
-    a: Final[Expr] = _type_.field("a")
-    b: Final[Expr] = _type_.field("b")
+    a: Final[ir.Expr] = _type_.field("a")
+    b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: Location, /) -> None: ...
+    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -966,272 +849,231 @@ class Sub(Expr):
 
 # tvm-ffi-stubgen(begin): global/prim
 @_tvm_tirx_compiler.function("prim._OpAdd")
-def _OpAdd(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpAdd``."""
+def _OpAdd(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpAnd")
-def _OpAnd(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpAnd``."""
+def _OpAnd(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpCeilDiv")
-def _OpCeilDiv(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpCeilDiv``."""
+def _OpCeilDiv(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpDiv")
-def _OpDiv(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpDiv``."""
+def _OpDiv(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpEQ")
-def _OpEQ(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpEQ``."""
+def _OpEQ(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpFloorDiv")
-def _OpFloorDiv(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpFloorDiv``."""
+def _OpFloorDiv(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpFloorMod")
-def _OpFloorMod(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpFloorMod``."""
+def _OpFloorMod(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpGE")
-def _OpGE(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpGE``."""
+def _OpGE(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpGT")
-def _OpGT(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpGT``."""
+def _OpGT(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpIfThenElse")
-def _OpIfThenElse(expr0: ExprLike, expr1: ExprLike, expr2: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpIfThenElse``."""
+def _OpIfThenElse(
+    expr0: ExprLike, expr1: ExprLike, expr2: ExprLike, location: ir.Location, /
+) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpIndexDiv")
-def _OpIndexDiv(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpIndexDiv``."""
+def _OpIndexDiv(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpIndexMod")
-def _OpIndexMod(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpIndexMod``."""
+def _OpIndexMod(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpLE")
-def _OpLE(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpLE``."""
+def _OpLE(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpLT")
-def _OpLT(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpLT``."""
+def _OpLT(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpMax")
-def _OpMax(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpMax``."""
+def _OpMax(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpMin")
-def _OpMin(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpMin``."""
+def _OpMin(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpMul")
-def _OpMul(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpMul``."""
+def _OpMul(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpNE")
-def _OpNE(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpNE``."""
+def _OpNE(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpOr")
-def _OpOr(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpOr``."""
+def _OpOr(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpPow")
-def _OpPow(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpPow``."""
+def _OpPow(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpSub")
-def _OpSub(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpSub``."""
+def _OpSub(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpTruncDiv")
-def _OpTruncDiv(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpTruncDiv``."""
+def _OpTruncDiv(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpTruncMod")
-def _OpTruncMod(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim._OpTruncMod``."""
+def _OpTruncMod(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._cast")
-def _cast(expr: ExprLike, prim_type: PrimType | ffi.DataType | str, location: Location, /) -> Expr:
-    """Call ``prim._cast``."""
+def _cast(
+    expr: ExprLike, prim_type: ir.PrimType | ffi.DataType | str, location: ir.Location, /
+) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.abs")
-def abs(expr: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim.abs``."""
+def abs(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.assume")
-def assume(expr: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim.assume``."""
+def assume(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.bitwise_and")
 def bitwise_and(*args: Any) -> Any:
-    """Call ``prim.bitwise_and``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.bitwise_or")
 def bitwise_or(*args: Any) -> Any:
-    """Call ``prim.bitwise_or``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.bitwise_xor")
 def bitwise_xor(*args: Any) -> Any:
-    """Call ``prim.bitwise_xor``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.ceil")
-def ceil(expr: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim.ceil``."""
+def ceil(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.convert")
-def convert(arg: ExprLike | Sequence[ExprLike], /) -> Expr | ffi.Array[Expr]:
-    """Call ``prim.convert``."""
+def convert(arg: ExprLike | Sequence[ExprLike], /) -> ir.Expr | ffi.Array[ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.expr_deep_equal")
 def expr_deep_equal(expr0: ExprLike, expr1: ExprLike, /) -> bool:
-    """Call ``prim.expr_deep_equal``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.floor")
-def floor(expr: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim.floor``."""
+def floor(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.infinity")
-def infinity(prim_type: PrimType | ffi.DataType | str, location: Location, /) -> Expr:
-    """Call ``prim.infinity``."""
+def infinity(prim_type: ir.PrimType | ffi.DataType | str, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.isfinite")
-def isfinite(expr: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim.isfinite``."""
+def isfinite(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.isinf")
-def isinf(expr: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim.isinf``."""
+def isinf(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.isnan")
-def isnan(expr: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim.isnan``."""
+def isnan(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.left_shift")
 def left_shift(*args: Any) -> Any:
-    """Call ``prim.left_shift``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.likely")
-def likely(expr: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim.likely``."""
+def likely(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.max_value")
-def max_value(prim_type: PrimType | ffi.DataType | str, location: Location, /) -> Expr:
-    """Call ``prim.max_value``."""
+def max_value(prim_type: ir.PrimType | ffi.DataType | str, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.min_value")
-def min_value(prim_type: PrimType | ffi.DataType | str, location: Location, /) -> Expr:
-    """Call ``prim.min_value``."""
+def min_value(prim_type: ir.PrimType | ffi.DataType | str, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.nearbyint")
-def nearbyint(expr: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim.nearbyint``."""
+def nearbyint(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.right_shift")
 def right_shift(*args: Any) -> Any:
-    """Call ``prim.right_shift``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.round")
-def round(expr: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim.round``."""
+def round(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.trunc")
-def trunc(expr: ExprLike, location: Location, /) -> Expr:
-    """Call ``prim.trunc``."""
+def trunc(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 

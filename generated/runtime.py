@@ -33,8 +33,6 @@ class MemoryScope(ffi.Enum):
     """A kind of memory that storage can lie in, such as global or shared."""
 
     class Obj(ctypes.Structure):
-        """Memory layout of ``runtime.MemoryScope``."""
-
         _fields_ = (
             ("_header_", ffi.ObjectHeader),
             ("_int_index", ctypes.c_int64),
@@ -195,8 +193,6 @@ def _can_load(library: str) -> bool:
 
 # tvm-ffi-stubgen(begin): object/runtime.FunctionInfo
 class FunctionInfoObj(ctypes.Structure):
-    """Memory layout of ``runtime.FunctionInfo``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("name", ffi.AnyCell),
@@ -210,8 +206,6 @@ class FunctionInfoObj(ctypes.Structure):
 
 @final
 class FunctionInfo(ffi.ObjectRef):
-    """The native type ``runtime.FunctionInfo``."""
-
     _type_ = _tvm_runtime.type("runtime.FunctionInfo")
     Obj: ClassVar[Any] = FunctionInfoObj
     __match_args__ = (
@@ -247,17 +241,12 @@ class FunctionInfo(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/runtime.TensorMemoryPool
 class TensorMemoryPoolObj(ctypes.Structure):
-    """The header of ``runtime.TensorMemoryPool``.
-
-    The layout is opaque: its size is not registered.
-    """
+    """The layout is opaque: its size is not registered."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 class TensorMemoryPool(ffi.ObjectRef):
-    """The native type ``runtime.TensorMemoryPool``."""
-
     _type_ = _tvm_runtime.type("runtime.TensorMemoryPool")
     Obj: ClassVar[Any] = TensorMemoryPoolObj
 

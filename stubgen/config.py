@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import keyword
 import operator
 import os
 import re
@@ -30,6 +31,7 @@ class PackageSettings(NamedTuple):
 
     schemas: tuple[str, ...] | None = None
     prefix: str | None = None
+    runtime: Path | None = None  # the package or module that stands for `stubgen.ffi`
 
 
 class Dump(NamedTuple):
@@ -49,7 +51,7 @@ class Dump(NamedTuple):
 
 # What each table may hold. A list holds strings, and one string may stand for a list.
 _SETTINGS = {"paths": list, "schemas": str, "checksum": bool, "packages": dict, "dumps": dict}
-_PACKAGE_SETTINGS = {"schemas": list, "prefix": str}
+_PACKAGE_SETTINGS = {"schemas": list, "prefix": str, "runtime": str}
 _DUMP_SETTINGS = {field.replace("_", "-"): list for field in Dump._fields} | {"docs": bool}
 _KINDS = {
     str: "a string",
@@ -235,10 +237,17 @@ def _parse(path: Path, source: bytes | None) -> Config:
         return _valid_settings(config, ("stubgen", *key), data, known, problems)
 
     settings = read(tools.get("stubgen", {}), _SETTINGS)
-    packages = {
-        (root / name).resolve(): PackageSettings(**read(table, _PACKAGE_SETTINGS, "packages", name))
-        for name, table in settings.get("packages", {}).items()
-    }
+    packages = {}
+    for name, table in settings.get("packages", {}).items():
+        folder, values = (root / name).resolve(), read(table, _PACKAGE_SETTINGS, "packages", name)
+        if "runtime" in values:
+            values["runtime"] = _located(root, values["runtime"])
+            if cause := _why_unreachable(values["runtime"], folder):
+                remedy = "name a package folder or a .py file in the same top-level package"
+                problems.append(
+                    config.problem(("stubgen", "packages", name, "runtime"), cause, remedy)
+                )
+        packages[folder] = PackageSettings(**values)
     dumps = {}
     for name, table in settings.get("dumps", {}).items():
         dump = Dump(**read(table, _DUMP_SETTINGS, "dumps", name))
@@ -252,6 +261,20 @@ def _parse(path: Path, source: bytes | None) -> Config:
         packages=packages,
         dumps=dumps,
     )
+
+
+def _why_unreachable(runtime: Path, package: Path) -> str:
+    """Why the package cannot import its run time by a relative name; nothing if it can."""
+    if not (os.path.isdir(runtime) or (runtime.suffix == ".py" and os.path.isfile(runtime))):
+        return f"the run time {runtime.name!r} is no folder or Python file"
+    shared = Path(os.path.commonpath([runtime, package]))
+    is_linked = shared == package or os.path.isfile(shared / "__init__.py")
+    parts = (
+        runtime.parent.joinpath(runtime.name.removesuffix(".py")).relative_to(shared.parent).parts
+    )
+    if not is_linked or not all(p.isidentifier() and not keyword.iskeyword(p) for p in parts):
+        return f"no relative import reaches the run time {runtime.name!r}"
+    return ""
 
 
 def _tools(path: Path, source: bytes) -> dict[str, Any]:

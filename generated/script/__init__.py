@@ -26,8 +26,6 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): object/script.PrinterConfig
 class PrinterConfigObj(ctypes.Structure):
-    """Memory layout of ``script.PrinterConfig``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("binding_names", ctypes.c_void_p),
@@ -47,8 +45,6 @@ class PrinterConfigObj(ctypes.Structure):
 
 @final
 class PrinterConfig(ffi.ObjectRef):
-    """The native type ``script.PrinterConfig``."""
-
     _type_ = _tvm_tirx_compiler.type("script.PrinterConfig")
     Obj: ClassVar[Any] = PrinterConfigObj
     __match_args__ = (

@@ -14,7 +14,9 @@ from stubgen import ffi
 from .. import _package
 
 if TYPE_CHECKING:
-    from . import PrinterConfig as script_PrinterConfig
+    from .. import script
+else:
+    script = ffi.lazy_module(".", __package__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -23,8 +25,6 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): object/script.printer.Doc
 class DocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.Doc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -32,8 +32,6 @@ class DocObj(ctypes.Structure):
 
 
 class Doc(ffi.ObjectRef):
-    """The native type ``script.printer.Doc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.Doc")
     Obj: ClassVar[Any] = DocObj
     __match_args__ = ("source_paths",)
@@ -51,8 +49,6 @@ class Doc(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/script.printer.ExprDoc
 class ExprDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.ExprDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -60,10 +56,9 @@ class ExprDocObj(ctypes.Structure):
 
 
 class ExprDoc(Doc):
-    """The native type ``script.printer.ExprDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.ExprDoc")
     Obj: ClassVar[Any] = ExprDocObj
+    __match_args__ = ("source_paths",)
 
     @_type_.constructor("automatic")
     def __init__(self, source_paths: Sequence[ffi.AccessPath]) -> None: ...
@@ -74,8 +69,6 @@ class ExprDoc(Doc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.AttrAccessDoc
 class AttrAccessDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.AttrAccessDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -86,11 +79,9 @@ class AttrAccessDocObj(ctypes.Structure):
 
 @final
 class AttrAccessDoc(ExprDoc):
-    """The native type ``script.printer.AttrAccessDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.AttrAccessDoc")
     Obj: ClassVar[Any] = AttrAccessDocObj
-    __match_args__ = ("source_paths", "value", "name")
+    __match_args__ = ("value", "name")
 
     value: Final[ExprDoc] = _type_.field("value")
     name: Final[str] = _type_.field("name")
@@ -104,8 +95,6 @@ class AttrAccessDoc(ExprDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.CallDoc
 class CallDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.CallDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -118,11 +107,9 @@ class CallDocObj(ctypes.Structure):
 
 @final
 class CallDoc(ExprDoc):
-    """The native type ``script.printer.CallDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.CallDoc")
     Obj: ClassVar[Any] = CallDocObj
-    __match_args__ = ("source_paths", "callee", "args", "kwargs_keys", "kwargs_values")
+    __match_args__ = ("callee", "args", "kwargs_keys", "kwargs_values")
 
     callee: Final[ExprDoc] = _type_.field("callee")
     args: Final[ffi.Array[ExprDoc]] = _type_.field("args")
@@ -145,8 +132,6 @@ class CallDoc(ExprDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.DictDoc
 class DictDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.DictDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -157,11 +142,9 @@ class DictDocObj(ctypes.Structure):
 
 @final
 class DictDoc(ExprDoc):
-    """The native type ``script.printer.DictDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.DictDoc")
     Obj: ClassVar[Any] = DictDocObj
-    __match_args__ = ("source_paths", "keys", "values")
+    __match_args__ = ("keys", "values")
 
     keys: Final[ffi.Array[ExprDoc]] = _type_.field("keys")
     values: Final[ffi.Array[ExprDoc]] = _type_.field("values")
@@ -175,8 +158,6 @@ class DictDoc(ExprDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.ExprStringDoc
 class ExprStringDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.ExprStringDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -186,8 +167,6 @@ class ExprStringDocObj(ctypes.Structure):
 
 @final
 class ExprStringDoc(ExprDoc):
-    """The native type ``script.printer.ExprStringDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.ExprStringDoc")
     Obj: ClassVar[Any] = ExprStringDocObj
     __match_args__ = ("source_paths", "value")
@@ -203,8 +182,6 @@ class ExprStringDoc(ExprDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.IdDoc
 class IdDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.IdDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -214,11 +191,9 @@ class IdDocObj(ctypes.Structure):
 
 @final
 class IdDoc(ExprDoc):
-    """The native type ``script.printer.IdDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.IdDoc")
     Obj: ClassVar[Any] = IdDocObj
-    __match_args__ = ("source_paths", "name")
+    __match_args__ = ("name",)
 
     name: Final[str] = _type_.field("name")
 
@@ -231,8 +206,6 @@ class IdDoc(ExprDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.IndexDoc
 class IndexDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.IndexDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -243,11 +216,9 @@ class IndexDocObj(ctypes.Structure):
 
 @final
 class IndexDoc(ExprDoc):
-    """The native type ``script.printer.IndexDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.IndexDoc")
     Obj: ClassVar[Any] = IndexDocObj
-    __match_args__ = ("source_paths", "value", "indices")
+    __match_args__ = ("value", "indices")
 
     value: Final[ExprDoc] = _type_.field("value")
     indices: Final[ffi.Array[Doc]] = _type_.field("indices")
@@ -261,8 +232,6 @@ class IndexDoc(ExprDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.LambdaDoc
 class LambdaDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.LambdaDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -273,11 +242,9 @@ class LambdaDocObj(ctypes.Structure):
 
 @final
 class LambdaDoc(ExprDoc):
-    """The native type ``script.printer.LambdaDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.LambdaDoc")
     Obj: ClassVar[Any] = LambdaDocObj
-    __match_args__ = ("source_paths", "args", "body")
+    __match_args__ = ("args", "body")
 
     args: Final[ffi.Array[IdDoc]] = _type_.field("args")
     body: Final[ExprDoc] = _type_.field("body")
@@ -291,8 +258,6 @@ class LambdaDoc(ExprDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.ListDoc
 class ListDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.ListDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -302,11 +267,9 @@ class ListDocObj(ctypes.Structure):
 
 @final
 class ListDoc(ExprDoc):
-    """The native type ``script.printer.ListDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.ListDoc")
     Obj: ClassVar[Any] = ListDocObj
-    __match_args__ = ("source_paths", "elements")
+    __match_args__ = ("elements",)
 
     elements: Final[ffi.Array[ExprDoc]] = _type_.field("elements")
 
@@ -319,8 +282,6 @@ class ListDoc(ExprDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.LiteralDoc
 class LiteralDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.LiteralDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -330,8 +291,6 @@ class LiteralDocObj(ctypes.Structure):
 
 @final
 class LiteralDoc(ExprDoc):
-    """The native type ``script.printer.LiteralDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.LiteralDoc")
     Obj: ClassVar[Any] = LiteralDocObj
     __match_args__ = ("source_paths", "value")
@@ -347,8 +306,6 @@ class LiteralDoc(ExprDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.NamespaceDoc
 class NamespaceDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.NamespaceDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -358,8 +315,6 @@ class NamespaceDocObj(ctypes.Structure):
 
 @final
 class NamespaceDoc(ExprDoc):
-    """The native type ``script.printer.NamespaceDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.NamespaceDoc")
     Obj: ClassVar[Any] = NamespaceDocObj
     __match_args__ = ("source_paths", "canonical_name")
@@ -375,8 +330,6 @@ class NamespaceDoc(ExprDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.OperationDoc
 class OperationDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.OperationDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -387,11 +340,9 @@ class OperationDocObj(ctypes.Structure):
 
 @final
 class OperationDoc(ExprDoc):
-    """The native type ``script.printer.OperationDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.OperationDoc")
     Obj: ClassVar[Any] = OperationDocObj
-    __match_args__ = ("source_paths", "kind", "operands")
+    __match_args__ = ("kind", "operands")
 
     kind: Final[int] = _type_.field("kind")
     operands: Final[ffi.Array[ExprDoc]] = _type_.field("operands")
@@ -405,8 +356,6 @@ class OperationDoc(ExprDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.TupleDoc
 class TupleDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.TupleDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -416,11 +365,9 @@ class TupleDocObj(ctypes.Structure):
 
 @final
 class TupleDoc(ExprDoc):
-    """The native type ``script.printer.TupleDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.TupleDoc")
     Obj: ClassVar[Any] = TupleDocObj
-    __match_args__ = ("source_paths", "elements")
+    __match_args__ = ("elements",)
 
     elements: Final[ffi.Array[ExprDoc]] = _type_.field("elements")
 
@@ -433,8 +380,6 @@ class TupleDoc(ExprDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.SliceDoc
 class SliceDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.SliceDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -446,11 +391,9 @@ class SliceDocObj(ctypes.Structure):
 
 @final
 class SliceDoc(Doc):
-    """The native type ``script.printer.SliceDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.SliceDoc")
     Obj: ClassVar[Any] = SliceDocObj
-    __match_args__ = ("source_paths", "start", "stop", "step")
+    __match_args__ = ("start", "stop", "step")
 
     start: Final[ExprDoc | None] = _type_.field("start")
     stop: Final[ExprDoc | None] = _type_.field("stop")
@@ -467,8 +410,6 @@ class SliceDoc(Doc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.StmtBlockDoc
 class StmtBlockDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.StmtBlockDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -478,11 +419,9 @@ class StmtBlockDocObj(ctypes.Structure):
 
 @final
 class StmtBlockDoc(Doc):
-    """The native type ``script.printer.StmtBlockDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.StmtBlockDoc")
     Obj: ClassVar[Any] = StmtBlockDocObj
-    __match_args__ = ("source_paths", "stmts")
+    __match_args__ = ("stmts",)
 
     stmts: Final[ffi.Array[StmtDoc]] = _type_.field("stmts")
 
@@ -495,8 +434,6 @@ class StmtBlockDoc(Doc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.StmtDoc
 class StmtDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.StmtDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -505,8 +442,6 @@ class StmtDocObj(ctypes.Structure):
 
 
 class StmtDoc(Doc):
-    """The native type ``script.printer.StmtDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.StmtDoc")
     Obj: ClassVar[Any] = StmtDocObj
     __match_args__ = ("source_paths", "comment")
@@ -522,8 +457,6 @@ class StmtDoc(Doc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.AssertDoc
 class AssertDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.AssertDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -535,11 +468,9 @@ class AssertDocObj(ctypes.Structure):
 
 @final
 class AssertDoc(StmtDoc):
-    """The native type ``script.printer.AssertDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.AssertDoc")
     Obj: ClassVar[Any] = AssertDocObj
-    __match_args__ = ("source_paths", "comment", "test", "msg")
+    __match_args__ = ("test", "msg")
 
     test: Final[ExprDoc] = _type_.field("test")
     msg: Final[ExprDoc | None] = _type_.field("msg")
@@ -553,8 +484,6 @@ class AssertDoc(StmtDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.AssignDoc
 class AssignDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.AssignDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -567,11 +496,9 @@ class AssignDocObj(ctypes.Structure):
 
 @final
 class AssignDoc(StmtDoc):
-    """The native type ``script.printer.AssignDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.AssignDoc")
     Obj: ClassVar[Any] = AssignDocObj
-    __match_args__ = ("source_paths", "comment", "lhs", "rhs", "annotation")
+    __match_args__ = ("lhs", "rhs", "annotation")
 
     lhs: Final[ExprDoc] = _type_.field("lhs")
     rhs: Final[ExprDoc | None] = _type_.field("rhs")
@@ -588,8 +515,6 @@ class AssignDoc(StmtDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.BreakDoc
 class BreakDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.BreakDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -599,10 +524,9 @@ class BreakDocObj(ctypes.Structure):
 
 @final
 class BreakDoc(StmtDoc):
-    """The native type ``script.printer.BreakDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.BreakDoc")
     Obj: ClassVar[Any] = BreakDocObj
+    __match_args__ = ()
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -613,8 +537,6 @@ class BreakDoc(StmtDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.ClassDoc
 class ClassDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.ClassDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -627,11 +549,9 @@ class ClassDocObj(ctypes.Structure):
 
 @final
 class ClassDoc(StmtDoc):
-    """The native type ``script.printer.ClassDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.ClassDoc")
     Obj: ClassVar[Any] = ClassDocObj
-    __match_args__ = ("source_paths", "comment", "name", "decorators", "body")
+    __match_args__ = ("name", "decorators", "body")
 
     name: Final[IdDoc] = _type_.field("name")
     decorators: Final[ffi.Array[ExprDoc]] = _type_.field("decorators")
@@ -648,8 +568,6 @@ class ClassDoc(StmtDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.CommentDoc
 class CommentDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.CommentDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -659,10 +577,9 @@ class CommentDocObj(ctypes.Structure):
 
 @final
 class CommentDoc(StmtDoc):
-    """The native type ``script.printer.CommentDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.CommentDoc")
     Obj: ClassVar[Any] = CommentDocObj
+    __match_args__ = ()
 
     @_type_.constructor("function")
     def __init__(self, arg: str, /) -> None: ...
@@ -673,8 +590,6 @@ class CommentDoc(StmtDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.ContinueDoc
 class ContinueDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.ContinueDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -684,10 +599,9 @@ class ContinueDocObj(ctypes.Structure):
 
 @final
 class ContinueDoc(StmtDoc):
-    """The native type ``script.printer.ContinueDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.ContinueDoc")
     Obj: ClassVar[Any] = ContinueDocObj
+    __match_args__ = ()
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -698,8 +612,6 @@ class ContinueDoc(StmtDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.DocStringDoc
 class DocStringDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.DocStringDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -709,10 +621,9 @@ class DocStringDocObj(ctypes.Structure):
 
 @final
 class DocStringDoc(StmtDoc):
-    """The native type ``script.printer.DocStringDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.DocStringDoc")
     Obj: ClassVar[Any] = DocStringDocObj
+    __match_args__ = ()
 
     @_type_.constructor("function")
     def __init__(self, arg: str, /) -> None: ...
@@ -723,8 +634,6 @@ class DocStringDoc(StmtDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.ExprStmtDoc
 class ExprStmtDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.ExprStmtDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -735,11 +644,9 @@ class ExprStmtDocObj(ctypes.Structure):
 
 @final
 class ExprStmtDoc(StmtDoc):
-    """The native type ``script.printer.ExprStmtDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.ExprStmtDoc")
     Obj: ClassVar[Any] = ExprStmtDocObj
-    __match_args__ = ("source_paths", "comment", "expr")
+    __match_args__ = ("expr",)
 
     expr: Final[ExprDoc] = _type_.field("expr")
 
@@ -752,8 +659,6 @@ class ExprStmtDoc(StmtDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.ForDoc
 class ForDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.ForDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -766,11 +671,9 @@ class ForDocObj(ctypes.Structure):
 
 @final
 class ForDoc(StmtDoc):
-    """The native type ``script.printer.ForDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.ForDoc")
     Obj: ClassVar[Any] = ForDocObj
-    __match_args__ = ("source_paths", "comment", "lhs", "rhs", "body")
+    __match_args__ = ("lhs", "rhs", "body")
 
     lhs: Final[ExprDoc] = _type_.field("lhs")
     rhs: Final[ExprDoc] = _type_.field("rhs")
@@ -787,8 +690,6 @@ class ForDoc(StmtDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.FunctionDoc
 class FunctionDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.FunctionDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -804,20 +705,9 @@ class FunctionDocObj(ctypes.Structure):
 
 @final
 class FunctionDoc(StmtDoc):
-    """The native type ``script.printer.FunctionDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.FunctionDoc")
     Obj: ClassVar[Any] = FunctionDocObj
-    __match_args__ = (
-        "source_paths",
-        "comment",
-        "name",
-        "args",
-        "decorators",
-        "return_type",
-        "body",
-        "type_params",
-    )
+    __match_args__ = ("name", "args", "decorators", "return_type", "body", "type_params")
 
     name: Final[IdDoc] = _type_.field("name")
     args: Final[ffi.Array[AssignDoc]] = _type_.field("args")
@@ -844,8 +734,6 @@ class FunctionDoc(StmtDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.IfDoc
 class IfDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.IfDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -858,11 +746,9 @@ class IfDocObj(ctypes.Structure):
 
 @final
 class IfDoc(StmtDoc):
-    """The native type ``script.printer.IfDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.IfDoc")
     Obj: ClassVar[Any] = IfDocObj
-    __match_args__ = ("source_paths", "comment", "predicate", "then_branch", "else_branch")
+    __match_args__ = ("predicate", "then_branch", "else_branch")
 
     predicate: Final[ExprDoc] = _type_.field("predicate")
     then_branch: Final[ffi.Array[StmtDoc]] = _type_.field("then_branch")
@@ -879,8 +765,6 @@ class IfDoc(StmtDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.ReturnDoc
 class ReturnDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.ReturnDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -891,11 +775,9 @@ class ReturnDocObj(ctypes.Structure):
 
 @final
 class ReturnDoc(StmtDoc):
-    """The native type ``script.printer.ReturnDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.ReturnDoc")
     Obj: ClassVar[Any] = ReturnDocObj
-    __match_args__ = ("source_paths", "comment", "value")
+    __match_args__ = ("value",)
 
     value: Final[ExprDoc] = _type_.field("value")
 
@@ -908,8 +790,6 @@ class ReturnDoc(StmtDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.ScopeDoc
 class ScopeDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.ScopeDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -923,11 +803,9 @@ class ScopeDocObj(ctypes.Structure):
 
 @final
 class ScopeDoc(StmtDoc):
-    """The native type ``script.printer.ScopeDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.ScopeDoc")
     Obj: ClassVar[Any] = ScopeDocObj
-    __match_args__ = ("source_paths", "comment", "lhs", "rhs", "body", "allow_concise_scoping")
+    __match_args__ = ()
 
     lhs: Final[ExprDoc | None] = _type_.field("lhs")
     rhs: Final[ExprDoc] = _type_.field("rhs")
@@ -945,8 +823,6 @@ class ScopeDoc(StmtDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.WhileDoc
 class WhileDocObj(ctypes.Structure):
-    """Memory layout of ``script.printer.WhileDoc``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("source_paths", ctypes.c_void_p),
@@ -958,11 +834,9 @@ class WhileDocObj(ctypes.Structure):
 
 @final
 class WhileDoc(StmtDoc):
-    """The native type ``script.printer.WhileDoc``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.WhileDoc")
     Obj: ClassVar[Any] = WhileDocObj
-    __match_args__ = ("source_paths", "comment", "predicate", "body")
+    __match_args__ = ("predicate", "body")
 
     predicate: Final[ExprDoc] = _type_.field("predicate")
     body: Final[ffi.Array[StmtDoc]] = _type_.field("body")
@@ -976,17 +850,12 @@ class WhileDoc(StmtDoc):
 
 # tvm-ffi-stubgen(begin): object/script.printer.DocTranslator
 class DocTranslatorObj(ctypes.Structure):
-    """The header of ``script.printer.DocTranslator``.
-
-    The layout is opaque: it has hidden members or a vtable (40 of 64 bytes).
-    """
+    """The layout is opaque: it has hidden members or a vtable (40 of 64 bytes)."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 class DocTranslator(ffi.ObjectRef):
-    """The native type ``script.printer.DocTranslator``."""
-
     _type_ = _tvm_tirx_compiler.type("script.printer.DocTranslator")
     Obj: ClassVar[Any] = DocTranslatorObj
 
@@ -996,19 +865,16 @@ class DocTranslator(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): global/script.printer
 @_tvm_tirx_compiler.function("script.printer.DocSetSourcePaths")
-def DocSetSourcePaths(doc: Doc, arg: Sequence[ffi.AccessPath], /) -> None:
-    """Call ``script.printer.DocSetSourcePaths``."""
+def DocSetSourcePaths(doc: Doc, arg: Sequence[ffi.AccessPath], /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.printer.DocToPythonScript")
-def DocToPythonScript(doc: Doc, printer_config: script_PrinterConfig, /) -> str:
-    """Call ``script.printer.DocToPythonScript``."""
+def DocToPythonScript(doc: Doc, printer_config: script.PrinterConfig, /) -> str:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.ExprDocAttr")
 def ExprDocAttr(expr_doc: ExprDoc, arg: str, /) -> ExprDoc:
-    """Call ``script.printer.ExprDocAttr``."""
     ffi.native()
 
 
@@ -1016,67 +882,56 @@ def ExprDocAttr(expr_doc: ExprDoc, arg: str, /) -> ExprDoc:
 def ExprDocCall(
     expr_doc: ExprDoc, arg1: Sequence[ExprDoc], arg2: Sequence[str], arg3: Sequence[ExprDoc], /
 ) -> ExprDoc:
-    """Call ``script.printer.ExprDocCall``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.ExprDocIndex")
 def ExprDocIndex(expr_doc: ExprDoc, arg: Sequence[Doc], /) -> ExprDoc:
-    """Call ``script.printer.ExprDocIndex``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.LiteralDocBoolean")
 def LiteralDocBoolean(arg0: bool, arg1: ffi.AccessPath | None, /) -> LiteralDoc:
-    """Call ``script.printer.LiteralDocBoolean``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.LiteralDocFloat")
 def LiteralDocFloat(arg0: float, arg1: ffi.AccessPath | None, /) -> LiteralDoc:
-    """Call ``script.printer.LiteralDocFloat``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.LiteralDocInt")
 def LiteralDocInt(arg0: int, arg1: ffi.AccessPath | None, /) -> LiteralDoc:
-    """Call ``script.printer.LiteralDocInt``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.LiteralDocNone")
 def LiteralDocNone(arg: ffi.AccessPath | None, /) -> LiteralDoc:
-    """Call ``script.printer.LiteralDocNone``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.LiteralDocStr")
 def LiteralDocStr(arg0: str, arg1: ffi.AccessPath | None, /) -> LiteralDoc:
-    """Call ``script.printer.LiteralDocStr``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.PTXCallDocTranslate")
 def PTXCallDocTranslate() -> Any:
-    """Call ``script.printer.PTXCallDocTranslate``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.PrinterConfig")
-def PrinterConfig(arg: Mapping[str, Any], /) -> script_PrinterConfig:
-    """Call ``script.printer.PrinterConfig``."""
+def PrinterConfig(arg: Mapping[str, Any], /) -> script.PrinterConfig:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.Script")
-def Script(arg: ffi.ObjectLike, printer_config: script_PrinterConfig | None, /) -> str:
-    """Call ``script.printer.Script``."""
+def Script(arg: ffi.ObjectLike, printer_config: script.PrinterConfig | None, /) -> str:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.StmtDocSetComment")
-def StmtDocSetComment(stmt_doc: StmtDoc, arg: str | None, /) -> None:
-    """Call ``script.printer.StmtDocSetComment``."""
+def StmtDocSetComment(stmt_doc: StmtDoc, arg: str | None, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)

@@ -25,21 +25,16 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): object/target.Target
 class TargetObj(ctypes.Structure):
-    """The header of ``target.Target``.
-
-    The layout is opaque: it has hidden members or a vtable (16 of 88 bytes).
-    """
+    """The layout is opaque: it has hidden members or a vtable (16 of 88 bytes)."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 @final
 class Target(ffi.ObjectRef):
-    """The native type ``target.Target``."""
-
     _type_ = _tvm_tirx_compiler.type("target.Target")
     Obj: ClassVar[Any] = TargetObj
-    __match_args__ = ("kind", "tag", "keys", "attrs", "host")
+    __match_args__ = ()
 
     kind: Final[TargetKind] = _type_.field("kind")
     tag: Final[str] = _type_.field("tag")
@@ -56,18 +51,13 @@ class Target(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/target.TargetKind
 class TargetKindObj(ctypes.Structure):
-    """The header of ``target.TargetKind``.
-
-    The layout is opaque: it has hidden members or a vtable (96 of 152 bytes).
-    """
+    """The layout is opaque: it has hidden members or a vtable (96 of 152 bytes)."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 @final
 class TargetKind(ffi.ObjectRef):
-    """The native type ``target.TargetKind``."""
-
     _type_ = _tvm_tirx_compiler.type("target.TargetKind")
     Obj: ClassVar[Any] = TargetKindObj
     __match_args__ = ("name", "default_device_type", "default_keys")
@@ -88,77 +78,64 @@ class TargetKind(ffi.ObjectRef):
 # tvm-ffi-stubgen(begin): global/target
 @_tvm_tirx_compiler.function("target.ListTargetKindOptions")
 def ListTargetKindOptions(target_kind: TargetKind, /) -> ffi.Map[str, str]:
-    """Call ``target.ListTargetKindOptions``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.ListTargetKindOptionsFromName")
 def ListTargetKindOptionsFromName(arg: str, /) -> ffi.Map[str, str]:
-    """Call ``target.ListTargetKindOptionsFromName``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.ListTargetKinds")
 def ListTargetKinds() -> ffi.Array[str]:
-    """Call ``target.ListTargetKinds``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.TargetAsJSON")
 def TargetAsJSON(target: Target, /) -> str:
-    """Call ``target.TargetAsJSON``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.TargetCurrent")
 def TargetCurrent(arg: bool, /) -> Target | None:
-    """Call ``target.TargetCurrent``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.TargetEnterScope")
-def TargetEnterScope(target: Target, /) -> None:
-    """Call ``target.TargetEnterScope``."""
+def TargetEnterScope(target: Target, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("target.TargetExitScope")
-def TargetExitScope(target: Target, /) -> None:
-    """Call ``target.TargetExitScope``."""
+def TargetExitScope(target: Target, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("target.TargetExport")
 def TargetExport(target: Target, /) -> ffi.Map[str, Any]:
-    """Call ``target.TargetExport``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.TargetGetDeviceType")
 def TargetGetDeviceType(target: Target, /) -> int:
-    """Call ``target.TargetGetDeviceType``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.TargetGetFeature")
 def TargetGetFeature(target: Target, arg: str, /) -> Any:
-    """Call ``target.TargetGetFeature``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.TargetTagAddTag")
 def TargetTagAddTag(arg0: str, arg1: Mapping[str, Any], arg2: bool, /) -> Target:
-    """Call ``target.TargetTagAddTag``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.TargetTagListTags")
 def TargetTagListTags() -> ffi.Map[str, Target]:
-    """Call ``target.TargetTagListTags``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.WithHost")
 def WithHost(target0: Target, target1: Target | None, /) -> Target:
-    """Call ``target.WithHost``."""
     ffi.native()
 
 

@@ -11,8 +11,10 @@ from stubgen import ffi
 from .. import _package
 
 if TYPE_CHECKING:
-    from ..ir import IRModule
-    from . import Target
+    from .. import ir, target
+else:
+    ir = ffi.lazy_module("..ir", __package__)
+    target = ffi.lazy_module(".", __package__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -21,44 +23,37 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): global/target.build
 @_tvm_tirx_compiler.function("target.build.c")
-def c(ir_module: IRModule, target: Target, /) -> ffi.Module:
-    """Call ``target.build.c``."""
+def c(ir_module: ir.IRModule, target: target.Target, /) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.cuda")
-def cuda(ir_module: IRModule, target: Target, /) -> ffi.Module:
-    """Call ``target.build.cuda``."""
+def cuda(ir_module: ir.IRModule, target: target.Target, /) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.cuda_host")
-def cuda_host(ir_module: IRModule, target: Target, /) -> ffi.Module:
-    """Call ``target.build.cuda_host``."""
+def cuda_host(ir_module: ir.IRModule, target: target.Target, /) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.metal")
-def metal(ir_module: IRModule, target: Target, /) -> ffi.Module:
-    """Call ``target.build.metal``."""
+def metal(ir_module: ir.IRModule, target: target.Target, /) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.opencl")
-def opencl(ir_module: IRModule, target: Target, /) -> ffi.Module:
-    """Call ``target.build.opencl``."""
+def opencl(ir_module: ir.IRModule, target: target.Target, /) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.trn")
-def trn(ir_module: IRModule, target: Target, /) -> ffi.Module:
-    """Call ``target.build.trn``."""
+def trn(ir_module: ir.IRModule, target: target.Target, /) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.webgpu")
-def webgpu(ir_module: IRModule, target: Target, /) -> ffi.Module:
-    """Call ``target.build.webgpu``."""
+def webgpu(ir_module: ir.IRModule, target: target.Target, /) -> ffi.Module:
     ffi.native()
 
 

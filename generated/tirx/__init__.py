@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, ForwardRef, TypeAlias, final
 
 from stubgen import ffi
 
@@ -23,30 +23,21 @@ if TYPE_CHECKING:
     from . import tensor as tensor
     from . import transform as transform
     from . import trn as trn
-    from ..ir import (
-        DictAttrs,
-        Expr,
-        Location,
-        Op,
-        PrimType,
-        Range,
-        SeqStmt,
-        Stmt,
-        TensorLoad,
-        TensorRegion,
-        Var,
-    )
-    from ..runtime import MemoryScope
-    from ..sym import Analyzer, ConstraintContext
-    from ..target import Target
-    from ..transform import PassInfo
+    from .. import ir, runtime, sym, target as _target, transform as _transform
 
-    ExprLike: TypeAlias = "Expr | float | str"
-    SeqStmtLike: TypeAlias = "SeqStmt | Stmt | Sequence[Stmt]"
+    ExprLike: TypeAlias = "ir.Expr | float | str"
+    SeqStmtLike: TypeAlias = "ir.SeqStmt | ir.Stmt | Sequence[ir.Stmt]"
 else:
     __getattr__ = ffi.submodules(
         __name__, "analysis", "backend", "cuda", "intrinsics", "tensor", "transform", "trn"
     )
+    _target = ffi.lazy_module("..target", __package__)
+    _transform = ffi.lazy_module("..transform", __package__)
+    ir = ffi.lazy_module("..ir", __package__)
+    runtime = ffi.lazy_module("..runtime", __package__)
+    sym = ffi.lazy_module("..sym", __package__)
+    ExprLike = ForwardRef("ir.Expr | float | str", module=__name__)
+    SeqStmtLike = ForwardRef("ir.SeqStmt | ir.Stmt | Sequence[ir.Stmt]", module=__name__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -55,8 +46,6 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): object/tirx.Axis
 class AxisObj(ctypes.Structure):
-    """Memory layout of ``tirx.Axis``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("_int_index", ctypes.c_int64),
@@ -66,8 +55,6 @@ class AxisObj(ctypes.Structure):
 
 @final
 class Axis(ffi.Enum):
-    """The native type ``tirx.Axis``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.Axis")
     Obj: ClassVar[Any] = AxisObj
 
@@ -79,8 +66,6 @@ class Axis(ffi.Enum):
 
 # tvm-ffi-stubgen(begin): object/tirx.CallFFIKernelAttr
 class CallFFIKernelAttrObj(ctypes.Structure):
-    """Memory layout of ``tirx.CallFFIKernelAttr``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("launch_params", ctypes.c_void_p),
@@ -92,8 +77,6 @@ class CallFFIKernelAttrObj(ctypes.Structure):
 
 @final
 class CallFFIKernelAttr(Attrs):
-    """The native type ``tirx.CallFFIKernelAttr``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.CallFFIKernelAttr")
     Obj: ClassVar[Any] = CallFFIKernelAttrObj
     __match_args__ = ("launch_params", "launch_fields", "num_kernel_args", "kernel_attrs")
@@ -114,8 +97,6 @@ class CallFFIKernelAttr(Attrs):
 
 # tvm-ffi-stubgen(begin): object/tirx.DispatchContext
 class DispatchContextObj(ctypes.Structure):
-    """Memory layout of ``tirx.DispatchContext``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("target", ctypes.c_void_p),
@@ -133,8 +114,6 @@ class DispatchContextObj(ctypes.Structure):
 
 @final
 class DispatchContext(ffi.ObjectRef):
-    """The native type ``tirx.DispatchContext``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.DispatchContext")
     Obj: ClassVar[Any] = DispatchContextObj
     __match_args__ = (
@@ -150,24 +129,24 @@ class DispatchContext(ffi.ObjectRef):
         "scope_kind",
     )
 
-    target: Final[Target] = _type_.field("target")
+    target: Final[_target.Target] = _type_.field("target")
     thread_scope: Final[ThreadScope] = _type_.field("thread_scope")
-    launch_params: Final[ffi.Map[str, ffi.Array[Var | Expr]]] = _type_.field("launch_params")
-    var_range_map: Final[ffi.Map[Var, Range]] = _type_.field("var_range_map")
+    launch_params: Final[ffi.Map[str, ffi.Array[ir.Var | ir.Expr]]] = _type_.field("launch_params")
+    var_range_map: Final[ffi.Map[ir.Var, ir.Range]] = _type_.field("var_range_map")
     alloc_only: Final[bool] = _type_.field("alloc_only")
     callbacks: Final[ffi.Map[str, ffi.ObjectRef]] = _type_.field("callbacks")
     shared_state: Final[ffi.Map[str, ffi.ObjectRef]] = _type_.field("shared_state")
-    inter: Final[ffi.Map[str, ffi.Array[Expr]]] = _type_.field("inter")
-    intra: Final[ffi.Map[str, ffi.Array[Expr]]] = _type_.field("intra")
+    inter: Final[ffi.Map[str, ffi.Array[ir.Expr]]] = _type_.field("inter")
+    intra: Final[ffi.Map[str, ffi.Array[ir.Expr]]] = _type_.field("intra")
     scope_kind: Final[str] = _type_.field("scope_kind")
 
     @_type_.constructor("function")
     def __init__(
         self,
-        target: Target,
+        target: _target.Target,
         thread_scope: ThreadScope | str,
-        arg2: Mapping[str, Sequence[Var | ExprLike]],
-        arg3: Mapping[Var, Range],
+        arg2: Mapping[str, Sequence[ir.Var | ExprLike]],
+        arg3: Mapping[ir.Var, ir.Range],
         arg4: bool,
         arg5: Mapping[str, ffi.ObjectLike],
         arg6: Mapping[str, ffi.ObjectLike],
@@ -183,8 +162,6 @@ class DispatchContext(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/tirx.Function
 class FunctionObj(ctypes.Structure):
-    """Memory layout of ``tirx.Function``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -198,24 +175,22 @@ class FunctionObj(ctypes.Structure):
 
 @final
 class Function(BaseFunc):
-    """The native type ``tirx.Function``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.Function")
     Obj: ClassVar[Any] = FunctionObj
-    __match_args__ = ("loc", "ty", "attrs", "params", "ret_type", "body")
+    __match_args__ = ("params", "body")
 
-    params: Final[ffi.Array[Var]] = _type_.field("params")
-    ret_type: Final[Type] = _type_.field("ret_type")
-    body: Final[SeqStmt | None] = _type_.field("body")
+    params: Final[ffi.Array[ir.Var]] = _type_.field("params")
+    ret_type: Final[ir.Type] = _type_.field("ret_type")
+    body: Final[ir.SeqStmt | None] = _type_.field("body")
 
     @_type_.constructor("function")
     def __init__(
         self,
-        arg: Sequence[Var],
+        arg: Sequence[ir.Var],
         seq_stmt: SeqStmtLike | None,
-        type: Type,
-        dict_attrs: DictAttrs,
-        location: Location,
+        type: ir.Type,
+        dict_attrs: ir.DictAttrs,
+        location: ir.Location,
         /,
     ) -> None: ...
 
@@ -225,26 +200,21 @@ class Function(BaseFunc):
 
 # tvm-ffi-stubgen(begin): object/tirx.FunctionPass
 class FunctionPassObj(ctypes.Structure):
-    """The header of ``tirx.FunctionPass``.
-
-    The layout is opaque: it has hidden members or a vtable (16 of 48 bytes).
-    """
+    """The layout is opaque: it has hidden members or a vtable (16 of 48 bytes)."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 @final
 class FunctionPass(Pass):
-    """The native type ``tirx.FunctionPass``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.FunctionPass")
     Obj: ClassVar[Any] = FunctionPassObj
     __match_args__ = ("pass_info",)
 
-    pass_info: Final[PassInfo] = _type_.field("pass_info")
+    pass_info: Final[_transform.PassInfo] = _type_.field("pass_info")
 
     @_type_.constructor("automatic")
-    def __init__(self, pass_info: PassInfo) -> None: ...
+    def __init__(self, pass_info: _transform.PassInfo) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -252,8 +222,6 @@ class FunctionPass(Pass):
 
 # tvm-ffi-stubgen(begin): object/tirx.IndexMap
 class IndexMapObj(ctypes.Structure):
-    """Memory layout of ``tirx.IndexMap``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("initial_indices", ctypes.c_void_p),
@@ -264,19 +232,17 @@ class IndexMapObj(ctypes.Structure):
 
 @final
 class IndexMap(ffi.ObjectRef):
-    """The native type ``tirx.IndexMap``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.IndexMap")
     Obj: ClassVar[Any] = IndexMapObj
-    __match_args__ = ("initial_indices", "final_indices", "inverse_index_map")
+    __match_args__ = ("initial_indices", "final_indices")
 
-    initial_indices: Final[ffi.Array[Var]] = _type_.field("initial_indices")
-    final_indices: Final[ffi.Array[Expr]] = _type_.field("final_indices")
+    initial_indices: Final[ffi.Array[ir.Var]] = _type_.field("initial_indices")
+    final_indices: Final[ffi.Array[ir.Expr]] = _type_.field("final_indices")
     inverse_index_map: Final[ffi.ObjectRef | None] = _type_.field("inverse_index_map")
 
     @_type_.constructor("function")
     def __init__(
-        self, arg0: Sequence[Var], arg1: Sequence[ExprLike], index_map: IndexMap | None, /
+        self, arg0: Sequence[ir.Var], arg1: Sequence[ExprLike], index_map: IndexMap | None, /
     ) -> None: ...
 
 
@@ -285,8 +251,6 @@ class IndexMap(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/tirx.Iter
 class IterObj(ctypes.Structure):
-    """Memory layout of ``tirx.Iter``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("extent", ctypes.c_void_p),
@@ -297,14 +261,12 @@ class IterObj(ctypes.Structure):
 
 @final
 class Iter(ffi.ObjectRef):
-    """The native type ``tirx.Iter``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.Iter")
     Obj: ClassVar[Any] = IterObj
     __match_args__ = ("extent", "stride", "axis")
 
-    extent: Final[Expr] = _type_.field("extent")
-    stride: Final[Expr] = _type_.field("stride")
+    extent: Final[ir.Expr] = _type_.field("extent")
+    stride: Final[ir.Expr] = _type_.field("stride")
     axis: Final[Axis] = _type_.field("axis")
 
     @_type_.constructor("function")
@@ -316,17 +278,12 @@ class Iter(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/tirx.Layout
 class LayoutObj(ctypes.Structure):
-    """The header of ``tirx.Layout``.
-
-    The layout is opaque: its size is not registered.
-    """
+    """The layout is opaque: its size is not registered."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 class Layout(ffi.ObjectRef):
-    """The native type ``tirx.Layout``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.Layout")
     Obj: ClassVar[Any] = LayoutObj
 
@@ -336,8 +293,6 @@ class Layout(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/tirx.ComposeLayout
 class ComposeLayoutObj(ctypes.Structure):
-    """Memory layout of ``tirx.ComposeLayout``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("per_element", ctypes.c_int32),
@@ -352,19 +307,9 @@ class ComposeLayoutObj(ctypes.Structure):
 
 @final
 class ComposeLayout(Layout):
-    """The native type ``tirx.ComposeLayout``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.ComposeLayout")
     Obj: ClassVar[Any] = ComposeLayoutObj
-    __match_args__ = (
-        "per_element",
-        "swizzle_len",
-        "atom_len",
-        "swizzle_inner",
-        "inner_mask",
-        "outer_mask",
-        "tile_layout",
-    )
+    __match_args__ = ()
 
     per_element: Final[int] = _type_.field("per_element")
     swizzle_len: Final[int] = _type_.field("swizzle_len")
@@ -385,8 +330,6 @@ class ComposeLayout(Layout):
 
 # tvm-ffi-stubgen(begin): object/tirx.TileLayout
 class TileLayoutObj(ctypes.Structure):
-    """Memory layout of ``tirx.TileLayout``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("shard", ctypes.c_void_p),
@@ -397,15 +340,13 @@ class TileLayoutObj(ctypes.Structure):
 
 @final
 class TileLayout(Layout):
-    """The native type ``tirx.TileLayout``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.TileLayout")
     Obj: ClassVar[Any] = TileLayoutObj
     __match_args__ = ("shard", "replica", "offset")
 
     shard: Final[ffi.Array[Iter]] = _type_.field("shard")
     replica: Final[ffi.Array[Iter]] = _type_.field("replica")
-    offset: Final[ffi.Map[Axis, Expr]] = _type_.field("offset")
+    offset: Final[ffi.Map[Axis, ir.Expr]] = _type_.field("offset")
 
     @_type_.constructor("function")
     def __init__(
@@ -418,22 +359,17 @@ class TileLayout(Layout):
 
 # tvm-ffi-stubgen(begin): object/tirx.StructuralMutatorWithConstraintContext
 class StructuralMutatorWithConstraintContextObj(ctypes.Structure):
-    """The header of ``tirx.StructuralMutatorWithConstraintContext``.
-
-    The layout is opaque: it has a hidden member before the field constraints.
-    """
+    """The layout is opaque: it has a hidden member before the field constraints."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 class StructuralMutatorWithConstraintContext(ffi.StructuralMutator):
-    """The native type ``tirx.StructuralMutatorWithConstraintContext``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.StructuralMutatorWithConstraintContext")
     Obj: ClassVar[Any] = StructuralMutatorWithConstraintContextObj
-    __match_args__ = ("constraints",)
+    __match_args__ = ()
 
-    constraints: Final[ConstraintContext] = _type_.field("constraints")
+    constraints: Final[sym.ConstraintContext] = _type_.field("constraints")
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -444,22 +380,17 @@ class StructuralMutatorWithConstraintContext(ffi.StructuralMutator):
 
 # tvm-ffi-stubgen(begin): object/tirx.StructuralVisitorWithConstraintContext
 class StructuralVisitorWithConstraintContextObj(ctypes.Structure):
-    """The header of ``tirx.StructuralVisitorWithConstraintContext``.
-
-    The layout is opaque: it has a hidden member before the field constraints.
-    """
+    """The layout is opaque: it has a hidden member before the field constraints."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 class StructuralVisitorWithConstraintContext(ffi.StructuralVisitor):
-    """The native type ``tirx.StructuralVisitorWithConstraintContext``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.StructuralVisitorWithConstraintContext")
     Obj: ClassVar[Any] = StructuralVisitorWithConstraintContextObj
-    __match_args__ = ("constraints",)
+    __match_args__ = ()
 
-    constraints: Final[ConstraintContext] = _type_.field("constraints")
+    constraints: Final[sym.ConstraintContext] = _type_.field("constraints")
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -470,8 +401,6 @@ class StructuralVisitorWithConstraintContext(ffi.StructuralVisitor):
 
 # tvm-ffi-stubgen(begin): object/tirx.TensorMapType
 class TensorMapTypeObj(ctypes.Structure):
-    """Memory layout of ``tirx.TensorMapType``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -480,13 +409,12 @@ class TensorMapTypeObj(ctypes.Structure):
 
 @final
 class TensorMapType(Type):
-    """The native type ``tirx.TensorMapType``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.TensorMapType")
     Obj: ClassVar[Any] = TensorMapTypeObj
+    __match_args__ = ("loc",)
 
     @_type_.constructor("function")
-    def __init__(self, location: Location, /) -> None: ...
+    def __init__(self, location: ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -494,8 +422,6 @@ class TensorMapType(Type):
 
 # tvm-ffi-stubgen(begin): object/tirx.TensorType
 class TensorTypeObj(ctypes.Structure):
-    """Memory layout of ``tirx.TensorType``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("loc", ctypes.c_void_p),
@@ -509,15 +435,13 @@ class TensorTypeObj(ctypes.Structure):
 
 @final
 class TensorType(Type):
-    """The native type ``tirx.TensorType``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.TensorType")
     Obj: ClassVar[Any] = TensorTypeObj
-    __match_args__ = ("loc", "shape", "dtype", "scope", "data_alignment", "layout")
+    __match_args__ = ("shape", "dtype", "scope", "data_alignment", "layout", "loc")
 
-    shape: Final[ffi.Array[Expr]] = _type_.field("shape")
-    dtype: Final[PrimType] = _type_.field("dtype")
-    scope: Final[MemoryScope] = _type_.field("scope")
+    shape: Final[ffi.Array[ir.Expr]] = _type_.field("shape")
+    dtype: Final[ir.PrimType] = _type_.field("dtype")
+    scope: Final[runtime.MemoryScope] = _type_.field("scope")
     data_alignment: Final[int] = _type_.field("data_alignment")
     layout: Final[Layout | None] = _type_.field("layout")
 
@@ -525,11 +449,11 @@ class TensorType(Type):
     def __init__(
         self,
         arg0: Sequence[ExprLike],
-        prim_type: PrimType | ffi.DataType | str,
-        memory_scope: MemoryScope | str,
+        prim_type: ir.PrimType | ffi.DataType | str,
+        memory_scope: runtime.MemoryScope | str,
         arg3: int,
         layout: Layout | None,
-        location: Location,
+        location: ir.Location,
         /,
     ) -> None: ...
 
@@ -539,8 +463,6 @@ class TensorType(Type):
 
 # tvm-ffi-stubgen(begin): object/tirx.ThreadScope
 class ThreadScopeObj(ctypes.Structure):
-    """Memory layout of ``tirx.ThreadScope``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("_int_index", ctypes.c_int64),
@@ -550,8 +472,6 @@ class ThreadScopeObj(ctypes.Structure):
 
 @final
 class ThreadScope(ffi.Enum):
-    """The native type ``tirx.ThreadScope``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.ThreadScope")
     Obj: ClassVar[Any] = ThreadScopeObj
 
@@ -570,168 +490,145 @@ class ThreadScope(ffi.Enum):
 
 # tvm-ffi-stubgen(begin): global/tirx
 @_tvm_tirx_compiler.function("tirx.AsTensorRegion")
-def AsTensorRegion(tensor_region: TensorRegion | TensorLoad, /) -> TensorRegion:
-    """Call ``tirx.AsTensorRegion``."""
+def AsTensorRegion(tensor_region: ir.TensorRegion | ir.TensorLoad, /) -> ir.TensorRegion:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.AxisGet")
 def AxisGet(arg: str, /) -> Axis:
-    """Call ``tirx.AxisGet``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.AxisGetBackend")
 def AxisGetBackend(axis: Axis, /) -> str | None:
-    """Call ``tirx.AxisGetBackend``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.AxisGetScope")
 def AxisGetScope(axis: Axis, /) -> ThreadScope | None:
-    """Call ``tirx.AxisGetScope``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.AxisGetSubscope")
 def AxisGetSubscope(axis: Axis, /) -> ThreadScope | None:
-    """Call ``tirx.AxisGetSubscope``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.AxisIsMemoryAxis")
 def AxisIsMemoryAxis(axis: Axis, /) -> bool:
-    """Call ``tirx.AxisIsMemoryAxis``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.AxisIsThreadAxis")
 def AxisIsThreadAxis(axis: Axis, /) -> bool:
-    """Call ``tirx.AxisIsThreadAxis``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.ConfigureTensorInstruction")
-def ConfigureTensorInstruction(op: Op, func: Callable[..., Any], /) -> None:
-    """Call ``tirx.ConfigureTensorInstruction``."""
+def ConfigureTensorInstruction(op: ir.Op, func: Callable[..., Any], /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextAddAllocTensor")
 def DispatchContextAddAllocTensor(
     dispatch_context: DispatchContext,
-    var: Var,
+    var: ir.Var,
     arg2: Sequence[ExprLike],
     arg3: Mapping[str, Any],
     /,
-) -> None:
-    """Call ``tirx.DispatchContextAddAllocTensor``."""
+) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextAddInitStmt")
-def DispatchContextAddInitStmt(dispatch_context: DispatchContext, stmt: Stmt, arg: bool, /) -> None:
-    """Call ``tirx.DispatchContextAddInitStmt``."""
+def DispatchContextAddInitStmt(
+    dispatch_context: DispatchContext, stmt: ir.Stmt, arg: bool, /
+) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextAddPostTensorDefStmt")
 def DispatchContextAddPostTensorDefStmt(
-    dispatch_context: DispatchContext, var: Var, stmt: Stmt, /
-) -> None:
-    """Call ``tirx.DispatchContextAddPostTensorDefStmt``."""
+    dispatch_context: DispatchContext, var: ir.Var, stmt: ir.Stmt, /
+) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextSharedStateGet")
 def DispatchContextSharedStateGet(
     dispatch_context: DispatchContext, arg: str, /
 ) -> ffi.ObjectRef | None:
-    """Call ``tirx.DispatchContextSharedStateGet``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextSharedStateSet")
 def DispatchContextSharedStateSet(
     dispatch_context: DispatchContext, arg1: str, arg2: ffi.ObjectLike, /
-) -> None:
-    """Call ``tirx.DispatchContextSharedStateSet``."""
+) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.IndexMapInverse")
 def IndexMapInverse(
-    index_map: IndexMap, arg: Sequence[Range], analyzer: Analyzer | None, /
+    index_map: IndexMap, arg: Sequence[ir.Range], analyzer: sym.Analyzer | None, /
 ) -> IndexMap:
-    """Call ``tirx.IndexMapInverse``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.IndexMapMapIndices")
 def IndexMapMapIndices(
-    index_map: IndexMap, arg: Sequence[ExprLike], analyzer: Analyzer | None, /
-) -> ffi.Array[Expr]:
-    """Call ``tirx.IndexMapMapIndices``."""
+    index_map: IndexMap, arg: Sequence[ExprLike], analyzer: sym.Analyzer | None, /
+) -> ffi.Array[ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.IndexMapMapShape")
 def IndexMapMapShape(
-    index_map: IndexMap, arg: Sequence[ExprLike], analyzer: Analyzer | None, /
-) -> ffi.Array[Expr]:
-    """Call ``tirx.IndexMapMapShape``."""
+    index_map: IndexMap, arg: Sequence[ExprLike], analyzer: sym.Analyzer | None, /
+) -> ffi.Array[ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.IndexMapMapTensor")
 def IndexMapMapTensor(index_map: IndexMap, tensor: ffi.TensorLike, /) -> ffi.Tensor:
-    """Call ``tirx.IndexMapMapTensor``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.IndexMapNonSurjectiveInverse")
 def IndexMapNonSurjectiveInverse(
-    index_map: IndexMap, arg: Sequence[Range], analyzer: Analyzer | None, /
+    index_map: IndexMap, arg: Sequence[ir.Range], analyzer: sym.Analyzer | None, /
 ) -> ffi.Array[ffi.ObjectRef]:
-    """Call ``tirx.IndexMapNonSurjectiveInverse``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutApply")
-def LayoutApply(layout: Layout, arg: Sequence[ExprLike], /) -> ffi.Map[str, Expr]:
-    """Call ``tirx.LayoutApply``."""
+def LayoutApply(layout: Layout, arg: Sequence[ExprLike], /) -> ffi.Map[str, ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutApplyLinear")
-def LayoutApplyLinear(layout: Layout, expr: ExprLike, /) -> ffi.Map[str, Expr]:
-    """Call ``tirx.LayoutApplyLinear``."""
+def LayoutApplyLinear(layout: Layout, expr: ExprLike, /) -> ffi.Map[str, ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutApplyWithShape")
 def LayoutApplyWithShape(
     layout: Layout, arg1: Sequence[ExprLike], arg2: Sequence[ExprLike], /
-) -> ffi.Map[str, Expr]:
-    """Call ``tirx.LayoutApplyWithShape``."""
+) -> ffi.Map[str, ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutCanonicalize")
 def LayoutCanonicalize(layout: Layout, /) -> Layout:
-    """Call ``tirx.LayoutCanonicalize``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutCheckWellFormed")
-def LayoutCheckWellFormed(layout: Layout, /) -> None:
-    """Call ``tirx.LayoutCheckWellFormed``."""
+def LayoutCheckWellFormed(layout: Layout, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutGetSize")
-def LayoutGetSize(layout: Layout, arg: str | None, /) -> Expr:
-    """Call ``tirx.LayoutGetSize``."""
+def LayoutGetSize(layout: Layout, arg: str | None, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutGetSpan")
-def LayoutGetSpan(layout: Layout, arg: str | None, /) -> Expr:
-    """Call ``tirx.LayoutGetSpan``."""
+def LayoutGetSpan(layout: Layout, arg: str | None, /) -> ir.Expr:
     ffi.native()
 
 
@@ -739,31 +636,26 @@ def LayoutGetSpan(layout: Layout, arg: str | None, /) -> Expr:
 def LayoutTile(
     layout: Layout, tile_layout: TileLayout, arg2: Sequence[ExprLike], arg3: Sequence[ExprLike], /
 ) -> Layout:
-    """Call ``tirx.LayoutTile``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.RenewDef")
 def RenewDef(function: Function, /) -> Function:
-    """Call ``tirx.RenewDef``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.ScopeHigher")
 def ScopeHigher(thread_scope0: ThreadScope | str, thread_scope1: ThreadScope | str, /) -> bool:
-    """Call ``tirx.ScopeHigher``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.StructuralMapWithConstraintContext")
 def StructuralMapWithConstraintContext(arg0: Any, func: Callable[..., Any], arg2: bool, /) -> Any:
-    """Call ``tirx.StructuralMapWithConstraintContext``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.StructuralMutateWithConstraintContext")
 def StructuralMutateWithConstraintContext(arg: Any, func: Callable[..., Any], /) -> Any:
-    """Call ``tirx.StructuralMutateWithConstraintContext``."""
     ffi.native()
 
 
@@ -771,7 +663,6 @@ def StructuralMutateWithConstraintContext(arg: Any, func: Callable[..., Any], /)
 def StructuralMutatorWithConstraintContextDefaultMutate(
     structural_mutator_with_constraint_context: StructuralMutatorWithConstraintContext, arg: Any, /
 ) -> Any:
-    """Call ``tirx.StructuralMutatorWithConstraintContextDefaultMutate``."""
     ffi.native()
 
 
@@ -779,7 +670,6 @@ def StructuralMutatorWithConstraintContextDefaultMutate(
 def StructuralVisitWithConstraintContext(
     arg: Any, func: Callable[..., Any], /
 ) -> ffi.VisitInterrupt | None:
-    """Call ``tirx.StructuralVisitWithConstraintContext``."""
     ffi.native()
 
 
@@ -787,7 +677,6 @@ def StructuralVisitWithConstraintContext(
 def StructuralVisitorWithConstraintContextDefaultVisit(
     structural_visitor_with_constraint_context: StructuralVisitorWithConstraintContext, arg: Any, /
 ) -> ffi.VisitInterrupt | None:
-    """Call ``tirx.StructuralVisitorWithConstraintContextDefaultVisit``."""
     ffi.native()
 
 
@@ -795,49 +684,41 @@ def StructuralVisitorWithConstraintContextDefaultVisit(
 def StructuralWalkWithConstraintContext(
     arg0: Any, func: Callable[..., Any], arg2: bool, /
 ) -> ffi.VisitInterrupt | None:
-    """Call ``tirx.StructuralWalkWithConstraintContext``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.TensorIsScalar")
-def TensorIsScalar(var: Var, arg: bool, /) -> bool:
-    """Call ``tirx.TensorIsScalar``."""
+def TensorIsScalar(var: ir.Var, arg: bool, /) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.TensorTypeHasDefaultLayout")
-def TensorTypeHasDefaultLayout(tensor_type: TensorType, analyzer: Analyzer | None, /) -> bool:
-    """Call ``tirx.TensorTypeHasDefaultLayout``."""
+def TensorTypeHasDefaultLayout(tensor_type: TensorType, analyzer: sym.Analyzer | None, /) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.ThreadScopeGet")
 def ThreadScopeGet(arg: str, /) -> ThreadScope:
-    """Call ``tirx.ThreadScopeGet``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.ThreadScopeGetBackend")
 def ThreadScopeGetBackend(thread_scope: ThreadScope | str, /) -> str:
-    """Call ``tirx.ThreadScopeGetBackend``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.ThreadScopeGetLocalName")
 def ThreadScopeGetLocalName(thread_scope: ThreadScope | str, /) -> str:
-    """Call ``tirx.ThreadScopeGetLocalName``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.ThreadScopeGetRank")
 def ThreadScopeGetRank(thread_scope: ThreadScope | str, /) -> int:
-    """Call ``tirx.ThreadScopeGetRank``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.TileLayoutGetScope")
 def TileLayoutGetScope(tile_layout: TileLayout, /) -> ffi.Array[ThreadScope] | None:
-    """Call ``tirx.TileLayoutGetScope``."""
     ffi.native()
 
 
@@ -845,37 +726,31 @@ def TileLayoutGetScope(tile_layout: TileLayout, /) -> ffi.Array[ThreadScope] | N
 def TileLayoutGroup(
     tile_layout: TileLayout, arg: Sequence[ExprLike], /
 ) -> ffi.Array[TileLayout | ffi.Array[int]]:
-    """Call ``tirx.TileLayoutGroup``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.TileLayoutIsContiguous")
-def TileLayoutIsContiguous(tile_layout: TileLayout, analyzer: Analyzer | None, /) -> bool:
-    """Call ``tirx.TileLayoutIsContiguous``."""
+def TileLayoutIsContiguous(tile_layout: TileLayout, analyzer: sym.Analyzer | None, /) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.TileLayoutIsTrivial")
 def TileLayoutIsTrivial(tile_layout: TileLayout, /) -> bool:
-    """Call ``tirx.TileLayoutIsTrivial``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx._OpLogAddExp")
-def _OpLogAddExp(expr0: ExprLike, expr1: ExprLike, location: Location, /) -> Expr:
-    """Call ``tirx._OpLogAddExp``."""
+def _OpLogAddExp(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.gpu_thread_return")
-def gpu_thread_return(location: Location, /) -> Expr:
-    """Call ``tirx.gpu_thread_return``."""
+def gpu_thread_return(location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.reinterpret")
-def reinterpret(type: Type, expr: ExprLike, location: Location, /) -> Expr:
-    """Call ``tirx.reinterpret``."""
+def reinterpret(type: ir.Type, expr: ExprLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 

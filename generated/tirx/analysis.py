@@ -5,17 +5,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, ForwardRef, TypeAlias
 
 from stubgen import ffi
 
 from .. import _package
 
 if TYPE_CHECKING:
-    from ..ir import Expr, Var
-    from . import Function
+    from .. import ir, tirx
 
-    ExprLike: TypeAlias = "Expr | float | str"
+    ExprLike: TypeAlias = "ir.Expr | float | str"
+else:
+    ir = ffi.lazy_module("..ir", __package__)
+    tirx = ffi.lazy_module(".", __package__)
+    ExprLike = ForwardRef("ir.Expr | float | str", module=__name__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -25,31 +28,26 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 # tvm-ffi-stubgen(begin): global/tirx.analysis
 @_tvm_tirx_compiler.function("tirx.analysis.CheckWellFormed")
 def CheckWellFormed(arg0: ffi.ObjectLike, arg1: bool, /) -> bool:
-    """Call ``tirx.analysis.CheckWellFormed``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.analysis.DetectClipBound")
-def DetectClipBound(expr: ExprLike, arg: Sequence[Var], /) -> ffi.Array[Expr | None]:
-    """Call ``tirx.analysis.DetectClipBound``."""
+def DetectClipBound(expr: ExprLike, arg: Sequence[ir.Var], /) -> ffi.Array[ir.Expr | None]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.analysis.DetectLinearEquation")
-def DetectLinearEquation(expr: ExprLike, arg: Sequence[Var], /) -> ffi.Array[Expr]:
-    """Call ``tirx.analysis.DetectLinearEquation``."""
+def DetectLinearEquation(expr: ExprLike, arg: Sequence[ir.Var], /) -> ffi.Array[ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.analysis.UndefinedVars")
-def UndefinedVars(arg0: Any, arg1: Sequence[Var], /) -> ffi.Array[Var]:
-    """Call ``tirx.analysis.UndefinedVars``."""
+def UndefinedVars(arg0: Any, arg1: Sequence[ir.Var], /) -> ffi.Array[ir.Var]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.analysis.VerifyMemory")
-def VerifyMemory(function: Function, /) -> bool:
-    """Call ``tirx.analysis.VerifyMemory``."""
+def VerifyMemory(function: tirx.Function, /) -> bool:
     ffi.native()
 
 

@@ -20,8 +20,6 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): object/tirx.cuda.TCGen05InstrDescriptorAttrs
 class TCGen05InstrDescriptorAttrsObj(ctypes.Structure):
-    """Memory layout of ``tirx.cuda.TCGen05InstrDescriptorAttrs``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("d_dtype", ffi.AnyCell),
@@ -42,8 +40,6 @@ class TCGen05InstrDescriptorAttrsObj(ctypes.Structure):
 
 @final
 class TCGen05InstrDescriptorAttrs(Attrs):
-    """The native type ``tirx.cuda.TCGen05InstrDescriptorAttrs``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.cuda.TCGen05InstrDescriptorAttrs")
     Obj: ClassVar[Any] = TCGen05InstrDescriptorAttrsObj
     __match_args__ = (
@@ -100,8 +96,6 @@ class TCGen05InstrDescriptorAttrs(Attrs):
 
 # tvm-ffi-stubgen(begin): object/tirx.cuda.TCGen05InstrDescriptorBlockScaledAttrs
 class TCGen05InstrDescriptorBlockScaledAttrsObj(ctypes.Structure):
-    """Memory layout of ``tirx.cuda.TCGen05InstrDescriptorBlockScaledAttrs``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("d_dtype", ffi.AnyCell),
@@ -123,8 +117,6 @@ class TCGen05InstrDescriptorBlockScaledAttrsObj(ctypes.Structure):
 
 @final
 class TCGen05InstrDescriptorBlockScaledAttrs(Attrs):
-    """The native type ``tirx.cuda.TCGen05InstrDescriptorBlockScaledAttrs``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.cuda.TCGen05InstrDescriptorBlockScaledAttrs")
     Obj: ClassVar[Any] = TCGen05InstrDescriptorBlockScaledAttrsObj
     __match_args__ = (
@@ -184,8 +176,6 @@ class TCGen05InstrDescriptorBlockScaledAttrs(Attrs):
 
 # tvm-ffi-stubgen(begin): object/tirx.cuda.TensorMapEncodeTiledAttr
 class TensorMapEncodeTiledAttrObj(ctypes.Structure):
-    """Memory layout of ``tirx.cuda.TensorMapEncodeTiledAttr``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("descriptor_dtype", ffi.DLDataType),
@@ -200,8 +190,6 @@ class TensorMapEncodeTiledAttrObj(ctypes.Structure):
 
 @final
 class TensorMapEncodeTiledAttr(Attrs):
-    """The native type ``tirx.cuda.TensorMapEncodeTiledAttr``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.cuda.TensorMapEncodeTiledAttr")
     Obj: ClassVar[Any] = TensorMapEncodeTiledAttrObj
     __match_args__ = (
@@ -241,8 +229,7 @@ class TensorMapEncodeTiledAttr(Attrs):
 
 # tvm-ffi-stubgen(begin): global/tirx.cuda
 @_tvm_tirx_compiler.function("tirx.cuda.RegisterLayoutAxes")
-def RegisterLayoutAxes() -> None:
-    """Call ``tirx.cuda.RegisterLayoutAxes``."""
+def RegisterLayoutAxes() -> None: ...
 
 
 # tvm-ffi-stubgen(end)

@@ -15,7 +15,9 @@ from .. import _package
 from ..ir import Attrs
 
 if TYPE_CHECKING:
-    from . import ThreadScope
+    from .. import tirx
+else:
+    tirx = ffi.lazy_module(".", __package__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -24,8 +26,6 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): object/tirx.tensor.ScopeAttrs
 class ScopeAttrsObj(ctypes.Structure):
-    """Memory layout of ``tirx.tensor.ScopeAttrs``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("scope", ctypes.c_void_p),
@@ -34,16 +34,14 @@ class ScopeAttrsObj(ctypes.Structure):
 
 @final
 class ScopeAttrs(Attrs):
-    """The native type ``tirx.tensor.ScopeAttrs``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.tensor.ScopeAttrs")
     Obj: ClassVar[Any] = ScopeAttrsObj
     __match_args__ = ("scope",)
 
-    scope: Final[ThreadScope] = _type_.field("scope")
+    scope: Final[tirx.ThreadScope] = _type_.field("scope")
 
     @_type_.constructor("automatic")
-    def __init__(self, scope: ThreadScope | str) -> None: ...
+    def __init__(self, scope: tirx.ThreadScope | str) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -51,8 +49,6 @@ class ScopeAttrs(Attrs):
 
 # tvm-ffi-stubgen(begin): object/tirx.tensor.TrnAttrs
 class TrnAttrsObj(ctypes.Structure):
-    """Memory layout of ``tirx.tensor.TrnAttrs``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("scope", ctypes.c_void_p),
@@ -69,8 +65,6 @@ class TrnAttrsObj(ctypes.Structure):
 
 @final
 class TrnAttrs(Attrs):
-    """The native type ``tirx.tensor.TrnAttrs``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.tensor.TrnAttrs")
     Obj: ClassVar[Any] = TrnAttrsObj
     __match_args__ = (
@@ -85,7 +79,7 @@ class TrnAttrs(Attrs):
         "reverse1",
     )
 
-    scope: Final[ThreadScope] = _type_.field("scope")
+    scope: Final[tirx.ThreadScope] = _type_.field("scope")
     max_inst_size: Final[int | None] = _type_.field("max_inst_size")
     opcode: Final[str] = _type_.field("opcode")
     reduce_op: Final[str] = _type_.field("reduce_op")
@@ -98,7 +92,7 @@ class TrnAttrs(Attrs):
     @_type_.constructor("automatic")
     def __init__(
         self,
-        scope: ThreadScope | str,
+        scope: tirx.ThreadScope | str,
         max_inst_size: int | None = None,
         opcode: str = "",
         reduce_op: str = "sum",

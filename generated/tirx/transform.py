@@ -14,10 +14,12 @@ from stubgen import ffi
 from .. import _package
 
 if TYPE_CHECKING:
-    from ..ir import IRModule
-    from ..target import Target
-    from ..transform import Pass, PassContext, PassInfo
-    from . import Function, FunctionPass
+    from .. import ir, target, tirx, transform
+else:
+    ir = ffi.lazy_module("..ir", __package__)
+    target = ffi.lazy_module("..target", __package__)
+    tirx = ffi.lazy_module(".", __package__)
+    transform = ffi.lazy_module("..transform", __package__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -26,8 +28,6 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): object/tirx.transform.RemoveNoOpConfig
 class RemoveNoOpConfigObj(ctypes.Structure):
-    """Memory layout of ``tirx.transform.RemoveNoOpConfig``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("max_simplification_steps", ctypes.c_int64),
@@ -37,8 +37,6 @@ class RemoveNoOpConfigObj(ctypes.Structure):
 
 @final
 class RemoveNoOpConfig(ffi.ObjectRef):
-    """The native type ``tirx.transform.RemoveNoOpConfig``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.transform.RemoveNoOpConfig")
     Obj: ClassVar[Any] = RemoveNoOpConfigObj
     __match_args__ = ("max_simplification_steps", "ignore_profiler_call")
@@ -61,8 +59,6 @@ class RemoveNoOpConfig(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/tirx.transform.UnrollLoopConfig
 class UnrollLoopConfigObj(ctypes.Structure):
-    """Memory layout of ``tirx.transform.UnrollLoopConfig``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("auto_max_step", ctypes.c_int32),
@@ -75,8 +71,6 @@ class UnrollLoopConfigObj(ctypes.Structure):
 
 @final
 class UnrollLoopConfig(ffi.ObjectRef):
-    """The native type ``tirx.transform.UnrollLoopConfig``."""
-
     _type_ = _tvm_tirx_compiler.type("tirx.transform.UnrollLoopConfig")
     Obj: ClassVar[Any] = UnrollLoopConfigObj
     __match_args__ = (
@@ -114,190 +108,161 @@ class UnrollLoopConfig(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): global/tirx.transform
 @_tvm_tirx_compiler.function("tirx.transform.AnnotateEntryFunc")
-def AnnotateEntryFunc() -> Pass:
-    """Call ``tirx.transform.AnnotateEntryFunc``."""
+def AnnotateEntryFunc() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.BF16ComputeLegalize")
-def BF16ComputeLegalize() -> Pass:
-    """Call ``tirx.transform.BF16ComputeLegalize``."""
+def BF16ComputeLegalize() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.BF16StorageLegalize")
-def BF16StorageLegalize() -> Pass:
-    """Call ``tirx.transform.BF16StorageLegalize``."""
+def BF16StorageLegalize() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.BindTarget")
-def BindTarget(target: Target, /) -> Pass:
-    """Call ``tirx.transform.BindTarget``."""
+def BindTarget(target: target.Target, /) -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.CommonSubexprElim")
-def CommonSubexprElim() -> Pass:
-    """Call ``tirx.transform.CommonSubexprElim``."""
+def CommonSubexprElim() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.ConvertSSA")
-def ConvertSSA() -> Pass:
-    """Call ``tirx.transform.ConvertSSA``."""
+def ConvertSSA() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.CreateFunctionPass")
 def CreateFunctionPass(
-    func: Callable[[Function, IRModule, PassContext], Function | None], pass_info: PassInfo, /
-) -> FunctionPass:
-    """Call ``tirx.transform.CreateFunctionPass``."""
+    func: Callable[[tirx.Function, ir.IRModule, transform.PassContext], tirx.Function | None],
+    pass_info: transform.PassInfo,
+    /,
+) -> tirx.FunctionPass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.DecorateDeviceScope")
-def DecorateDeviceScope() -> Pass:
-    """Call ``tirx.transform.DecorateDeviceScope``."""
+def DecorateDeviceScope() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.FP8ComputeLegalize")
-def FP8ComputeLegalize(arg: str, /) -> Pass:
-    """Call ``tirx.transform.FP8ComputeLegalize``."""
+def FP8ComputeLegalize(arg: str, /) -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.FP8StorageLegalize")
-def FP8StorageLegalize() -> Pass:
-    """Call ``tirx.transform.FP8StorageLegalize``."""
+def FP8StorageLegalize() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.Filter")
-def Filter(func: Callable[[Function], bool], /) -> Pass:
-    """Call ``tirx.transform.Filter``."""
+def Filter(func: Callable[[tirx.Function], bool], /) -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.FlattenTensor")
-def FlattenTensor() -> Pass:
-    """Call ``tirx.transform.FlattenTensor``."""
+def FlattenTensor() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.ForceNarrowIndexToInt32")
-def ForceNarrowIndexToInt32() -> Pass:
-    """Call ``tirx.transform.ForceNarrowIndexToInt32``."""
+def ForceNarrowIndexToInt32() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.HoistIf")
-def HoistIf() -> Pass:
-    """Call ``tirx.transform.HoistIf``."""
+def HoistIf() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.LowerIntrin")
-def LowerIntrin() -> Pass:
-    """Call ``tirx.transform.LowerIntrin``."""
+def LowerIntrin() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.LowerTVMBuiltin")
-def LowerTVMBuiltin() -> Pass:
-    """Call ``tirx.transform.LowerTVMBuiltin``."""
+def LowerTVMBuiltin() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.LowerTensorLayouts")
-def LowerTensorLayouts() -> Pass:
-    """Call ``tirx.transform.LowerTensorLayouts``."""
+def LowerTensorLayouts() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.LowerThreadAllreduce")
-def LowerThreadAllreduce() -> Pass:
-    """Call ``tirx.transform.LowerThreadAllreduce``."""
+def LowerThreadAllreduce() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.MakePackedAPI")
-def MakePackedAPI() -> Pass:
-    """Call ``tirx.transform.MakePackedAPI``."""
+def MakePackedAPI() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.NarrowDataType")
-def NarrowDataType(arg: int, /) -> Pass:
-    """Call ``tirx.transform.NarrowDataType``."""
+def NarrowDataType(arg: int, /) -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.PointerValueTypeRewrite")
-def PointerValueTypeRewrite() -> Pass:
-    """Call ``tirx.transform.PointerValueTypeRewrite``."""
+def PointerValueTypeRewrite() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.RemoveNoOp")
-def RemoveNoOp() -> Pass:
-    """Call ``tirx.transform.RemoveNoOp``."""
+def RemoveNoOp() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.RenormalizeSplitPattern")
-def RenormalizeSplitPattern() -> Pass:
-    """Call ``tirx.transform.RenormalizeSplitPattern``."""
+def RenormalizeSplitPattern() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.SkipAssert")
-def SkipAssert() -> Pass:
-    """Call ``tirx.transform.SkipAssert``."""
+def SkipAssert() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.SplitHostDevice")
-def SplitHostDevice() -> Pass:
-    """Call ``tirx.transform.SplitHostDevice``."""
+def SplitHostDevice() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.StmtSimplify")
-def StmtSimplify() -> Pass:
-    """Call ``tirx.transform.StmtSimplify``."""
+def StmtSimplify() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.StorageRewrite")
-def StorageRewrite() -> Pass:
-    """Call ``tirx.transform.StorageRewrite``."""
+def StorageRewrite() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.TileDispatch")
-def TileDispatch() -> Pass:
-    """Call ``tirx.transform.TileDispatch``."""
+def TileDispatch() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.UnrollLoop")
-def UnrollLoop() -> Pass:
-    """Call ``tirx.transform.UnrollLoop``."""
+def UnrollLoop() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.VectorizeLoop")
-def VectorizeLoop(arg: bool, /) -> Pass:
-    """Call ``tirx.transform.VectorizeLoop``."""
+def VectorizeLoop(arg: bool, /) -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.transform.VerifyMemory")
-def VerifyMemory() -> Pass:
-    """Call ``tirx.transform.VerifyMemory``."""
+def VerifyMemory() -> transform.Pass:
     ffi.native()
 
 

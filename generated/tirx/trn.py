@@ -13,8 +13,7 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): global/tirx.trn
 @_tvm_tirx_compiler.function("tirx.trn.RegisterLayoutAxes")
-def RegisterLayoutAxes() -> None:
-    """Call ``tirx.trn.RegisterLayoutAxes``."""
+def RegisterLayoutAxes() -> None: ...
 
 
 # tvm-ffi-stubgen(end)

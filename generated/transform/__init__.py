@@ -15,9 +15,10 @@ from .. import _package
 
 if TYPE_CHECKING:
     from . import instrument as instrument
-    from ..ir import IRModule
+    from .. import ir
 else:
     __getattr__ = ffi.submodules(__name__, "instrument")
+    ir = ffi.lazy_module("..ir", __package__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -26,17 +27,12 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): object/transform.Pass
 class PassObj(ctypes.Structure):
-    """The header of ``transform.Pass``.
-
-    The layout is opaque: its size is not registered.
-    """
+    """The layout is opaque: its size is not registered."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 class Pass(ffi.ObjectRef):
-    """The native type ``transform.Pass``."""
-
     _type_ = _tvm_tirx_compiler.type("transform.Pass")
     Obj: ClassVar[Any] = PassObj
 
@@ -46,18 +42,13 @@ class Pass(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/transform.ModulePass
 class ModulePassObj(ctypes.Structure):
-    """The header of ``transform.ModulePass``.
-
-    The layout is opaque: it has hidden members or a vtable (16 of 48 bytes).
-    """
+    """The layout is opaque: it has hidden members or a vtable (16 of 48 bytes)."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 @final
 class ModulePass(Pass):
-    """The native type ``transform.ModulePass``."""
-
     _type_ = _tvm_tirx_compiler.type("transform.ModulePass")
     Obj: ClassVar[Any] = ModulePassObj
     __match_args__ = ("pass_info",)
@@ -73,21 +64,16 @@ class ModulePass(Pass):
 
 # tvm-ffi-stubgen(begin): object/transform.Sequential
 class SequentialObj(ctypes.Structure):
-    """The header of ``transform.Sequential``.
-
-    The layout is opaque: it has hidden members or a vtable (8 of 48 bytes).
-    """
+    """The layout is opaque: it has hidden members or a vtable (8 of 48 bytes)."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 @final
 class Sequential(Pass):
-    """The native type ``transform.Sequential``."""
-
     _type_ = _tvm_tirx_compiler.type("transform.Sequential")
     Obj: ClassVar[Any] = SequentialObj
-    __match_args__ = ("pass_info", "passes")
+    __match_args__ = ("passes",)
 
     pass_info: Final[PassInfo] = _type_.field("pass_info")
     passes: Final[ffi.Array[Pass]] = _type_.field("passes")
@@ -101,8 +87,6 @@ class Sequential(Pass):
 
 # tvm-ffi-stubgen(begin): object/transform.PassContext
 class PassContextObj(ctypes.Structure):
-    """Memory layout of ``transform.PassContext``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("opt_level", ctypes.c_int32),
@@ -115,11 +99,9 @@ class PassContextObj(ctypes.Structure):
 
 @final
 class PassContext(ffi.ObjectRef):
-    """The native type ``transform.PassContext``."""
-
     _type_ = _tvm_tirx_compiler.type("transform.PassContext")
     Obj: ClassVar[Any] = PassContextObj
-    __match_args__ = ("opt_level", "required_pass", "disabled_pass", "instruments", "config")
+    __match_args__ = ()
 
     opt_level: Final[int] = _type_.field("opt_level")
     required_pass: Final[ffi.Array[str]] = _type_.field("required_pass")
@@ -144,8 +126,6 @@ class PassContext(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/transform.PassInfo
 class PassInfoObj(ctypes.Structure):
-    """Memory layout of ``transform.PassInfo``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("opt_level", ctypes.c_int32),
@@ -155,8 +135,6 @@ class PassInfoObj(ctypes.Structure):
 
 @final
 class PassInfo(ffi.ObjectRef):
-    """The native type ``transform.PassInfo``."""
-
     _type_ = _tvm_tirx_compiler.type("transform.PassInfo")
     Obj: ClassVar[Any] = PassInfoObj
     __match_args__ = ("opt_level", "name")
@@ -173,17 +151,12 @@ class PassInfo(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/transform.PassInstrument
 class PassInstrumentObj(ctypes.Structure):
-    """The header of ``transform.PassInstrument``.
-
-    The layout is opaque: it has hidden members or a vtable (8 of 48 bytes).
-    """
+    """The layout is opaque: it has hidden members or a vtable (8 of 48 bytes)."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 class PassInstrument(ffi.ObjectRef):
-    """The native type ``transform.PassInstrument``."""
-
     _type_ = _tvm_tirx_compiler.type("transform.PassInstrument")
     Obj: ClassVar[Any] = PassInstrumentObj
     __match_args__ = ("name",)
@@ -196,9 +169,9 @@ class PassInstrument(ffi.ObjectRef):
         arg: str,
         func1: Callable[[], object],
         func2: Callable[[], object],
-        func3: Callable[[IRModule, PassInfo], bool],
-        func4: Callable[[IRModule, PassInfo], object],
-        func5: Callable[[IRModule, PassInfo], object],
+        func3: Callable[[ir.IRModule, PassInfo], bool],
+        func4: Callable[[ir.IRModule, PassInfo], object],
+        func5: Callable[[ir.IRModule, PassInfo], object],
         /,
     ) -> None: ...
 
@@ -208,19 +181,15 @@ class PassInstrument(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/transform.BasePassInstrument
 class BasePassInstrumentObj(ctypes.Structure):
-    """The header of ``transform.BasePassInstrument``.
-
-    The layout is opaque: its size is not registered.
-    """
+    """The layout is opaque: its size is not registered."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 class BasePassInstrument(PassInstrument):
-    """The native type ``transform.BasePassInstrument``."""
-
     _type_ = _tvm_tirx_compiler.type("transform.BasePassInstrument")
     Obj: ClassVar[Any] = BasePassInstrumentObj
+    __match_args__ = ("name",)
 
 
 # tvm-ffi-stubgen(end)
@@ -228,55 +197,46 @@ class BasePassInstrument(PassInstrument):
 
 # tvm-ffi-stubgen(begin): global/transform
 @_tvm_tirx_compiler.function("transform.EnterPassContext")
-def EnterPassContext(pass_context: PassContext, /) -> None:
-    """Call ``transform.EnterPassContext``."""
+def EnterPassContext(pass_context: PassContext, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("transform.ExitPassContext")
-def ExitPassContext(pass_context: PassContext, /) -> None:
-    """Call ``transform.ExitPassContext``."""
+def ExitPassContext(pass_context: PassContext, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("transform.GetCurrentPassContext")
 def GetCurrentPassContext() -> PassContext:
-    """Call ``transform.GetCurrentPassContext``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("transform.Info")
 def Info(*args: Any) -> Any:
-    """Call ``transform.Info``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("transform.ListConfigs")
 def ListConfigs() -> ffi.Map[str, ffi.Map[str, str]]:
-    """Call ``transform.ListConfigs``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("transform.MakeModulePass")
 def MakeModulePass(
-    func: Callable[[IRModule, PassContext], IRModule], pass_info: PassInfo, /
+    func: Callable[[ir.IRModule, PassContext], ir.IRModule], pass_info: PassInfo, /
 ) -> ModulePass:
-    """Call ``transform.MakeModulePass``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("transform.OverrideInstruments")
-def OverrideInstruments(pass_context: PassContext, arg: Sequence[PassInstrument], /) -> None:
-    """Call ``transform.OverrideInstruments``."""
+def OverrideInstruments(pass_context: PassContext, arg: Sequence[PassInstrument], /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("transform.PrintIR")
 def PrintIR(arg: str, /) -> Pass:
-    """Call ``transform.PrintIR``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("transform.RunPass")
-def RunPass(pass_: Pass, ir_module: IRModule, /) -> IRModule:
-    """Call ``transform.RunPass``."""
+def RunPass(pass_: Pass, ir_module: ir.IRModule, /) -> ir.IRModule:
     ffi.native()
 
 

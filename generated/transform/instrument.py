@@ -11,7 +11,9 @@ from stubgen import ffi
 from .. import _package
 
 if TYPE_CHECKING:
-    from . import BasePassInstrument
+    from .. import transform
+else:
+    transform = ffi.lazy_module(".", __package__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -20,14 +22,12 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): global/transform.instrument
 @_tvm_tirx_compiler.function("transform.instrument.MakePassTimingInstrument")
-def MakePassTimingInstrument() -> BasePassInstrument:
-    """Call ``transform.instrument.MakePassTimingInstrument``."""
+def MakePassTimingInstrument() -> transform.BasePassInstrument:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("transform.instrument.RenderTimePassProfiles")
 def RenderTimePassProfiles() -> str:
-    """Call ``transform.instrument.RenderTimePassProfiles``."""
     ffi.native()
 
 

@@ -1,1 +1,1 @@
-"""From schemas to Python: names, types and layout are decided, then templates print them."""
+"""From schemas to Python source. `pipeline` lists the passes in their order: start there."""

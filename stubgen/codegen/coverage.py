@@ -1,4 +1,4 @@
-"""What the packages make of each key in a catalog, and why."""
+"""For `list`: where each key of a catalog is bound, or why it is not, and how well."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stubgen.blocks.document import Document
-from stubgen.codegen.naming.names import namespace_of
-from stubgen.codegen.naming.package import Package
-from stubgen.codegen.planning.inventory import types_used_by
-from stubgen.codegen.views.type_hints import unknown_names
-from stubgen.problems import StubgenError
+from stubgen.codegen.identifiers import namespace_of
+from stubgen.codegen.inventory import types_used_by
+from stubgen.codegen.names import Names
+from stubgen.codegen.pipeline import settle_names
+from stubgen.codegen.types.hints import unknown_names
 from stubgen.schema.catalog import Catalog
 from stubgen.schema.layout import layout_of
 from stubgen.schema.model import Function, ObjectType
@@ -29,12 +29,10 @@ def coverage(catalog: Catalog, packages: Iterable[Sequence[Document]]) -> list[R
     places: dict[tuple[str, str], list[tuple[Path, str]]] = {}
     left_out: dict[str, str] = {}
     for documents in packages:
-        package = Package(catalog, documents)
-        if package.problems:
-            raise StubgenError(*package.problems)
-        for kind, key, path, name in _bound(package):
+        names = settle_names(catalog, documents)
+        for kind, key, path, name in _bound(names):
             places.setdefault((kind, key), []).append((path, name))
-        for key, binding in package.bindings.items():
+        for key, binding in names.bindings.items():
             if not binding.block.line:
                 left_out[key] = "`update` will add its block"
         for document in documents:
@@ -54,19 +52,19 @@ def coverage(catalog: Catalog, packages: Iterable[Sequence[Document]]) -> list[R
     return [row for row in rows if row.places or row.key not in catalog.builtin]
 
 
-def _bound(package: Package) -> Iterator[tuple[str, str, Path, str]]:
-    for key, binding in package.bindings.items():
+def _bound(names: Names) -> Iterator[tuple[str, str, Path, str]]:
+    for key, binding in names.bindings.items():
         if binding.block.line:
-            yield "type", key, binding.module.path, binding.name
-            if package.inventory.is_constructor(key):
-                yield "function", key, binding.module.path, f"{binding.name}.__init__"
-    for module in package.modules:
-        for block in module.blocks:
-            for function, name in module.functions.get(block.name, ()):
+            yield "type", key, binding.file.path, binding.name
+            if names.inventory.is_constructor(key):
+                yield "function", key, binding.file.path, f"{binding.name}.__init__"
+    for file in names.files:
+        for block in file.blocks:
+            for function, name in file.functions.get(block.name, ()):
                 if block.kind == "module":
-                    yield "export", f"{block.argument}:{function.name}", module.path, name
+                    yield "export", f"{block.argument}:{function.name}", file.path, name
                 else:
-                    yield "function", function.name, module.path, name
+                    yield "function", function.name, file.path, name
 
 
 def _notes(catalog: Catalog, item: ObjectType | Function) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Prints what the earlier stages decided."""
+"""The templates pass: prints what the earlier passes decided."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ import importlib
 
 import jinja2
 
+from stubgen.codegen.types.code import View
 
-def fill(template: str, **values: object) -> str:
-    """The text of ``templates/<template>.py.j2``, with one final line end unless it is empty."""
-    text = _environment().get_template(f"{template}.py.j2").render(values).strip("\n")
+
+def fill(view: View) -> str:
+    """A block's text: not indented, and with one final line end unless it is empty."""
+    text = _environment().get_template(f"{view.template}.py.j2").render(view.values).strip("\n")
     return f"{text}\n" if text else ""
 
 

@@ -30,6 +30,7 @@ class Target(NamedTuple):
     schemas: SchemaSet
     documents: tuple[Document, ...]
     selected: frozenset[Path]
+    runtime: Path | None
 
 
 class Discovery:
@@ -60,8 +61,11 @@ class Discovery:
             if _package_root(file, config) == root and (document := self._document(file)):
                 documents[document.path] = document
         tables = (config.packages[p] for p in (root, *root.parents) if p in config.packages)
-        schemas = self._schema_set(config, next(tables, PackageSettings()))
-        return Target(root, config, schemas, tuple(documents.values()), frozenset(selected))
+        package = next(tables, PackageSettings())
+        schemas = self._schema_set(config, package)
+        return Target(
+            root, config, schemas, (*documents.values(),), frozenset(selected), package.runtime
+        )
 
     def _schema_set(self, config: Config, package: PackageSettings) -> SchemaSet:
         """A folder other than the configured one is read whole if it lacks a package's schemas."""

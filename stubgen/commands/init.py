@@ -9,9 +9,11 @@ from pathlib import Path
 
 from stubgen.blocks.document import Document
 from stubgen.blocks.writing import Change, read_existing, write_all
-from stubgen.codegen.naming.names import namespace_of
-from stubgen.codegen.planning.scaffold import scaffold
-from stubgen.codegen.revising.revision import Revision, changes_for, find_revisions, hand_edits
+from stubgen.codegen.compare import Revision, hand_edits
+from stubgen.codegen.formatting import changes_for
+from stubgen.codegen.identifiers import namespace_of
+from stubgen.codegen.pipeline import find_revisions
+from stubgen.codegen.placement.scaffold import scaffold
 from stubgen.commands.discovery import Discovery
 from stubgen.commands.dump import library_schema_text
 from stubgen.config import (
@@ -63,7 +65,7 @@ def run(
     types = len(catalog.types.keys() - catalog.builtin)
     functions = len(catalog.functions.keys() - catalog.builtin)
     _progress(f"generating bindings (types: {types}, functions: {functions})")
-    revisions = find_revisions(catalog, plan.documents, config.checksum)
+    revisions = find_revisions(catalog, plan.documents, config.checksum, package.runtime)
     if problems := hand_edits(revisions):
         raise StubgenError(*problems)
 

@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from stubgen.blocks.source import split_lines
 from stubgen.blocks.writing import Change, write_all
-from stubgen.codegen.revising.revision import Revision, changes_for, find_revisions, hand_edits
+from stubgen.codegen.compare import Revision, hand_edits
+from stubgen.codegen.formatting import changes_for
+from stubgen.codegen.pipeline import find_revisions
 from stubgen.commands.discovery import Discovery, SchemaSet, Target
 from stubgen.config import black_settings, load_config
 from stubgen.problems import Problem, StubgenError, display_path
@@ -101,7 +103,9 @@ def _survey(paths: Sequence[Path], schemas: Path | None) -> _Survey:
                 catalogs[target.schemas] = None  # its problems are reported once
                 catalogs[target.schemas] = load_catalog(*target.schemas)
             if catalog := catalogs[target.schemas]:
-                found = find_revisions(catalog, target.documents, target.config.checksum)
+                found = find_revisions(
+                    catalog, target.documents, target.config.checksum, target.runtime
+                )
                 wanted = target.selected - broken
                 survey.packages.append((target, [r for r in found if r.document.path in wanted]))
         except StubgenError as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
@@ -123,6 +124,13 @@ class Library(NamedTuple):
     location: str
     needs: tuple[str, ...] = ()  # names of the libraries to load first, in order
     exports: tuple[Function, ...] = ()
+
+    def location_from(self, folder: os.PathLike[str]) -> str:
+        """The location as a file in that folder records it: with no absolute path."""
+        if not os.path.isabs(self.location):
+            return self.location
+        path = os.path.relpath(self.location, os.path.realpath(folder))
+        return path if "/" in path else f"./{path}"
 
 
 class Schema(NamedTuple):

@@ -6,6 +6,9 @@ import tempfile
 import textwrap
 from pathlib import Path
 
+from stubgen.blocks.reading import parse_document
+from stubgen.codegen.pipeline import find_revisions
+from stubgen.schema.catalog import load_catalog
 from tests.project import Project, block
 from tests.support import ROOT, run, run_python, succeed
 
@@ -61,8 +64,33 @@ def assert_tools_content(root, package, *scripts):
     assert checked.returncode == 0, checked.stdout
 
 
-def assert_any_module_first(root, package, then=""):
-    """Import each module first, in a process of its own; then the others; then run `then`."""
+TYPE_HINTS = """
+import inspect, typing
+
+def resolve(owner):
+    for value in [*vars(owner).values()]:
+        value = getattr(value, "__func__", value)
+        if getattr(value, "__module__", None) != module.__name__:
+            continue
+        if inspect.isclass(value) or hasattr(value, "__wrapped__"):
+            assert "ForwardRef" not in repr(typing.get_type_hints(value)), value
+        if inspect.isclass(value) and owner is module:
+            resolve(value)
+
+resolve(module)
+"""
+
+
+def assert_type_hints_resolve(root, package):
+    """For each class, method and wrapper, when nothing but its module has been imported."""
+    assert_any_module_first(root, package, alone=TYPE_HINTS)
+
+
+def assert_any_module_first(root, package, then="", alone=""):
+    """Import each module first, in a process of its own, and run `alone` on it as `module`.
+
+    Then import the others, and run `then`.
+    """
     folder = root / package
     paths = (path.relative_to(root).with_suffix("") for path in sorted(folder.rglob("*.py")))
     modules = [".".join(path.parts).removesuffix(".__init__") for path in paths]
@@ -71,11 +99,12 @@ def assert_any_module_first(root, package, then=""):
         from stubgen import ffi
 
         sys.dont_write_bytecode = False  # each module is imported many times
-        sys.pycache_prefix, then, *modules = sys.argv[1:]
+        sys.pycache_prefix, alone, then, *modules = sys.argv[1:]
         for first in modules:
             if os.fork() == 0:
                 try:
-                    for name in [first, *modules]:
+                    exec(alone, {"module": importlib.import_module(first)})
+                    for name in modules:
                         importlib.import_module(name)
                     exec(then, {})
                 except BaseException:
@@ -85,4 +114,13 @@ def assert_any_module_first(root, package, then=""):
             assert os.wait()[1] == 0, f"{first} cannot be imported first"
     """
     with tempfile.TemporaryDirectory() as cache:
-        run_python(code, cache, textwrap.dedent(then), *modules, cwd=root)
+        run_python(code, cache, alone, textwrap.dedent(then), *modules, cwd=root)
+
+
+def c_module(header):
+    """The source of a module that has just the block for this C header, before formatting."""
+    catalog = load_catalog(None)
+    catalog.headers = {"demo": header}
+    document = parse_document(Path("/demo.py"), (SECTION + block("c/demo")).encode())
+    (revision,) = find_revisions(catalog, [document], checksums=False)
+    return "".join(revision.texts.values())

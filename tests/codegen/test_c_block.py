@@ -11,11 +11,12 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from stubgen.codegen.views import c_block
+from stubgen.codegen.names.c_names import defined_names
 from stubgen.ffi import abi, cdecl
 from stubgen.schema.c import json_form as c_json
 from stubgen.schema.c.header import read_headers
 from stubgen.schema.c.model import BitField, Header, Member, Record
+from tests.codegen.helpers import c_module
 from tests.support import FIXTURES, ROOT, compile_library, package_dir, stubgen, succeed
 
 EVERYTHING = FIXTURES / "c_headers" / "everything.h"
@@ -24,8 +25,8 @@ EVERYTHING = FIXTURES / "c_headers" / "everything.h"
 def bindings(header):
     """The names that the block defines, after a trip through the schema file."""
     header = c_json.from_json(json.loads(c_json.header_text(header)), "demo.json")
-    names = {"_ctypes": ctypes, "_cdecl": cdecl}
-    exec(c_block.render("demo", header, "_ctypes", "_cdecl"), names)  # noqa: S102
+    names = {}
+    exec(c_module(header), names)  # noqa: S102
     return SimpleNamespace(**names)
 
 
@@ -166,8 +167,15 @@ def test_names_that_python_refuses_or_mangles(header, demo):
     assert demo.uses_under().under.a == 0
     assert (demo.clash, demo.struct_clash(5).a) == (ctypes.c_char, 5)
     assert demo.couple is demo.pair_t is demo.pair
-    expected = vars(demo).keys() - {"__builtins__", "__doc__", "_ctypes", "_cdecl"}
-    assert sorted(c_block.defined_names("demo", header)) == sorted(expected)
+    expected = vars(demo).keys() - {
+        "__builtins__",
+        "__doc__",
+        "ctypes",
+        "_ctypes",
+        "cdecl",
+        "_cdecl",
+    }
+    assert sorted(defined_names("demo", header)) == sorted(expected)
 
 
 def test_records_refer_to_themselves_and_to_later_ones(demo):

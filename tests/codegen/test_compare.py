@@ -1,7 +1,7 @@
 import pytest
 
 from stubgen.blocks.document import Block
-from stubgen.codegen.revising.compare import checksum, indented, same_meaning
+from stubgen.codegen.compare import checksum, indented, same_meaning
 
 FRESH = '''\
 import b

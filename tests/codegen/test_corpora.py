@@ -2,7 +2,7 @@
 
 import re
 
-from tests.codegen.helpers import assert_any_module_first, assert_tools_content, mypy
+from tests.codegen.helpers import assert_tools_content, assert_type_hints_resolve, mypy
 from tests.support import ROOT, TESTING_LIB, TVM_LIBS, lib_options, run_python, stubgen
 
 # Every class against the live registry: a wrong structure would warn, and a wrong base too.
@@ -36,7 +36,8 @@ def assert_sound(root, package, types):
     assert_tools_content(root, package)
     text = "".join(path.read_text() for path in (root / package).rglob("*.py"))
     assert not re.search(r"type: ignore(?!\[)|noqa(?!:)|mypy:", text)
-    assert_any_module_first(root, package)
+    assert not re.search(r'"""(The native type|Call|Memory layout of|The header of) ``', text)
+    assert_type_hints_resolve(root, package)
     assert int(run_python(AGREES_WITH_LIBRARY, package, cwd=root).stdout) == types
     return listed
 
@@ -55,7 +56,15 @@ def test_the_testing_library(tmp_path):
     assert (made.returncode, made.stderr) == (0, "")
     assert_sound(tmp_path, "bound", types=35)
     usage = "import bound\npair = bound.TestIntPair(1, 2)\ntotal: int = bound.add_one(pair.sum())\n"
-    run_python(usage + "assert total == 4", cwd=tmp_path)
+    checks = """
+assert total == 4
+match pair, bound.TestCxxAutoInitChild(1, 2, 3, child_kw_only=4):
+    case bound.TestIntPair(a, b), bound.TestCxxAutoInitChild(first, second, third):
+        assert (a, b, first, second, third) == (1, 2, 1, 2, 3)
+    case _:
+        raise AssertionError
+"""
+    run_python(usage + checks, cwd=tmp_path)
     wrong = [
         "bound.add_one('1')",
         "bound.add_one(arg=1)",
@@ -77,7 +86,19 @@ def test_tirx_as_committed(tmp_path):
         "scope = ir.PtrType(ir.PrimType('float32'), MemoryScope('shared')).scope\n"
         "total = generated.prim.Add(1, 2, ir.UnknownLoc())\n"
     )
-    checks = "assert scope is MemoryScope.shared and type(total.a) is ir.IntImm"
+    checks = """
+assert scope is MemoryScope.shared and type(total.a) is ir.IntImm
+prim, x = generated.prim, ir.Var("x", ir.PrimType("int32"), total.loc)
+match prim.Add(x, 1, total.loc), prim.Cast(ir.PrimType("int64"), x, total.loc):
+    case prim.Add(a, ir.IntImm(value=1)), prim.Cast(ty, value):
+        assert a.same_as(x) and ty.dtype == "int64" and value.same_as(x)
+    case _:
+        raise AssertionError
+for cls in vars(prim).values():
+    if isinstance(cls, type) and cls.__module__ == prim.__name__ and "_type_" in vars(cls):
+        own = tuple(name for name in cls.__annotations__ if name != "Obj")
+        assert cls is prim.Cast or cls.__match_args__ == (*own, "loc"), cls
+"""
     run_python(usage + checks, cwd=ROOT)
     wrong = [
         "ir.PrimType(32)",

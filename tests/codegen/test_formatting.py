@@ -6,9 +6,9 @@ import pytest
 
 from stubgen.blocks.document import Block
 from stubgen.blocks.reading import parse_document
-from stubgen.codegen.revising import formatting
-from stubgen.codegen.revising.compare import indented
-from stubgen.codegen.revising.revision import Revision, changes_for
+from stubgen.codegen import formatting
+from stubgen.codegen.compare import Revision, indented
+from stubgen.codegen.formatting import changes_for
 from stubgen.problems import StubgenError
 
 MODE = black.Mode()
@@ -92,7 +92,7 @@ def test_black_accepts_a_block_below_empty_ones():
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")  # pytest-xdist runs a thread
 def test_workers_give_the_same_result(monkeypatch):
-    fragments = [formatting.Fragment(text, "", False) for text in TEXTS]
-    alone = formatting.format_fragments(fragments, {})
+    empty = "".join(markers(number) for number in range(len(TEXTS)))
+    alone = filled(empty, *TEXTS)
     monkeypatch.setattr(formatting, "_PER_WORKER", 1)
-    assert formatting.format_fragments(fragments, {}) == alone
+    assert filled(empty, *TEXTS) == alone

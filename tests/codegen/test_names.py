@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stubgen.codegen.naming import names
-from stubgen.codegen.views import literals
+from stubgen.codegen import identifiers, literals
 
 TRICKY = st.lists(
     st.sampled_from(['"', '"""', "\\", "\n", " ", "\r", "\0", "{", "# tvm-ffi-stubgen(end)"])
@@ -32,11 +31,11 @@ TRICKY = st.lists(
     ],
 )
 def test_the_native_spelling_is_kept_where_python_allows(native, python):
-    assert names.identifier(native) == python
+    assert identifiers.identifier(native) == python
 
 
 def test_a_name_that_needs_no_change_goes_first():
-    assert names.claim_all(["from", "from_", "a-b", "a_b"], set()) == [
+    assert identifiers.claim_all(["from", "from_", "a-b", "a_b"], set()) == [
         "from__",
         "from_",
         "a_b_",
@@ -46,10 +45,10 @@ def test_a_name_that_needs_no_change_goes_first():
 
 @given(st.lists(st.text(max_size=4) | st.sampled_from(["if", "if_", "_", "__a_", "__a__"])))
 def test_claimed_names_are_distinct_and_parse_as_themselves(wanted):
-    chosen = names.claim_all(wanted, {"taken"})
+    chosen = identifiers.claim_all(wanted, {"taken"})
     assert len({*chosen, "taken"}) == len(wanted) + 1
     for name in chosen:
-        assert not keyword.iskeyword(name) and not names.is_special(name, "__")
+        assert not keyword.iskeyword(name) and not identifiers.is_special(name, "__")
         assert ast.parse(name, mode="eval").body.id == name
 
 

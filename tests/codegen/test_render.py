@@ -148,7 +148,7 @@ def test_hand_written_code_beside_the_blocks(tmp_path):
     overlay += declared("types", "zoo.Fox") + declared("types", "zoo.Pup", 'parent = "zoo.Fox"')
     overlay += "[libraries.zoo.exports.scale]\ndeclare = true\n"
     project = generate(tmp_path, files, overlay)
-    assert 'def lock(pens: "_Sequence[Path]") -> "Kitten":' in project.read("zoo/late.py")
+    assert 'def lock(pens: "_Sequence[Path]") -> "mine.Kitten":' in project.read("zoo/late.py")
     code = """
         import zoo
         from zoo import listed, mine, stated

@@ -5,9 +5,10 @@ import random
 import pytest
 
 from stubgen.blocks.writing import write_all
-from stubgen.codegen.planning.scaffold import scaffold
-from stubgen.codegen.revising.revision import changes_for, find_revisions
-from tests.codegen.helpers import assert_any_module_first, assert_tools_content
+from stubgen.codegen.formatting import changes_for
+from stubgen.codegen.pipeline import find_revisions
+from stubgen.codegen.placement.scaffold import scaffold
+from tests.codegen.helpers import assert_tools_content, assert_type_hints_resolve
 from tests.project import Project
 from tests.schema.helpers import catalog_of
 
@@ -71,7 +72,7 @@ def test_colliding_names_give_a_sound_package(tmp_path, seed):
     changes = changes_for(find_revisions(catalog, documents, checksums=False), {})
     write_all(change._replace(before=None) for change in changes)
     project.succeed("check", "bound")
-    assert_any_module_first(tmp_path, "bound")
+    assert_type_hints_resolve(tmp_path, "bound")
     assert_tools_content(tmp_path, "bound")
 
 

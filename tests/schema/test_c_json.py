@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stubgen.codegen.views import c_block
 from stubgen.problems import StubgenError
 from stubgen.schema.c import json_form as c_json
 from stubgen.schema.c.header import read_headers
 from stubgen.schema.forms.source import Source
+from tests.codegen.helpers import c_module
 from tests.support import FIXTURES
 
 
@@ -84,5 +84,4 @@ def test_a_damaged_schema_is_refused_or_gives_valid_python(header, random):
     except StubgenError as error:
         assert str(error).startswith("x.json:1: ")
     else:
-        imports = "import ctypes\nfrom stubgen.ffi import cdecl\n"
-        exec(imports + c_block.render("demo", damaged), {})  # noqa: S102
+        exec(c_module(damaged), {})  # noqa: S102

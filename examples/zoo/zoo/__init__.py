@@ -25,8 +25,6 @@ _zoo = _package.library("../build/libzoo.so")
 
 # tvm-ffi-stubgen(begin): object/zoo.Diet
 class DietObj(ctypes.Structure):
-    """Memory layout of ``zoo.Diet``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("_int_index", ctypes.c_int64),
@@ -53,8 +51,6 @@ class Animal(ffi.ObjectRef):
 
     # tvm-ffi-stubgen(begin): object/zoo.Animal
     class Obj(ctypes.Structure):
-        """Memory layout of ``zoo.Animal``."""
-
         _fields_ = (
             ("_header_", ffi.ObjectHeader),
             ("name", ffi.AnyCell),

@@ -19,7 +19,6 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 # tvm-ffi-stubgen(begin): global/codegen.llvm.canonicalize_target
 @_tvm_tirx_compiler.function("codegen.llvm.canonicalize_target.default")
 def default(arg: Mapping[str, Any], /) -> ffi.Map[str, Any]:
-    """Call ``codegen.llvm.canonicalize_target.default``."""
     ffi.native()
 
 

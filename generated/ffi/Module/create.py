@@ -12,7 +12,9 @@ from stubgen import ffi
 from ... import _package
 
 if TYPE_CHECKING:
-    from ...runtime import FunctionInfo
+    from ... import runtime
+else:
+    runtime = ffi.lazy_module("...runtime", __package__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -22,25 +24,26 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 # tvm-ffi-stubgen(begin): global/ffi.Module.create
 @_tvm_tirx_compiler.function("ffi.Module.create.cuda_fallback")
 def cuda_fallback(
-    arg0: bytes, arg1: str, arg2: Mapping[str, FunctionInfo], arg3: Mapping[str, str], /
+    arg0: bytes, arg1: str, arg2: Mapping[str, runtime.FunctionInfo], arg3: Mapping[str, str], /
 ) -> ffi.Module:
-    """Call ``ffi.Module.create.cuda_fallback``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ffi.Module.create.hexagon_fallback")
 def hexagon_fallback(
-    arg0: bytes, arg1: str, arg2: Mapping[str, FunctionInfo], arg3: Mapping[str, str | bytes], /
+    arg0: bytes,
+    arg1: str,
+    arg2: Mapping[str, runtime.FunctionInfo],
+    arg3: Mapping[str, str | bytes],
+    /,
 ) -> ffi.Module:
-    """Call ``ffi.Module.create.hexagon_fallback``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ffi.Module.create.rocm_fallback")
 def rocm_fallback(
-    arg0: bytes, arg1: str, arg2: Mapping[str, FunctionInfo], arg3: Mapping[str, str], /
+    arg0: bytes, arg1: str, arg2: Mapping[str, runtime.FunctionInfo], arg3: Mapping[str, str], /
 ) -> ffi.Module:
-    """Call ``ffi.Module.create.rocm_fallback``."""
     ffi.native()
 
 

@@ -17,13 +17,11 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 # tvm-ffi-stubgen(begin): global/ffi.Module.load_from_bytes
 @_tvm_tirx_compiler.function("ffi.Module.load_from_bytes.c")
 def c(arg: bytes, /) -> ffi.Module:
-    """Call ``ffi.Module.load_from_bytes.c``."""
     ffi.native()
 
 
 @_tvm_runtime.function("ffi.Module.load_from_bytes.static_library")
 def static_library(arg: bytes, /) -> ffi.Module:
-    """Call ``ffi.Module.load_from_bytes.static_library``."""
     ffi.native()
 
 

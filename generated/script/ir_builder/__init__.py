@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, ForwardRef, TypeAlias, final
 
 from stubgen import ffi
 
@@ -16,25 +16,13 @@ from ... import _package
 if TYPE_CHECKING:
     from . import ir as ir
     from . import tirx as tirx
-    from ...ir import (
-        BaseFunc,
-        Call,
-        DictAttrs,
-        Expr,
-        GlobalInfo,
-        GlobalVar,
-        Location,
-        Op,
-        PrimType,
-        Range,
-        Stmt,
-        StringImm,
-        Var,
-    )
+    from ... import ir as _ir
 
-    ExprLike: TypeAlias = "Expr | float | str"
+    ExprLike: TypeAlias = "_ir.Expr | float | str"
 else:
     __getattr__ = ffi.submodules(__name__, "ir", "tirx")
+    _ir = ffi.lazy_module("...ir", __package__)
+    ExprLike = ForwardRef("_ir.Expr | float | str", module=__name__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -43,21 +31,16 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.IRBuilder
 class IRBuilderObj(ctypes.Structure):
-    """The header of ``script.ir_builder.IRBuilder``.
-
-    The layout is opaque: it has hidden members or a vtable (24 of 64 bytes).
-    """
+    """The layout is opaque: it has hidden members or a vtable (24 of 64 bytes)."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 @final
 class IRBuilder(ffi.ObjectRef):
-    """The native type ``script.ir_builder.IRBuilder``."""
-
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.IRBuilder")
     Obj: ClassVar[Any] = IRBuilderObj
-    __match_args__ = ("frames", "result")
+    __match_args__ = ()
 
     frames: Final[ffi.Array[IRBuilderFrame]] = _type_.field("frames")
     result: Final[ffi.ObjectRef | None] = _type_.field("result")
@@ -71,25 +54,20 @@ class IRBuilder(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.IRBuilderFrame
 class IRBuilderFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.IRBuilderFrame``.
-
-    The layout is opaque: it has a hidden member before the field loc.
-    """
+    """The layout is opaque: it has a hidden member before the field loc."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 class IRBuilderFrame(ffi.ObjectRef):
-    """The native type ``script.ir_builder.IRBuilderFrame``."""
-
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.IRBuilderFrame")
     Obj: ClassVar[Any] = IRBuilderFrameObj
     __match_args__ = ("loc",)
 
-    loc: Final[Location] = _type_.field("loc")
+    loc: Final[_ir.Location] = _type_.field("loc")
 
     @_type_.constructor("automatic")
-    def __init__(self, loc: Location) -> None: ...
+    def __init__(self, loc: _ir.Location) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -97,35 +75,30 @@ class IRBuilderFrame(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.IRModuleFrame
 class IRModuleFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.IRModuleFrame``.
-
-    The layout is opaque: it has a hidden member before the field loc.
-    """
+    """The layout is opaque: it has a hidden member before the field loc."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 @final
 class IRModuleFrame(IRBuilderFrame):
-    """The native type ``script.ir_builder.IRModuleFrame``."""
-
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.IRModuleFrame")
     Obj: ClassVar[Any] = IRModuleFrameObj
     __match_args__ = ("loc", "global_vars", "functions", "attrs", "global_infos")
 
-    global_vars: Final[ffi.Map[str, GlobalVar]] = _type_.field("global_vars")
-    functions: Final[ffi.Map[GlobalVar, BaseFunc]] = _type_.field("functions")
+    global_vars: Final[ffi.Map[str, _ir.GlobalVar]] = _type_.field("global_vars")
+    functions: Final[ffi.Map[_ir.GlobalVar, _ir.BaseFunc]] = _type_.field("functions")
     attrs: Final[ffi.Map[str, Any]] = _type_.field("attrs")
-    global_infos: Final[ffi.Map[str, ffi.Array[GlobalInfo]]] = _type_.field("global_infos")
+    global_infos: Final[ffi.Map[str, ffi.Array[_ir.GlobalInfo]]] = _type_.field("global_infos")
 
     @_type_.constructor("automatic")
     def __init__(
         self,
-        loc: Location,
-        global_vars: Mapping[str, GlobalVar],
-        functions: Mapping[GlobalVar, BaseFunc],
+        loc: _ir.Location,
+        global_vars: Mapping[str, _ir.GlobalVar],
+        functions: Mapping[_ir.GlobalVar, _ir.BaseFunc],
         attrs: Mapping[str, Any],
-        global_infos: Mapping[str, Sequence[GlobalInfo]],
+        global_infos: Mapping[str, Sequence[_ir.GlobalInfo]],
     ) -> None: ...
 
 
@@ -134,25 +107,20 @@ class IRModuleFrame(IRBuilderFrame):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.StmtFrame
 class StmtFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.StmtFrame``.
-
-    The layout is opaque: it has a hidden member before the field loc.
-    """
+    """The layout is opaque: it has a hidden member before the field loc."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 class StmtFrame(IRBuilderFrame):
-    """The native type ``script.ir_builder.StmtFrame``."""
-
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.StmtFrame")
     Obj: ClassVar[Any] = StmtFrameObj
     __match_args__ = ("loc", "stmts")
 
-    stmts: Final[ffi.Array[Stmt]] = _type_.field("stmts")
+    stmts: Final[ffi.Array[_ir.Stmt]] = _type_.field("stmts")
 
     @_type_.constructor("automatic")
-    def __init__(self, loc: Location, stmts: Sequence[Stmt]) -> None: ...
+    def __init__(self, loc: _ir.Location, stmts: Sequence[_ir.Stmt]) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -160,34 +128,29 @@ class StmtFrame(IRBuilderFrame):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.AssertFrame
 class AssertFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.AssertFrame``.
-
-    The layout is opaque: it has a hidden member before the field loc.
-    """
+    """The layout is opaque: it has a hidden member before the field loc."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 @final
 class AssertFrame(StmtFrame):
-    """The native type ``script.ir_builder.AssertFrame``."""
-
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.AssertFrame")
     Obj: ClassVar[Any] = AssertFrameObj
     __match_args__ = ("loc", "stmts", "condition", "error_kind", "message_parts")
 
-    condition: Final[Expr] = _type_.field("condition")
-    error_kind: Final[StringImm] = _type_.field("error_kind")
-    message_parts: Final[ffi.Array[StringImm]] = _type_.field("message_parts")
+    condition: Final[_ir.Expr] = _type_.field("condition")
+    error_kind: Final[_ir.StringImm] = _type_.field("error_kind")
+    message_parts: Final[ffi.Array[_ir.StringImm]] = _type_.field("message_parts")
 
     @_type_.constructor("automatic")
     def __init__(
         self,
-        loc: Location,
-        stmts: Sequence[Stmt],
+        loc: _ir.Location,
+        stmts: Sequence[_ir.Stmt],
         condition: ExprLike,
-        error_kind: StringImm | str,
-        message_parts: Sequence[StringImm | str],
+        error_kind: _ir.StringImm | str,
+        message_parts: Sequence[_ir.StringImm | str],
     ) -> None: ...
 
 
@@ -196,23 +159,19 @@ class AssertFrame(StmtFrame):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.ElseFrame
 class ElseFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.ElseFrame``.
-
-    The layout is opaque: it has a hidden member before the field loc.
-    """
+    """The layout is opaque: it has a hidden member before the field loc."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 @final
 class ElseFrame(StmtFrame):
-    """The native type ``script.ir_builder.ElseFrame``."""
-
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.ElseFrame")
     Obj: ClassVar[Any] = ElseFrameObj
+    __match_args__ = ("loc", "stmts")
 
     @_type_.constructor("automatic")
-    def __init__(self, loc: Location, stmts: Sequence[Stmt]) -> None: ...
+    def __init__(self, loc: _ir.Location, stmts: Sequence[_ir.Stmt]) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -220,28 +179,27 @@ class ElseFrame(StmtFrame):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.ForFrame
 class ForFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.ForFrame``.
-
-    The layout is opaque: it has a hidden member before the field loc.
-    """
+    """The layout is opaque: it has a hidden member before the field loc."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 @final
 class ForFrame(StmtFrame):
-    """The native type ``script.ir_builder.ForFrame``."""
-
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.ForFrame")
     Obj: ClassVar[Any] = ForFrameObj
     __match_args__ = ("loc", "stmts", "vars", "doms")
 
-    vars: Final[ffi.Array[Var]] = _type_.field("vars")
-    doms: Final[ffi.Array[Range]] = _type_.field("doms")
+    vars: Final[ffi.Array[_ir.Var]] = _type_.field("vars")
+    doms: Final[ffi.Array[_ir.Range]] = _type_.field("doms")
 
     @_type_.constructor("automatic")
     def __init__(
-        self, loc: Location, stmts: Sequence[Stmt], vars: Sequence[Var], doms: Sequence[Range]
+        self,
+        loc: _ir.Location,
+        stmts: Sequence[_ir.Stmt],
+        vars: Sequence[_ir.Var],
+        doms: Sequence[_ir.Range],
     ) -> None: ...
 
 
@@ -250,34 +208,29 @@ class ForFrame(StmtFrame):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.IfFrame
 class IfFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.IfFrame``.
-
-    The layout is opaque: it has a hidden member before the field loc.
-    """
+    """The layout is opaque: it has a hidden member before the field loc."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 @final
 class IfFrame(StmtFrame):
-    """The native type ``script.ir_builder.IfFrame``."""
-
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.IfFrame")
     Obj: ClassVar[Any] = IfFrameObj
     __match_args__ = ("loc", "stmts", "condition", "then_stmts", "else_stmts")
 
-    condition: Final[Expr] = _type_.field("condition")
-    then_stmts: Final[ffi.Array[Stmt] | None] = _type_.field("then_stmts")
-    else_stmts: Final[ffi.Array[Stmt] | None] = _type_.field("else_stmts")
+    condition: Final[_ir.Expr] = _type_.field("condition")
+    then_stmts: Final[ffi.Array[_ir.Stmt] | None] = _type_.field("then_stmts")
+    else_stmts: Final[ffi.Array[_ir.Stmt] | None] = _type_.field("else_stmts")
 
     @_type_.constructor("automatic")
     def __init__(
         self,
-        loc: Location,
-        stmts: Sequence[Stmt],
+        loc: _ir.Location,
+        stmts: Sequence[_ir.Stmt],
         condition: ExprLike,
-        then_stmts: Sequence[Stmt] | None,
-        else_stmts: Sequence[Stmt] | None,
+        then_stmts: Sequence[_ir.Stmt] | None,
+        else_stmts: Sequence[_ir.Stmt] | None,
     ) -> None: ...
 
 
@@ -286,36 +239,31 @@ class IfFrame(StmtFrame):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.RegionFrame
 class RegionFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.RegionFrame``.
-
-    The layout is opaque: it has a hidden member before the field loc.
-    """
+    """The layout is opaque: it has a hidden member before the field loc."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 @final
 class RegionFrame(StmtFrame):
-    """The native type ``script.ir_builder.RegionFrame``."""
-
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.RegionFrame")
     Obj: ClassVar[Any] = RegionFrameObj
     __match_args__ = ("loc", "stmts", "op", "args", "body_params", "attrs")
 
-    op: Final[Op] = _type_.field("op")
-    args: Final[ffi.Array[Expr]] = _type_.field("args")
-    body_params: Final[ffi.Array[Var]] = _type_.field("body_params")
-    attrs: Final[DictAttrs] = _type_.field("attrs")
+    op: Final[_ir.Op] = _type_.field("op")
+    args: Final[ffi.Array[_ir.Expr]] = _type_.field("args")
+    body_params: Final[ffi.Array[_ir.Var]] = _type_.field("body_params")
+    attrs: Final[_ir.DictAttrs] = _type_.field("attrs")
 
     @_type_.constructor("automatic")
     def __init__(
         self,
-        loc: Location,
-        stmts: Sequence[Stmt],
-        op: Op,
+        loc: _ir.Location,
+        stmts: Sequence[_ir.Stmt],
+        op: _ir.Op,
         args: Sequence[ExprLike],
-        body_params: Sequence[Var],
-        attrs: DictAttrs,
+        body_params: Sequence[_ir.Var],
+        attrs: _ir.DictAttrs,
     ) -> None: ...
 
 
@@ -324,23 +272,19 @@ class RegionFrame(StmtFrame):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.ThenFrame
 class ThenFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.ThenFrame``.
-
-    The layout is opaque: it has a hidden member before the field loc.
-    """
+    """The layout is opaque: it has a hidden member before the field loc."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 @final
 class ThenFrame(StmtFrame):
-    """The native type ``script.ir_builder.ThenFrame``."""
-
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.ThenFrame")
     Obj: ClassVar[Any] = ThenFrameObj
+    __match_args__ = ("loc", "stmts")
 
     @_type_.constructor("automatic")
-    def __init__(self, loc: Location, stmts: Sequence[Stmt]) -> None: ...
+    def __init__(self, loc: _ir.Location, stmts: Sequence[_ir.Stmt]) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -348,26 +292,23 @@ class ThenFrame(StmtFrame):
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.WhileFrame
 class WhileFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.WhileFrame``.
-
-    The layout is opaque: it has a hidden member before the field loc.
-    """
+    """The layout is opaque: it has a hidden member before the field loc."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 @final
 class WhileFrame(StmtFrame):
-    """The native type ``script.ir_builder.WhileFrame``."""
-
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.WhileFrame")
     Obj: ClassVar[Any] = WhileFrameObj
     __match_args__ = ("loc", "stmts", "condition")
 
-    condition: Final[Expr] = _type_.field("condition")
+    condition: Final[_ir.Expr] = _type_.field("condition")
 
     @_type_.constructor("automatic")
-    def __init__(self, loc: Location, stmts: Sequence[Stmt], condition: ExprLike) -> None: ...
+    def __init__(
+        self, loc: _ir.Location, stmts: Sequence[_ir.Stmt], condition: ExprLike
+    ) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -375,37 +316,31 @@ class WhileFrame(StmtFrame):
 
 # tvm-ffi-stubgen(begin): global/script.ir_builder
 @_tvm_tirx_compiler.function("script.ir_builder.AddToParent")
-def AddToParent(stmt: Stmt, /) -> None:
-    """Call ``script.ir_builder.AddToParent``."""
+def AddToParent(stmt: _ir.Stmt, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.Assert")
 def Assert(expr: ExprLike, arg1: str, arg2: Sequence[str], /) -> AssertFrame:
-    """Call ``script.ir_builder.Assert``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.Break")
-def Break() -> Stmt:
-    """Call ``script.ir_builder.Break``."""
+def Break() -> _ir.Stmt:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.Continue")
-def Continue() -> Stmt:
-    """Call ``script.ir_builder.Continue``."""
+def Continue() -> _ir.Stmt:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.Else")
 def Else() -> ElseFrame:
-    """Call ``script.ir_builder.Else``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.Evaluate")
-def Evaluate(expr: ExprLike, /) -> Stmt:
-    """Call ``script.ir_builder.Evaluate``."""
+def Evaluate(expr: ExprLike, /) -> _ir.Stmt:
     ffi.native()
 
 
@@ -415,137 +350,121 @@ def For(
     expr1: ExprLike,
     expr2: ExprLike,
     expr3: ExprLike | None,
-    prim_type: PrimType | ffi.DataType | str | None,
+    prim_type: _ir.PrimType | ffi.DataType | str | None,
     arg5: Mapping[str, Any] | None,
     /,
 ) -> ForFrame:
-    """Call ``script.ir_builder.For``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.ForFrameSetNames")
-def ForFrameSetNames(for_frame: ForFrame, arg: str | Sequence[str] | None, /) -> None:
-    """Call ``script.ir_builder.ForFrameSetNames``."""
+def ForFrameSetNames(for_frame: ForFrame, arg: str | Sequence[str] | None, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.Grid")
 def Grid(
-    arg: Sequence[ExprLike | Sequence[ExprLike]], prim_type: PrimType | ffi.DataType | str | None, /
+    arg: Sequence[ExprLike | Sequence[ExprLike]],
+    prim_type: _ir.PrimType | ffi.DataType | str | None,
+    /,
 ) -> ForFrame:
-    """Call ``script.ir_builder.Grid``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderAttachLoc")
 def IRBuilderAttachLoc(
-    ir_builder: IRBuilder, arg: ffi.ObjectLike, location: Location, /
+    ir_builder: IRBuilder, arg: ffi.ObjectLike, location: _ir.Location, /
 ) -> ffi.ObjectRef:
-    """Call ``script.ir_builder.IRBuilderAttachLoc``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderCurrent")
 def IRBuilderCurrent() -> IRBuilder:
-    """Call ``script.ir_builder.IRBuilderCurrent``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderEnter")
-def IRBuilderEnter(ir_builder: IRBuilder, /) -> None:
-    """Call ``script.ir_builder.IRBuilderEnter``."""
+def IRBuilderEnter(ir_builder: IRBuilder, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderExit")
-def IRBuilderExit(ir_builder: IRBuilder, /) -> None:
-    """Call ``script.ir_builder.IRBuilderExit``."""
+def IRBuilderExit(ir_builder: IRBuilder, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderFrameAddCallback")
 def IRBuilderFrameAddCallback(
     ir_builder_frame: IRBuilderFrame, func: Callable[[], object], /
-) -> None:
-    """Call ``script.ir_builder.IRBuilderFrameAddCallback``."""
+) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderFrameEnter")
-def IRBuilderFrameEnter(ir_builder_frame: IRBuilderFrame, /) -> None:
-    """Call ``script.ir_builder.IRBuilderFrameEnter``."""
+def IRBuilderFrameEnter(ir_builder_frame: IRBuilderFrame, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderFrameExit")
-def IRBuilderFrameExit(ir_builder_frame: IRBuilderFrame, /) -> None:
-    """Call ``script.ir_builder.IRBuilderFrameExit``."""
+def IRBuilderFrameExit(ir_builder_frame: IRBuilderFrame, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderGet")
 def IRBuilderGet(ir_builder: IRBuilder, /) -> ffi.ObjectRef:
-    """Call ``script.ir_builder.IRBuilderGet``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderIsInScope")
 def IRBuilderIsInScope() -> bool:
-    """Call ``script.ir_builder.IRBuilderIsInScope``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderName")
 def IRBuilderName(arg0: str, arg1: ffi.ObjectLike, /) -> ffi.ObjectRef:
-    """Call ``script.ir_builder.IRBuilderName``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderPopLoc")
-def IRBuilderPopLoc(ir_builder: IRBuilder, /) -> None:
-    """Call ``script.ir_builder.IRBuilderPopLoc``."""
+def IRBuilderPopLoc(ir_builder: IRBuilder, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderPushLoc")
-def IRBuilderPushLoc(ir_builder: IRBuilder, location: Location, /) -> int:
-    """Call ``script.ir_builder.IRBuilderPushLoc``."""
+def IRBuilderPushLoc(ir_builder: IRBuilder, location: _ir.Location, /) -> int:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderUpdateLoc")
-def IRBuilderUpdateLoc(ir_builder: IRBuilder, arg: int, location: Location, /) -> None:
-    """Call ``script.ir_builder.IRBuilderUpdateLoc``."""
+def IRBuilderUpdateLoc(ir_builder: IRBuilder, arg: int, location: _ir.Location, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.If")
 def If(expr: ExprLike, /) -> IfFrame:
-    """Call ``script.ir_builder.If``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.MaybeEmitVoidCall")
-def MaybeEmitVoidCall(call: Call, /) -> bool:
-    """Call ``script.ir_builder.MaybeEmitVoidCall``."""
+def MaybeEmitVoidCall(call: _ir.Call, /) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.Region")
 def Region(
-    op: Op, arg1: Sequence[ExprLike], arg2: Sequence[Var] | None, dict_attrs: DictAttrs, /
+    op: _ir.Op,
+    arg1: Sequence[ExprLike],
+    arg2: Sequence[_ir.Var] | None,
+    dict_attrs: _ir.DictAttrs,
+    /,
 ) -> RegionFrame:
-    """Call ``script.ir_builder.Region``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.Return")
-def Return(expr: ExprLike, /) -> Stmt:
-    """Call ``script.ir_builder.Return``."""
+def Return(expr: ExprLike, /) -> _ir.Stmt:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.Then")
 def Then() -> ThenFrame:
-    """Call ``script.ir_builder.Then``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.While")
 def While(expr: ExprLike, /) -> WhileFrame:
-    """Call ``script.ir_builder.While``."""
     ffi.native()
 
 

@@ -12,8 +12,11 @@ from stubgen import ffi
 from ... import _package
 
 if TYPE_CHECKING:
-    from ...ir import BaseFunc, GlobalInfo, GlobalVar
-    from . import IRModuleFrame
+    from ... import ir
+    from .. import ir_builder
+else:
+    ir = ffi.lazy_module("...ir", __package__)
+    ir_builder = ffi.lazy_module(".", __package__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -22,46 +25,38 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): global/script.ir_builder.ir
 @_tvm_tirx_compiler.function("script.ir_builder.ir.DeclFunction")
-def DeclFunction(arg: str, base_func: BaseFunc, /) -> GlobalVar:
-    """Call ``script.ir_builder.ir.DeclFunction``."""
+def DeclFunction(arg: str, base_func: ir.BaseFunc, /) -> ir.GlobalVar:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.ir.DefFunction")
-def DefFunction(arg: str, base_func: BaseFunc, /) -> None:
-    """Call ``script.ir_builder.ir.DefFunction``."""
+def DefFunction(arg: str, base_func: ir.BaseFunc, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.ir.IRModule")
-def IRModule() -> IRModuleFrame:
-    """Call ``script.ir_builder.ir.IRModule``."""
+def IRModule() -> ir_builder.IRModuleFrame:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.ir.IRModuleFrameAbort")
-def IRModuleFrameAbort(ir_module_frame: IRModuleFrame, /) -> None:
-    """Call ``script.ir_builder.ir.IRModuleFrameAbort``."""
+def IRModuleFrameAbort(ir_module_frame: ir_builder.IRModuleFrame, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.ir.ModuleAttrs")
-def ModuleAttrs(arg0: Mapping[str, Any], arg1: bool, /) -> None:
-    """Call ``script.ir_builder.ir.ModuleAttrs``."""
+def ModuleAttrs(arg0: Mapping[str, Any], arg1: bool, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.ir.ModuleGetAttr")
 def ModuleGetAttr(arg: str, /) -> Any:
-    """Call ``script.ir_builder.ir.ModuleGetAttr``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.ir.ModuleGlobalInfos")
-def ModuleGlobalInfos(arg: Mapping[str, Sequence[GlobalInfo]], /) -> None:
-    """Call ``script.ir_builder.ir.ModuleGlobalInfos``."""
+def ModuleGlobalInfos(arg: Mapping[str, Sequence[ir.GlobalInfo]], /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.ir.ModuleSetAttr")
-def ModuleSetAttr(arg0: str, arg1: ffi.ObjectLike | None, arg2: bool, /) -> None:
-    """Call ``script.ir_builder.ir.ModuleSetAttr``."""
+def ModuleSetAttr(arg0: str, arg1: ffi.ObjectLike | None, arg2: bool, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)

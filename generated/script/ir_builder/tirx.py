@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Final, ForwardRef, TypeAlias
 
 from stubgen import ffi
 
@@ -15,11 +15,14 @@ from ... import _package
 from . import StmtFrame
 
 if TYPE_CHECKING:
-    from ...ir import Expr, GlobalVar, Location, PrimType, Stmt, Type, Var
-    from ...runtime import MemoryScope
-    from ...tirx import Function as tirx_Function, Layout, TensorType as tirx_TensorType
+    from ... import ir, runtime, tirx
 
-    ExprLike: TypeAlias = "Expr | float | str"
+    ExprLike: TypeAlias = "ir.Expr | float | str"
+else:
+    ir = ffi.lazy_module("...ir", __package__)
+    runtime = ffi.lazy_module("...runtime", __package__)
+    tirx = ffi.lazy_module("...tirx", __package__)
+    ExprLike = ForwardRef("ir.Expr | float | str", module=__name__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -28,17 +31,12 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): object/script.ir_builder.tirx.FunctionFrame
 class FunctionFrameObj(ctypes.Structure):
-    """The header of ``script.ir_builder.tirx.FunctionFrame``.
-
-    The layout is opaque: it has a hidden member before the field loc.
-    """
+    """The layout is opaque: it has a hidden member before the field loc."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 class FunctionFrame(StmtFrame):
-    """The native type ``script.ir_builder.tirx.FunctionFrame``."""
-
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.tirx.FunctionFrame")
     Obj: ClassVar[Any] = FunctionFrameObj
     __match_args__ = (
@@ -56,29 +54,29 @@ class FunctionFrame(StmtFrame):
     )
 
     name: Final[str | None] = _type_.field("name")
-    args: Final[ffi.Array[Var]] = _type_.field("args")
+    args: Final[ffi.Array[ir.Var]] = _type_.field("args")
     is_private: Final[bool] = _type_.field("is_private")
-    ret_type: Final[Type | None] = _type_.field("ret_type")
+    ret_type: Final[ir.Type | None] = _type_.field("ret_type")
     attrs: Final[ffi.Map[str, Any]] = _type_.field("attrs")
     persistent: Final[bool] = _type_.field("persistent")
     is_declaration: Final[bool] = _type_.field("is_declaration")
-    function: Final[tirx_Function | None] = _type_.field("function")
-    global_var: Final[GlobalVar | None] = _type_.field("global_var")
+    function: Final[tirx.Function | None] = _type_.field("function")
+    global_var: Final[ir.GlobalVar | None] = _type_.field("global_var")
 
     @_type_.constructor("automatic")
     def __init__(
         self,
-        loc: Location,
-        stmts: Sequence[Stmt],
+        loc: ir.Location,
+        stmts: Sequence[ir.Stmt],
         name: str | None,
-        args: Sequence[Var],
+        args: Sequence[ir.Var],
         is_private: bool,
-        ret_type: Type | None,
+        ret_type: ir.Type | None,
         attrs: Mapping[str, Any],
         persistent: bool,
         is_declaration: bool,
-        function: tirx_Function | None,
-        global_var: GlobalVar | None,
+        function: tirx.Function | None,
+        global_var: ir.GlobalVar | None,
     ) -> None: ...
 
 
@@ -88,74 +86,65 @@ class FunctionFrame(StmtFrame):
 # tvm-ffi-stubgen(begin): global/script.ir_builder.tirx
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.Arg")
 def Arg(arg0: str, arg1: ffi.ObjectLike, /) -> ffi.ObjectRef:
-    """Call ``script.ir_builder.tirx.Arg``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.CudaSharedMemoryRequirement")
-def CudaSharedMemoryRequirement(arg: int, /) -> None:
-    """Call ``script.ir_builder.tirx.CudaSharedMemoryRequirement``."""
+def CudaSharedMemoryRequirement(arg: int, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.FuncAttrs")
-def FuncAttrs(arg: Mapping[str, Any], /) -> None:
-    """Call ``script.ir_builder.tirx.FuncAttrs``."""
+def FuncAttrs(arg: Mapping[str, Any], /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.FuncName")
-def FuncName(arg: str, /) -> None:
-    """Call ``script.ir_builder.tirx.FuncName``."""
+def FuncName(arg: str, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.FuncRet")
-def FuncRet(type: Type, /) -> Type:
-    """Call ``script.ir_builder.tirx.FuncRet``."""
+def FuncRet(type: ir.Type, /) -> ir.Type:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.Function")
 def Function(arg0: bool, arg1: bool, arg2: bool, /) -> FunctionFrame:
-    """Call ``script.ir_builder.tirx.Function``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.Handle")
 def Handle(
-    prim_type: PrimType | ffi.DataType | str | None, memory_scope: MemoryScope | str, /
-) -> Var:
-    """Call ``script.ir_builder.tirx.Handle``."""
+    prim_type: ir.PrimType | ffi.DataType | str | None, memory_scope: runtime.MemoryScope | str, /
+) -> ir.Var:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.Ptr")
-def Ptr(prim_type: PrimType | ffi.DataType | str, memory_scope: MemoryScope | str, /) -> Var:
-    """Call ``script.ir_builder.tirx.Ptr``."""
+def Ptr(
+    prim_type: ir.PrimType | ffi.DataType | str, memory_scope: runtime.MemoryScope | str, /
+) -> ir.Var:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.TensorMap")
-def TensorMap() -> Var:
-    """Call ``script.ir_builder.tirx.TensorMap``."""
+def TensorMap() -> ir.Var:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.TensorStore")
-def TensorStore(expr0: ExprLike, arg: Sequence[ExprLike], expr2: ExprLike, /) -> Stmt:
-    """Call ``script.ir_builder.tirx.TensorStore``."""
+def TensorStore(expr0: ExprLike, arg: Sequence[ExprLike], expr2: ExprLike, /) -> ir.Stmt:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.TensorType")
 def TensorType(
     arg0: Sequence[ExprLike],
-    prim_type: PrimType | ffi.DataType | str,
-    memory_scope: MemoryScope | str,
+    prim_type: ir.PrimType | ffi.DataType | str,
+    memory_scope: runtime.MemoryScope | str,
     arg3: int,
-    layout: Layout | None,
+    layout: tirx.Layout | None,
     expr: ExprLike | None,
     /,
-) -> tirx_TensorType:
-    """Call ``script.ir_builder.tirx.TensorType``."""
+) -> tirx.TensorType:
     ffi.native()
 
 

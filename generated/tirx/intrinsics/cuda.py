@@ -16,13 +16,11 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 # tvm-ffi-stubgen(begin): global/tirx.intrinsics.cuda
 @_tvm_tirx_compiler.function("tirx.intrinsics.cuda.PTXDTypeFromString")
 def PTXDTypeFromString(arg: str, /) -> int:
-    """Call ``tirx.intrinsics.cuda.PTXDTypeFromString``."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.intrinsics.cuda.PTXDTypeToString")
 def PTXDTypeToString(arg: int, /) -> str:
-    """Call ``tirx.intrinsics.cuda.PTXDTypeToString``."""
     ffi.native()
 
 

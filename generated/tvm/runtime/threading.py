@@ -15,8 +15,7 @@ _tvm_runtime = _package.library("tvm_tirx:tvm_runtime")
 
 # tvm-ffi-stubgen(begin): global/tvm.runtime.threading
 @_tvm_runtime.function("tvm.runtime.threading.set_current_thread_affinity")
-def set_current_thread_affinity(shape: Sequence[int], /) -> None:
-    """Call ``tvm.runtime.threading.set_current_thread_affinity``."""
+def set_current_thread_affinity(shape: Sequence[int], /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)

@@ -7,23 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 
 from stubgen.schema import clang
-from stubgen.schema.c.model import (
-    SCALARS,
-    VOID,
-    Array,
-    BitField,
-    Constant,
-    CType,
-    Declaration,
-    Enum,
-    Foreign,
-    Function,
-    Member,
-    Pointer,
-    Prototype,
-    Record,
-    Typedef,
-)
+from stubgen.schema.c import model as c
 from stubgen.schema.clang import Cursor, CursorKind, Type, TypeKind
 
 _TAG_WORDS = {
@@ -51,10 +35,10 @@ class Declarations:
     ) -> None:
         self._is_own = is_own
         self._doc_of = doc_of
-        self._found: dict[str, Declaration] = {}
+        self._found: dict[str, c.Declaration] = {}
         self._tag_names: dict[_Identity, str] = {}
         self._pointed_to: deque[Cursor] = deque()
-        self._taken = {VOID, *SCALARS}
+        self._taken = {c.VOID, *c.SCALARS}
         self._typedef_of: dict[_Identity, Cursor] = {}
         for cursor in top_level:
             self._reserve(cursor)
@@ -69,10 +53,10 @@ class Declarations:
         elif kind in _TAG_WORDS and cursor.is_definition() and not cursor.is_anonymous():
             self._complete(cursor.type)
 
-    def function(self, cursor: Cursor) -> Function:
+    def function(self, cursor: Cursor) -> c.Function:
         names = tuple(param.spelling for param in cursor.get_arguments())
         symbol = cursor.mangled_name  # an asm label changes it
-        return Function(
+        return c.Function(
             cursor.spelling,
             self._prototype(cursor.type, cursor.spelling),
             names if any(names) else (),
@@ -80,7 +64,7 @@ class Declarations:
             self._doc_of(cursor),
         )
 
-    def finish(self) -> dict[str, Declaration]:
+    def finish(self) -> dict[str, c.Declaration]:
         while self._pointed_to:
             self._complete(self._pointed_to.popleft().type)
         return self._found
@@ -120,7 +104,7 @@ class Declarations:
         typedef = self._typedef_of.get(_Identity(tag))
         return self._doc_of(tag) or ("" if typedef is None else self._doc_of(typedef))
 
-    def _convert(self, ctype: Type, hint: str = "") -> CType:
+    def _convert(self, ctype: Type, hint: str = "") -> c.CType:
         """``hint`` is the name for a record that has none."""
         kind = clang.kind(ctype)
         if kind == TypeKind.ELABORATED:
@@ -128,7 +112,7 @@ class Declarations:
         if kind == TypeKind.TYPEDEF:
             return self._typedef(ctype.get_declaration())
         if kind == TypeKind.VOID:
-            return VOID
+            return c.VOID
         if kind in _SCALAR_KINDS:
             return " ".join(word for word in ctype.spelling.split() if word not in _QUALIFIERS)
         if kind == TypeKind.POINTER:
@@ -136,7 +120,7 @@ class Declarations:
         if kind in _ARRAYS:
             element = self._convert(ctype.element_type, hint)
             self._complete(ctype.element_type)
-            return Array(element, max(ctype.get_array_size(), 0))
+            return c.Array(element, max(ctype.get_array_size(), 0))
         if kind in _FUNCTIONS:
             return self._prototype(ctype, hint)
         if kind == TypeKind.ENUM:
@@ -144,60 +128,60 @@ class Declarations:
         if kind == TypeKind.RECORD:
             definition = ctype.get_declaration().get_definition()
             if definition is None:
-                return VOID
+                return c.VOID
             self._pointed_to.append(definition)
             return self._tag_name(definition, hint)
         if clang.kind(ctype.get_canonical()) != kind:  # typeof, for example
             return self._convert(ctype.get_canonical(), hint)
-        return Foreign(ctype.spelling, max(ctype.get_size(), 0))
+        return c.Foreign(ctype.spelling, max(ctype.get_size(), 0))
 
-    def _pointer(self, target: Type, hint: str) -> Pointer:
-        return Pointer(self._convert(target, hint), target.get_canonical().is_const_qualified())
+    def _pointer(self, target: Type, hint: str) -> c.Pointer:
+        return c.Pointer(self._convert(target, hint), target.get_canonical().is_const_qualified())
 
-    def _prototype(self, ctype: Type, hint: str) -> Prototype:
+    def _prototype(self, ctype: Type, hint: str) -> c.Prototype:
         if clang.kind(ctype) not in _FUNCTIONS:  # declared through a typedef
             ctype = ctype.get_canonical()
         returns = self._passed(ctype.get_result(), f"{hint}_result")
         if ctype.kind == TypeKind.FUNCTIONNOPROTO:
-            return Prototype(returns)
+            return c.Prototype(returns)
         params = tuple(self._passed(param, f"{hint}_param") for param in ctype.argument_types())
-        return Prototype(returns, params, ctype.is_function_variadic())
+        return c.Prototype(returns, params, ctype.is_function_variadic())
 
-    def _passed(self, ctype: Type, hint: str) -> CType:
+    def _passed(self, ctype: Type, hint: str) -> c.CType:
         """The type of a parameter or a result: arrays and functions decay to pointers."""
         canonical = ctype.get_canonical()
         if clang.kind(canonical) in _FUNCTIONS:
-            return Pointer(self._convert(ctype, hint))
+            return c.Pointer(self._convert(ctype, hint))
         if clang.kind(canonical) in _ARRAYS:
             element = (ctype if clang.kind(ctype) in _ARRAYS else canonical).element_type
-            return Pointer(self._convert(element, hint), canonical.is_const_qualified())
+            return c.Pointer(self._convert(element, hint), canonical.is_const_qualified())
         converted = self._convert(ctype, hint)
-        if converted == VOID and canonical.kind != TypeKind.VOID:  # never defined
-            return Foreign(ctype.spelling, 0)
+        if converted == c.VOID and canonical.kind != TypeKind.VOID:  # never defined
+            return c.Foreign(ctype.spelling, 0)
         return converted
 
-    def _typedef(self, cursor: Cursor) -> CType:
+    def _typedef(self, cursor: Cursor) -> c.CType:
         name = cursor.spelling
         if name in self._found:
             return str(name)
-        if name in SCALARS and _is_standard(name, cursor.type):
+        if name in c.SCALARS and _is_standard(name, cursor.type):
             return str(name)
         target = self._convert(cursor.underlying_typedef_type, name)
         # The typedefs of system headers differ between machines, so look through them.
-        if target in (name, VOID) or name in SCALARS or not self._is_own(cursor):
+        if target in (name, c.VOID) or name in c.SCALARS or not self._is_own(cursor):
             return target
-        self._found[name] = Typedef(name, target, self._doc_of(cursor))
+        self._found[name] = c.Typedef(name, target, self._doc_of(cursor))
         return str(name)
 
-    def _enum(self, cursor: Cursor) -> CType:
+    def _enum(self, cursor: Cursor) -> c.CType:
         cursor = cursor.get_definition() or cursor
         if self._tag_names.get(_Identity(cursor)) in self._found:
             return self._tag_name(cursor)
         if clang.kind(cursor.enum_type) == TypeKind.INVALID:  # declared, never defined
-            return VOID
+            return c.VOID
         scalar = self._convert(cursor.enum_type.get_canonical())
         constants = tuple(
-            Constant(child.spelling, _enum_value(child), self._doc_of(child))
+            c.Constant(child.spelling, _enum_value(child), self._doc_of(child))
             for child in cursor.get_children()
             if clang.kind(child) == CursorKind.ENUM_CONSTANT_DECL
         )
@@ -205,7 +189,7 @@ class Declarations:
             self._found.update((constant.name, constant) for constant in constants)
             return scalar
         name = self._tag_name(cursor)
-        self._found[name] = Enum(name, scalar, constants, self._tag_doc(cursor))
+        self._found[name] = c.Enum(name, scalar, constants, self._tag_doc(cursor))
         return name
 
     def _complete(self, ctype: Type) -> None:
@@ -231,18 +215,18 @@ class Declarations:
         size, alignment = canonical.get_size(), typedef.type.get_align()
         if size % alignment or alignment < canonical.get_align():
             alignment = canonical.get_align()
-        self._found[name] = Record(name, size, alignment, members, union, self._tag_doc(tag))
+        self._found[name] = c.Record(name, size, alignment, members, union, self._tag_doc(tag))
 
-    def _member(self, field: Cursor, record: str, index: int) -> Member | BitField:
+    def _member(self, field: Cursor, record: str, index: int) -> c.Member | c.BitField:
         offset, doc = field.get_field_offsetof(), self._doc_of(field)
         if field.is_bitfield():
             width = field.get_bitfield_width()
-            return BitField(field.spelling, offset, width, _is_signed(field.type), doc)
+            return c.BitField(field.spelling, offset, width, _is_signed(field.type), doc)
         anonymous = clang.library.clang_Cursor_isAnonymousRecordDecl(field.type.get_declaration())
         name = None if anonymous else field.spelling
         member_type = self._convert(field.type, f"{record}_{name or index}")
         self._complete(field.type)
-        return Member(name, member_type, offset // 8, max(field.type.get_size(), 0), doc)
+        return c.Member(name, member_type, offset // 8, max(field.type.get_size(), 0), doc)
 
 
 class _Identity:
@@ -267,7 +251,7 @@ def _is_signed(ctype: Type) -> bool:
 
 def _is_standard(name: str, ctype: Type) -> bool:
     """Whether a typedef such as ``int32_t`` is what its name promises."""
-    expected = getattr(ctypes, SCALARS[name])
+    expected = getattr(ctypes, c.SCALARS[name])
     return (ctype.get_size(), _is_signed(ctype)) == (
         ctypes.sizeof(expected),
         expected(-1).value < 0,

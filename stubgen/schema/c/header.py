@@ -10,21 +10,11 @@ from pathlib import Path
 from stubgen.problems import Problem, StubgenError, did_you_mean
 from stubgen.schema import clang
 from stubgen.schema.c import macros
+from stubgen.schema.c import model as c
 from stubgen.schema.c.declarations import Declarations
-from stubgen.schema.c.model import (
-    Constant,
-    Declaration,
-    Enum,
-    Function,
-    Header,
-    Record,
-    Typedef,
-    names_in,
-    types_of,
-)
 from stubgen.schema.clang import Cursor, CursorKind, Unit
 
-_TYPES = (Enum, Typedef, Record)
+_TYPES = (c.Enum, c.Typedef, c.Record)
 
 
 def read_headers(
@@ -32,7 +22,7 @@ def read_headers(
     include_dirs: Sequence[str | os.PathLike[str]] = (),
     only: Sequence[str] = (),
     docs: bool = True,
-) -> Header:
+) -> c.Header:
     """All that ``files`` and the non-system headers they include declare, with what it needs.
 
     A location is a path or ``PACKAGE:PATH``. With ``only``, just those names and what they need.
@@ -60,14 +50,14 @@ def read_headers(
 
     top_level = list(unit.cursor.get_children())
     reader = Declarations(top_level, is_own, clang.first_sentence if docs else lambda _: "")
-    functions: dict[str, Function] = {}
+    functions: dict[str, c.Function] = {}
     for cursor in filter(is_own, top_level):
         if clang.kind(cursor) != CursorKind.FUNCTION_DECL:
             reader.add(cursor)
         elif cursor.linkage.name == "EXTERNAL":  # a static function is in no library
             functions[cursor.spelling] = reader.function(cursor)
 
-    defined = {c.spelling: c for c in top_level if clang.kind(c) == CursorKind.MACRO_DEFINITION}
+    defined = {m.spelling: m for m in top_level if clang.kind(m) == CursorKind.MACRO_DEFINITION}
     own_macros = [name for name, cursor in defined.items() if is_own(cursor)]
     evaluated = macros.evaluate(own_macros, defined, parse_after)
     header = _with_macros(reader.finish(), functions, evaluated)
@@ -75,10 +65,10 @@ def read_headers(
 
 
 def _with_macros(
-    declarations: Mapping[str, Declaration],
-    functions: Mapping[str, Function],
+    declarations: Mapping[str, c.Declaration],
+    functions: Mapping[str, c.Function],
     evaluated: macros.Macros,
-) -> Header:
+) -> c.Header:
     """Add the macros. As in C, one hides a constant or a function of the same name."""
     renamed = dict(functions)
     aliases = []
@@ -86,28 +76,30 @@ def _with_macros(
         if function := functions.get(target):
             renamed[name] = function._replace(name=name, symbol=function.symbol or target)
         elif name not in declarations and isinstance(declarations.get(target), _TYPES):
-            aliases.append(Typedef(name, target))
+            aliases.append(c.Typedef(name, target))
 
     integers = dict(evaluated.integers)
 
-    def settled(constant: Constant) -> Constant:
+    def settled(constant: c.Constant) -> c.Constant:
         return constant._replace(value=integers.pop(constant.name, constant.value))
 
-    kept: list[Declaration] = []
+    kept: list[c.Declaration] = []
     for declaration in declarations.values():
-        if isinstance(declaration, Constant):
+        if isinstance(declaration, c.Constant):
             declaration = settled(declaration)
-        elif isinstance(declaration, Enum):
+        elif isinstance(declaration, c.Enum):
             declaration = declaration._replace(constants=tuple(map(settled, declaration.constants)))
         kept.append(declaration)
-    constants = [Constant(*item) for item in integers.items() if item[0] not in declarations]
-    return Header((*constants, *kept, *aliases), tuple(renamed.values()))
+    constants = [c.Constant(*item) for item in integers.items() if item[0] not in declarations]
+    return c.Header((*constants, *kept, *aliases), tuple(renamed.values()))
 
 
-def _select(header: Header, only: Sequence[str], path: Path) -> Header:
-    everything: list[Declaration | Function] = [*header.declarations, *header.functions]
+def _select(header: c.Header, only: Sequence[str], path: Path) -> c.Header:
+    everything: list[c.Declaration | c.Function] = [*header.declarations, *header.functions]
     known = {item.name for item in everything}
-    known.update(c.name for item in everything if isinstance(item, Enum) for c in item.constants)
+    known.update(
+        one.name for item in everything if isinstance(item, c.Enum) for one in item.constants
+    )
     if unknown := [name for name in only if name not in known]:
         raise StubgenError(
             *(
@@ -126,16 +118,16 @@ def _select(header: Header, only: Sequence[str], path: Path) -> Header:
     functions = tuple(function for function in header.functions if function.name in wanted)
     pending = [*functions, *(by_name[name] for name in only if name in by_name)]
     while pending:
-        used = {name for ctype in types_of(pending.pop()) for name in names_in(ctype)}
+        used = {name for ctype in c.types_of(pending.pop()) for name in c.names_in(ctype)}
         for name in used - wanted:
             wanted.add(name)
             pending.append(by_name[name])
 
-    def kept() -> Iterator[Declaration]:
+    def kept() -> Iterator[c.Declaration]:
         for declaration in header.declarations:
             if declaration.name in wanted:
                 yield declaration
-            elif isinstance(declaration, Enum):
-                yield from (c for c in declaration.constants if c.name in wanted)
+            elif isinstance(declaration, c.Enum):
+                yield from (one for one in declaration.constants if one.name in wanted)
 
-    return Header(tuple(kept()), functions)
+    return c.Header(tuple(kept()), functions)

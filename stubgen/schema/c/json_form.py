@@ -10,36 +10,23 @@ from contextlib import contextmanager
 from typing import Any
 
 from stubgen.problems import Problem, StubgenError
-from stubgen.schema.c.model import (
-    Array,
-    BitField,
-    Constant,
-    Enum,
-    Foreign,
-    Function,
-    Header,
-    Member,
-    Pointer,
-    Prototype,
-    Record,
-    Typedef,
-)
+from stubgen.schema.c import model as c
 from stubgen.schema.c.scope import Scope
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.source import FORMAT
 
 MAX_NESTING = 32
 # The first key of an object says what it is: {"pointer": "char"}, {"record": "DLTensor", ...}.
-_TYPES = {"pointer": Pointer, "array": Array, "returns": Prototype, "foreign": Foreign}
-_DECLARATIONS = {"constant": Constant, "enum": Enum, "typedef": Typedef, "record": Record}
-_MEMBERS = {"member": Member, "bits": BitField}
-_FUNCTIONS = {"function": Function}
+_TYPES = {"pointer": c.Pointer, "array": c.Array, "returns": c.Prototype, "foreign": c.Foreign}
+_DECLARATIONS = {"constant": c.Constant, "enum": c.Enum, "typedef": c.Typedef, "record": c.Record}
+_MEMBERS = {"member": c.Member, "bits": c.BitField}
+_FUNCTIONS = {"function": c.Function}
 _TAGS: dict[Any, str] = {
     model: tag for tag, model in (_TYPES | _DECLARATIONS | _MEMBERS | _FUNCTIONS).items()
 }
 
 
-def to_json(header: Header) -> dict[str, Any]:
+def to_json(header: c.Header) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "kind": "c",
@@ -48,7 +35,7 @@ def to_json(header: Header) -> dict[str, Any]:
     }
 
 
-def header_text(header: Header) -> str:
+def header_text(header: c.Header) -> str:
     """The text of a schema file, with one line for each member, enumerator or function."""
 
     def spread(items: list[dict[str, Any]], indent: str) -> str:
@@ -72,7 +59,7 @@ def from_json(
     data: Mapping[str, Any],
     path: str | os.PathLike[str],
     line_of: Callable[[Keys], int] = lambda keys: 1,
-) -> Header:
+) -> c.Header:
     """The header that a schema file of the current format describes."""
     problems = []
 
@@ -112,7 +99,7 @@ def from_json(
                 for fault in scope.declare(item):
                     raise _Malformed(fault)
     stop_on_problems()
-    return Header(tuple(items["declarations"]), tuple(items["functions"]))
+    return c.Header(tuple(items["declarations"]), tuple(items["functions"]))
 
 
 def _encode(value: Any) -> Any:
@@ -211,6 +198,6 @@ _DECODERS: dict[str, _Decoder] = {
     "alignment": _plain("a power of two", lambda v: _is_count(v) and v.bit_count() == 1),
     "params": _list_of(_type),
     "param_names": _list_of(_plain("a C name", lambda v: v == "" or _is_name(v))),
-    "constants": _list_of(_one_of({"constant": Constant})),
+    "constants": _list_of(_one_of({"constant": c.Constant})),
     "members": _list_of(_one_of(_MEMBERS)),
 }

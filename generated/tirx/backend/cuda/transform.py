@@ -11,7 +11,9 @@ from stubgen import ffi
 from .... import _package
 
 if TYPE_CHECKING:
-    from ....transform import Pass
+    from .... import transform
+else:
+    transform = ffi.lazy_module("....transform", __package__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -20,26 +22,22 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): global/tirx.backend.cuda.transform
 @_tvm_tirx_compiler.function("tirx.backend.cuda.transform.BindBackendConfig")
-def BindBackendConfig(arg: str, /) -> Pass:
-    """Call ``tirx.backend.cuda.transform.BindBackendConfig``."""
+def BindBackendConfig(arg: str, /) -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.backend.cuda.transform.LowerIket")
-def LowerIket() -> Pass:
-    """Call ``tirx.backend.cuda.transform.LowerIket``."""
+def LowerIket() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.backend.cuda.transform.SpecializeDeviceHelpers")
-def SpecializeDeviceHelpers() -> Pass:
-    """Call ``tirx.backend.cuda.transform.SpecializeDeviceHelpers``."""
+def SpecializeDeviceHelpers() -> transform.Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.backend.cuda.transform.SpecializeEntryHelpers")
-def SpecializeEntryHelpers() -> Pass:
-    """Call ``tirx.backend.cuda.transform.SpecializeEntryHelpers``."""
+def SpecializeEntryHelpers() -> transform.Pass:
     ffi.native()
 
 

@@ -11,7 +11,9 @@ from stubgen import ffi
 from .... import _package
 
 if TYPE_CHECKING:
-    from ....transform import Pass
+    from .... import transform
+else:
+    transform = ffi.lazy_module("....transform", __package__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -20,8 +22,7 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): global/tirx.backend.trn.transform
 @_tvm_tirx_compiler.function("tirx.backend.trn.transform.LowerTrainiumLayout")
-def LowerTrainiumLayout() -> Pass:
-    """Call ``tirx.backend.trn.transform.LowerTrainiumLayout``."""
+def LowerTrainiumLayout() -> transform.Pass:
     ffi.native()
 
 

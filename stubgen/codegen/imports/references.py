@@ -1,0 +1,204 @@
+"""Spells references for one file, and notes what its import section then has to provide."""
+
+from __future__ import annotations
+
+import builtins
+import os
+from itertools import islice
+from typing import Any
+
+from stubgen.blocks.outline import Symbol
+from stubgen.codegen import identifiers, literals
+from stubgen.codegen.imports.order import ImportOrder
+from stubgen.codegen.imports.table import ImportTable, is_standard, spellings
+from stubgen.codegen.inventory import builtin_class
+from stubgen.codegen.names import Names
+from stubgen.codegen.names.files import RUNTIME, MarkedFile, ModulePath, directive_import
+from stubgen.codegen.types.code import Reference, Shadowed, builtin, ffi
+
+Hidden = frozenset[str]  # the names that a class or a function around some code shadows
+_NEEDS_NO_QUOTES = {"bool", "bytes", "float", "int", "str", "None"}
+
+
+class Resolver:
+    """``members`` are those of all the file's classes. ``runtime`` stands for ``stubgen.ffi``."""
+
+    def __init__(
+        self,
+        names: Names,
+        order: ImportOrder,
+        file: MarkedFile,
+        runtime: ModulePath | None,
+        members: Hidden,
+        quotes: bool,
+    ) -> None:
+        self.names, self.order, self.file = names, order, file
+        self.table = ImportTable(file)
+        # What the section assigns, each by its name.
+        self.libraries: dict[str, str] = {}  # the arguments of `_package.library`
+        self.late_bases: dict[str, str] = {}  # the arguments of `_package.base`
+        self.aliases: dict[str, str] = {}  # a type
+        self.lazy_modules: dict[str, str] = {}  # a call of `ffi.lazy_module`
+        self.lazy_classes: dict[str, str] = {}  # an attribute of one of those
+
+        self._runtime = file.relative_name(runtime) if runtime else RUNTIME
+        self._runtime_symbol = self._module_symbol(runtime) if runtime else Symbol("stubgen", "ffi")
+        self._quotes = quotes
+        self._spelt: dict[tuple[Reference, Hidden], str] = {}
+        # A module gets one alias in the whole file, which must not replace what `import *` gave.
+        self._not_for_modules = members | (file.outline.read if "*" in file.by_hand else set())
+        if file.is_package and file.path.parent.is_dir():  # nor hide any kind of submodule
+            self._not_for_modules |= {n.partition(".")[0] for n in os.listdir(file.path.parent)}
+        for symbol, alias, item in file.requested:
+            is_short = item.name.startswith("ffi.") and symbol.module == RUNTIME
+            symbol = symbol._replace(module=self._runtime) if is_short else symbol
+            self.table.require(symbol, alias, runtime=not item.type_checking_only)
+
+    def spell(self, value: Any, hidden: Hidden = frozenset()) -> Any:
+        """Code as text, or a list, dictionary or record of the same form with its code as text."""
+        kind = type(value)
+        if kind is tuple:
+            return "".join([p if type(p) is str else self.spell(p, hidden) for p in value])
+        if kind is Reference:
+            if (text := self._spelt.get((value, hidden))) is None:
+                text = self._spelt[value, hidden] = self._resolve(value, hidden)
+            return text
+        if kind is Shadowed:
+            return self.spell(value.content, value.hidden)
+        if kind is dict:
+            return {key: self.spell(item, hidden) for key, item in value.items()}
+        if not isinstance(value, list | tuple):
+            return value
+        items = [item if type(item) is str else self.spell(item, hidden) for item in value]
+        return items if kind is list else kind(*items)
+
+    def _resolve(self, reference: Reference, hidden: Hidden) -> str:
+        kind, name, detail = reference
+        match kind:
+            case "import":
+                return self.table.use(Symbol(detail, name) if detail else Symbol(name), hidden)
+            case "builtin" if name in hidden or name in self.table.taken:
+                return f"{self.table.use(Symbol('builtins'), hidden)}.{name}"
+            case "builtin":
+                return name
+            case "runtime":
+                symbol = Symbol(self._runtime, name) if name else self._runtime_symbol
+                return self.table.use(symbol, hidden, name=name or "ffi")
+            case "library":
+                return self._library(name, hidden)
+            case "class":
+                binding = self.names.bindings[name]
+                return self._class_in(binding.file.module, binding.name, hidden)
+            case "base":
+                return self._base(name, detail)
+            case "mapped":
+                return self._mapped(name, hidden)
+            case "alias":
+                return self._alias(name, self.spell(detail), hidden)
+            case "union":
+                return " | ".join(dict.fromkeys(self.spell(choice, hidden) for choice in detail))
+            case "annotation":
+                text: str = self.spell(detail, hidden)
+                return f'"{text}"' if self._quotes and text not in _NEEDS_NO_QUOTES else text
+
+    def _alias(self, name: str, value: str, hidden: Hidden) -> str:
+        name = self.table.define(("alias", value), name, hidden)
+        self.aliases[name] = value
+        return name
+
+    def _library(self, name: str, hidden: Hidden) -> str:
+        libraries = self.names.inventory.catalog.libraries
+        folder = (self.order.package_owner or self.file).path.parent
+        locations = [
+            libraries[item].location_from(folder)
+            for item in ((*libraries[name].needs, name) if name else ())
+        ]
+        handle = "_" + identifiers.identifier(name or "tvm_ffi").strip("_")
+        handle = self.table.define(("library", *locations), handle, hidden)
+        self.libraries[handle] = ", ".join(map(literals.string, locations))
+        return handle
+
+    def _base(self, key: str, child_key: str) -> str:
+        """A base class. One that may not exist yet comes from ``_package.base``."""
+        base, child = self.names.bindings[key], self.names.bindings[child_key]
+        if base.file is self.file and base.position < child.position:
+            return base.name
+        is_safe = self.order.is_safe(self.file, base.file)
+        symbol = Symbol(self.file.relative_name(base.file.module), base.name)
+        if base.file is self.file:
+            name = self._alias(f"_{identifiers.capitalised(base.name)}", base.name, frozenset())
+        elif child.block.owner:  # the hand-written class has spelt it already
+            name = self.table.require(symbol, base.name, is_safe)
+        else:
+            name = self.table.use(symbol, (), is_safe, origin=self._origin(base.file.module))
+        if not is_safe:
+            inventory = self.names.inventory
+            built_in = builtin_class(next(filter(inventory.is_builtin, inventory.ancestors(key))))
+            self.late_bases[name] = self.spell((f"{literals.string(key)}, ", ffi(built_in)))
+        return name
+
+    def _mapped(self, key: str, hidden: Hidden) -> str:
+        """The type that a ``ty-map`` of this file, or else of the package, gives the key."""
+        home = (
+            self.file
+            if key in self.file.document.directives.type_map
+            else self.names.mapped_in[key]
+        )
+        symbol, name = directive_import(home.document.directives.type_map[key].name, None)
+        if symbol.name is None and name in vars(builtins):
+            return name if name in self.file.by_hand else str(self.spell(builtin(name), hidden))
+        if symbol.module == RUNTIME:
+            return str(self.spell(ffi(name), hidden))
+        if module := home.locate(symbol.module) if symbol.name else home.module:
+            return self._class_in(module, name, hidden)
+        if is_standard(symbol.module):  # which is there, and cannot import us
+            return self.table.use(symbol, hidden, origin=identifiers.last_part(symbol.module))
+        outer, _, last = symbol.module.rpartition(".")
+        return self._lazy_class(
+            symbol, Symbol(outer, last) if outer else Symbol(last), last, hidden
+        )
+
+    def _class_in(self, module: ModulePath, name: str, hidden: Hidden) -> str:
+        """A class of one of the package's modules, for an annotation."""
+        if module == self.file.module:
+            if name in hidden or (hidden and identifiers.is_mangled(name)):
+                return self._alias(f"_{identifiers.capitalised(name)}", name, hidden)
+            return name
+        symbol = Symbol(self.file.relative_name(module), name)
+        if module == self.names.root and self.order.root_ends_first:
+            return self.table.use(symbol, hidden)
+        holder = self._module_symbol(module) if self.order.is_importable_by_name(module) else None
+        return self._lazy_class(symbol, holder, self._origin(module), hidden)
+
+    def _lazy_class(
+        self, symbol: Symbol, module: Symbol | None, origin: str, hidden: Hidden
+    ) -> str:
+        """Names a class through a stand-in for its module, which imports that on first use.
+
+        ``module`` is how type checkers import the module; with None they import the class.
+        """
+        name, table = symbol.name or "", self.table
+        # Hand-written annotations may use the class's own name without importing it.
+        for spelling in islice(spellings(name, origin), 2):
+            if spelling in self.file.outline.read and spelling not in table.taken:
+                table.require(symbol, spelling, runtime=False)
+
+        wanted = (module.name or module.module) if module else f"_{origin or 'root'}"
+        outer = origin.removesuffix(wanted).rstrip("_")
+        alias = table.define(("module", symbol.module), wanted, self._not_for_modules, outer)
+        anchor = ", __package__" if symbol.module.startswith(".") else ""
+        call = f"lazy_module({literals.string(symbol.module)}{anchor})"
+        self.lazy_modules[alias] = self.spell(ffi(call))
+        if module and not (hidden and identifiers.is_mangled(name)):
+            table.require(module, alias, runtime=False)
+            return f"{alias}.{name}"
+        # The name is private, or `import *` could replace the real class with its stand-in.
+        private = table.define(("class", symbol), f"_{name.lstrip('_')}", self._not_for_modules)
+        self.lazy_classes[private] = f"{alias}.{name}"
+        return table.require(symbol, private, runtime=False)
+
+    def _module_symbol(self, module: ModulePath) -> Symbol:
+        return Symbol(self.file.relative_name(module[:-1]), module[-1])
+
+    def _origin(self, module: ModulePath) -> str:
+        return "_".join(module[len(self.names.root) :])

@@ -1,0 +1,81 @@
+"""The inventory pass: indexes a catalog's types and functions the way that blocks ask for them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from stubgen.codegen.identifiers import last_part, namespace_of
+from stubgen.schema.catalog import Catalog
+from stubgen.schema.model import ROOT, Function, ObjectType, TypeRef
+
+ENUM = "ffi.Enum"
+# The types that libraries derive from, whose classes in `stubgen.ffi` are partly hand-written.
+PARTLY_HAND_WRITTEN = (ROOT, ENUM, "ffi.IntEnum", "ffi.StrEnum", "ffi.Module")
+
+
+class Inventory:
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.types = catalog.types
+        self.types_in: dict[str, list[str]] = {}
+        self.functions_in: dict[str, list[Function]] = {}
+        for key in sorted(catalog.types):
+            self.types_in.setdefault(namespace_of(key), []).append(key)
+        for name, function in sorted(catalog.functions.items()):
+            self.functions_in.setdefault(namespace_of(name), []).append(function)
+
+    def has_type(self, key: str) -> bool:
+        return key in self.types and not self.types[key].skip
+
+    def is_builtin(self, key: str) -> bool:
+        """Whether ``stubgen.ffi`` has the type's class."""
+        return key in self.catalog.builtin
+
+    def needs_binding(self, key: str) -> bool:
+        return self.has_type(key) and not self.is_builtin(key)
+
+    def is_enum(self, key: str) -> bool:
+        return ENUM in self.ancestors(key)
+
+    def is_constructor(self, name: str) -> bool:
+        """Whether the global function is the constructor of the type with the same key."""
+        return name in self.types and name in self.catalog.functions and not self.is_enum(name)
+
+    def mentions(self, name: str) -> bool:
+        """Whether some field or signature uses the type name, registered or not."""
+        items: list[ObjectType | Function] = [
+            *self.types.values(),
+            *self.catalog.functions.values(),
+        ]
+        items += (item for library in self.catalog.libraries.values() for item in library.exports)
+        pending = [ref for item in items for ref in types_used_by(item)]
+        while pending and pending[-1].name != name:
+            pending += pending.pop().args
+        return bool(pending)
+
+    def ancestors(self, key: str) -> list[str]:
+        """The nearest comes first."""
+        return [ancestor.key for ancestor in self.catalog.lineage(key)[-2::-1]]
+
+    def parents_first(self, keys: Iterable[str]) -> list[str]:
+        """Sorted by name, with each family together below its head."""
+        wanted = set(keys)
+        return sorted(
+            wanted, key=lambda k: [t.key for t in self.catalog.lineage(k) if t.key in wanted]
+        )
+
+
+def builtin_class(key: str) -> str:
+    """The name in ``stubgen.ffi`` of a built-in type's class."""
+    return "ObjectRef" if key == ROOT else last_part(key)
+
+
+def types_used_by(item: ObjectType | Function) -> list[TypeRef]:
+    if isinstance(item, Function):
+        refs, signatures = [], [item.signature]
+    else:
+        refs, signatures = [f.type for f in item.fields], [m.signature for m in item.methods]
+        signatures += [item.constructor.signature] if item.constructor else []
+    for signature in filter(None, signatures):
+        refs += [signature.returns, *(param.type for param in signature.params)]
+    return refs

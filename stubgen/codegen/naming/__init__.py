@@ -1,1 +1,0 @@
-"""A Python name for everything, clear of all that could shadow it."""

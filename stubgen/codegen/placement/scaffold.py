@@ -1,0 +1,171 @@
+"""Lays out a package for `init`: a module for each namespace, with markers for what is unbound."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from stubgen.blocks import outline, source
+from stubgen.blocks.document import Directives, Document, text_of
+from stubgen.blocks.reading import UpstreamOutput, parse_document
+from stubgen.blocks.writing import read_existing
+from stubgen.codegen import identifiers, literals
+from stubgen.codegen.inventory import Inventory
+from stubgen.codegen.placement.arrangement import Arrangement
+from stubgen.problems import Problem, StubgenError
+from stubgen.schema.catalog import Catalog
+
+
+class Scaffold(NamedTuple):
+    documents: list[Document]  # all of the package's, as they are to be before rendering
+    moves: dict[Path, Path]  # a package's new __init__.py -> the module that it was
+    as_read: dict[Path, bytes | None]  # what each file held, if it was there
+    notices: list[Problem]
+
+
+class _Namespace:
+    """What is to be bound directly in one namespace, and the namespaces below it."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.types: list[str] = []
+        self.functions: list[str] = []
+        self.children: dict[str, _Namespace] = {}
+
+    def at(self, key: str) -> _Namespace:
+        """The namespace of a key below this one, made on the way."""
+        node = self
+        for part in key[len(self.name) + bool(self.name) :].split(".")[:-1]:
+            name = f"{node.name}.{part}" if node.name else part
+            node = node.children.setdefault(part, _Namespace(name))
+        return node
+
+
+def scaffold(
+    catalog: Catalog, directory: Path, prefix: str, existing: Iterable[Document]
+) -> Scaffold:
+    planner = _Planner(Inventory(catalog), existing)
+    root = _Namespace(prefix)
+    below = f"{prefix}." if prefix else ""
+    for key in sorted(catalog.types):
+        if key.startswith(below) and planner.inventory.needs_binding(key):
+            root.at(key).types.append(key)
+    for name, function in sorted(catalog.functions.items()):
+        if name.startswith(below) and name not in catalog.builtin and not function.skip:
+            root.at(name).functions.append(name)
+    pending = [(root, directory)]
+    while pending:
+        pending += planner.plan(*pending.pop(), root)
+    documents = [planner.documents[path] for path in sorted(planner.documents)]
+    return Scaffold(documents, planner.moves, planner.as_read, planner.notices)
+
+
+class _Planner:
+    def __init__(self, inventory: Inventory, existing: Iterable[Document]) -> None:
+        self.inventory = inventory
+        self.documents = {document.path: document for document in existing}
+        self.moves: dict[Path, Path] = {}
+        self.notices: list[Problem] = []
+        marked = self.documents.values()
+        self.as_read: dict[Path, bytes | None] = {d.path: d.source for d in marked}
+        self._blocks = {block.name for document in marked for block in document.blocks}
+        self._prefixes = {prefix for document in marked for prefix in document.directives.prefixes}
+        self._skipped = {key for document in marked for key in document.directives.skipped}
+
+    def plan(self, node: _Namespace, stem: Path, root: _Namespace) -> list[tuple[_Namespace, Path]]:
+        """Settle the namespace's file, and return where its children go."""
+        module, package = stem.with_name(f"{stem.name}.py"), stem / "__init__.py"
+        path = origin = package if node is root or node.children or package.exists() else module
+        if path == package and node is not root and not package.exists() and module.exists():
+            origin = module
+        try:
+            if (document := self.documents.get(origin)) is None:
+                self.as_read[origin] = read_existing(origin)
+                document = _unmarked(origin, self.as_read[origin], node, stem)
+            if extended := self._extended(document, node, node is root, path):
+                self._keep(extended, origin, path)
+            elif origin != path:
+                cause = f"{node.name} has namespaces below it, but the file is marked skip-file"
+                raise StubgenError(Problem(origin, 1, cause, f"move it to {stem.name}/__init__.py"))
+        except UpstreamOutput as notice:
+            raise StubgenError(*notice.args) from None
+        written = outline.defined_names(document.tree.body)
+        return [*self._children(node, stem, written)]
+
+    def _keep(self, document: Document, origin: Path, path: Path) -> None:
+        self.documents.pop(origin, None)
+        self.documents[path] = document
+        if origin != path:
+            self.moves[path] = origin
+            for item in outline.outline_of(document.tree).imports:
+                if item.symbol.module.startswith("."):
+                    cause = f"{origin.name} has moved here, one level down"
+                    remedy = "add a dot to this relative import"
+                    self.notices.append(Problem(path, item.line, cause, remedy))
+
+    def _extended(
+        self, document: Document, node: _Namespace, is_root: bool, path: Path
+    ) -> Document | None:
+        """The document with the markers that it lacks; None if it asks to be left alone."""
+        arrangement = Arrangement(document)
+        if node.children or is_root:
+            arrangement.add_import_section()
+        unbound = [key for key in node.types if f"object/{key}" not in self._blocks]
+        unbound = [key for key in unbound if key not in self._skipped]
+        if not node.name or node.name.endswith("."):  # which a prefix cannot spell
+            arrangement.add_types(self.inventory, unbound)
+        elif unbound and node.name not in self._prefixes:
+            arrangement.add_import_section()
+            arrangement.add_directive("prefix", node.name)
+
+        loose = [name for name in node.functions if f"function/{name}" not in self._blocks]
+        if loose and f"global/{node.name}" not in self._blocks:
+            neighbours = self.inventory.functions_in[node.name]
+            is_shared = any(item.name in self.inventory.catalog.builtin for item in neighbours)
+            if is_shared or node.name.endswith("."):  # a marker drops a namespace's last dot
+                for name in loose:
+                    arrangement.append_block("function", name)
+            else:
+                arrangement.append_block("global", node.name)
+        for name, library in sorted(self.inventory.catalog.libraries.items()) if is_root else ():
+            if library.exports and f"module/{name}" not in self._blocks:
+                arrangement.append_block("module", name)
+
+        arranged = arrangement.result()
+        if arranged is document and path in self.documents:
+            return document
+        text = "".join(map(text_of, arranged.pieces))
+        return parse_document(path, text.encode(document.encoding))
+
+    def _children(
+        self, node: _Namespace, folder: Path, written: Iterable[str]
+    ) -> Iterator[tuple[_Namespace, Path]]:
+        """A module gives way to a class or function of its name, unless it was there first."""
+        catalog = self.inventory.catalog
+        members = [catalog.types[key].rename or identifiers.last_part(key) for key in node.types]
+        members += [catalog.functions[f].rename or identifiers.last_part(f) for f in node.functions]
+        taken = {*map(identifiers.identifier, members), *written}
+        for part in map(identifiers.identifier, node.children):
+            if (folder / f"{part}.py").exists() or (folder / part / "__init__.py").exists():
+                taken.discard(part)
+        chosen = identifiers.claim_all([*node.children], taken)
+        for child, name in zip(node.children.values(), chosen, strict=True):
+            yield child, folder / name
+
+
+def _unmarked(path: Path, data: bytes | None, node: _Namespace, stem: Path) -> Document:
+    """A file that is new, or that the walk did not return, ready to take markers."""
+    if data is None:
+        doc = f"Bindings for ``{node.name}``." if node.name else "Bindings for native libraries."
+        # Names keep their C++ spelling, which ruff wants lower case in a module's.
+        remark = "" if stem.name == stem.name.lower() else "# ruff: noqa: N999, RUF100\n"
+        data = f"{remark}{literals.docstring(doc)}\n".encode()
+    if marked := parse_document(path, data):
+        return marked
+    text, encoding = source.decode(path, data)
+    try:
+        return Document(path, (text,), Directives(), source.parse(text), data, encoding)
+    except SyntaxError as error:
+        cause = f"cannot add blocks to a file that is not valid Python ({error.msg})"
+        raise StubgenError(Problem(path, error.lineno or 1, cause, "correct it")) from None

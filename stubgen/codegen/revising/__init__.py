@@ -1,1 +1,0 @@
-"""Telling which blocks are stale, and formatting their new text with black."""

@@ -1,0 +1,182 @@
+"""Decides the reference class of a type: its base, its members and their annotations."""
+
+from __future__ import annotations
+
+import ast
+from typing import NamedTuple
+
+from stubgen.blocks.document import Block
+from stubgen.codegen import literals
+from stubgen.codegen.inventory import ENUM, builtin_class
+from stubgen.codegen.names import Names
+from stubgen.codegen.names.files import Binding
+from stubgen.codegen.names.members import Members
+from stubgen.codegen.types import callables, code, patterns, structures
+from stubgen.codegen.types.callables import Wrapper
+from stubgen.codegen.types.code import Code, Reference, View, annotation, ffi, generic, typing
+from stubgen.codegen.types.hints import TypeHints
+from stubgen.schema.model import EnumEntry, Field, Method, ObjectType
+
+# An override may narrow or widen as C++ pleases; mypy objects to only some of those.
+_OVERRIDE = "  # type: ignore[override, unused-ignore]"
+_NO_RECEIVER = "  # noqa: PLW0211, RUF100"
+
+
+class Attribute(NamedTuple):
+    name: str
+    annotation: Code
+    value: Code
+    doc: str = ""
+
+
+def view(hints: TypeHints, key: str) -> View:
+    binding = hints.names.bindings[key]
+    written = binding.block.owner
+    lineage = hints.names.members.lineage(key)
+    item, own = lineage[-1]
+    ancestors = [ancestor.key for ancestor, _ in lineage[-2::-1]]
+    parent, base = _base(hints.names, binding, ancestors)
+    # Ancestors below the base have no class, so this one declares their members too.
+    declared = _merged([members for _, members in lineage[-1 - ancestors.index(parent) :]])
+    all_fields = [pair for _, members in lineage for pair in members.fields]
+
+    groups = [
+        [_field(hints, field, name) for field, name in declared.fields],
+        [_entry(key, entry, name) for entry, name in declared.entries],
+        [_nested(inner, name) for inner, name in declared.nested],
+    ]
+    wrappers = [] if "__init__" in own.by_hand else _constructor(hints, item, all_fields)
+    wrappers += [_method(hints, method, name, declared) for method, name in declared.methods]
+    # Without its own, a class would get all its fields at run time and its parent's in mypy.
+    has_patterns = (
+        all_fields and "__match_args__" not in own.by_hand and ENUM not in (key, *ancestors)
+    )
+    matched = patterns.match_args(hints.inventory, item, all_fields, written)
+    structure_doc, layout = structures.describe(hints.inventory.catalog, key, dict(all_fields))
+    values = {
+        "in_class_body": written is not None,
+        "name": binding.name,
+        "base": base,
+        "decorator": typing("final") if item.final and not written else "",
+        "doc": literals.docstring(_doc(item, binding.block)),
+        "native_type": (Reference("library", item.library or ""), f".type({literals.string(key)})"),
+        "structure": binding.structure or "Obj",
+        "structure_base": code.ctypes("Structure"),
+        "structure_doc": structure_doc,
+        "layout": layout,
+        # Unannotated, the structure would count as a wrong override of the parent's.
+        "structure_annotation": "" if written else generic(typing("ClassVar"), typing("Any")),
+        "match_args": literals.strings(matched) if has_patterns else "",
+        "groups": [group for group in groups if group],
+        "wrappers": wrappers,
+    }
+    attributes = [
+        name for _, name in (*declared.fields, *declared.methods, *declared.entries, *own.nested)
+    ]
+    return View("object", values, frozenset({"Obj", "_type_", *own.by_hand, *attributes}))
+
+
+def _doc(item: ObjectType, block: Block) -> str:
+    """The class's docstring, unless hand-written code stands where that would."""
+    if block.owner:
+        first, *below = block.owner.body
+        if first.lineno != block.line:
+            return ""
+        # Once the block is filled, a docstring below it is a mere string, so the block repeats it.
+        if (own := ast.get_docstring(ast.Module(below, []))) is not None:
+            return own
+    return item.doc
+
+
+def _base(names: Names, binding: Binding, ancestors: list[str]) -> tuple[str, Code]:
+    """The key of the class's base, and the code for it if the import section has to supply it."""
+    nearest, own_key = names.nearest_class(ancestors), binding.block.argument
+    if (written := binding.block.owner) is None:
+        is_bound = nearest in names.bindings
+        return nearest, (
+            Reference("base", nearest, own_key) if is_bound else ffi(builtin_class(nearest))
+        )
+    spelt = [base.value if isinstance(base, ast.Subscript) else base for base in written.bases]
+    bare = {base.id for base in spelt if isinstance(base, ast.Name)}
+    last_names = bare | {base.attr for base in spelt if isinstance(base, ast.Attribute)}
+    for key in ancestors:
+        if ancestor := names.bindings.get(key):
+            name, file = ancestor.name, binding.file
+            if name in bare and name not in file.by_hand and name not in file.generated:
+                return key, Reference("base", key, own_key)
+            if name in last_names and (name != binding.name or name not in bare):
+                return key, ""
+        elif names.inventory.is_builtin(key) and builtin_class(key) in last_names:
+            return key, ""
+    return nearest, ""
+
+
+def _merged(chain: list[Members]) -> Members:
+    """What one class declares for a run of types, the last its own, less what is hand-written."""
+    own = chain[-1]
+    # Lookup is by native name, so of two namesakes only the lower one can be reached.
+    fields = {field.name: (field, name) for members in chain for field, name in members.fields}
+    methods = {name: (method, name) for members in chain for method, name in members.methods}
+    entries = [pair for members in chain for pair in members.entries]
+    return own._replace(
+        fields=[(f, name) for f, name in fields.values() if not (f.skip or name in own.by_hand)],
+        methods=[pair for pair in methods.values() if pair[1] not in own.by_hand],
+        entries=[pair for pair in entries if pair[1] not in own.by_hand],
+        nested=[pair for pair in own.nested if pair[1] not in own.by_hand],
+        inherited=chain[0].inherited,
+    )
+
+
+def _field(hints: TypeHints, field: Field, name: str) -> Attribute:
+    exact, wide = hints.result(field.type), hints.parameter(field.type)
+    if field.writable:
+        hint = annotation(exact if wide == exact else generic(ffi("Field"), exact, wide))
+    else:
+        hint = generic(typing("Final"), annotation(exact))
+    value = f"_type_.field({literals.string(field.name)})"
+    return Attribute(name, hint, value, literals.docstring(field.doc))
+
+
+def _entry(key: str, entry: EnumEntry, name: str) -> Attribute:
+    hint = generic(typing("ClassVar"), annotation(Reference("class", key)))
+    library = (", ", Reference("library", entry.library)) if entry.library else ""
+    return Attribute(name, hint, (f"_type_.entry({literals.string(entry.name)}", library, ")"))
+
+
+def _nested(key: str, name: str) -> Attribute:
+    hint = annotation(generic(code.builtin("type"), Reference("class", key)))
+    return Attribute(
+        name, generic(typing("ClassVar"), hint), f"_type_.nested({literals.string(key)})"
+    )
+
+
+def _constructor(
+    hints: TypeHints, owner: ObjectType, fields: list[tuple[Field, str]]
+) -> list[Wrapper]:
+    # Calling an enum looks an entry up.
+    if owner.constructor is None or hints.inventory.is_enum(owner.key):
+        return []
+    kind, signature, doc = owner.constructor
+    function = hints.inventory.catalog.functions.get(owner.key)
+    library: Code = ""
+    if function and function.library and function.library != owner.library:
+        library = ", ", Reference("library", function.library)
+    decorator = f"_type_.constructor({literals.string(kind)}", library, ")"
+    if kind == "automatic":
+        return [callables.automatic_constructor(hints, decorator, fields, doc)]
+    return [callables.wrapper(hints, [decorator], "__init__", signature, doc, has_receiver=True)]
+
+
+def _method(hints: TypeHints, method: Method, name: str, declared: Members) -> Wrapper:
+    decorators = [code.builtin("staticmethod")] if method.static else []
+    decorators.append(f"_type_.method({literals.string(method.name)})")
+    wrapper = callables.wrapper(
+        hints, decorators, name, method.signature, method.doc, has_receiver=not method.static
+    )
+    if method.static and any(param[0] in ("self: ", "cls: ") for param in wrapper.params[:1]):
+        wrapper = wrapper._replace(first_param_remark=_NO_RECEIVER)
+    if name in declared.inherited:
+        overridden = declared.inherited[name]
+        if overridden is None or overridden._replace(doc="") != method._replace(doc=""):
+            return wrapper._replace(remark=_OVERRIDE)
+    return wrapper

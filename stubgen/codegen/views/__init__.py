@@ -1,1 +1,0 @@
-"""What each kind of block says, decided in full before a template prints it."""
