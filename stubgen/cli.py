@@ -8,10 +8,11 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from stubgen.config import Dump
 from stubgen.problems import Problem, StubgenError
 
 DONE, STALE, FAILED = 0, 1, 2
@@ -27,8 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # A run builds large trees and hardly any cycles, and the collector would walk them over and over.
     gc.set_threshold(200_000)
     try:
-        options = _parser().parse_args(arguments)
-        code: int = options.run(options)
+        code = _run(_parser().parse_args(arguments))
         print(end="", flush=True)
         return code
     except StubgenError as error:
@@ -70,59 +70,44 @@ def _flush_or_discard_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _update(options: argparse.Namespace) -> int:
-    from stubgen.commands.sync import update
+def _run(options: argparse.Namespace) -> int:
+    """Imports only the module of the command that runs, since start-up is much of a `check`."""
+    if options.command == "dump":
+        from stubgen.commands import dump
 
-    update(options.paths, options.schemas, options.force)
+        dump.run(_dump_options(options), options.output)
+    elif options.command == "init":
+        from stubgen.commands import init
+
+        init.run(
+            options.directory, options.libs, options.prefix, options.sources, options.include_dirs
+        )
+    elif options.command == "list":
+        from stubgen.commands import listing
+
+        listing.run(options.pattern)
+    else:
+        from stubgen.commands import sync
+
+        if options.command == "update":
+            sync.update(options.paths, options.schemas, options.force)
+        elif not sync.check(options.paths, options.schemas, options.diff, options.live):
+            return STALE
     return DONE
 
 
-def _check(options: argparse.Namespace) -> int:
-    from stubgen.commands.sync import check
-
-    return DONE if check(options.paths, options.schemas, options.diff, options.live) else STALE
-
-
-def _dump(options: argparse.Namespace) -> int:
-    from stubgen.commands import dump
-    from stubgen.config import Dump
-
-    request = Dump(
-        libs=tuple(options.lib),
-        prefixes=tuple(options.prefix),
-        sources=tuple(options.source),
-        headers=tuple(options.header),
-        include_dirs=tuple(options.include),
-        only=tuple(options.only),
-        docs=options.docs,
-    )
-    if request == Dump() and options.output is None:
-        dump.run(None, None)
-        return DONE
-    if options.output is None:
+def _dump_options(options: argparse.Namespace) -> Dump:
+    lists = {name: tuple(getattr(options, name)) for name in Dump._fields if name != "docs"}
+    request = Dump(**lists, docs=options.docs)
+    if options.output is None and request != Dump():
         options.refuse("-o FILE is needed, to name the schema to write")
-    if not (request.libs or request.headers):
+    if options.output and not (request.libs or request.headers):
         options.refuse("--lib or --header is needed; with no options, all schemas are refreshed")
     if request.headers and (request.prefixes or request.sources):
         options.refuse("--prefix and --source go with --lib, not with --header")
     if request.libs and (request.only or not request.docs):
         options.refuse("--only and --no-docs go with --header, not with --lib")
-    dump.run(request, options.output)
-    return DONE
-
-
-def _init(options: argparse.Namespace) -> int:
-    from stubgen.commands import init
-
-    init.run(options.directory, options.lib, options.prefix, options.source, options.include)
-    return DONE
-
-
-def _list(options: argparse.Namespace) -> int:
-    from stubgen.commands import listing
-
-    listing.run(options.pattern)
-    return DONE
+    return request
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -136,9 +121,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def command(
-        name: str, run: Callable[[argparse.Namespace], int], summary: str, *examples: str
-    ) -> argparse.ArgumentParser:
+    def command(name: str, summary: str, *examples: str) -> argparse.ArgumentParser:
         added = commands.add_parser(
             name,
             help=summary,
@@ -146,34 +129,35 @@ def _parser() -> argparse.ArgumentParser:
             epilog="examples:" + "".join(f"\n  ffi-stubgen {name} {e}".rstrip() for e in examples),
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
-        added.set_defaults(run=run, refuse=added.error)
+        added.set_defaults(command=name, refuse=added.error)
         return added
 
     update = command(
-        "update", _update, "regenerate the stale blocks", "", "zoo/__init__.py --schemas schemas"
+        "update", "regenerate the stale blocks", "", "zoo/__init__.py --schemas schemas"
     )
     _add_paths(update)
     update.add_argument("--force", action="store_true", help="overwrite blocks edited by hand")
 
-    check = command(
-        "check", _check, "name the stale blocks, and write nothing", "--diff", "zoo --live"
-    )
+    check = command("check", "name the stale blocks, and write nothing", "--diff", "zoo --live")
     _add_paths(check)
     check.add_argument("--diff", action="store_true", help="show what update would change")
     check.add_argument("--live", action="store_true", help="also compare schemas with libraries")
 
     dump = command(
         "dump",
-        _dump,
         "write the schema of libraries or C headers; with no options, refresh all",
         "--lib build/libzoo.so --source src/zoo.cc -o schemas/zoo.json",
         "--header include/zoo.h -I include -o schemas/zoo_abi.json",
         "",
     )
     what = dump.add_mutually_exclusive_group()
-    what.add_argument("--lib", **_many("LIB", _LIB_HELP))
-    what.add_argument("--header", **_many("FILE", "a C header, as a path or PACKAGE:PATH"))
-    dump.add_argument("--prefix", **_many("P", "keep only the keys under this namespace"))
+    what.add_argument("--lib", dest="libs", **_many("LIB", _LIB_HELP))
+    what.add_argument(
+        "--header", dest="headers", **_many("FILE", "a C header, as a path or PACKAGE:PATH")
+    )
+    dump.add_argument(
+        "--prefix", dest="prefixes", **_many("P", "keep only the keys under this namespace")
+    )
     _add_sources(dump)
     dump.add_argument("--only", **_many("NAME", "keep only these C declarations"))
     dump.add_argument("--no-docs", dest="docs", action="store_false", help="drop C comments")
@@ -181,18 +165,17 @@ def _parser() -> argparse.ArgumentParser:
 
     init = command(
         "init",
-        _init,
         "make a schema, the configuration and a package of bindings",
         "zoo --lib build/libzoo.so --prefix zoo --source src/zoo.cc",
         "tirx --lib tvm_tirx:tvm_runtime --lib tvm_tirx:tvm_tirx_compiler",
     )
     init.add_argument("directory", type=Path, metavar="DIR", help="the package to make or extend")
-    init.add_argument("--lib", required=True, **_many("LIB", _LIB_HELP))
+    init.add_argument("--lib", dest="libs", required=True, **_many("LIB", _LIB_HELP))
     init.add_argument("--prefix", metavar="P", help="bind only P.*, with P stripped from the names")
     _add_sources(init)
 
     listing = command(
-        "list", _list, "show each key as bound or not, mirrored or opaque, and why", "", "'ir.*'"
+        "list", "show each key as bound or not, mirrored or opaque, and why", "", "'ir.*'"
     )
     listing.add_argument("pattern", nargs="?", metavar="PATTERN", help="show only matching keys")
     return parser
@@ -211,5 +194,7 @@ def _add_paths(parser: argparse.ArgumentParser) -> None:
 
 def _add_sources(parser: argparse.ArgumentParser) -> None:
     text = "C++ code or compile_commands.json, to read parameter names and docs from"
-    parser.add_argument("--source", **_many("FILE", text))
-    parser.add_argument("-I", dest="include", **_many("DIR", "a folder to search for includes"))
+    parser.add_argument("--source", dest="sources", **_many("FILE", text))
+    parser.add_argument(
+        "-I", dest="include_dirs", **_many("DIR", "a folder to search for includes")
+    )

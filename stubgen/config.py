@@ -13,16 +13,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from stubgen.blocks.writing import Change, read_within
-from stubgen.problems import Problem, StubgenError, did_you_mean, raise_any
+from stubgen.problems import Problem, StubgenError, raise_any
 from stubgen.schema.forms.positions import Keys, label, line_of, toml_positions
+from stubgen.schema.forms.source import Shape, Source
+from stubgen.schema.forms.values import read_names
 
 MAX_BYTES = 1 << 20
-# What the faulty line may show, where the parser's own message would not help.
-_CAUSES_OF_INVALID_TOML = (
-    (rb"[<=>]{7}", "unresolved merge conflict", "resolve it"),
-    (rb".*\r(?!\n)", "TOML allows no lone CR as a line end", "save the file with LF or CRLF"),
-    (rb".*\xc2\xa0", "TOML allows no no-break space here", "replace it with a plain space"),
-)
 _IN_PACKAGE = re.compile(r"[A-Za-z_][\w.]*:")
 
 
@@ -53,12 +49,6 @@ class Dump(NamedTuple):
 _SETTINGS = {"paths": list, "schemas": str, "checksum": bool, "packages": dict, "dumps": dict}
 _PACKAGE_SETTINGS = {"schemas": list, "prefix": str, "runtime": str}
 _DUMP_SETTINGS = {field.replace("_", "-"): list for field in Dump._fields} | {"docs": bool}
-_KINDS = {
-    str: "a string",
-    bool: "true or false, without quotes",
-    dict: "a table",
-    list: "a list of strings",
-}
 
 
 class Config(NamedTuple):
@@ -79,46 +69,55 @@ class Config(NamedTuple):
 
     def problem(self, key: Keys, cause: str, remedy: str) -> Problem:
         """A problem at the line of a key below ``[tool]``."""
-        return Problem(self.path, _line(self.source or b"", key), cause, remedy)
+        line = line_of(toml_positions((self.source or b"").decode("utf-8-sig")))
+        return Problem(self.path, line(("tool", *key)), cause, remedy)
 
 
-def find_pyproject(start: Path) -> Path | None:
-    """The nearest pyproject.toml in or above a folder."""
+def project_folder(start: Path) -> Path:
+    """The nearest folder with a pyproject.toml at or above ``start``, or else ``start``."""
     start = start.resolve()
-    candidates = (folder / "pyproject.toml" for folder in (start, *start.parents))
-    return next((path for path in candidates if os.path.isfile(path)), None)
+    return next((f for f in (start, *start.parents) if os.path.isfile(f / "pyproject.toml")), start)
 
 
 def load_config(start: Path = Path()) -> Config:
     """The configuration in or above a folder; with none, the defaults for a project there."""
-    if path := find_pyproject(start):
-        return _parse(path, _read(path))
-    return _parse(start.resolve() / "pyproject.toml", None)
+    root = project_folder(start)
+    data, source, tools = _read(root)
+    settings = _settings(source, tools.get("stubgen", {}), _SETTINGS)
+    packages, dumps = {}, {}
+    for name, table in settings.get("packages", {}).items():
+        folder = (root / name).resolve()
+        values = _settings(source, table, _PACKAGE_SETTINGS, "packages", name)
+        if "runtime" in values:
+            values["runtime"] = _located(root, values["runtime"])
+            if cause := _why_unreachable(values["runtime"], folder):
+                remedy = "name a package folder or a .py file in the same top-level package"
+                source.report(("tool", "stubgen", "packages", name, "runtime"), cause, remedy)
+        packages[folder] = PackageSettings(**values)
+    for name, table in settings.get("dumps", {}).items():
+        dump = Dump(**_settings(source, table, _DUMP_SETTINGS, "dumps", name))
+        dumps[_located(root, name)] = _with_paths(dump, lambda path: _located(root, path))
+    raise_any(source.problems)
+    named = [_located(root, name) for name in settings.get("paths", ["."])]
+    paths = tuple(dict.fromkeys([*named, *packages]))
+    schemas = (root / (settings.get("schemas") or "schemas")).resolve()
+    checksum = settings.get("checksum", False)
+    return Config(source.path, data, "stubgen" in tools, paths, schemas, checksum, packages, dumps)
 
 
 def black_settings(folder: Path) -> dict[str, Any]:
     """The ``[tool.black]`` table that black would use in a folder, with hyphens in its keys."""
     for parent in (folder, *folder.parents):
-        path = parent / "pyproject.toml"
-        source = _read(path) if os.path.isfile(path) else b""
-        table = _tools(path, source).get("black")
-        if isinstance(table, dict):
+        _, source, tools = _read(parent)
+        if isinstance(table := tools.get("black"), dict):
             settings = {key.replace("_", "-"): value for key, value in table.items()}
             if not re.fullmatch(r"[0-9]{1,9}", str(settings.get("line-length", 1))):
-                cause = "black's line-length is not a whole number"
-                raise StubgenError(Problem(path, _line(source, ("black",)), cause, "correct it"))
+                source.report(("tool", "black"), "black's line-length is not a whole number")
+            raise_any(source.problems)
             return settings
         if os.path.exists(parent / ".git"):
             break
     return {}
-
-
-def _line(source: bytes, key: Keys) -> int:
-    return line_of(toml_positions(source.decode("utf-8-sig")))(("tool", *key))
-
-
-def _read(path: Path) -> bytes:
-    return read_within(path, MAX_BYTES, "move the bulk of it elsewhere")
 
 
 def record(
@@ -136,10 +135,8 @@ def record(
     if not config.present and packages:
         tables[()] = {"paths": [*map(relative, packages)]}
     for folder, package in packages.items():
-        tables["packages", relative(folder)] = {
-            "schemas": package.schemas,
-            "prefix": package.prefix,
-        }
+        recorded = {"schemas": package.schemas, "prefix": package.prefix}
+        tables["packages", relative(folder)] = recorded
     for output, dump in dumps.items():
         values = zip(_DUMP_SETTINGS, _with_paths(dump, relative), Dump(), strict=True)
         tables["dumps", relative(output)] = {
@@ -203,10 +200,8 @@ def _split_at_table(text: str, table: Keys) -> tuple[str, str, str]:
     if not own:
         return text, "", ""
     lines = re.findall(r".*\n", text)
-    end = min(
-        (line - 1 for keys, line in positions if line > own[-1] and keys[: len(table)] != table),
-        default=len(lines),
-    )
+    others = (line for keys, line in positions if keys[: len(table)] != table)
+    end = next((line - 1 for line in others if line > own[-1]), len(lines))
     while lines[end - 1].lstrip()[:1] in ("", "#"):
         end -= 1
     return "".join(lines[: own[0] - 1]), "".join(lines[own[0] - 1 : end]), "".join(lines[end:])
@@ -227,97 +222,45 @@ def _located(root: Path, path: str | Path) -> Path:
     return full.resolve() if os.path.isdir(full) else full.parent.resolve() / full.name
 
 
-def _parse(path: Path, source: bytes | None) -> Config:
-    tools = _tools(path, source or b"")
-    root = path.parent
-    config = Config(path, source, "stubgen" in tools, (), root, False, {}, {})
-    problems: list[Problem] = []
-
-    def read(data: Any, known: Mapping[str, type], *key: str) -> dict[str, Any]:
-        return _valid_settings(config, ("stubgen", *key), data, known, problems)
-
-    settings = read(tools.get("stubgen", {}), _SETTINGS)
-    packages = {}
-    for name, table in settings.get("packages", {}).items():
-        folder, values = (root / name).resolve(), read(table, _PACKAGE_SETTINGS, "packages", name)
-        if "runtime" in values:
-            values["runtime"] = _located(root, values["runtime"])
-            if cause := _why_unreachable(values["runtime"], folder):
-                remedy = "name a package folder or a .py file in the same top-level package"
-                problems.append(
-                    config.problem(("stubgen", "packages", name, "runtime"), cause, remedy)
-                )
-        packages[folder] = PackageSettings(**values)
-    dumps = {}
-    for name, table in settings.get("dumps", {}).items():
-        dump = Dump(**read(table, _DUMP_SETTINGS, "dumps", name))
-        dumps[_located(root, name)] = _with_paths(dump, lambda path: _located(root, path))
-    raise_any(problems)
-    paths = [_located(root, name) for name in settings.get("paths", ["."])]
-    return config._replace(
-        paths=tuple(dict.fromkeys([*paths, *packages])),
-        schemas=(root / (settings.get("schemas") or "schemas")).resolve(),
-        checksum=settings.get("checksum", False),
-        packages=packages,
-        dumps=dumps,
-    )
-
-
 def _why_unreachable(runtime: Path, package: Path) -> str:
     """Why the package cannot import its run time by a relative name; nothing if it can."""
     if not (os.path.isdir(runtime) or (runtime.suffix == ".py" and os.path.isfile(runtime))):
         return f"the run time {runtime.name!r} is no folder or Python file"
     shared = Path(os.path.commonpath([runtime, package]))
     is_linked = shared == package or os.path.isfile(shared / "__init__.py")
-    parts = (
-        runtime.parent.joinpath(runtime.name.removesuffix(".py")).relative_to(shared.parent).parts
-    )
+    parts = str(runtime.relative_to(shared.parent)).removesuffix(".py").split(os.sep)
     if not is_linked or not all(p.isidentifier() and not keyword.iskeyword(p) for p in parts):
         return f"no relative import reaches the run time {runtime.name!r}"
     return ""
 
 
-def _tools(path: Path, source: bytes) -> dict[str, Any]:
+def _read(folder: Path) -> tuple[bytes | None, Source, dict[str, Any]]:
+    """A folder's pyproject.toml: its bytes if it exists, parsed, and its ``[tool]`` table."""
+    path, data = folder / "pyproject.toml", None
+    if os.path.isfile(path):
+        data = read_within(path, MAX_BYTES, "move the bulk of it elsewhere")
     try:
-        tools = tomllib.loads(source.decode("utf-8-sig")).get("tool")
-        return tools if isinstance(tools, dict) else {}
+        source = Source(path, (data or b"").decode("utf-8-sig"))
     except UnicodeDecodeError as error:
-        line = source.count(b"\n", 0, error.start) + 1
-        problem = Problem(path, line, "the file is not UTF-8 text", "save it as UTF-8")
-    except RecursionError:
-        problem = Problem(path, 1, "the TOML is nested too deeply", "flatten it")
-    except ValueError as error:
-        place = re.search(r"at line (\d+)", str(error))
-        line = int(place[1]) if place else source.rstrip().count(b"\n") + 1
-        problem = Problem(path, line, f"invalid TOML: {error}", "correct the syntax")
-        rest = source.split(b"\n", line - 1)[-1]
-        for pattern, cause, remedy in _CAUSES_OF_INVALID_TOML:
-            if re.match(pattern, rest):
-                problem = Problem(path, line, cause, remedy)
-    raise StubgenError(problem)
+        line, cause = error.object.count(b"\n", 0, error.start) + 1, "the file is not UTF-8 text"
+        raise StubgenError(Problem(path, line, cause, "save it as UTF-8")) from None
+    tools = source.data.get("tool")
+    return data, source, tools if isinstance(tools, dict) else {}
 
 
-def _valid_settings(
-    config: Config, key: Keys, table: Any, known: Mapping[str, type], problems: list[Problem]
-) -> dict[str, Any]:
-    """A table's settings, with underscores in their names. Faulty ones go to ``problems``."""
-    if not isinstance(table, dict):
-        remedy = f"write it as [tool.{label(key)}]"
-        problems.append(config.problem(key, f"{key[-1]!r} is not a table", remedy))
-        return {}
+def _settings(source: Source, table: Any, shape: Shape, *key: str) -> dict[str, Any]:
+    """A table's valid settings, with underscores in their names. The others are reported."""
+    keys = ("tool", "stubgen", *key)
+    if isinstance(table, dict):
+        table = {
+            n: [v] if shape.get(n) is list and isinstance(v, str) else v for n, v in table.items()
+        }
     valid = {}
-    for name, value in table.items():
-        kind = known.get(name)
-        items = value if kind is list and isinstance(value, list) else [value]
-        if kind is None:
-            cause = f"unknown setting {name!r}"
-            remedy = f"{did_you_mean(name.lower(), known)}use one of {', '.join(known)}"
-        elif all(
-            isinstance(i, str if kind is list else kind) and "\0" not in str(i) for i in items
-        ):
-            valid[name.replace("-", "_")] = tuple(items) if kind is list else value
-            continue
+    for name, value in source.table(table, shape, keys).items():
+        if isinstance(value, list):
+            value = read_names(source, value, (*keys, name))
+        if isinstance(value, str | tuple) and "\0" in "".join(value):
+            source.report((*keys, name), f"{name!r} holds a NUL character", "remove it")
         else:
-            cause, remedy = f"{name!r} cannot be {value!r}", f"make it {_KINDS[kind]}"
-        problems.append(config.problem((*key, name), cause, remedy))
+            valid[name.replace("-", "_")] = value
     return valid

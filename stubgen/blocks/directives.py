@@ -17,62 +17,45 @@ _OPTIONS = {
 }
 
 
-class DirectiveReader:
-    def __init__(self) -> None:
-        self._imports: dict[Import, int] = {}
-        self._type_map: dict[str, MappedType] = {}
-        self._prefixes: dict[str, int] = {}
-        self._skipped: dict[str, int] = {}
-
-    def result(self) -> Directives:
-        imports = tuple(item._replace(line=line) for item, line in self._imports.items())
-        return Directives(imports, self._type_map, self._prefixes, self._skipped)
-
-    def add(self, marker: Marker, line: int) -> None:
-        if marker.subject in _OPTIONS:
-            self._add_with_options(marker, line)
-        elif marker.subject == "prefix":
-            self._add_prefix(marker.payload, line)
-        elif marker.subject == "ty-map":
-            key, arrow, name = (part.strip() for part in marker.payload.partition("->"))
-            if not (key and arrow and name):
-                raise MarkerError("malformed ty-map", "write it as 'type.Key -> module.Class'")
-            self._add_mapping(key, name, line)
-        else:
-            name, flag, alias = (part.strip() for part in f"{marker.payload};;".split(";")[:3])
-            if flag.lower() not in ("", "true", "false") or marker.payload.count(";") > 2:
-                remedy = "write it as 'module.Name', or 'module.Name;True;Alias'"
-                raise MarkerError("malformed import-object", remedy)
-            self._add_import(name, flag.lower() == "true", alias or None, line)
-
-    def _add_with_options(self, marker: Marker, line: int) -> None:
-        target, options = _split_options(marker)
-        if marker.subject == "import":
-            self._add_import(target, "type_checking_only" in options, options.get("alias"), line)
-        elif marker.subject == "file" and target != "mod":
-            raise MarkerError(f"unknown target {target!r}", "write it as 'mod(prefix = NAME)'")
-        if "prefix" in options:
-            self._add_prefix(options["prefix"], line)
-        if "ty_map" in options:
-            self._add_mapping(target, options["ty_map"], line)
-        if "skip" in options:
-            self._skipped.setdefault(target, line)
-
-    def _add_import(self, name: str, checking_only: bool, alias: str | None, line: int) -> None:
-        _require_dotted_name(name)
+def add_directive(found: Directives, marker: Marker, line: int) -> None:
+    """Both spellings come down to a target and options, as the newer one writes them."""
+    target, options = _split_options(marker) if marker.subject in _OPTIONS else _earlier(marker)
+    if marker.subject in ("import", "import-object"):
+        _require_dotted_name(target)
+        alias = options.get("alias")
         if alias is not None and not _is_name(alias):
             raise MarkerError(f"the alias {alias!r} is not a Python name", "choose another")
-        self._imports.setdefault(Import(name, checking_only, alias), line)
-
-    def _add_mapping(self, key: str, name: str, line: int) -> None:
+        item = Import(target, "type_checking_only" in options, alias, line)
+        if item not in (other._replace(line=line) for other in found.imports):
+            found.imports.append(item)
+    elif marker.subject == "file" and target != "mod":
+        raise MarkerError(f"unknown target {target!r}", "write it as 'mod(prefix = NAME)'")
+    if "prefix" in options:
+        found.prefixes.setdefault(options["prefix"].rstrip("."), line)
+    if name := options.get("ty_map"):
         _require_dotted_name(name)
-        first = self._type_map.setdefault(key, MappedType(name, line))
+        first = found.type_map.setdefault(target, MappedType(name, line))
         if first.name != name:
-            cause = f"line {first.line} already maps {key!r} to {first.name}"
+            cause = f"line {first.line} already maps {target!r} to {first.name}"
             raise MarkerError(cause, "remove one of the two")
+    if "skip" in options:
+        found.skipped.setdefault(target, line)
 
-    def _add_prefix(self, prefix: str, line: int) -> None:
-        self._prefixes.setdefault(prefix.rstrip("."), line)
+
+def _earlier(marker: Marker) -> tuple[str, dict[str, str]]:
+    if marker.subject == "prefix":
+        return "mod", {"prefix": marker.payload}
+    if marker.subject == "ty-map":
+        key, arrow, name = (part.strip() for part in marker.payload.partition("->"))
+        if not (key and arrow and name):
+            raise MarkerError("malformed ty-map", "write it as 'type.Key -> module.Class'")
+        return key, {"ty_map": name}
+    name, flag, alias = (part.strip() for part in f"{marker.payload};;".split(";")[:3])
+    if flag.lower() not in ("", "true", "false") or marker.payload.count(";") > 2:
+        remedy = "write it as 'module.Name', or 'module.Name;True;Alias'"
+        raise MarkerError("malformed import-object", remedy)
+    options = {"type_checking_only": ""} if flag.lower() == "true" else {}
+    return name, options | {"alias": alias} if alias else options
 
 
 def _split_options(marker: Marker) -> tuple[str, dict[str, str]]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -67,10 +66,10 @@ class MappedType(NamedTuple):
 class Directives(NamedTuple):
     """The one-line markers of a file, whichever way they were spelt."""
 
-    imports: tuple[Import, ...] = ()
-    type_map: Mapping[str, MappedType] = {}
-    prefixes: Mapping[str, int] = {}  # namespace, without a final dot -> line
-    skipped: Mapping[str, int] = {}  # type key that the prefixes leave out -> line
+    imports: list[Import]
+    type_map: dict[str, MappedType]
+    prefixes: dict[str, int]  # namespace, without a final dot -> line
+    skipped: dict[str, int]  # type key that the prefixes leave out -> line
 
 
 class Document(NamedTuple):

@@ -12,7 +12,7 @@ from stubgen.blocks import markers, source
 from stubgen.blocks.document import TOOL, Block, Document, text_of
 from stubgen.blocks.scanning import Scanner
 from stubgen.blocks.writing import read_within
-from stubgen.problems import Problem, StubgenError
+from stubgen.problems import Problem, StubgenError, raise_any
 
 MAX_BYTES = 32 << 20
 _CONFLICT_LINE = re.compile(r"[\r\n](<{7}|>{7})(?!\S)")
@@ -51,14 +51,13 @@ def parse_document(path: Path, data: bytes) -> Document | None:
             cause = f"left alone, because {block.name} holds the output of upstream's {TOOL}"
             remedy = "empty the file's blocks to hand it over, or mark it with skip-file"
             raise UpstreamOutput(Problem(path, block.line, cause, remedy))
-    if conflicts := _conflicts(path, scanner.pieces):
-        raise StubgenError(*conflicts)  # the marker faults are only their echo
+    raise_any(_conflicts(path, scanner.pieces))  # any marker faults only follow from these
     faults = sorted(scanner.problems)
     try:
         pieces, tree = _with_tree(path, [piece for piece in scanner.pieces if piece])
     except StubgenError as error:
         raise StubgenError(*(faults or error.problems)) from None
-    document = Document(path, tuple(pieces), scanner.directives.result(), tree, data, encoding)
+    document = Document(path, tuple(pieces), scanner.directives, tree, data, encoding)
     if faults:
         raise BrokenMarkers(faults, document)
     return document
@@ -121,8 +120,7 @@ def _with_tree(path: Path, pieces: list[str | Block]) -> tuple[list[str | Block]
         remedy = "correct it, and indent each begin marker like the statements around it"
         raise StubgenError(Problem(path, error.lineno or 1, cause, remedy)) from None
     scopes = dict(_stand_ins(tree))
-    if lost := [line for line in blocks if line not in scopes]:
-        raise StubgenError(*(_misplaced(path, line) for line in lost))
+    raise_any(_misplaced(path, line) for line in blocks if line not in scopes)
     return [p if isinstance(p, str) else p._replace(scope=scopes[p.line]) for p in pieces], tree
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stubgen.blocks import markers, source
-from stubgen.blocks.directives import DirectiveReader
-from stubgen.blocks.document import TOOL, Block
+from stubgen.blocks.directives import add_directive
+from stubgen.blocks.document import TOOL, Block, Directives
 from stubgen.blocks.markers import Marker, MarkerError
 from stubgen.problems import Problem
 
@@ -26,7 +26,7 @@ class Scanner:
 
     def __init__(self, path: Path, text: str) -> None:
         self.pieces: list[str | Block] = []
-        self.directives = DirectiveReader()
+        self.directives = Directives([], {}, {}, {})
         self.problems: list[Problem] = []
         self.marked = self.skip_file = False
         self._path, self._text = path, text
@@ -69,7 +69,7 @@ class Scanner:
             cause = f"the {marker.subject} directive is inside the block {self._open[0].name}"
             raise MarkerError(cause, "move it out, or close the block above it")
         else:
-            self.directives.add(marker, self._line)
+            add_directive(self.directives, marker, self._line)
 
     def _begin(self, comment: _Comment, marker: Marker, after_unreadable: bool) -> None:
         if self._open and not after_unreadable:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from stubgen.problems import Problem, StubgenError
+from stubgen.problems import Problem, StubgenError, raise_any
 
 
 class Change(NamedTuple):
@@ -49,8 +49,7 @@ def write_all(changes: Iterable[Change]) -> None:
     Every new content is on the disk, beside its file, before the first rename.
     """
     pending = [change for change in changes if change.before != change.after]
-    if problems := [problem for change in pending if (problem := _obstacle(change))]:
-        raise StubgenError(*problems)
+    raise_any([problem for change in pending if (problem := _obstacle(change))])
     with _signals_deferred(), contextlib.ExitStack() as undo:
         staged = []
         for change in pending:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,8 +11,8 @@ from typing import NamedTuple
 from stubgen.blocks.document import Document
 from stubgen.blocks.reading import BrokenMarkers, UpstreamOutput, read_document
 from stubgen.blocks.walking import python_files
-from stubgen.config import Config, PackageSettings, find_pyproject, load_config
-from stubgen.problems import Problem, StubgenError, did_you_mean
+from stubgen.config import Config, PackageSettings, load_config, project_folder
+from stubgen.problems import Problem, StubgenError, did_you_mean, gathering
 from stubgen.schema.catalog import schema_files
 
 
@@ -40,9 +41,9 @@ class Discovery:
         self.problems: list[Problem] = []
         self.notices: list[Problem] = []
         self._schemas = schemas.resolve() if schemas else None
-        self._configs: dict[Path | None, Config | None] = {}
+        self._files = functools.cache(self._walk)
+        self._load = functools.cache(self._read_config)
         self._documents: dict[str, Document | None] = {}  # by real path
-        self._walks: dict[Path, list[Path]] = {}
 
     def targets(self, paths: Sequence[Path]) -> list[Target]:
         """The packages with marked files among the paths, or among the configured paths."""
@@ -91,22 +92,16 @@ class Discovery:
                 remedy = f"{_nearest(path)}correct or remove it"
                 self.problems.append(config.problem(("stubgen", "paths"), cause, remedy))
             else:
-                cause = (
-                    "not a file or folder" if os.path.exists(path) else "the path does not exist"
-                )
+                exists = os.path.exists(path)
+                cause = "not a file or folder" if exists else "the path does not exist"
                 remedy = f"{_nearest(path)}name a Python file or a folder"
                 self.problems.append(Problem(path, 1, cause, remedy))
 
-    def _files(self, path: Path) -> list[Path]:
-        if not os.path.isdir(path):
-            return [path]
-        if path not in self._walks:
-            self._walks[path] = []
-            try:
-                self._walks[path] += python_files(path)
-            except StubgenError as error:
-                self.problems += error.problems
-        return self._walks[path]
+    def _walk(self, path: Path) -> list[Path]:
+        files: list[Path] = []
+        with gathering(self.problems):
+            files += python_files(path) if os.path.isdir(path) else [path]
+        return files
 
     def _document(self, path: Path) -> Document | None:
         real = os.path.realpath(path)
@@ -124,23 +119,16 @@ class Discovery:
 
     def _config(self, folder: Path) -> Config | None:
         """That of the file's own project, or else of the working directory. None if it is faulty."""
-        own = self._load(folder)
+        own = self._load(project_folder(folder))
         if own is None or own.present or self._schemas:
             return own
-        here = self._load(Path.cwd())
+        here = self._load(project_folder(Path.cwd()))
         return here if here is None or here.present or own.source is None else own
 
-    def _load(self, folder: Path) -> Config | None:
-        path = find_pyproject(folder)
-        if path is None:
-            return load_config(folder)
-        if path not in self._configs:
-            self._configs[path] = None
-            try:
-                self._configs[path] = load_config(folder)
-            except StubgenError as error:
-                self.problems += error.problems
-        return self._configs[path]
+    def _read_config(self, project: Path) -> Config | None:
+        with gathering(self.problems):
+            return load_config(project)
+        return None
 
 
 def _package_root(file: Path, config: Config) -> Path:

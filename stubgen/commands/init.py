@@ -13,19 +13,11 @@ from stubgen.codegen.compare import Revision, hand_edits
 from stubgen.codegen.formatting import changes_for
 from stubgen.codegen.identifiers import namespace_of
 from stubgen.codegen.pipeline import find_revisions
-from stubgen.codegen.placement.scaffold import scaffold
+from stubgen.codegen.placement.scaffold import Scaffold
 from stubgen.commands.discovery import Discovery
-from stubgen.commands.dump import library_schema_text
-from stubgen.config import (
-    Config,
-    Dump,
-    PackageSettings,
-    black_settings,
-    find_pyproject,
-    load_config,
-    record,
-)
-from stubgen.problems import Problem, StubgenError, display_path
+from stubgen.commands.dump import dump_text
+from stubgen.config import Config, Dump, PackageSettings, black_settings, load_config, record
+from stubgen.problems import Problem, StubgenError, display_path, raise_any
 from stubgen.schema.catalog import Catalog, load_catalog
 
 _BATCH = 2_000_000  # characters to format between two lines of progress; a few seconds of black
@@ -58,16 +50,15 @@ def run(
 
     _progress(f"reading {', '.join([*dump.libs, *map(display_path, dump.sources)])}")
     before = read_existing(schema)
-    text = library_schema_text(dump.libs, dump.prefixes, dump.sources, dump.include_dirs, schema)
+    text = dump_text(dump, schema)
     catalog = load_catalog(config.schemas, names, {schema: text})
     _check_prefix(prefix, catalog, directory)
-    plan = scaffold(catalog, directory, prefix, existing)
+    plan = Scaffold(catalog, directory, prefix, existing)
     types = len(catalog.types.keys() - catalog.builtin)
     functions = len(catalog.functions.keys() - catalog.builtin)
     _progress(f"generating bindings (types: {types}, functions: {functions})")
     revisions = find_revisions(catalog, plan.documents, config.checksum, package.runtime)
-    if problems := hand_edits(revisions):
-        raise StubgenError(*problems)
+    raise_any(hand_edits(revisions))
 
     contents = {document.path: document.source for document in plan.documents}
     contents.update(
@@ -117,8 +108,8 @@ def _check_prefix(prefix: str, catalog: Catalog, directory: Path) -> None:
 
 def _config_for(directory: Path) -> Config:
     """That of the project around the package; with none, a new one here or else beside it."""
-    if find_pyproject(directory):
-        return load_config(directory)
+    if (config := load_config(directory)).source is not None:
+        return config
     return load_config(Path.cwd() if directory.is_relative_to(Path.cwd()) else directory.parent)
 
 
@@ -144,8 +135,7 @@ def _marked_files(directory: Path, config: Config) -> list[Document]:
         return []
     discovery = Discovery()
     targets = discovery.targets([directory])
-    if discovery.problems:
-        raise StubgenError(*discovery.problems)
+    raise_any(discovery.problems)
     others = [path for path in config.packages if directory in path.parents]
     return [
         document

@@ -3,13 +3,29 @@
 from __future__ import annotations
 
 import fnmatch
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
-from stubgen.codegen.coverage import Row, coverage
-from stubgen.commands.discovery import Discovery, SchemaSet, Target
+from stubgen.blocks.document import Document
+from stubgen.codegen.identifiers import namespace_of
+from stubgen.codegen.inventory import types_used_by
+from stubgen.codegen.names import Names
+from stubgen.codegen.pipeline import settle_names
+from stubgen.codegen.types.hints import unknown_names
+from stubgen.commands.discovery import Discovery
 from stubgen.config import load_config
-from stubgen.problems import Problem, StubgenError, did_you_mean, display_path
-from stubgen.schema.catalog import load_catalog
+from stubgen.problems import Problem, StubgenError, did_you_mean, display_path, raise_any
+from stubgen.schema.catalog import Catalog, load_catalog
+from stubgen.schema.layout import layout_of
+from stubgen.schema.model import Function, ObjectType
+
+
+class Row(NamedTuple):
+    key: str
+    kind: str  # "type", "function" or "export"
+    places: tuple[tuple[Path, str], ...]  # each file that binds it, with the Python name
+    notes: tuple[str, ...]
 
 
 def run(pattern: str | None) -> None:
@@ -20,27 +36,27 @@ def run(pattern: str | None) -> None:
         raise StubgenError(Problem(config.path, 1, "there is no [tool.stubgen] table", remedy))
     discovery = Discovery()
     targets = discovery.targets([])
-    if discovery.problems:
-        raise StubgenError(*discovery.problems)
-    groups: dict[SchemaSet, list[Target]] = {}
-    for target in targets:
-        groups.setdefault(target.schemas, []).append(target)
-
+    raise_any(discovery.problems)
     rows: list[Row] = []
-    for schemas, members in groups.items():
-        rows += coverage(load_catalog(*schemas), [target.documents for target in members])
-    named = [schemas.names for schemas in groups]
+    for schemas in dict.fromkeys(target.schemas for target in targets):
+        packages = [target.documents for target in targets if target.schemas == schemas]
+        rows += _rows(load_catalog(*schemas), packages)
+    named = [target.schemas.names for target in targets]
     if None not in named:  # schemas that no package reads have keys too
         used = {name for names in named for name in names or ()}
         for stem in sorted({path.stem for path in config.schemas.glob("*.json")} - used):
             if not stem.endswith(".schema"):
-                rows += coverage(load_catalog(config.schemas, [stem]), [])
+                rows += _rows(load_catalog(config.schemas, [stem]), [])
     shown = sorted({row for row in rows if _matches(row.key, pattern)})
     if pattern and not shown:
         remedy = did_you_mean(pattern, (row.key for row in rows)) + "run `list` for all keys"
         print(f"no key matches {pattern!r}; {remedy}")
         return
-    print(*_table(shown), sep="\n", end="\n" if shown else "")
+    width = min(max((len(row.key) for row in shown), default=0), 48)
+    for row in shown:
+        places = ", ".join(f"{display_path(path)}:{name}" for path, name in row.places)
+        state = f"bound as {places}" if places else "not bound"
+        print(f"{row.key:{width}}  {row.kind:8}  {'; '.join([state, *row.notes])}")
     bound = sum(bool(row.places) for row in shown)
     print(f"{bound} of {len(shown)} bound")
 
@@ -49,9 +65,59 @@ def _matches(key: str, pattern: str | None) -> bool:
     return pattern is None or pattern in key or fnmatch.fnmatchcase(key, pattern)
 
 
-def _table(rows: list[Row]) -> Iterator[str]:
-    width = min(max((len(row.key) for row in rows), default=0), 48)
-    for row in rows:
-        places = ", ".join(f"{display_path(path)}:{name}" for path, name in row.places)
-        state = f"bound as {places}" if places else "not bound"
-        yield f"{row.key:{width}}  {row.kind:8}  {'; '.join([state, *row.notes])}"
+def _rows(catalog: Catalog, packages: Iterable[Sequence[Document]]) -> list[Row]:
+    """A row for all that the libraries add, and for the built-in keys that are bound."""
+    places: dict[tuple[str, str], list[tuple[Path, str]]] = {}
+    left_out: dict[str, str] = {}
+    for documents in packages:
+        names = settle_names(catalog, documents)
+        for kind, key, path, name in _bound(names):
+            places.setdefault((kind, key), []).append((path, name))
+        for key, binding in names.bindings.items():
+            if not binding.block.line:
+                left_out[key] = "`update` will add its block"
+        for document in documents:
+            left_out.update(dict.fromkeys(document.directives.skipped, "a directive skips it"))
+
+    def row(kind: str, key: str, item: ObjectType | Function, block: str) -> Row:
+        found = tuple(places.get((kind, key), ()))
+        reason = "an overlay skips it" if item.skip else f"no file has the block {block}"
+        notes = [] if found else [left_out.get(key, reason) if kind == "type" else reason]
+        return Row(key, kind, found, (*notes, *_notes(catalog, item)))
+
+    rows = [row("type", key, item, f"object/{key}") for key, item in catalog.types.items()]
+    for name, function in catalog.functions.items():
+        rows.append(row("function", name, function, f"global/{namespace_of(name)}"))
+    for name, library in catalog.libraries.items():
+        rows += [row("export", f"{name}:{f.name}", f, f"module/{name}") for f in library.exports]
+    return [row for row in rows if row.places or row.key not in catalog.builtin]
+
+
+def _bound(names: Names) -> Iterator[tuple[str, str, Path, str]]:
+    for key, binding in names.bindings.items():
+        if binding.block.line:
+            yield "type", key, binding.file.path, binding.name
+            if names.inventory.is_constructor(key):
+                yield "function", key, binding.file.path, f"{binding.name}.__init__"
+    for file in names.files:
+        for block in file.blocks:
+            for function, name in file.functions.get(block.name, ()):
+                if block.kind == "module":
+                    yield "export", f"{block.argument}:{function.name}", file.path, name
+                else:
+                    yield "function", function.name, file.path, name
+
+
+def _notes(catalog: Catalog, item: ObjectType | Function) -> Iterator[str]:
+    if isinstance(item, Function):
+        if item.signature is None:
+            yield "it has no signature, so it takes and returns Any"
+    else:
+        layout = layout_of(item.key, catalog)
+        yield "mirrored" if layout.mirrored else f"opaque: {layout.reason}"
+        groups = item.fields, item.methods, item.entries
+        if skipped := [member.name for group in groups for member in group if member.skip]:
+            yield f"an overlay skips {', '.join(skipped)}"
+    refs = types_used_by(item)
+    for name in sorted({name for ref in refs for name in unknown_names(ref, catalog.types)}):
+        yield f"the unknown type {name} becomes Any"

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
-from stubgen.problems import Problem, StubgenError
+from stubgen.problems import Problem, StubgenError, gathering, raise_any
 from stubgen.schema.catalog import is_header, schema_files
 from stubgen.schema.difference import differences
 from stubgen.schema.forms.json_reader import read_schema
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.source import Source
-from stubgen.schema.model import Function, ObjectType, Schema
+from stubgen.schema.model import Schema
 from stubgen.schema.registry.reader import limit_to, read_registry
 
 _REMEDY = "run `dump` and then `update`"
@@ -25,20 +26,16 @@ def stale_schemas(folder: Path, names: Iterable[str] | None = None) -> list[Prob
     stale: list[Problem] = []
     errors: list[Problem] = []
     for path in schema_files(folder, names, (), errors):
-        try:
+        with gathering(errors):
             if path.suffix.lower() == ".json" and not is_header(source := Source(path)):
                 stale += _compare_with_libraries(source)
-        except StubgenError as error:
-            errors += error.problems
-    if errors:
-        raise StubgenError(*errors)
+    raise_any(errors)
     return stale
 
 
 def _compare_with_libraries(source: Source) -> list[Problem]:
     dumped = read_schema(source)
-    if source.problems:
-        raise StubgenError(*source.problems)
+    raise_any(source.problems)
     if not dumped.libraries:
         return []
     try:
@@ -54,29 +51,23 @@ def _compare_with_libraries(source: Source) -> list[Problem]:
 
 
 def _changes(dumped: Schema, live: Schema) -> Iterator[tuple[Keys, str]]:
+    groups: list[tuple[Keys, str, Mapping[str, Any], Mapping[str, Any]]] = []
     for name in sorted(dumped.libraries.keys() & live.libraries.keys()):
-        then, now = dumped.libraries[name], live.libraries[name]
-        if then.needs != now.needs:
-            cause = f"the library {name} now needs {', '.join(now.needs) or 'no other'}"
+        old, new = dumped.libraries[name], live.libraries[name]
+        if old.needs != new.needs:
+            cause = f"the library {name} now needs {', '.join(new.needs) or 'no other'}"
             yield ("libraries", name, "needs"), cause
-        exports = ({export.name: export for export in library.exports} for library in (then, now))
-        yield from _entry_changes(("libraries", name, "exports"), "exported function", *exports)
-    yield from _entry_changes(("types",), "type", dumped.types, live.types)
-    yield from _entry_changes(("functions",), "function", dumped.functions, live.functions)
-
-
-def _entry_changes(
-    keys: Keys,
-    noun: str,
-    dumped: Mapping[str, ObjectType | Function],
-    live: Mapping[str, ObjectType | Function],
-) -> Iterator[tuple[Keys, str]]:
-    for name in sorted(dumped.keys() | live.keys()):
-        if name not in live:
-            yield (*keys, name), f"the {noun} {name} is no longer in the libraries"
-        elif name not in dumped:
-            yield keys, f"the {noun} {name} is in the libraries but not in the schema"
-        else:
-            for below, subject, then, now in differences(dumped[name], live[name]):
-                cause = f"{name}: {subject} is {then} in the schema but {now} in the library"
-                yield (*keys, name, *below), cause
+        first, second = ({f.name: f for f in library.exports} for library in (old, new))
+        groups.append((("libraries", name, "exports"), "exported function", first, second))
+    groups.append((("types",), "type", dumped.types, live.types))
+    groups.append((("functions",), "function", dumped.functions, live.functions))
+    for keys, noun, before, after in groups:
+        for name in sorted(before.keys() | after.keys()):
+            if name not in after:
+                yield (*keys, name), f"the {noun} {name} is no longer in the libraries"
+            elif name not in before:
+                yield keys, f"the {noun} {name} is in the libraries but not in the schema"
+            else:
+                for below, subject, then, now in differences(before[name], after[name]):
+                    cause = f"{name}: {subject} is {then} in the schema but {now} in the library"
+                    yield (*keys, name, *below), cause

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from stubgen.blocks.source import split_lines
 from stubgen.blocks.writing import Change, write_all
@@ -15,102 +15,84 @@ from stubgen.codegen.formatting import changes_for
 from stubgen.codegen.pipeline import find_revisions
 from stubgen.commands.discovery import Discovery, SchemaSet, Target
 from stubgen.config import black_settings, load_config
-from stubgen.problems import Problem, StubgenError, display_path
-from stubgen.schema.catalog import Catalog, load_catalog, schema_files
+from stubgen.problems import Problem, display_path, gathering, raise_any
+from stubgen.schema.catalog import load_catalog, schema_files
 
-
-class _Survey(NamedTuple):
-    """Each package with its files that are out of date, and all that went wrong on the way."""
-
-    packages: list[tuple[Target, list[Revision]]]
-    problems: list[Problem]
-
-    @property
-    def revisions(self) -> list[Revision]:
-        return [revision for _, revisions in self.packages for revision in revisions]
-
-    def raise_problems(self) -> None:
-        if self.problems:
-            raise StubgenError(*dict.fromkeys(self.problems))
-
-    def changes(self) -> list[Change]:
-        changes = []
-        for target, revisions in self.packages:
-            try:
-                changes += changes_for(revisions, black_settings(target.root)) if revisions else []
-            except StubgenError as error:
-                self.problems.extend(error.problems)
-        self.raise_problems()
-        return changes
-
-    def report_up_to_date(self) -> None:
-        count = sum(len(target.selected) for target, _ in self.packages)
-        print(f"{_counted(count, 'file')} up to date" if count else "found no blocks to generate")
+_Found = list[tuple[Target, list[Revision]]]  # each package with its files that are out of date
 
 
 def update(paths: Sequence[Path], schemas: Path | None, force: bool) -> None:
-    survey = _survey(paths, schemas)
-    if not force:
-        survey.problems.extend(hand_edits(survey.revisions))
-    survey.raise_problems()
-    write_all(survey.changes())
-    for document, stale, _ in survey.revisions:
+    problems: list[Problem] = []
+    found = _find_revisions(paths, schemas, problems)
+    revisions = [revision for _, of_package in found for revision in of_package]
+    raise_any(problems if force else problems + hand_edits(revisions))
+    write_all(_changes(found))
+    for document, stale, _ in revisions:
         print(f"updated {display_path(document.path)} ({_counted(len(stale), 'block')})")
-    if not survey.revisions:
-        survey.report_up_to_date()
+    if not revisions:
+        _report_up_to_date(found)
 
 
 def check(paths: Sequence[Path], schemas: Path | None, diff: bool, live: bool) -> bool:
     """Report what is stale, and return whether nothing is."""
-    survey = _survey(paths, schemas)
-    for document, stale, _ in survey.revisions:
+    problems: list[Problem] = []
+    found = _find_revisions(paths, schemas, problems)
+    revisions = [revision for _, of_package in found for revision in of_package]
+    for document, stale, _ in revisions:
         for block, state, edited in stale:
             remedy = f"run `ffi-stubgen update{' --force' if edited else ''}`"
             cause = f"the block {block.name} {state}"
             print(Problem(document.path, block.line or document.prefix_line, cause, remedy))
-    survey.raise_problems()
+    raise_any(problems)
     if diff:
-        for revision, change in zip(survey.revisions, survey.changes(), strict=True):
+        for revision, change in zip(revisions, _changes(found), strict=True):
             _print_diff(change, revision.document.encoding)
-    fresh = not survey.revisions
+    differences: set[Problem] = set()
     if live:
         from stubgen.commands.live import stale_schemas
 
-        sets = [target.schemas for target, _ in survey.packages]
-        sets = sets or [SchemaSet(schemas or load_config().schemas, None)]
-        differences = [found for one in dict.fromkeys(sets) for found in stale_schemas(*one)]
-        for difference in sorted(set(differences)):
-            print(difference)
-            fresh = False
-    if fresh:
-        survey.report_up_to_date()
-    return fresh
+        sets = [target.schemas for target, _ in found]
+        for one in dict.fromkeys(sets or [SchemaSet(schemas or load_config().schemas, None)]):
+            differences.update(stale_schemas(*one))
+    for difference in sorted(differences):
+        print(difference)
+    if not (revisions or differences):
+        _report_up_to_date(found)
+    return not (revisions or differences)
 
 
-def _survey(paths: Sequence[Path], schemas: Path | None) -> _Survey:
+def _find_revisions(paths: Sequence[Path], schemas: Path | None, problems: list[Problem]) -> _Found:
     discovery = Discovery(schemas)
     targets = discovery.targets(paths)
     for notice in dict.fromkeys([*discovery.notices, *_unread_overlays(targets)]):
         print(notice, file=sys.stderr)
-    broken = {problem.path for problem in discovery.problems}
-    survey = _Survey([], discovery.problems)
+    problems += discovery.problems
+    broken = {problem.path for problem in problems}
     if schemas and not targets and not os.path.isdir(schemas):
-        survey.problems.append(Problem(schemas, 1, "no such folder", "name the schemas' folder"))
-    catalogs: dict[SchemaSet, Catalog | None] = {}
+        problems.append(Problem(schemas, 1, "no such folder", "name the schemas' folder"))
+    found, catalog_of = [], functools.cache(load_catalog)
     for target in targets:
-        try:
-            if target.schemas not in catalogs:
-                catalogs[target.schemas] = None  # its problems are reported once
-                catalogs[target.schemas] = load_catalog(*target.schemas)
-            if catalog := catalogs[target.schemas]:
-                found = find_revisions(
-                    catalog, target.documents, target.config.checksum, target.runtime
-                )
-                wanted = target.selected - broken
-                survey.packages.append((target, [r for r in found if r.document.path in wanted]))
-        except StubgenError as error:
-            survey.problems.extend(error.problems)
-    return survey
+        with gathering(problems):
+            catalog, wanted = catalog_of(*target.schemas), target.selected - broken
+            revisions = find_revisions(
+                catalog, target.documents, target.config.checksum, target.runtime
+            )
+            found.append((target, [r for r in revisions if r.document.path in wanted]))
+    return found
+
+
+def _changes(found: _Found) -> list[Change]:
+    changes, problems = list[Change](), list[Problem]()
+    for target, revisions in found:
+        with gathering(problems):
+            changes += changes_for(revisions, black_settings(target.root)) if revisions else []
+    raise_any(problems)
+    return changes
+
+
+def _report_up_to_date(found: _Found) -> None:
+    count = sum(len(target.selected) for target, _ in found)
+    print(f"{_counted(count, 'file')} up to date" if count else "found no blocks to generate")
 
 
 def _unread_overlays(targets: Sequence[Target]) -> Iterator[Problem]:

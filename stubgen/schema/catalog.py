@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from graphlib import TopologicalSorter
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from stubgen.problems import Problem, StubgenError, did_you_mean
+from stubgen.problems import Problem, did_you_mean, gathering, raise_any
 from stubgen.schema.draft import Draft
 from stubgen.schema.forms.json_reader import read_schema
 from stubgen.schema.forms.source import Source
@@ -36,8 +36,17 @@ class Catalog:
             for key, item in draft.types.items()
         }
         self.libraries: Mapping[str, Library] = _with_all_needs(draft.libraries)
-        self.headers: Mapping[str, Header] = _Headers(headers)
+        self.headers = headers  # the C headers' schemas by name; `header` decodes one
+        self._decoded: dict[str, Header] = {}
         self.builtin = frozenset(builtin)  # the type keys and function names of libtvm_ffi
+
+    def header(self, name: str) -> Header:
+        from stubgen.schema.c.json_form import from_json  # most packages have no use for it
+
+        if name not in self._decoded:
+            source = self.headers[name]
+            self._decoded[name] = from_json(source.data, source.path, source.line)
+        return self._decoded[name]
 
     def lineage(self, key: str) -> list[ObjectType]:
         """The type's ancestors from ``ffi.Object`` down, and then the type itself."""
@@ -60,11 +69,13 @@ def load_catalog(
     problems: list[Problem] = []
     sources = [Source(BUILTIN)]
     for path in schema_files(folder, names, pending, problems) if folder else ():
-        try:
-            if path in pending or path.name != BUILTIN.name or not _same_file(path, BUILTIN):
+        with gathering(problems):
+            if (
+                path in pending
+                or path.name != BUILTIN.name
+                or not (path.exists() and path.samefile(BUILTIN))
+            ):
                 sources.append(Source(path, pending.get(path)))
-        except StubgenError as error:
-            problems += error.problems
 
     draft = Draft(complete=not problems)
     draft.merge(read_schema(sources[0]), sources[0])
@@ -84,8 +95,7 @@ def load_catalog(
     validate(draft)
     for source in sources:
         problems += sorted(source.problems, key=lambda problem: problem.line)
-    if problems:
-        raise StubgenError(*dict.fromkeys(problems))
+    raise_any(problems)
     return Catalog(draft, headers, builtin)
 
 
@@ -123,10 +133,6 @@ def schema_files(
     return [path for path in found if path.stem in wanted]
 
 
-def _same_file(path: Path, other: Path) -> bool:
-    return path.exists() and path.samefile(other)
-
-
 def _with_constructor(item: ObjectType, function: Function | None) -> ObjectType:
     if function is None:
         return item
@@ -140,25 +146,3 @@ def _with_all_needs(libraries: Mapping[str, Library]) -> dict[str, Library]:
         needs = (earlier for needed in graph[name] for earlier in (*closed[needed].needs, needed))
         closed[name] = libraries[name]._replace(needs=tuple(dict.fromkeys(needs)))
     return closed
-
-
-class _Headers(Mapping[str, "Header"]):
-    """The C headers' schemas by name, each decoded on first use."""
-
-    def __init__(self, sources: Mapping[str, Source]) -> None:
-        self._sources = sources
-        self._decoded: dict[str, Header] = {}
-
-    def __getitem__(self, name: str) -> Header:
-        source = self._sources[name]
-        if name not in self._decoded:
-            from stubgen.schema.c.json_form import from_json
-
-            self._decoded[name] = from_json(source.data, source.path, source.line)
-        return self._decoded[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._sources)
-
-    def __len__(self) -> int:
-        return len(self._sources)

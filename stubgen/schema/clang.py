@@ -11,11 +11,12 @@ from typing import Any, TypeAlias
 
 from clang import cindex  # type: ignore[import-untyped]
 
-from stubgen.problems import Problem, StubgenError
+from stubgen.problems import Problem, StubgenError, raise_any
 
 Cursor: TypeAlias = Any
 Type: TypeAlias = Any
 Unit: TypeAlias = Any
+Locations: TypeAlias = Sequence[str | os.PathLike[str]]  # each a path or PACKAGE:PATH
 CursorKind: Any = cindex.CursorKind
 TypeKind: Any = cindex.TypeKind
 library: Any = cindex.conf.lib  # for the calls that the bindings do not wrap
@@ -43,18 +44,16 @@ def resolve_path(location: str | os.PathLike[str]) -> Path:
     return next(filter(Path.exists, candidates), candidates[0])
 
 
-def existing_files(locations: Sequence[str | os.PathLike[str]]) -> list[Path]:
+def existing_files(locations: Locations) -> list[Path]:
     paths = list(dict.fromkeys(map(resolve_path, locations)))
-    if missing := [path for path in paths if not path.is_file()]:
-        raise StubgenError(*(Problem(p, 1, "no such file", "correct the path") for p in missing))
+    raise_any(Problem(p, 1, "no such file", "correct the path") for p in paths if not p.is_file())
     return paths
 
 
-def include_options(include_dirs: Sequence[str | os.PathLike[str]]) -> list[str]:
+def include_options(include_dirs: Locations) -> list[str]:
     """The given folders, then TVM FFI's as a system folder."""
     folders = [resolve_path(folder).resolve() for folder in include_dirs]
-    if missing := [folder for folder in folders if not folder.is_dir()]:
-        raise StubgenError(*(Problem(p, 1, "no such folder", "correct the -I") for p in missing))
+    raise_any(Problem(p, 1, "no such folder", "correct the -I") for p in folders if not p.is_dir())
     ffi = resolve_path("tvm_ffi:include").resolve()
     return [f"-I{folder}" for folder in folders] + ([] if ffi in folders else [f"-isystem{ffi}"])
 

@@ -1,4 +1,4 @@
-"""How two accounts of one type or function differ in what a library can tell about itself."""
+"""How two descriptions of one type or function differ in what a library can tell about itself."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _MEMBERS = {"fields": "field", "methods": "method", "entries": "entry"}
 
 
 class Difference(NamedTuple):
-    keys: Keys  # from the entry down to the nearest place that the first account has
+    keys: Keys  # from the entry down to the nearest place that the first description has
     subject: str  # such as "'offset' of the field a"
     first: str
     second: str
@@ -61,9 +61,8 @@ def _compare_members(first: list[Any], second: list[Any], group: str) -> Iterato
     theirs = {member["name"]: member for member in second}
     for name, index in ours.items():
         if name in theirs:
-            yield from _compare(
-                first[index], theirs[name], (group, index), f" of the {noun} {name}"
-            )
+            owner = f" of the {noun} {name}"
+            yield from _compare(first[index], theirs[name], (group, index), owner)
         else:
             yield Difference((group, index), f"the {noun} {name}", "present", "absent")
     for name in theirs:

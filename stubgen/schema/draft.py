@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TypeVar
 
 from stubgen.problems import display_path
-from stubgen.schema.difference import Difference, differences
+from stubgen.schema.difference import differences
 from stubgen.schema.forms.json_writer import table_of
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.source import Source
@@ -31,11 +30,16 @@ class Draft:
         """Add a dump. An entry that an earlier one holds too has to agree with it."""
         for library in schema.libraries.values():
             self._merge_library(library, source)
-        for item in schema.types.values():
-            self._merge_type(item, source)
+        for key, item in schema.types.items():
+            if (known := self.types.get(key)) and known.entries and item.entries:
+                # Any library can add to an enum, so each dump may know other entries and numbers.
+                names = {entry.name for entry in known.entries}
+                entries = known.entries + tuple(e for e in item.entries if e.name not in names)
+                known, item = known._replace(entries=entries), item._replace(entries=entries)
+            self.types[key] = self._agreed(known, item, source, ("types", key))
         for name, function in schema.functions.items():
-            known = self.functions.get(name)
-            self.functions[name] = self._agreed(known, function, source, ("functions", name))
+            earlier = self.functions.get(name)
+            self.functions[name] = self._agreed(earlier, function, source, ("functions", name))
 
     def report(self, keys: Keys, below: Keys, cause: str, remedy: str) -> None:
         """Report a fault of something in an entry, in the first file that holds the entry."""
@@ -59,30 +63,16 @@ class Draft:
         needs = tuple(dict.fromkeys(known.needs + library.needs))
         self.libraries[library.name] = known._replace(needs=needs, exports=(*exports.values(),))
 
-    def _merge_type(self, item: ObjectType, source: Source) -> None:
-        known = self.types.get(item.key)
-        if known is not None and known.entries and item.entries:
-            # Any library can add to an enum, so each dump may know other entries and numbers.
-            names = {entry.name for entry in known.entries}
-            entries = known.entries + tuple(e for e in item.entries if e.name not in names)
-            known, item = known._replace(entries=entries), item._replace(entries=entries)
-        self.types[item.key] = self._agreed(known, item, source, ("types", item.key))
-
     def _agreed(self, known: Entry | None, item: Entry, source: Source, keys: Keys) -> Entry:
         self.origins.setdefault(keys, []).append(source)
         if known is None or known == item:
             return item
         # A library that is only a dependency in one dump may be named in the other.
         item = item._replace(library=known.library)
-        self._report_disagreements(differences(item, known), source, keys)
+        for within, subject, here, there in differences(item, known):
+            if within[-1] != "doc":
+                cause = f"two schemas disagree on {keys[-1]}: {subject} is {here} here"
+                cause += f" but {there} in {self._place(keys, within)}"
+                source.report((*keys, *within), cause, _CHOOSE)
         # Only one of the two may have been dumped with its sources, for names and docs.
         return max(known, item, key=lambda entry: len(str(table_of(entry))))
-
-    def _report_disagreements(
-        self, found: Iterable[Difference], source: Source, keys: Keys
-    ) -> None:
-        for below, subject, here, there in found:
-            if below[-1] != "doc":
-                cause = f"two schemas disagree on {keys[-1]}: {subject} is {here} here"
-                cause += f" but {there} in {self._place(keys, below)}"
-                source.report((*keys, *below), cause, _CHOOSE)

@@ -8,7 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from stubgen.problems import did_you_mean
 from stubgen.schema.draft import Draft
 from stubgen.schema.layout import HEADER_SIZE
-from stubgen.schema.model import Field, Function, ObjectType
+from stubgen.schema.model import Field, ObjectType
 
 MAX_ANCESTORS = 100
 MAX_TYPE_SIZE = 2**31 - 1  # the ABI holds it in an int32
@@ -32,22 +32,17 @@ def validate(draft: Draft) -> None:
 
 
 def _check_libraries(draft: Draft) -> None:
-    def check(name: str | None, group: str, key: str, setting: str) -> None:
+    uses: list[tuple[str | None, str, str, str]] = []  # a library, and the entry and key naming it
+    for key, library in draft.libraries.items():
+        uses += [(needed, "libraries", key, "needs") for needed in library.needs]
+    uses += [(item.library, "functions", key, "library") for key, item in draft.functions.items()]
+    for key, item in draft.types.items():
+        uses.append((item.library, "types", key, "library"))
+        uses += [(entry.library, "types", key, "entries") for entry in item.entries]
+    for name, group, key, setting in uses:
         if name is not None and name not in draft.libraries and draft.complete:
             remedy = f"{did_you_mean(name, draft.libraries)}list it under `libraries`"
             draft.report((group, key), (setting,), f"unknown library {name!r}", remedy)
-
-    for library in draft.libraries.values():
-        for needed in library.needs:
-            check(needed, "libraries", library.name, "needs")
-    entries: dict[str, dict[str, ObjectType] | dict[str, Function]]
-    entries = {"types": draft.types, "functions": draft.functions}
-    for group, items in entries.items():
-        for key, item in items.items():
-            check(item.library, group, key, "library")
-    for key, item in draft.types.items():
-        for entry in item.entries:
-            check(entry.library, "types", key, "entries")
     try:
         TopologicalSorter({name: item.needs for name, item in draft.libraries.items()}).prepare()
     except CycleError as error:
@@ -97,12 +92,10 @@ def _check_size(draft: Draft, item: ObjectType, ancestors: list[ObjectType]) -> 
 def _check_fields(draft: Draft, item: ObjectType, ancestors: list[ObjectType]) -> None:
     placed: list[tuple[int, int, int, Field]] = []  # start, own index or -1 if inherited, end
     for index, field in enumerate(item.fields):
-        for cause, remedy in _faults(field, item):
-            _report_field(draft, item, index, cause, remedy)
-            break
-        else:
-            if field.offset is not None and field.size and not field.overlaps:
-                placed.append((field.offset, index, field.offset + field.size, field))
+        if fault := next(_faults(field, item), None):
+            _report_field(draft, item, index, *fault)
+        elif field.offset is not None and field.size and not field.overlaps:
+            placed.append((field.offset, index, field.offset + field.size, field))
     if not placed:
         return
     placed += [

@@ -176,7 +176,7 @@ def test_both_spellings_of_the_directives_agree():
         f"{MARK}(object): ir.Old(skip)\n"
     ).directives
     assert later == earlier._replace(skipped={"ir.Old": 5})
-    assert earlier.imports == (Import("a.B", line=1), Import(".a.C", True, "D", 2))
+    assert earlier.imports == [Import("a.B", line=1), Import(".a.C", True, "D", 2)]
     assert (earlier.type_map, earlier.prefixes) == ({"x.Key": ("a.B", 3)}, {"ir": 4})
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from stubgen.blocks.reading import parse_document
 from stubgen.codegen.pipeline import find_revisions
+from stubgen.schema.c.json_form import header_text
 from stubgen.schema.catalog import load_catalog
 from tests.project import Project, block
 from tests.support import ROOT, run, run_python, succeed
@@ -119,8 +120,7 @@ def assert_any_module_first(root, package, then="", alone=""):
 
 def c_module(header):
     """The source of a module that has just the block for this C header, before formatting."""
-    catalog = load_catalog(None)
-    catalog.headers = {"demo": header}
+    catalog = load_catalog(Path("/none"), pending={Path("/none/demo.json"): header_text(header)})
     document = parse_document(Path("/demo.py"), (SECTION + block("c/demo")).encode())
     (revision,) = find_revisions(catalog, [document], checksums=False)
     return "".join(revision.texts.values())

@@ -7,7 +7,7 @@ import pytest
 from stubgen.blocks.writing import write_all
 from stubgen.codegen.formatting import changes_for
 from stubgen.codegen.pipeline import find_revisions
-from stubgen.codegen.placement.scaffold import scaffold
+from stubgen.codegen.placement.scaffold import Scaffold
 from tests.codegen.helpers import assert_tools_content, assert_type_hints_resolve
 from tests.project import Project
 from tests.schema.helpers import catalog_of
@@ -68,7 +68,7 @@ def colliding_schema(chance):
 def test_colliding_names_give_a_sound_package(tmp_path, seed):
     project = Project(tmp_path)
     catalog = catalog_of(tmp_path / "schemas", zoo_json=colliding_schema(random.Random(seed)))
-    documents = scaffold(catalog, tmp_path / "bound", "n", []).documents
+    documents = Scaffold(catalog, tmp_path / "bound", "n", []).documents
     changes = changes_for(find_revisions(catalog, documents, checksums=False), {})
     write_all(change._replace(before=None) for change in changes)
     project.succeed("check", "bound")
@@ -79,7 +79,7 @@ def test_colliding_names_give_a_sound_package(tmp_path, seed):
 def test_a_name_with_two_dots_in_a_row_is_bound(tmp_path):
     schema = {"format": 1, "types": {"n.a..B": {}}, "functions": {"n.a..f": {}}}
     catalog = catalog_of(tmp_path, n_json=schema)
-    plan = scaffold(catalog, tmp_path / "n", "n", [])
+    plan = Scaffold(catalog, tmp_path / "n", "n", [])
     names = {block.name for document in plan.documents for block in document.blocks}
     assert {"object/n.a..B", "function/n.a..f"} <= names
     assert find_revisions(catalog, plan.documents, False)

@@ -3,8 +3,9 @@ import shutil
 
 import pytest
 
-from stubgen.commands.dump import library_schema_text
+from stubgen.commands.dump import dump_text
 from stubgen.commands.live import stale_schemas
+from stubgen.config import Dump
 from tests.project import block
 from tests.schema.helpers import plugin
 from tests.support import FIXTURES, ROOT, TESTING_LIB, compile_library, stubgen
@@ -14,9 +15,7 @@ PAIR = "testing.TestIntPair"
 
 @pytest.fixture(scope="module")
 def testing_text(tmp_path_factory):
-    return library_schema_text(
-        [TESTING_LIB], (), (), (), tmp_path_factory.mktemp("live") / "a.json"
-    )
+    return dump_text(Dump((TESTING_LIB,)), tmp_path_factory.mktemp("live") / "a.json")
 
 
 def causes(folder, data):
@@ -80,7 +79,7 @@ def test_a_dump_made_with_sources_is_fresh(tmp_path):
 
 
 def test_only_the_dumped_prefixes_are_compared(tmp_path):
-    text = library_schema_text([TESTING_LIB], [PAIR], (), (), tmp_path / "a.json")
+    text = dump_text(Dump((TESTING_LIB,), (PAIR,)), tmp_path / "a.json")
     assert list(json.loads(text)["types"]) == [PAIR]
     assert causes(tmp_path, json.loads(text)) == []
 

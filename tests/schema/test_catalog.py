@@ -36,7 +36,7 @@ def test_the_shipped_schemas():
     memory = catalog.functions["runtime.GetCudaFreeMemory"]
     assert (memory.library, memory.lookup) == ("tvm_runtime", "lazy")
     assert catalog.libraries["tvm_tirx_compiler"].needs == ("tvm_runtime",)
-    assert catalog.headers["tvm_ffi_abi"] is catalog.headers["tvm_ffi_abi"]
+    assert catalog.header("tvm_ffi_abi") is catalog.header("tvm_ffi_abi")
 
 
 def test_loading_imports_nothing_native_or_heavy():

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from stubgen.blocks import outline
 from stubgen.blocks.outline import Symbol
 from stubgen.codegen import identifiers, literals
 from stubgen.codegen.imports.order import ImportOrder
 from stubgen.codegen.imports.references import Resolver
 from stubgen.codegen.imports.table import spellings
 from stubgen.codegen.names import Names
-from stubgen.codegen.names.files import MarkedFile
 from stubgen.codegen.types.code import View, ffi, typing
 
+# What the section imports whenever hand-written code uses it without an import of its own.
 _ON_DEMAND = {"ffi": ffi(""), "TYPE_CHECKING": typing("TYPE_CHECKING")}
 _ANNOTATED_BLOCKS = ("object", "global", "function", "module")
 
@@ -22,37 +21,24 @@ def resolve_references(
     names: Names, views: list[list[View]], runtime: Path | None
 ) -> list[list[View]]:
     """The views with text in place of all code, and with the import sections filled in."""
-    order, result = ImportOrder(names), []
-    runtime_module = runtime.parent.parts + (runtime.stem,) if runtime else None
-    for file, of_file in zip(names.files, views, strict=True):
-        adds_future = _can_add_future_import(file)
-        postpones = adds_future or any(
-            i.symbol == ("__future__", "annotations") for i in file.outline.imports
-        )
-        members = frozenset().union(*(view.hidden for view in of_file))
-        resolver = Resolver(names, order, file, runtime_module, members, quotes=not postpones)
-        # What hand-written code counts on gets its name before any block can take that.
-        resolver.spell(
-            [_ON_DEMAND[name] for name in _ON_DEMAND.keys() & file.outline.read - file.taken]
-        )
-        if file is order.package_owner:
-            resolver.table.define("package", "_package")
-        for view in of_file:
-            if view.values.get("in_class_body"):
-                resolver.spell(view.values["base"])
-        spelt = [View(view.template, resolver.spell(view.values, view.hidden)) for view in of_file]
-        section = _section(resolver, adds_future)
-        result.append([section if view.template == section.template else view for view in spelt])
-    return result
+    order = ImportOrder(names)
+    pairs = zip(names.files, views, strict=True)
+    return [_resolve(Resolver(order, file, own, runtime), own) for file, own in pairs]
 
 
-def _can_add_future_import(file: MarkedFile) -> bool:
-    above = [node for node in file.document.tree.body if node.lineno < file.section_line]
-    above = above[1:] if above and outline.is_docstring(above[0]) else above
-    return all(map(outline.is_future_import, above)) and "annotations" not in file.taken
+def _resolve(resolver: Resolver, views: list[View]) -> list[View]:
+    # What hand-written code counts on gets its name before any block can take that.
+    undefined = resolver.file.outline.read - resolver.file.taken
+    resolver.spell([code for name, code in _ON_DEMAND.items() if name in undefined])
+    resolver.spell([view.values["base"] for view in views if view.values.get("in_class_body")])
+    if resolver.file is resolver.order.package_owner:
+        resolver.table.define("package", "_package")
+    spelt = [View(view.template, resolver.spell(view.values, view.hidden)) for view in views]
+    section = _section(resolver)
+    return [section if view.template == section.template else view for view in spelt]
 
 
-def _section(resolver: Resolver, adds_future: bool) -> View:
+def _section(resolver: Resolver) -> View:
     names, file, table = resolver.names, resolver.file, resolver.table
     owner = resolver.order.package_owner
     binds_anything = names.bindings or any(any(f.functions.values()) for f in names.files)
@@ -76,9 +62,7 @@ def _section(resolver: Resolver, adds_future: bool) -> View:
     stand_ins |= sorted(resolver.lazy_modules.items())
     for name, value in sorted((resolver.aliases | resolver.lazy_classes).items()):
         if name not in resolver.late_bases:
-            stand_ins[name] = resolver.spell(
-                (typing("ForwardRef"), f'("{value}", module=__name__)')
-            )
+            stand_ins[name] = f'{resolver.spell(typing("ForwardRef"))}("{value}", module=__name__)'
     stand_ins |= {name: f"{package}.base({of})" for name, of in resolver.late_bases.items()}
     deferred = [line for group in table.statements(runtime=False) for line in group]
     for_checkers = [f"from . import {child} as {child}" for child in children] + deferred
@@ -91,7 +75,8 @@ def _section(resolver: Resolver, adds_future: bool) -> View:
     elif for_checkers:
         guard = table.use(flag)
     imports = table.statements(runtime=True)
-    if adds_future and (deferred or any(block.kind in _ANNOTATED_BLOCKS for block in file.blocks)):
+    has_annotations = deferred or any(block.kind in _ANNOTATED_BLOCKS for block in file.blocks)
+    if has_annotations and file.can_add_future_import():
         imports.insert(0, ["from __future__ import annotations"])
     values = {
         "imports": imports,

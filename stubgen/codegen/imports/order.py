@@ -17,7 +17,7 @@ class ImportOrder:
     """The graph of which files an import of each file runs."""
 
     def __init__(self, names: Names) -> None:
-        self._names = names
+        self.names = names
         self.is_importable_by_name = functools.cache(self._is_importable_by_name)
         self._runs: dict[MarkedFile, set[MarkedFile]] = {file: set() for file in names.files}
         self._reached: dict[MarkedFile, set[MarkedFile]] = {}
@@ -29,15 +29,13 @@ class ImportOrder:
             for module, _ in _written_imports(file):
                 self._runs[file].update(self._run_by(file, module))
 
-        root = names.by_module.get(names.root)
-        written = [*_written_imports(root, conditional=True)] if root else []
-        # Whether the root's classes exist by the time that any other module runs.
-        self.root_ends_first = bool(root and not written and not self._runs[root])
-        # The root can share its `_package` only with modules that are imported after it is made.
-        self.package_owner = root if root and root.has_section else None
-        for module, line in _written_imports(root) if root else ():
-            if root and line <= root.section_line and self._run_by(root, module):
-                self.package_owner = None
+        self.root_ends_first = False  # whether it has run to its end before any other module starts
+        self.package_owner = None  # the root, if it makes its `_package` before that
+        if root := names.by_module.get(names.root):
+            self.root_ends_first = not (self._runs[root] or any(_written_imports(root, True)))
+            early = [module for module, line in _written_imports(root) if line <= root.section_line]
+            if root.has_section and not any(self._run_by(root, module) for module in early):
+                self.package_owner = root
 
     def is_safe(self, importer: MarkedFile, home: MarkedFile) -> bool:
         """Whether ``home`` has run to its end by the time that an import of it returns."""
@@ -53,24 +51,21 @@ class ImportOrder:
 
     def _is_importable_by_name(self, module: ModulePath) -> bool:
         """Whether ``from PARENT import NAME`` gives the module: the parent may rebind the name."""
-        if len(module) <= len(self._names.root):
+        if len(module) <= len(self.names.root):
             return False
-        name, parent = module[-1], self._names.by_module.get(module[:-1])
+        name, parent = module[-1], self.names.by_module.get(module[:-1])
+        path = Path(*module[:-1], "__init__.py")
         try:
-            written = (
-                parent.outline
-                if parent
-                else outline_of(tree_on_disk(Path(*module[:-1], "__init__.py")))
-            )
+            written = parent.outline if parent else outline_of(tree_on_disk(path))
         except (SyntaxError, StubgenError):
             return False
         return name not in written.defined or any(i.symbol == (".", name) for i in written.imports)
 
     def _run_by(self, importer: MarkedFile, module: ModulePath) -> list[MarkedFile]:
         """The module and the packages above it, less those that started before the importer."""
-        prefixes = (module[:length] for length in range(len(self._names.root), len(module) + 1))
+        prefixes = (module[:length] for length in range(len(self.names.root), len(module) + 1))
         fresh = (prefix for prefix in prefixes if prefix != importer.module[: len(prefix)])
-        return [*filter(None, map(self._names.by_module.get, fresh))]
+        return [*filter(None, map(self.names.by_module.get, fresh))]
 
 
 def _written_imports(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import os
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from stubgen.blocks.outline import Symbol
@@ -12,27 +13,20 @@ from stubgen.codegen import identifiers, literals
 from stubgen.codegen.imports.order import ImportOrder
 from stubgen.codegen.imports.table import ImportTable, is_standard, spellings
 from stubgen.codegen.inventory import builtin_class
-from stubgen.codegen.names import Names
 from stubgen.codegen.names.files import RUNTIME, MarkedFile, ModulePath, directive_import
-from stubgen.codegen.types.code import Reference, Shadowed, builtin, ffi
+from stubgen.codegen.types.code import Reference, Shadowed, View, builtin, ffi
 
 Hidden = frozenset[str]  # the names that a class or a function around some code shadows
 _NEEDS_NO_QUOTES = {"bool", "bytes", "float", "int", "str", "None"}
 
 
 class Resolver:
-    """``members`` are those of all the file's classes. ``runtime`` stands for ``stubgen.ffi``."""
+    """Spells the code of one file's views. ``runtime`` is what stands for ``stubgen.ffi``."""
 
     def __init__(
-        self,
-        names: Names,
-        order: ImportOrder,
-        file: MarkedFile,
-        runtime: ModulePath | None,
-        members: Hidden,
-        quotes: bool,
+        self, order: ImportOrder, file: MarkedFile, views: list[View], runtime: Path | None
     ) -> None:
-        self.names, self.order, self.file = names, order, file
+        self.names, self.order, self.file = order.names, order, file
         self.table = ImportTable(file)
         # What the section assigns, each by its name.
         self.libraries: dict[str, str] = {}  # the arguments of `_package.library`
@@ -41,12 +35,17 @@ class Resolver:
         self.lazy_modules: dict[str, str] = {}  # a call of `ffi.lazy_module`
         self.lazy_classes: dict[str, str] = {}  # an attribute of one of those
 
-        self._runtime = file.relative_name(runtime) if runtime else RUNTIME
-        self._runtime_symbol = self._module_symbol(runtime) if runtime else Symbol("stubgen", "ffi")
-        self._quotes = quotes
+        self._runtime, self._runtime_symbol = RUNTIME, Symbol("stubgen", "ffi")
+        if runtime:
+            module = runtime.with_suffix("").parts
+            self._runtime = file.relative_name(module)
+            self._runtime_symbol = self._module_symbol(module)
+        has_future = any(i.symbol == ("__future__", "annotations") for i in file.outline.imports)
+        self._quotes = not (has_future or file.can_add_future_import())
         self._spelt: dict[tuple[Reference, Hidden], str] = {}
         # A module gets one alias in the whole file, which must not replace what `import *` gave.
-        self._not_for_modules = members | (file.outline.read if "*" in file.by_hand else set())
+        self._not_for_modules = {member for view in views for member in view.hidden}
+        self._not_for_modules.update(file.outline.read if "*" in file.by_hand else ())
         if file.is_package and file.path.parent.is_dir():  # nor hide any kind of submodule
             self._not_for_modules |= {n.partition(".")[0] for n in os.listdir(file.path.parent)}
         for symbol, alias, item in file.requested:
@@ -77,10 +76,11 @@ class Resolver:
         match kind:
             case "import":
                 return self.table.use(Symbol(detail, name) if detail else Symbol(name), hidden)
-            case "builtin" if name in hidden or name in self.table.taken:
-                return f"{self.table.use(Symbol('builtins'), hidden)}.{name}"
             case "builtin":
-                return name
+                is_shadowed = name in hidden or name in self.table.taken
+                return (
+                    f"{self.table.use(Symbol('builtins'), hidden)}.{name}" if is_shadowed else name
+                )
             case "runtime":
                 symbol = Symbol(self._runtime, name) if name else self._runtime_symbol
                 return self.table.use(symbol, hidden, name=name or "ffi")
@@ -109,10 +109,8 @@ class Resolver:
     def _library(self, name: str, hidden: Hidden) -> str:
         libraries = self.names.inventory.catalog.libraries
         folder = (self.order.package_owner or self.file).path.parent
-        locations = [
-            libraries[item].location_from(folder)
-            for item in ((*libraries[name].needs, name) if name else ())
-        ]
+        load_order = [*libraries[name].needs, name] if name else []
+        locations = [libraries[item].location_from(folder) for item in load_order]
         handle = "_" + identifiers.identifier(name or "tvm_ffi").strip("_")
         handle = self.table.define(("library", *locations), handle, hidden)
         self.libraries[handle] = ", ".join(map(literals.string, locations))
@@ -139,11 +137,8 @@ class Resolver:
 
     def _mapped(self, key: str, hidden: Hidden) -> str:
         """The type that a ``ty-map`` of this file, or else of the package, gives the key."""
-        home = (
-            self.file
-            if key in self.file.document.directives.type_map
-            else self.names.mapped_in[key]
-        )
+        is_own = key in self.file.document.directives.type_map
+        home = self.file if is_own else self.names.mapped_in[key]
         symbol, name = directive_import(home.document.directives.type_map[key].name, None)
         if symbol.name is None and name in vars(builtins):
             return name if name in self.file.by_hand else str(self.spell(builtin(name), hidden))
@@ -154,9 +149,8 @@ class Resolver:
         if is_standard(symbol.module):  # which is there, and cannot import us
             return self.table.use(symbol, hidden, origin=identifiers.last_part(symbol.module))
         outer, _, last = symbol.module.rpartition(".")
-        return self._lazy_class(
-            symbol, Symbol(outer, last) if outer else Symbol(last), last, hidden
-        )
+        holder = Symbol(outer, last) if outer else Symbol(last)
+        return self._lazy_class(symbol, holder, last, hidden)
 
     def _class_in(self, module: ModulePath, name: str, hidden: Hidden) -> str:
         """A class of one of the package's modules, for an annotation."""
@@ -190,12 +184,13 @@ class Resolver:
         call = f"lazy_module({literals.string(symbol.module)}{anchor})"
         self.lazy_modules[alias] = self.spell(ffi(call))
         if module and not (hidden and identifiers.is_mangled(name)):
-            table.require(module, alias, runtime=False)
+            table.needed[module, alias] = False
             return f"{alias}.{name}"
         # The name is private, or `import *` could replace the real class with its stand-in.
         private = table.define(("class", symbol), f"_{name.lstrip('_')}", self._not_for_modules)
         self.lazy_classes[private] = f"{alias}.{name}"
-        return table.require(symbol, private, runtime=False)
+        table.needed[symbol, private] = False  # not by `require`: no base may reuse a stand-in
+        return private
 
     def _module_symbol(self, module: ModulePath) -> Symbol:
         return Symbol(self.file.relative_name(module[:-1]), module[-1])

@@ -46,9 +46,7 @@ class ImportTable:
                 break
         else:
             alias = self._claim(symbol, name or symbol.name or symbol.module, hidden, origin)
-        if (symbol, alias) not in self._by_hand:
-            self.needed[symbol, alias] = runtime or self.needed.get((symbol, alias), False)
-        return alias
+        return self.require(symbol, alias, runtime)
 
     def has_in_time(self, symbol: Symbol) -> bool:
         """Whether the import section can already count on the symbol under its own name."""

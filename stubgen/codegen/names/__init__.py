@@ -81,7 +81,7 @@ class Names:
             if block.argument not in headers:
                 self._unknown(file, block, "the C header", headers)
                 continue
-            declared = defined_names(block.argument, headers[block.argument])
+            declared = defined_names(block.argument, self.inventory.catalog.header(block.argument))
             if clashes := ", ".join([name for name in declared if name in file.taken][:5]):
                 cause = f"{block.name} defines {clashes}, which the file defines too"
                 self._report(file, block.line, cause, "give the block a file of its own")

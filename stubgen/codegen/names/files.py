@@ -45,12 +45,10 @@ class MarkedFile:
         self.section_line = section_line(document)
         self.outline = outline.outline_of(document.tree)
         # What `import-object` directives ask for: a symbol, its name here, and the directive.
-        self.requested = [
-            (*directive_import(i.name, i.alias), i) for i in document.directives.imports
-        ]
-        self.by_hand = {
-            alias: item.line for _, alias, item in self.requested[::-1]
-        } | self.outline.defined
+        imports = document.directives.imports
+        self.requested = [(*directive_import(item.name, item.alias), item) for item in imports]
+        self.by_hand = {alias: item.line for _, alias, item in reversed(self.requested)}
+        self.by_hand |= self.outline.defined  # every hand-written name, with its first line
 
         self.children: list[str] = []  # the marked modules directly below a package
         self.functions: dict[str, list[tuple[Function, str]]] = {}  # by the name of their block
@@ -68,6 +66,12 @@ class MarkedFile:
         while top > 1 and os.path.isfile(os.path.join(*self.folder[:top], "__init__.py")):
             top -= 1
         return ".".join(self.module[top:])
+
+    def can_add_future_import(self) -> bool:
+        """Whether the import section may postpone annotations: only what comes first can."""
+        above = [node for node in self.document.tree.body if node.lineno < self.section_line]
+        above = above[1:] if above and outline.is_docstring(above[0]) else above
+        return all(map(outline.is_future_import, above)) and "annotations" not in self.taken
 
     def problem(self, line: int, cause: str, remedy: str) -> Problem:
         return Problem(self.path, line or self.document.prefix_line, cause, remedy)

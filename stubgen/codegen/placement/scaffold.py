@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from stubgen.blocks import outline, source
 from stubgen.blocks.document import Directives, Document, text_of
@@ -15,13 +14,6 @@ from stubgen.codegen.inventory import Inventory
 from stubgen.codegen.placement.arrangement import Arrangement
 from stubgen.problems import Problem, StubgenError
 from stubgen.schema.catalog import Catalog
-
-
-class Scaffold(NamedTuple):
-    documents: list[Document]  # all of the package's, as they are to be before rendering
-    moves: dict[Path, Path]  # a package's new __init__.py -> the module that it was
-    as_read: dict[Path, bytes | None]  # what each file held, if it was there
-    notices: list[Problem]
 
 
 class _Namespace:
@@ -42,45 +34,44 @@ class _Namespace:
         return node
 
 
-def scaffold(
-    catalog: Catalog, directory: Path, prefix: str, existing: Iterable[Document]
-) -> Scaffold:
-    planner = _Planner(Inventory(catalog), existing)
-    root = _Namespace(prefix)
-    below = f"{prefix}." if prefix else ""
-    for key in sorted(catalog.types):
-        if key.startswith(below) and planner.inventory.needs_binding(key):
-            root.at(key).types.append(key)
-    for name, function in sorted(catalog.functions.items()):
-        if name.startswith(below) and name not in catalog.builtin and not function.skip:
-            root.at(name).functions.append(name)
-    pending = [(root, directory)]
-    while pending:
-        pending += planner.plan(*pending.pop(), root)
-    documents = [planner.documents[path] for path in sorted(planner.documents)]
-    return Scaffold(documents, planner.moves, planner.as_read, planner.notices)
+class Scaffold:
+    """The files of a package as they are to be, with their markers but before any block is filled."""
 
-
-class _Planner:
-    def __init__(self, inventory: Inventory, existing: Iterable[Document]) -> None:
-        self.inventory = inventory
-        self.documents = {document.path: document for document in existing}
-        self.moves: dict[Path, Path] = {}
+    def __init__(
+        self, catalog: Catalog, directory: Path, prefix: str, existing: Iterable[Document]
+    ) -> None:
+        self.inventory = Inventory(catalog)
+        self._documents = {document.path: document for document in existing}
+        self.moves: dict[Path, Path] = {}  # a package's new __init__.py -> the module that it was
         self.notices: list[Problem] = []
-        marked = self.documents.values()
-        self.as_read: dict[Path, bytes | None] = {d.path: d.source for d in marked}
+        marked = self._documents.values()
+        self.as_read: dict[Path, bytes | None] = {d.path: d.source for d in marked}  # None: no file
         self._blocks = {block.name for document in marked for block in document.blocks}
         self._prefixes = {prefix for document in marked for prefix in document.directives.prefixes}
         self._skipped = {key for document in marked for key in document.directives.skipped}
 
-    def plan(self, node: _Namespace, stem: Path, root: _Namespace) -> list[tuple[_Namespace, Path]]:
+        root, below = _Namespace(prefix), f"{prefix}." if prefix else ""
+        for key in sorted(catalog.types):
+            if key.startswith(below) and self.inventory.needs_binding(key):
+                root.at(key).types.append(key)
+        for name, function in sorted(catalog.functions.items()):
+            if name.startswith(below) and name not in catalog.builtin and not function.skip:
+                root.at(name).functions.append(name)
+        pending = [(root, directory)]
+        while pending:
+            pending += self._plan(*pending.pop(), root)
+        self.documents = [self._documents[path] for path in sorted(self._documents)]
+
+    def _plan(
+        self, node: _Namespace, stem: Path, root: _Namespace
+    ) -> list[tuple[_Namespace, Path]]:
         """Settle the namespace's file, and return where its children go."""
         module, package = stem.with_name(f"{stem.name}.py"), stem / "__init__.py"
         path = origin = package if node is root or node.children or package.exists() else module
         if path == package and node is not root and not package.exists() and module.exists():
             origin = module
         try:
-            if (document := self.documents.get(origin)) is None:
+            if (document := self._documents.get(origin)) is None:
                 self.as_read[origin] = read_existing(origin)
                 document = _unmarked(origin, self.as_read[origin], node, stem)
             if extended := self._extended(document, node, node is root, path):
@@ -90,12 +81,12 @@ class _Planner:
                 raise StubgenError(Problem(origin, 1, cause, f"move it to {stem.name}/__init__.py"))
         except UpstreamOutput as notice:
             raise StubgenError(*notice.args) from None
-        written = outline.defined_names(document.tree.body)
-        return [*self._children(node, stem, written)]
+        modules = self._child_modules(node, stem, outline.defined_names(document.tree.body))
+        return [*zip(node.children.values(), map(stem.joinpath, modules), strict=True)]
 
     def _keep(self, document: Document, origin: Path, path: Path) -> None:
-        self.documents.pop(origin, None)
-        self.documents[path] = document
+        self._documents.pop(origin, None)
+        self._documents[path] = document
         if origin != path:
             self.moves[path] = origin
             for item in outline.outline_of(document.tree).imports:
@@ -133,14 +124,12 @@ class _Planner:
                 arrangement.append_block("module", name)
 
         arranged = arrangement.result()
-        if arranged is document and path in self.documents:
+        if arranged is document and path in self._documents:
             return document
         text = "".join(map(text_of, arranged.pieces))
         return parse_document(path, text.encode(document.encoding))
 
-    def _children(
-        self, node: _Namespace, folder: Path, written: Iterable[str]
-    ) -> Iterator[tuple[_Namespace, Path]]:
+    def _child_modules(self, node: _Namespace, folder: Path, written: Iterable[str]) -> list[str]:
         """A module gives way to a class or function of its name, unless it was there first."""
         catalog = self.inventory.catalog
         members = [catalog.types[key].rename or identifiers.last_part(key) for key in node.types]
@@ -149,9 +138,7 @@ class _Planner:
         for part in map(identifiers.identifier, node.children):
             if (folder / f"{part}.py").exists() or (folder / part / "__init__.py").exists():
                 taken.discard(part)
-        chosen = identifiers.claim_all([*node.children], taken)
-        for child, name in zip(node.children.values(), chosen, strict=True):
-            yield child, folder / name
+        return identifiers.claim_all([*node.children], taken)
 
 
 def _unmarked(path: Path, data: bytes | None, node: _Namespace, stem: Path) -> Document:
@@ -165,7 +152,9 @@ def _unmarked(path: Path, data: bytes | None, node: _Namespace, stem: Path) -> D
         return marked
     text, encoding = source.decode(path, data)
     try:
-        return Document(path, (text,), Directives(), source.parse(text), data, encoding)
+        return Document(
+            path, (text,), Directives([], {}, {}, {}), source.parse(text), data, encoding
+        )
     except SyntaxError as error:
         cause = f"cannot add blocks to a file that is not valid Python ({error.msg})"
         raise StubgenError(Problem(path, error.lineno or 1, cause, "correct it")) from None

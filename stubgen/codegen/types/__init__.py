@@ -28,34 +28,23 @@ def _view(hints: TypeHints, file: MarkedFile, block: Block) -> View:
     if block.kind == "object" and (alias := file.aliases.get(block.argument)):
         built_in = hints.class_of(block.argument)
         layout = ffi("ObjectHeader") if block.argument == ROOT else (built_in, ".Obj")
-        return View(
-            "alias",
-            {
-                "name": alias.name,
-                "structure": alias.structure,
-                "built_in": built_in,
-                "layout": layout,
-            },
-        )
+        return View("alias", {"pairs": [[alias.name, built_in], [alias.structure, layout]]})
     if block.kind == "object":
         return classes.view(hints, block.argument)
     if block.kind == "__all__":
         by_hand = outline.listed_names(file.document.tree) or []
         public = {name for name in file.generated if not name.startswith("_")} - {*by_hand}
         listed = [*map(literals.string, sorted(public, key=identifiers.listing_order))]
-        return View(
-            "all", {"operator": "" if block.in_list else _operator(file, block), "listed": listed}
-        )
+        operator = "" if block.in_list else _operator(file, block)
+        return View("all", {"operator": operator, "listed": listed})
     if block.kind == "export":
         return _export(file, block)
     if block.kind == "c":
         from stubgen.codegen.types import c_block  # most packages have no use for it
 
-        return c_block.view(block.argument, hints.inventory.catalog.headers[block.argument])
-    is_export = block.kind == "module"
-    wrappers = [
-        callables.function(hints, f, name, is_export) for f, name in file.functions[block.name]
-    ]
+        return c_block.view(block.argument, hints.inventory.catalog.header(block.argument))
+    is_export, named = block.kind == "module", file.functions[block.name]
+    wrappers = [callables.function(hints, item, name, is_export) for item, name in named]
     return View("functions", {"wrappers": wrappers})
 
 
@@ -69,10 +58,8 @@ def _export(file: MarkedFile, block: Block) -> View:
     # Type checkers and linters take `x as x` for a re-export.
     imported = [f"{name} as {name}" if name in unlisted else name for name in exported]
     listed = [*map(literals.string, exported)]
-    return View(
-        "export",
-        {"module": block.argument, "imported": imported, "operator": operator, "listed": listed},
-    )
+    values = {"module": block.argument, "imported": imported, "operator": operator}
+    return View("export", values | {"listed": listed})
 
 
 def _operator(file: MarkedFile, block: Block) -> str:

@@ -47,11 +47,10 @@ def view(hints: TypeHints, key: str) -> View:
     ]
     wrappers = [] if "__init__" in own.by_hand else _constructor(hints, item, all_fields)
     wrappers += [_method(hints, method, name, declared) for method, name in declared.methods]
-    # Without its own, a class would get all its fields at run time and its parent's in mypy.
-    has_patterns = (
-        all_fields and "__match_args__" not in own.by_hand and ENUM not in (key, *ancestors)
-    )
-    matched = patterns.match_args(hints.inventory, item, all_fields, written)
+    match_args = ""
+    # Without its own, a class would get all its fields at run time, and its parent's in mypy.
+    if all_fields and "__match_args__" not in own.by_hand and ENUM not in (key, *ancestors):
+        match_args = literals.strings(patterns.match_args(hints.inventory, binding, all_fields))
     structure_doc, layout = structures.describe(hints.inventory.catalog, key, dict(all_fields))
     values = {
         "in_class_body": written is not None,
@@ -66,14 +65,12 @@ def view(hints: TypeHints, key: str) -> View:
         "layout": layout,
         # Unannotated, the structure would count as a wrong override of the parent's.
         "structure_annotation": "" if written else generic(typing("ClassVar"), typing("Any")),
-        "match_args": literals.strings(matched) if has_patterns else "",
+        "match_args": match_args,
         "groups": [group for group in groups if group],
         "wrappers": wrappers,
     }
-    attributes = [
-        name for _, name in (*declared.fields, *declared.methods, *declared.entries, *own.nested)
-    ]
-    return View("object", values, frozenset({"Obj", "_type_", *own.by_hand, *attributes}))
+    members = [a.name for group in groups for a in group] + [w.name for w in wrappers]
+    return View("object", values, frozenset({"Obj", "_type_", *own.by_hand, *members}))
 
 
 def _doc(item: ObjectType, block: Block) -> str:
@@ -92,10 +89,9 @@ def _base(names: Names, binding: Binding, ancestors: list[str]) -> tuple[str, Co
     """The key of the class's base, and the code for it if the import section has to supply it."""
     nearest, own_key = names.nearest_class(ancestors), binding.block.argument
     if (written := binding.block.owner) is None:
-        is_bound = nearest in names.bindings
-        return nearest, (
-            Reference("base", nearest, own_key) if is_bound else ffi(builtin_class(nearest))
-        )
+        if nearest not in names.bindings:
+            return nearest, ffi(builtin_class(nearest))
+        return nearest, Reference("base", nearest, own_key)
     spelt = [base.value if isinstance(base, ast.Subscript) else base for base in written.bases]
     bare = {base.id for base in spelt if isinstance(base, ast.Name)}
     last_names = bare | {base.attr for base in spelt if isinstance(base, ast.Attribute)}

@@ -1,7 +1,7 @@
 """Decides ``__match_args__``, so that ``case Add(a, b)`` binds what ``Add(a, b)`` was given.
 
 The registry does not say which field an argument is stored in. The result stops at the first
-parameter for which that is in doubt: a longer pattern then raises TypeError, and binds nothing wrong.
+parameter for which that is in doubt, so a longer pattern raises TypeError and binds nothing.
 """
 
 from __future__ import annotations
@@ -11,83 +11,64 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from stubgen.codegen.inventory import Inventory
+from stubgen.codegen.names.files import Binding
 from stubgen.codegen.types.callables import automatic_parameters
 from stubgen.schema.model import ANY, ROOT, Field, ObjectType, Param, TypeRef
 
+Fields = list[tuple[Field, str]]  # all of a type's, inherited ones first, with their Python names
 
-def match_args(
-    inventory: Inventory,
-    item: ObjectType,
-    fields: list[tuple[Field, str]],
-    written: ast.ClassDef | None,
-) -> list[str]:
-    """``fields`` are all of the type's, inherited ones first, with their attribute names."""
-    attributes = dict(fields)
-    inits = [
-        node
-        for node in (written.body if written else ())
-        if isinstance(node, ast.FunctionDef) and node.name == "__init__"
-    ]
-    stored: Sequence[Field | None]
-    if inits:
-        arguments = [*inits[-1].args.posonlyargs, *inits[-1].args.args][1:]
-        stored = _fields_for(inventory, item, attributes, [Param(ANY, a.arg) for a in arguments])
+
+def match_args(inventory: Inventory, binding: Binding, fields: Fields) -> list[str]:
+    item, written = inventory.types[binding.block.argument], binding.block.owner
+    methods = {
+        n.name: n for n in (written.body if written else ()) if isinstance(n, ast.FunctionDef)
+    }
+    if init := methods.get("__init__"):
+        params = [Param(ANY, arg.arg) for arg in (*init.args.posonlyargs, *init.args.args)[1:]]
+        stored = _stored_in(inventory, item, fields, params)
     elif item.constructor is None:
-        stored = [field for field in attributes if not field.skip]
+        stored = [name for field, name in fields if not field.skip]
     elif item.constructor.kind == "automatic":
-        stored = [field for field, _ in automatic_parameters(fields) if not field.kw_only]
+        stored = [name for field, name in automatic_parameters(fields) if not field.kw_only]
     else:
         signature = item.constructor.signature
-        stored = _fields_for(inventory, item, attributes, signature.params if signature else ())
-    return [*takewhile(bool, (attributes[f] if f and not f.skip else "" for f in stored))]
+        stored = _stored_in(inventory, item, fields, signature.params if signature else ())
+    readable = {name for field, name in fields if not field.skip}
+    return [*takewhile(lambda name: name in readable, stored)]
 
 
-def _fields_for(
-    inventory: Inventory, item: ObjectType, attributes: dict[Field, str], params: Sequence[Param]
-) -> list[Field | None]:
-    """The field that each parameter is stored in, or None where that is in doubt."""
-    by_name = {
-        name.strip("_"): f for f, attribute in attributes.items() for name in (f.name, attribute)
-    }
-    by_name |= {name: f for f, attribute in attributes.items() for name in (f.name, attribute)}
-    named = [
-        by_name.get(p.name) or by_name.get(p.name.strip("_")) if p.name else None for p in params
+def _stored_in(
+    inventory: Inventory, item: ObjectType, fields: Fields, params: Sequence[Param]
+) -> list[str]:
+    """The attribute that each parameter is stored in, or "" where that is in doubt."""
+    exact = {spelling: name for field, name in fields for spelling in (field.name, name)}
+    loose = {spelling.strip("_"): name for spelling, name in exact.items()}
+    # A parameter with a name says where it goes. One without may go wherever its type fits.
+    found = [
+        exact.get(p.name) or loose.get(p.name.strip("_"), "") if p.name else "" for p in params
     ]
-    # A parameter with a name has said where it goes. One without may go wherever its type fits.
-    free = [field for field in attributes if field not in named]
+    free = {name: field.type for field, name in fields if name not in found}
     options = [
-        {match} if param.name else {f for f in free if _fits(inventory, param.type, f.type)}
-        for param, match in zip(params, named, strict=True)
+        {name} if param.name else {n for n in free if _fits(inventory, param.type, free[n])}
+        for param, name in zip(params, found, strict=True)
     ]
-    certain = [bool(param.name) or _has_class(inventory, param.type) for param in params]
-    # The types also decide where the first parameters repeat a whole list of fields, in order.
-    for run in (list(attributes), [field for field in attributes if field in item.fields]):
-        first, others = options[: len(run)], options[len(run) :]
-        in_order = len(first) == len(run) and all(f in o for f, o in zip(run, first, strict=True))
-        if (
-            in_order
-            and set().union(*first) == set(run)
-            and set(run).isdisjoint(set().union(*others))
-        ):
-            options[: len(run)] = [{field} for field in run]
-            certain[: len(run)] = [True] * len(run)
-    claims = [field for fields in options for field in fields]
-    only = [
-        next(iter(o)) if sure and len(o) == 1 else None
-        for o, sure in zip(options, certain, strict=True)
-    ]
-    return [field if claims.count(field) == 1 else None for field in only]
+    for index, param in enumerate(params):
+        if len(options[index]) == 1 and _has_class(inventory, param.type):
+            (found[index],) = options[index]
+    # Order decides only if the first parameters repeat all the fields, or all the type's own.
+    for run in ([n for _, n in fields], [n for field, n in fields if field in item.fields]):
+        first = options[: len(run)]
+        repeats = [name for name, fits in zip(run, first, strict=False) if name in fits] == run
+        if repeats and all(fits <= set(run) for fits in first):
+            found[: len(run)], options[: len(run)] = run, [{name} for name in run]
+    return [name if sum(name in names for names in options) == 1 else "" for name in found]
 
 
 def _fits(inventory: Inventory, given: TypeRef, held: TypeRef) -> bool:
     """Whether a field of the type ``held`` stores a value of the type ``given`` as it is."""
-    if given == held or held == TypeRef("Optional", (given,)):
-        return True
-    return (
-        held.name != ROOT
-        and given.name in inventory.types
-        and held.name in inventory.ancestors(given.name)
-    )
+    ancestors = inventory.ancestors(given.name) if given.name in inventory.types else []
+    is_alike = held in (given, TypeRef("Optional", (given,)))
+    return is_alike or (held.name != ROOT and held.name in ancestors)
 
 
 def _has_class(inventory: Inventory, ref: TypeRef) -> bool:

@@ -252,10 +252,8 @@ def _is_signed(ctype: Type) -> bool:
 def _is_standard(name: str, ctype: Type) -> bool:
     """Whether a typedef such as ``int32_t`` is what its name promises."""
     expected = getattr(ctypes, c.SCALARS[name])
-    return (ctype.get_size(), _is_signed(ctype)) == (
-        ctypes.sizeof(expected),
-        expected(-1).value < 0,
-    )
+    has_its_sign = _is_signed(ctype) == (expected(-1).value < 0)
+    return bool(has_its_sign and ctype.get_size() == ctypes.sizeof(expected))
 
 
 def _enum_value(constant: Cursor) -> int:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import functools
-import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from stubgen.problems import Problem, StubgenError, did_you_mean
+from stubgen.problems import Problem, did_you_mean, raise_any
 from stubgen.schema import clang
 from stubgen.schema.c import macros
 from stubgen.schema.c import model as c
@@ -18,8 +17,8 @@ _TYPES = (c.Enum, c.Typedef, c.Record)
 
 
 def read_headers(
-    files: Sequence[str | os.PathLike[str]],
-    include_dirs: Sequence[str | os.PathLike[str]] = (),
+    files: clang.Locations,
+    include_dirs: clang.Locations = (),
     only: Sequence[str] = (),
     docs: bool = True,
 ) -> c.Header:
@@ -35,8 +34,7 @@ def read_headers(
         return clang.parse(Path("stubgen-headers.c").absolute(), options, text, flags)
 
     unit = parse_after("", clang.RECORD_MACROS)
-    if problems := clang.problems_in(unit, paths[0]):
-        raise StubgenError(*problems)
+    raise_any(clang.problems_in(unit, paths[0]))
 
     @functools.cache
     def is_listed(file: str) -> bool:
@@ -100,18 +98,12 @@ def _select(header: c.Header, only: Sequence[str], path: Path) -> c.Header:
     known.update(
         one.name for item in everything if isinstance(item, c.Enum) for one in item.constants
     )
-    if unknown := [name for name in only if name not in known]:
-        raise StubgenError(
-            *(
-                Problem(
-                    path,
-                    1,
-                    f"no function, type or integer constant is named {name!r}",
-                    f"{did_you_mean(name, known)}take it out of the selection",
-                )
-                for name in unknown
-            )
-        )
+    cause, remedy = "no function, type or integer constant is named", "take it out of the selection"
+    raise_any(
+        Problem(path, 1, f"{cause} {name!r}", did_you_mean(name, known) + remedy)
+        for name in only
+        if name not in known
+    )
 
     wanted = set(only)
     by_name = {declaration.name: declaration for declaration in header.declarations}
@@ -123,11 +115,8 @@ def _select(header: c.Header, only: Sequence[str], path: Path) -> c.Header:
             wanted.add(name)
             pending.append(by_name[name])
 
-    def kept() -> Iterator[c.Declaration]:
-        for declaration in header.declarations:
-            if declaration.name in wanted:
-                yield declaration
-            elif isinstance(declaration, c.Enum):
-                yield from (one for one in declaration.constants if one.name in wanted)
-
-    return c.Header(tuple(kept()), functions)
+    kept: list[c.Declaration] = []
+    for item in header.declarations:
+        offered = item.constants if isinstance(item, c.Enum) and item.name not in wanted else [item]
+        kept += (one for one in offered if one.name in wanted)
+    return c.Header(tuple(kept), functions)

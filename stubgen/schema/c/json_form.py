@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-import json
 import os
 import reprlib
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from stubgen.problems import Problem, StubgenError
+from stubgen.problems import Problem, StubgenError, raise_any
 from stubgen.schema.c import model as c
-from stubgen.schema.c.scope import Scope
+from stubgen.schema.c.declared_names import DeclaredNames
+from stubgen.schema.forms.json_writer import json_text
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.source import FORMAT
+from stubgen.schema.forms.type_text import MAX_NESTING
 
-MAX_NESTING = 32
+_LONG_LISTS = ("members", "constants")  # written last, with a line for each item
 # The first key of an object says what it is: {"pointer": "char"}, {"record": "DLTensor", ...}.
 _TYPES = {"pointer": c.Pointer, "array": c.Array, "returns": c.Prototype, "foreign": c.Foreign}
 _DECLARATIONS = {"constant": c.Constant, "enum": c.Enum, "typedef": c.Typedef, "record": c.Record}
@@ -37,22 +37,8 @@ def to_json(header: c.Header) -> dict[str, Any]:
 
 def header_text(header: c.Header) -> str:
     """The text of a schema file, with one line for each member, enumerator or function."""
-
-    def spread(items: list[dict[str, Any]], indent: str) -> str:
-        lines = ",".join(f"\n{indent}  {line(item, indent + '  ')}" for item in items)
-        return f"[{lines}\n{indent}]" if items else "[]"
-
-    def line(item: dict[str, Any], indent: str) -> str:
-        for key in item.keys() & {"members", "constants"}:
-            others = {name: value for name, value in item.items() if name != key}
-            return f'{line(others, indent)[:-1]}, "{key}": {spread(item[key], indent)}}}'
-        return json.dumps(item, ensure_ascii=False)
-
-    entries = (
-        f'  "{key}": {spread(value, "  ") if isinstance(value, list) else json.dumps(value)}'
-        for key, value in to_json(header).items()
-    )
-    return "{\n" + ",\n".join(entries) + "\n}\n"
+    lists = ("declarations", "functions", *_LONG_LISTS)
+    return json_text(to_json(header), lambda keys: not keys or keys[-1] in lists) + "\n"
 
 
 def from_json(
@@ -61,45 +47,28 @@ def from_json(
     line_of: Callable[[Keys], int] = lambda keys: 1,
 ) -> c.Header:
     """The header that a schema file of the current format describes."""
-    problems = []
 
-    @contextmanager
-    def reporting(*keys: str | int) -> Iterator[None]:
-        try:
-            yield
-        except _Malformed as error:
-            remedy = "correct it, or run `dump` again"
-            problems.append(Problem(path, line_of(keys), str(error), remedy))
+    def problem(cause: object, *keys: str | int) -> Problem:
+        return Problem(path, line_of(keys), str(cause), "correct it, or run `dump` again")
 
-    def stop_on_problems() -> None:
-        if problems:
-            raise StubgenError(*problems)
-
-    sections: dict[str, Mapping[str, Any]] = {
-        "declarations": _DECLARATIONS,
-        "functions": _FUNCTIONS,
-    }
-    with reporting():
+    sections: dict[str, Any] = {"declarations": _DECLARATIONS, "functions": _FUNCTIONS}
+    try:
         _expect_keys(data, {"format", "kind", *sections}, {"$schema"})
         for key in sections:
             _expect(isinstance(data[key], list), f"a list of {key}", data[key])
-    stop_on_problems()
-
-    items: dict[str, list[Any]] = {key: [] for key in sections}
+    except _Malformed as error:
+        raise StubgenError(problem(error)) from None
+    items, problems = {}, []
     for key, models in sections.items():
         for index, value in enumerate(data[key]):
-            with reporting(key, index):
-                items[key].append(_one_of(models)(value, 0))
-    stop_on_problems()
-
-    scope = Scope(items["declarations"])
-    for key in sections:
-        for index, item in enumerate(items[key]):
-            with reporting(key, index):
-                for fault in scope.declare(item):
-                    raise _Malformed(fault)
-    stop_on_problems()
-    return c.Header(tuple(items["declarations"]), tuple(items["functions"]))
+            try:
+                items[key, index] = _one_of(models)(value, 0)
+            except _Malformed as error:
+                problems.append(problem(error, key, index))
+    raise_any(problems)
+    declared = DeclaredNames(items.values())
+    raise_any(problem(fault, *at) for at in items for fault in declared.declare(items[at])[:1])
+    return c.Header(*(tuple(items[at] for at in items if at[0] == key) for key in sections))
 
 
 def _encode(value: Any) -> Any:
@@ -107,7 +76,7 @@ def _encode(value: Any) -> Any:
         first, *others = value._fields
         return {_TAGS[type(value)]: _encode(getattr(value, first))} | {
             key: _encode(getattr(value, key))
-            for key in others
+            for key in sorted(others, key=_LONG_LISTS.__contains__)
             if getattr(value, key) != value._field_defaults.get(key, ...)
         }
     return [_encode(item) for item in value] if isinstance(value, tuple) else value

@@ -8,33 +8,23 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from stubgen.problems import Problem, StubgenError
-from stubgen.schema import clang
+from stubgen.problems import Problem, StubgenError, gathering, raise_any
+from stubgen.schema import clang, model
 from stubgen.schema.cpp.callables import Description, agreed
 from stubgen.schema.cpp.compile_commands import Command, read_commands
 from stubgen.schema.cpp.registrations import CONSTRUCTOR, Entry, Registration, registrations
-from stubgen.schema.model import (
-    ANY,
-    Constructor,
-    Function,
-    Method,
-    ObjectType,
-    Param,
-    Schema,
-    Signature,
-)
 
 _MAX_THREADS = 8  # each holds a syntax tree of a few hundred megabytes
 _STANDARDS = ("-std=gnu++17", "-std=gnu++20", "-std=gnu++23")
-_Callable = TypeVar("_Callable", Function, Method, Constructor)
+_Callable = TypeVar("_Callable", model.Function, model.Method, model.Constructor)
 _Descriptions = Mapping[Entry, Description]
 
 
 def annotate(
-    schema: Schema,
-    sources: Sequence[str | os.PathLike[str]],
-    include_dirs: Sequence[str | os.PathLike[str]] = (),
-) -> Schema:
+    schema: model.Schema,
+    sources: clang.Locations,
+    include_dirs: clang.Locations = (),
+) -> model.Schema:
     """A source is a C++ file or a compilation database. What the schema says already is kept."""
     found = _read(sources, include_dirs)
     return schema._replace(
@@ -50,9 +40,7 @@ def annotate(
     )
 
 
-def _read(
-    sources: Sequence[str | os.PathLike[str]], include_dirs: Sequence[str | os.PathLike[str]]
-) -> _Descriptions:
+def _read(sources: clang.Locations, include_dirs: clang.Locations) -> _Descriptions:
     includes = clang.include_options(include_dirs)
     commands: list[Command] = []
     for path in clang.existing_files(sources):
@@ -66,15 +54,12 @@ def _read(
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))  # libclang frees the GIL
     try:
         for job in [pool.submit(read_one, command) for command in dict.fromkeys(commands)]:
-            try:
+            with gathering(problems):
                 for entry, description in job.result():
                     found[entry].append(description)
-            except StubgenError as error:
-                problems += error.problems
     finally:
         pool.shutdown(cancel_futures=True)
-    if problems:
-        raise StubgenError(*dict.fromkeys(problems))
+    raise_any(problems)
     return {entry: agreed(descriptions) for entry, descriptions in found.items()}
 
 
@@ -100,7 +85,7 @@ def _parse(command: Command, includes: Sequence[str]) -> clang.Unit:
     raise StubgenError(*clang.problems_in(nearest, command.file))
 
 
-def _type(item: ObjectType, found: _Descriptions) -> ObjectType:
+def _type(item: model.ObjectType, found: _Descriptions) -> model.ObjectType:
     def doc(entry: Entry) -> str:
         return found.get(entry, Description()).doc
 
@@ -123,12 +108,12 @@ def _type(item: ObjectType, found: _Descriptions) -> ObjectType:
     )
 
 
-def _export(function: Function, found: _Descriptions) -> Function:
+def _export(function: model.Function, found: _Descriptions) -> model.Function:
     """A library built without metadata has no types to give, but the source still has names."""
     description = found.get(Entry("export", function.name))
     if function.signature is None and description and description.names is not None:
         function = function._replace(
-            signature=Signature((Param(ANY),) * len(description.names), ANY)
+            signature=model.Signature((model.Param(model.ANY),) * len(description.names), model.ANY)
         )
     return _described(function, description)
 

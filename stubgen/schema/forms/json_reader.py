@@ -4,31 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from stubgen.schema import model
+from stubgen.schema.forms import values
 from stubgen.schema.forms.positions import Keys, label
 from stubgen.schema.forms.source import Shape, Source
-from stubgen.schema.forms.values import (
-    read_choice,
-    read_default,
-    read_location,
-    read_names,
-    read_param,
-    read_type,
-    with_defaults,
-)
-from stubgen.schema.model import (
-    ANY,
-    ROOT,
-    Constructor,
-    EnumEntry,
-    Field,
-    Function,
-    Library,
-    Method,
-    ObjectType,
-    Schema,
-    Signature,
-)
 
+# The keys of each table, in the order in which they are written. Most are fields of the model.
 CALLABLE: Shape = {"params": list, "returns": str, "defaults": dict, "doc": str}
 EXPORT = CALLABLE
 FUNCTION: Shape = {"library": str, **CALLABLE}
@@ -44,8 +25,8 @@ FIELD: Shape = {
     "signed": bool,
     "overlaps": bool,
     "writable": bool,
-    "init": bool,
     "kw_only": bool,
+    "init": bool,
     "default": object,
     "doc": str,
 }
@@ -69,102 +50,66 @@ FILE: Shape = {
     "types": dict,
     "functions": dict,
 }
-CONSTRUCTOR_KINDS = ("automatic", "explicit")
+SHAPES: dict[Any, Shape] = {
+    model.Library: LIBRARY,
+    model.ObjectType: TYPE,
+    model.Constructor: CONSTRUCTOR,
+    model.Field: FIELD,
+    model.Method: METHOD,
+    model.EnumEntry: ENTRY,
+    model.Function: FUNCTION,
+}
+GROUPS = {"libraries": model.Library, "types": model.ObjectType, "functions": model.Function}
+_MEMBERS = {"fields": model.Field, "methods": model.Method, "entries": model.EnumEntry}
 
 
-def read_schema(source: Source) -> Schema:
+def read_schema(source: Source) -> model.Schema:
     """The schema in a file. Faults go to `source.problems`, and the rest is still read."""
     data = source.table(source.data, FILE, ())
-    return Schema(
-        {name: _library(source, name, value) for name, value in data.get("libraries", {}).items()},
-        {key: _type(source, key, value) for key, value in data.get("types", {}).items()},
-        {
-            name: _function(source, name, value, FUNCTION, ("functions", name))
-            for name, value in data.get("functions", {}).items()
-        },
-        read_names(source, data.get("prefixes", []), ("prefixes",)),
-    )
+    entries: dict[str, Any] = {group: {} for group in GROUPS}
+    for group, kind in GROUPS.items():
+        for name, item in data.get(group, {}).items():
+            entries[group][name] = _read(source, kind, item, (group, name), name)
+    prefixes = values.read_names(source, data.get("prefixes", []), ("prefixes",))
+    return model.Schema(**entries, prefixes=prefixes)
 
 
-def _table(source: Source, value: Any, shape: Shape, keys: Keys, *required: str) -> dict[str, Any]:
-    """The valid members of a table, and placeholders for required ones that it lacks."""
+def _read(source: Source, kind: Any, value: Any, keys: Keys, *name: str) -> Any:
+    """One table as a record of the model. ``name`` is given where the table's key is its name."""
+    shape = EXPORT if keys[2:3] == ("exports",) else SHAPES[kind]
     table = source.table(value, shape, keys)
-    for name in required:
-        if name not in table:
-            if isinstance(value, dict) and name not in value:
-                source.report(keys, f"{label(keys)} has no {name!r}")
-            table[name] = 0 if shape[name] is int else "?"
-    return table
+    for required in kind._fields[len(name) : -len(kind._field_defaults)]:
+        if required not in table:
+            if isinstance(value, dict) and required not in value:
+                source.report(keys, f"{label(keys)} has no {required!r}")
+            table[required] = 0 if shape[required] is int else "?"
+    for key, item in table.items():
+        if key in values.READERS:
+            table[key] = values.READERS[key](source, item, (*keys, key))
+        elif key in _MEMBERS:
+            members = (_read(source, _MEMBERS[key], m, (*keys, key, i)) for i, m in enumerate(item))
+            table[key] = tuple(members)
+        elif key == "constructor":
+            table[key] = _read(source, model.Constructor, item, (*keys, key))
+        elif key == "exports":
+            exports = (_read(source, model.Function, item[n], (*keys, key, n), n) for n in item)
+            table[key] = tuple(export._replace(library=name[0]) for export in exports)
+    if "params" in shape:
+        table["signature"] = _take_signature(source, table, keys)
+    elif name == (model.ROOT,) and kind is model.ObjectType:
+        table.setdefault("parent", None)
+    return kind(*name, **table)
 
 
-def _library(source: Source, name: str, value: Any) -> Library:
-    keys = ("libraries", name)
-    table = _table(source, value, LIBRARY, keys, "location")
-    exports = (
-        _function(source, symbol, export, EXPORT, (*keys, "exports", symbol))
-        for symbol, export in table.get("exports", {}).items()
-    )
-    return Library(
-        name,
-        read_location(source, table["location"], (*keys, "location")),
-        read_names(source, table.get("needs", []), (*keys, "needs")),
-        tuple(export._replace(library=name) for export in exports),
-    )
-
-
-def _signature(source: Source, table: dict[str, Any], keys: Keys) -> Signature | None:
-    if "params" not in table:
-        if "returns" in table or "defaults" in table:
+def _take_signature(source: Source, table: dict[str, Any], keys: Keys) -> model.Signature | None:
+    texts, returns, defaults = (table.pop(key, None) for key in ("params", "returns", "defaults"))
+    if texts is None:
+        if returns is not None or defaults is not None:
             source.report(keys, f"{label(keys)} has no 'params'")
         return None
-    params = tuple(
-        [read_param(source, text, (*keys, "params", i)) for i, text in enumerate(table["params"])]
-    )
-    if "defaults" in table:
-        params = with_defaults(source, params, table["defaults"], (*keys, "defaults"))
-    if "returns" not in table:
-        return Signature(params, ANY)
-    return Signature(params, read_type(source, table["returns"], (*keys, "returns")))
-
-
-def _function(source: Source, name: str, value: Any, shape: Shape, keys: Keys) -> Function:
-    table = source.table(value, shape, keys)
-    signature = _signature(source, table, keys)
-    return Function(name, signature, table.get("doc", ""), table.get("library"))
-
-
-def _type(source: Source, key: str, value: Any) -> ObjectType:
-    keys = ("types", key)
-    table = source.table(value, TYPE, keys)
-    table.setdefault("parent", None if key == ROOT else ROOT)
-    if "constructor" in table:
-        table["constructor"] = _constructor(source, table["constructor"], (*keys, "constructor"))
-    for group, read in (("fields", _field), ("methods", _method), ("entries", _entry)):
-        if group in table:
-            members = enumerate(table[group])
-            table[group] = tuple([read(source, member, (*keys, group, i)) for i, member in members])
-    return ObjectType(key, **table)
-
-
-def _constructor(source: Source, value: Any, keys: Keys) -> Constructor:
-    table = _table(source, value, CONSTRUCTOR, keys, "kind")
-    kind = read_choice(source, table["kind"], CONSTRUCTOR_KINDS, (*keys, "kind"))
-    return Constructor(kind, _signature(source, table, keys), table.get("doc", ""))
-
-
-def _field(source: Source, value: Any, keys: Keys) -> Field:
-    table = _table(source, value, FIELD, keys, "name", "type")
-    table["type"] = read_type(source, table["type"], (*keys, "type"))
-    if "default" in table:
-        table["default"] = read_default(source, table["default"], (*keys, "default"))
-    return Field(**table)
-
-
-def _method(source: Source, value: Any, keys: Keys) -> Method:
-    table = _table(source, value, METHOD, keys, "name")
-    signature = _signature(source, table, keys)
-    return Method(table["name"], signature, table.get("static", False), table.get("doc", ""))
-
-
-def _entry(source: Source, value: Any, keys: Keys) -> EnumEntry:
-    return EnumEntry(**_table(source, value, ENTRY, keys, "name", "value"))
+    read = [values.read_param(source, text, (*keys, "params", i)) for i, text in enumerate(texts)]
+    params = tuple(read)
+    if defaults:
+        params = values.with_defaults(source, params, defaults, (*keys, "defaults"))
+    result = model.ANY if returns is None else values.read_type(source, returns, (*keys, "returns"))
+    return model.Signature(params, result)

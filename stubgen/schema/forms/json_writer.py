@@ -4,139 +4,83 @@ from __future__ import annotations
 
 import json
 import math
-import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from stubgen.schema.forms.json_reader import GROUPS, SHAPES
+from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.source import FORMAT
 from stubgen.schema.forms.type_text import format_type
-from stubgen.schema.forms.values import in_package
-from stubgen.schema.model import (
-    Constructor,
-    Default,
-    EnumEntry,
-    Field,
-    Function,
-    Library,
-    Method,
-    ObjectType,
-    Schema,
-    Signature,
-)
-
-Table = dict[str, Any]
+from stubgen.schema.model import Constructor, Default, Param, Schema, TypeRef
 
 
 def schema_text(schema: Schema, folder: Path) -> str:
     """The text of a schema file that will lie in `folder`."""
-    libraries = sorted(schema.libraries.items())
-    data = _given(
-        format=FORMAT,
-        prefixes=list(schema.prefixes),
-        libraries={name: _library(library, folder) for name, library in libraries},
-        types={key: table_of(schema.types[key]) for key in sorted(schema.types)},
-        functions={name: table_of(item) for name, item in sorted(schema.functions.items())},
-    )
-    return _lay_out(data, ()) + "\n"
+    data: dict[str, Any] = {"format": FORMAT, "prefixes": schema.prefixes}
+    for group in GROUPS:
+        data[group] = {key: table_of(item) for key, item in sorted(getattr(schema, group).items())}
+    for name, library in schema.libraries.items():
+        data["libraries"][name]["location"] = library.location_from(folder)
+    return json_text({key: value for key, value in data.items() if value}, _is_spread) + "\n"
 
 
-def table_of(item: ObjectType | Function) -> Table:
-    """An entry as its file holds it."""
-    if isinstance(item, Function):
-        return _given(library=item.library) | _callable(item.signature, item.doc)
-    # A global function with the type's key is its constructor; the catalog joins the two.
-    own = item.constructor if item.constructor and item.constructor.kind != "function" else None
-    return _given(
-        library=item.library,
-        parent=item.parent,
-        size=item.size,
-        final=item.final,
-        doc=item.doc,
-        constructor=own and _constructor(own),
-        fields=[_field(field) for field in item.fields],
-        methods=[_method(method) for method in item.methods],
-        entries=[_entry(entry) for entry in item.entries],
-    )
+def table_of(item: Any) -> dict[str, Any]:
+    """A record of the model as its file holds it: without what a reader assumes."""
+    table: dict[str, Any] = {}
+    for key in SHAPES[type(item)]:
+        value = getattr(item, key, None)
+        if key == "params" and item.signature:
+            params, returns = item.signature
+            table |= {"params": _plain(params), "returns": _plain(returns)}
+            if defaults := {p.name: _plain(p.default) for p in params if p.name and p.default}:
+                table["defaults"] = defaults
+        elif key == "exports" and value:
+            table[key] = {one.name: table_of(one._replace(library=None)) for one in sorted(value)}
+        elif isinstance(value, Constructor) and value.kind == "function":
+            continue  # it is the global function with the type's key; the catalog joins the two
+        elif value is not None and (key == "parent" or value != item._field_defaults.get(key)):
+            table[key] = _plain(value)
+    return table
 
 
-def _given(**members: Any) -> Table:
-    """The members, less those that a reader assumes when they are absent."""
-    return {name: value for name, value in members.items() if value or type(value) is int}
-
-
-def _library(library: Library, folder: Path) -> Table:
-    location = library.location
-    if not in_package(location):
-        location = os.path.relpath(location, folder)
-        location = location if "/" in location else f"./{location}"
-    exports = {item.name: _callable(item.signature, item.doc) for item in sorted(library.exports)}
-    return _given(location=location, needs=list(library.needs), exports=exports)
-
-
-def _callable(signature: Signature | None, doc: str) -> Table:
-    if signature is None:
-        return _given(doc=doc)
-    params = [
-        f"{param.name}: {format_type(param.type)}" if param.name else format_type(param.type)
-        for param in signature.params
-    ]
-    defaults = {p.name: _default(p.default) for p in signature.params if p.name and p.default}
-    returns = format_type(signature.returns)
-    return {"params": params} | _given(returns=returns, defaults=defaults, doc=doc)
-
-
-def _constructor(constructor: Constructor) -> Table:
-    return {"kind": constructor.kind} | _callable(constructor.signature, constructor.doc)
-
-
-def _method(method: Method) -> Table:
-    table = {"name": method.name} | _given(static=method.static)
-    return table | _callable(method.signature, method.doc)
-
-
-def _entry(entry: EnumEntry) -> Table:
-    return {"name": entry.name, "value": entry.value} | _given(library=entry.library)
-
-
-def _field(field: Field) -> Table:
-    table: Table = {"name": field.name, "type": format_type(field.type)}
-    table |= _given(offset=field.offset, size=field.size, alignment=field.alignment)
-    if field.signed is not None:
-        table["signed"] = field.signed
-    table |= _given(overlaps=field.overlaps, writable=field.writable, kw_only=field.kw_only)
-    if not field.init:
-        table["init"] = False
-    if field.default is not None:
-        table["default"] = _default(field.default)
-    return table | _given(doc=field.doc)
-
-
-def _default(default: Default) -> Any:
-    if not default.literal:
-        return {"special": "native"}
-    if isinstance(default.value, float) and not math.isfinite(default.value):
-        return {"special": str(default.value)}
-    return default.value
-
-
-def _lay_out(value: Any, keys: tuple[str, ...]) -> str:
-    match keys:
-        case () | ("libraries" | "types" | "functions",) | ("libraries" | "types", _):
-            spread = True
-        case ("types", _, "fields" | "methods" | "entries") | ("libraries", _, "exports"):
-            spread = True
-        case _:
-            spread = False
-    if not spread or not value:
+def json_text(
+    value: Any, is_spread: Callable[[Keys], bool], keys: Keys = (), end: str = "\n"
+) -> str:
+    """JSON with a line for each item of the tables and lists that ``is_spread`` picks by place."""
+    spread, is_table = value and is_spread(keys), isinstance(value, dict)
+    if not (spread or (is_table and any(is_spread((*keys, key)) for key in value))):
         return json.dumps(value, ensure_ascii=False, allow_nan=False)
-    if isinstance(value, dict):
-        opening, closing = "{}"
-        lines = [
-            f"{json.dumps(name, ensure_ascii=False)}: {_lay_out(member, (*keys, name))}"
-            for name, member in value.items()
-        ]
-    else:
-        opening, closing = "[]"
-        lines = [_lay_out(member, (*keys, "")) for member in value]
-    indent = "\n" + "  " * len(keys)
-    return opening + ",".join(f"{indent}  {line}" for line in lines) + indent + closing
+    inner = f"{end}  " if spread else end  # a line end and the next line's indentation
+    items = []
+    for key, item in value.items() if is_table else enumerate(value):
+        name = f"{json.dumps(key, ensure_ascii=False)}: " if is_table else ""
+        items.append(name + json_text(item, is_spread, (*keys, key), inner))
+    text = inner + f",{inner}".join(items) + end if spread else ", ".join(items)
+    return f"{{{text}}}" if is_table else f"[{text}]"
+
+
+def _is_spread(keys: Keys) -> bool:
+    match keys:
+        case ("types", _, "fields" | "methods" | "entries") | ("libraries", _, "exports"):
+            return True
+        case () | ("libraries" | "types" | "functions",) | ("libraries" | "types", _):
+            return True
+    return False
+
+
+def _plain(value: Any) -> Any:
+    match value:
+        case TypeRef():
+            return format_type(value)
+        case Param(ref, name):
+            return f"{name}: {format_type(ref)}" if name else format_type(ref)
+        case Default(literal=False):
+            return {"special": "native"}
+        case Default(float(number)) if not math.isfinite(number):
+            return {"special": str(number)}
+        case Default(literal):
+            return literal
+    if type(value) is tuple:
+        return [*map(_plain, value)]
+    return table_of(value) if type(value) in SHAPES else value

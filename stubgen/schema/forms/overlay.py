@@ -4,36 +4,15 @@ from __future__ import annotations
 
 import keyword
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 from stubgen.problems import did_you_mean, display_path
+from stubgen.schema import model
 from stubgen.schema.draft import Draft
-from stubgen.schema.forms import json_reader
+from stubgen.schema.forms import json_reader, values
 from stubgen.schema.forms.positions import Keys, label
 from stubgen.schema.forms.source import Shape, Source, brief
 from stubgen.schema.forms.type_text import VALUE_TYPES
-from stubgen.schema.forms.values import (
-    read_choice,
-    read_default,
-    read_location,
-    read_names,
-    read_param,
-    read_type,
-    with_defaults,
-)
-from stubgen.schema.model import (
-    ANY,
-    Constructor,
-    EnumEntry,
-    Field,
-    Function,
-    Library,
-    Method,
-    ObjectType,
-    Param,
-    Signature,
-    TypeRef,
-)
 
 _NAMING: Shape = {"rename": str, "skip": bool}
 EXPORT: Shape = {**json_reader.CALLABLE, **_NAMING, "declare": bool}
@@ -71,12 +50,13 @@ _PYTHON_SPELLINGS = {
 }
 
 Table = dict[str, Any]
+_Callable = TypeVar("_Callable", model.Function, model.Method, model.Constructor)
 
 
 def apply_overlays(draft: Draft, sources: Iterable[Source]) -> None:
     """Change the draft. Faults go to each source's `problems`."""
-    stated: dict[Keys, tuple[Any, Source]] = {}
-    overlays = [_Overlay(draft, source, stated) for source in sources]
+    set_so_far: dict[Keys, tuple[Any, Source]] = {}
+    overlays = [_Overlay(draft, source, set_so_far) for source in sources]
     for overlay in overlays:
         overlay.apply()
     for overlay in overlays if draft.complete else ():
@@ -84,11 +64,11 @@ def apply_overlays(draft: Draft, sources: Iterable[Source]) -> None:
 
 
 class _Overlay:
-    def __init__(self, draft: Draft, source: Source, stated: dict[Keys, tuple[Any, Source]]):
+    def __init__(self, draft: Draft, source: Source, set_so_far: dict[Keys, tuple[Any, Source]]):
         self._draft = draft
         self._source = source
-        self._stated = stated  # by all overlays so far
-        self._types_written: list[tuple[TypeRef, Keys]] = []
+        self._set_so_far = set_so_far  # by any overlay, to find two that disagree
+        self._types_written: list[tuple[model.TypeRef, Keys]] = []
 
     def apply(self) -> None:
         data = self._source.table(self._source.data, FILE, ())
@@ -114,8 +94,8 @@ class _Overlay:
                     remedy = "write a union as 'Optional[A]' or 'Variant[A, B]'"
                 self._source.report(keys, f"no schema has the type {name!r}", remedy)
 
-    def _read_type(self, text: str, keys: Keys) -> TypeRef:
-        self._types_written.append((found := read_type(self._source, text, keys), keys))
+    def _read_type(self, text: str, keys: Keys) -> model.TypeRef:
+        self._types_written.append((found := values.read_type(self._source, text, keys), keys))
         return found
 
     def _table(self, value: Any, shape: Shape, keys: Keys, known: object = None) -> Table:
@@ -124,7 +104,7 @@ class _Overlay:
         table.pop("declare", None)
         for name, setting in list(table.items()):
             place = (*keys, name)
-            earlier, other = self._stated.setdefault(place, (setting, self._source))
+            earlier, other = self._set_so_far.setdefault(place, (setting, self._source))
             fact = getattr(known, name, None) if name in _MEASURED else None
             if fact is not None and fact != setting:
                 cause = f"{label(place)} is {brief(setting)}, but the schema says {brief(fact)}"
@@ -137,6 +117,15 @@ class _Overlay:
                 there = f"{display_path(other.path)}:{other.line(place)}"
                 cause = f"two overlays disagree on {label(place)}: see {there}"
                 self._source.report(place, cause, "keep one of the two")
+        for name in [name for name in table if name in values.READERS]:
+            table[name] = values.READERS[name](self._source, table[name], (*keys, name))
+        if "type" in table:
+            self._types_written.append((table["type"], (*keys, "type")))
+        libraries = self._draft.libraries
+        if "library" in table and table["library"] not in libraries and self._draft.complete:
+            name = table.pop("library")
+            remedy = f"{did_you_mean(name, libraries)}give its location under [libraries]"
+            self._source.report((*keys, "library"), f"unknown library {name!r}", remedy)
         return table
 
     def _report_unmatched(self, keys: Keys, known: Iterable[str], remedy: str) -> None:
@@ -144,7 +133,7 @@ class _Overlay:
             hint = did_you_mean(str(keys[-1]), known)
             self._source.report(keys, f"{label(keys)} matches nothing", hint + remedy)
 
-    def _is_bound(self, value: Any, shape: Shape, known: dict[str, Any], keys: Keys) -> bool:
+    def _applies(self, value: Any, shape: Shape, known: dict[str, Any], keys: Keys) -> bool:
         """Whether a table is about a known entry or declares a new one."""
         if not self._source.holds(value, dict, keys):
             return False
@@ -166,20 +155,19 @@ class _Overlay:
         table = self._table(value, LIBRARY, keys)
         library = self._draft.libraries.get(name)
         if "location" in table:
-            location = read_location(self._source, table["location"], (*keys, "location"))
-            library = library._replace(location=location) if library else Library(name, location)
+            library = (library or model.Library(name, ""))._replace(location=table["location"])
         if library is None:
             self._report_unmatched(keys, self._draft.libraries, "give its `location`")
             return
         origins = self._draft.origins.setdefault(keys, [])
         origins.insert(0 if "needs" in table else len(origins), self._source)
-        needs = library.needs + read_names(self._source, table.get("needs", []), (*keys, "needs"))
+        needs = library.needs + table.get("needs", ())
         exports = {export.name: export for export in library.exports}
         for symbol, export in table.get("exports", {}).items():
             below = (*keys, "exports", symbol)
-            if self._is_bound(export, EXPORT, exports, below):
-                known = exports.get(symbol, Function(symbol, library=name))
-                exports[symbol] = self._function(known, self._table(export, EXPORT, below), below)
+            if self._applies(export, EXPORT, exports, below):
+                known = exports.get(symbol, model.Function(symbol, library=name))
+                exports[symbol] = self._callable(known, self._table(export, EXPORT, below), below)
         self._draft.libraries[name] = library._replace(
             needs=tuple(dict.fromkeys(needs)), exports=tuple(exports.values())
         )
@@ -187,25 +175,17 @@ class _Overlay:
     def _global(self, name: str, value: Any) -> None:
         keys = ("functions", name)
         functions = self._draft.functions
-        if self._is_bound(value, FUNCTION, functions, keys):
+        if self._applies(value, FUNCTION, functions, keys):
             table = self._table(value, FUNCTION, keys)
-            functions[name] = self._function(functions.get(name, Function(name)), table, keys)
+            functions[name] = self._callable(functions.get(name, model.Function(name)), table, keys)
 
-    def _function(self, function: Function, table: Table, keys: Keys) -> Function:
-        self._check_library(table, keys)
-        if "lookup" in table:
-            read_choice(self._source, table["lookup"], ("cached", "lazy"), (*keys, "lookup"))
-        signature = self._signature(function.signature, table, keys)
-        return function._replace(signature=signature, **table)
+    def _callable(self, item: _Callable, table: Table, keys: Keys) -> _Callable:
+        signature = self._signature(item.signature, table, keys)
+        return item._replace(signature=signature, **table)
 
-    def _check_library(self, table: Table, keys: Keys) -> None:
-        libraries = self._draft.libraries
-        if "library" in table and table["library"] not in libraries and self._draft.complete:
-            name = table.pop("library")
-            remedy = f"{did_you_mean(name, libraries)}give its location under [libraries]"
-            self._source.report((*keys, "library"), f"unknown library {name!r}", remedy)
-
-    def _signature(self, known: Signature | None, table: Table, keys: Keys) -> Signature | None:
+    def _signature(
+        self, known: model.Signature | None, table: Table, keys: Keys
+    ) -> model.Signature | None:
         """The signature as a table changes it. The settings for it are taken out of the table."""
         texts, returns = table.pop("params", None), table.pop("returns", None)
         defaults = table.pop("defaults", None)
@@ -219,26 +199,28 @@ class _Overlay:
                 self._source.report(keys, f"the parameters of {label(keys)} are unknown", remedy)
             return None
         if defaults:
-            params = with_defaults(self._source, params, defaults, (*keys, "defaults"))
+            params = values.with_defaults(self._source, params, defaults, (*keys, "defaults"))
         if returns is None:
-            return Signature(params, known.returns if known else ANY)
-        return Signature(params, self._read_type(returns, (*keys, "returns")))
+            return model.Signature(params, known.returns if known else model.ANY)
+        return model.Signature(params, self._read_type(returns, (*keys, "returns")))
 
-    def _params(self, known: Signature | None, texts: list[Any], keys: Keys) -> tuple[Param, ...]:
+    def _params(
+        self, known: model.Signature | None, texts: list[Any], keys: Keys
+    ) -> tuple[model.Param, ...]:
         if known is not None and len(texts) != len(known.params):
             cause = (
                 f"{label(keys)} lists {len(texts)} parameters, but there are {len(known.params)}"
             )
             self._source.report(keys, cause, "list each once, leaving out a method's receiver")
             return known.params
-        params: dict[str | int, Param] = {}
+        params: dict[str | int, model.Param] = {}
         for index, text in enumerate(texts):
             place = (*keys, index)
             if known is not None and isinstance(text, str) and text.strip().isidentifier():
                 param = known.params[index]._replace(name=text.strip())
             else:
                 reported = len(self._source.problems)
-                param = read_param(self._source, text, place)
+                param = values.read_param(self._source, text, place)
                 if param.name is None and len(self._source.problems) == reported:
                     cause = f"the parameter {brief(text)} needs both a name and a type"
                     self._source.report(place, cause, "write it as 'name: type'")
@@ -251,20 +233,25 @@ class _Overlay:
 
     def _type(self, key: str, value: Any) -> None:
         keys = ("types", key)
-        if not self._is_bound(value, TYPE, self._draft.types, keys):
+        if not self._applies(value, TYPE, self._draft.types, keys):
             return
         known = self._draft.types.get(key)
-        item = known or ObjectType(key)
+        item = known or model.ObjectType(key)
         table = self._table(value, TYPE, keys, known)
-        self._check_library(table, keys)
-        for group, change in (
-            ("fields", self._field),
-            ("methods", self._method),
-            ("entries", self._entry),
-        ):
-            if group in table:
-                members, place = getattr(item, group), (*keys, group)
-                table[group] = self._members(members, table[group], place, change, known is None)
+        changes: dict[str, Callable[[Any, Any, Keys], Any]]
+        changes = {"fields": self._field, "methods": self._method, "entries": self._entry}
+        for group, change in changes.items():
+            members = list(getattr(item, group))
+            positions = {member.name: index for index, member in enumerate(members)}
+            for name, member in table.get(group, {}).items():
+                if known is None:
+                    members.append(change(None, member, (*keys, group, name)))
+                elif (at := positions.get(name)) is not None:
+                    members[at] = change(members[at], member, (*keys, group, name))
+                else:
+                    remedy = "remove it, or move it to the ancestor that has it"
+                    self._report_unmatched((*keys, group, name), positions, remedy)
+            table[group] = tuple(members)
         if "constructor" in table:
             table["constructor"] = self._constructor(item, table["constructor"], known is None)
         if "accepts" in table:
@@ -275,68 +262,41 @@ class _Overlay:
             )
         self._draft.types[key] = item._replace(**table)
 
-    def _members(
-        self,
-        members: tuple[Any, ...],
-        values: Table,
-        keys: Keys,
-        change: Callable[[Any, Any, Keys], Any],
-        declares: bool,
-    ) -> tuple[Any, ...]:
-        changed = list(members)
-        positions = {member.name: index for index, member in enumerate(members)}
-        for name, value in values.items():
-            if declares:
-                changed.append(change(None, value, (*keys, name)))
-            elif name in positions:
-                changed[positions[name]] = change(members[positions[name]], value, (*keys, name))
-            else:
-                remedy = "remove it, or move it to the ancestor that has it"
-                self._report_unmatched((*keys, name), positions, remedy)
-        return tuple(changed)
-
-    def _field(self, known: Field | None, value: Any, keys: Keys) -> Field:
+    def _field(self, known: model.Field | None, value: Any, keys: Keys) -> model.Field:
         table = self._table(value, FIELD, keys, known)
-        field = known or Field(str(keys[-1]), ANY)
+        field = known or model.Field(str(keys[-1]), model.ANY)
         if "type" in table:
-            table["type"] = self._read_type(table["type"], (*keys, "type"))
             names = {field.type.name, table["type"].name}
             if known and known.size != _ANY_SIZE and len(names) > 1 and names & _UNBOXED:
                 cause = f"the field is stored as {field.type.name}, not as {table['type'].name}"
                 self._source.report((*keys, "type"), cause, "give a type that is stored alike")
-        if "default" in table:
-            table["default"] = read_default(self._source, table["default"], (*keys, "default"))
         return field._replace(**table)
 
-    def _method(self, known: Method | None, value: Any, keys: Keys) -> Method:
+    def _method(self, known: model.Method | None, value: Any, keys: Keys) -> model.Method:
         table = self._table(value, METHOD, keys, known)
-        method = known or Method(str(keys[-1]))
-        signature = self._signature(method.signature, table, keys)
-        return method._replace(signature=signature, **table)
+        return self._callable(known or model.Method(str(keys[-1])), table, keys)
 
-    def _entry(self, known: EnumEntry | None, value: Any, keys: Keys) -> EnumEntry:
+    def _entry(self, known: model.EnumEntry | None, value: Any, keys: Keys) -> model.EnumEntry:
         table = self._table(value, ENTRY, keys, known)
         if known is None and isinstance(value, dict) and "value" not in value:
             self._source.report(keys, f"{label(keys)} has no 'value'")
-        return (known or EnumEntry(str(keys[-1]), 0))._replace(**table)
+        return (known or model.EnumEntry(str(keys[-1]), 0))._replace(**table)
 
-    def _constructor(self, item: ObjectType, value: Table, declares: bool) -> Constructor | None:
+    def _constructor(
+        self, item: model.ObjectType, value: Table, declares: bool
+    ) -> model.Constructor | None:
         keys = ("types", item.key, "constructor")
         function = self._draft.functions.get(item.key)
         if function is not None:  # it is the constructor, so the two stay alike
             table = self._table(value, json_reader.CALLABLE, keys)
-            self._draft.functions[item.key] = self._function(function, table, keys)
+            self._draft.functions[item.key] = self._callable(function, table, keys)
             return item.constructor
         if item.constructor is None and not declares:
             self._report_unmatched(keys, (), "remove it: the type has no constructor")
             return None
         table = self._table(value, CONSTRUCTOR, keys, item.constructor)
-        if "kind" in table:
-            read_choice(self._source, table["kind"], json_reader.CONSTRUCTOR_KINDS, (*keys, "kind"))
-        constructor = item.constructor or Constructor("explicit")
-        signature = self._signature(constructor.signature, table, keys)
-        constructor = constructor._replace(signature=signature, **table)
-        if constructor.kind == "automatic" and signature is not None:
+        constructor = self._callable(item.constructor or model.Constructor("explicit"), table, keys)
+        if constructor.kind == "automatic" and constructor.signature is not None:
             cause = "an automatic constructor takes its parameters from the fields"
             self._source.report(keys, cause, "rename or narrow the fields instead")
         return constructor

@@ -1,4 +1,4 @@
-"""A schema or overlay file: decoded as people save it, parsed, and able to point at its lines."""
+"""A JSON or TOML file: decoded as people save it, parsed, and able to point at its lines."""
 
 from __future__ import annotations
 
@@ -109,7 +109,7 @@ class Source:
         return re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
 
     def _parse(self) -> dict[str, Any]:
-        too_deep = "tables and lists are nested too deeply for a schema"
+        too_deep = "tables and lists are nested too deeply"
         if self.is_toml:  # tomllib takes quadratic time and memory over a long dotted key
             self._refuse_at(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{100}}", too_deep)
         try:
@@ -140,6 +140,13 @@ class Source:
             found = re.search(r"at line (\d+)", str(error))
             line = int(found[1]) if found else self._text.rstrip().count("\n") + 1
             cause = f"invalid TOML: {error}"
+            rest = self._text.split("\n", line - 1)[-1]  # for faults that an editor does not show
+            if re.match(r".*\r(?!\n)", rest):
+                self._refuse(
+                    line, "TOML allows no lone CR as a line end", "save it with LF or CRLF"
+                )
+            if re.match(r".*\xa0", rest):
+                self._refuse(line, "TOML allows no no-break space here", "type a plain space")
         else:
             self._refuse_at(r"\d{100}", "a number is too long")
             line, cause = 1, str(error)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -24,6 +24,10 @@ SPECIAL_DEFAULTS = {
     "nan": Default(math.nan),
 }
 
+_CHOICES: dict[str | int, tuple[str, str]] = {
+    "kind": ("automatic", "explicit"),
+    "lookup": ("cached", "lazy"),
+}
 _PARAM_NAME = re.compile(r"\s*([\w$]+)\s*:(?!:)")
 
 
@@ -90,27 +94,33 @@ def with_defaults(
     return tuple(changed)
 
 
-def read_choice(source: Source, value: str, choices: tuple[str, ...], keys: Keys) -> Any:
-    if value in choices:
-        return value
-    source.report(keys, f"{label(keys)} is {brief(value)}", f"use {' or '.join(choices)}")
-    return choices[0]
+def read_choice(source: Source, value: str, keys: Keys) -> str:
+    choices = _CHOICES[keys[-1]]
+    if value not in choices:
+        source.report(keys, f"{label(keys)} is {brief(value)}", f"use {' or '.join(choices)}")
+    return value if value in choices else choices[0]
 
 
 def read_names(source: Source, values: list[Any], keys: Keys) -> tuple[str, ...]:
     return tuple(name for i, name in enumerate(values) if source.holds(name, str, (*keys, i)))
 
 
-def in_package(location: str) -> bool:
-    """Whether a library's location is ``PACKAGE:NAME`` rather than a path."""
-    return re.fullmatch(r"[\w.]+:[^/]+", location) is not None
-
-
 def read_location(source: Source, location: str, keys: Keys) -> str:
     """A library's location, with a path made absolute."""
-    if in_package(location):
+    if re.fullmatch(r"[\w.]+:[^/]+", location):  # PACKAGE:NAME
         return location
     if not location or "\0" in location or os.path.isabs(location):
         remedy = "give PACKAGE:NAME, or a path relative to this file"
         source.report(keys, f"{brief(location)} is not a portable location", remedy)
     return os.path.normpath(source.path.parent.resolve() / location)
+
+
+# For each key whose value is more than plain data, what makes the model's value of it.
+READERS: dict[str, Callable[[Source, Any, Keys], Any]] = {
+    "type": read_type,
+    "default": read_default,
+    "kind": read_choice,
+    "lookup": read_choice,
+    "location": read_location,
+    "needs": read_names,
+}

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from stubgen.schema.c import model as c
 
 
-class Scope:
+class DeclaredNames:
     """The names declared so far. A record may be named, but not held, before its definition."""
 
-    def __init__(self, declarations: Iterable[c.Declaration]) -> None:
+    def __init__(self, declarations: Iterable[c.Declaration | c.Function]) -> None:
         self._records = {item.name for item in declarations if isinstance(item, c.Record)}
         self._names = {c.VOID, *c.SCALARS}
         self._functions: set[str] = set()
