@@ -51,16 +51,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _unexpected(error: Exception) -> Problem:
     if isinstance(error, OSError):
         remedy = "remove the cause and run the command again"
-        return Problem(
-            str(error.filename or "ffi-stubgen"), 1, error.strerror or str(error), remedy
-        )
-    frame = error.__traceback__
-    assert frame is not None
-    while frame.tb_next:
-        frame = frame.tb_next
+        path = str(error.filename or "ffi-stubgen")
+        return Problem(path, 1, error.strerror or str(error), remedy)
+    import traceback  # only failing runs pay for it
+
+    *_, (frame, line) = traceback.walk_tb(error.__traceback__)
     cause = f"internal error ({type(error).__name__}: {error})"
     remedy = "please report it, with the output of a run under STUBGEN_DEBUG=1"
-    return Problem(frame.tb_frame.f_code.co_filename, frame.tb_lineno, cause, remedy)
+    return Problem(frame.f_code.co_filename, line, cause, remedy)
 
 
 def _flush_or_discard_output() -> None:
@@ -151,15 +149,11 @@ def _parser() -> argparse.ArgumentParser:
         "",
     )
     what = dump.add_mutually_exclusive_group()
-    what.add_argument("--lib", dest="libs", **_many("LIB", _LIB_HELP))
-    what.add_argument(
-        "--header", dest="headers", **_many("FILE", "a C header, as a path or PACKAGE:PATH")
-    )
-    dump.add_argument(
-        "--prefix", dest="prefixes", **_many("P", "keep only the keys under this namespace")
-    )
+    what.add_argument("--lib", **_many("libs", "LIB", _LIB_HELP))
+    what.add_argument("--header", **_many("headers", "FILE", "a C header: a path or PACKAGE:PATH"))
+    dump.add_argument("--prefix", **_many("prefixes", "P", "keep only this namespace's keys"))
     _add_sources(dump)
-    dump.add_argument("--only", **_many("NAME", "keep only these C declarations"))
+    dump.add_argument("--only", **_many("only", "NAME", "keep only these C declarations"))
     dump.add_argument("--no-docs", dest="docs", action="store_false", help="drop C comments")
     dump.add_argument("-o", "--output", type=Path, metavar="FILE", help="the schema to write")
 
@@ -170,7 +164,7 @@ def _parser() -> argparse.ArgumentParser:
         "tirx --lib tvm_tirx:tvm_runtime --lib tvm_tirx:tvm_tirx_compiler",
     )
     init.add_argument("directory", type=Path, metavar="DIR", help="the package to make or extend")
-    init.add_argument("--lib", dest="libs", required=True, **_many("LIB", _LIB_HELP))
+    init.add_argument("--lib", required=True, **_many("libs", "LIB", _LIB_HELP))
     init.add_argument("--prefix", metavar="P", help="bind only P.*, with P stripped from the names")
     _add_sources(init)
 
@@ -181,9 +175,10 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _many(metavar: str, text: str) -> dict[str, Any]:
+def _many(dest: str, metavar: str, text: str) -> dict[str, Any]:
     """An option that may be repeated, and may take several values at once."""
-    return {"action": "extend", "nargs": "+", "default": [], "metavar": metavar, "help": text}
+    repeatable = {"action": "extend", "nargs": "+", "default": []}
+    return {**repeatable, "dest": dest, "metavar": metavar, "help": text}
 
 
 def _add_paths(parser: argparse.ArgumentParser) -> None:
@@ -194,7 +189,5 @@ def _add_paths(parser: argparse.ArgumentParser) -> None:
 
 def _add_sources(parser: argparse.ArgumentParser) -> None:
     text = "C++ code or compile_commands.json, to read parameter names and docs from"
-    parser.add_argument("--source", dest="sources", **_many("FILE", text))
-    parser.add_argument(
-        "-I", dest="include_dirs", **_many("DIR", "a folder to search for includes")
-    )
+    parser.add_argument("--source", **_many("sources", "FILE", text))
+    parser.add_argument("-I", **_many("include_dirs", "DIR", "a folder to search for includes"))

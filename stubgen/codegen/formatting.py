@@ -28,11 +28,9 @@ _PER_WORKER = 50_000  # characters; for fewer, starting a process costs more tha
 def changes_for(revisions: Sequence[Revision], black_settings: Mapping[str, Any]) -> list[Change]:
     """The new content of each file, formatted and known to compile."""
     places = [(revision, index) for revision in revisions for index in revision.texts]
-    size = sum(len(revision.texts[index]) for revision, index in places)
+    workers = sum(len(revision.texts[index]) for revision, index in places) // _PER_WORKER
     formatter = _formatter(black_settings)
-    bodies = iter(
-        map_in_processes(lambda place: _format(*place, formatter), places, size // _PER_WORKER)
-    )
+    bodies = iter(map_in_processes(lambda place: _format(*place, formatter), places, workers))
     changes, problems = [], list[Problem]()
     for document, _, texts in revisions:
         with gathering(problems):
@@ -56,9 +54,7 @@ def _opening_gap(above: Sequence[str], body: str, indent: str) -> str:
     if not _starts_with_definition(body, indent):
         return ""
     wanted = 1 if indent else 2
-    upwards = (
-        line.strip() for text in reversed(above) for line in reversed(source.split_lines(text))
-    )
+    upwards = (line.strip() for text in reversed(above) for line in source.split_lines(text)[::-1])
     for blank, line in enumerate(dropwhile(lambda line: line.startswith("#"), upwards)):
         if line:
             opens_suite = indent and line.endswith(":")

@@ -43,12 +43,10 @@ class Inventory:
 
     def mentions(self, name: str) -> bool:
         """Whether some field or signature uses the type name, registered or not."""
-        items: list[ObjectType | Function] = [
-            *self.types.values(),
-            *self.catalog.functions.values(),
-        ]
-        items += (item for library in self.catalog.libraries.values() for item in library.exports)
-        pending = [ref for item in items for ref in types_used_by(item)]
+        exports = [item for library in self.catalog.libraries.values() for item in library.exports]
+        pending = [ref for item in self.types.values() for ref in types_used_by(item)]
+        for function in (*self.catalog.functions.values(), *exports):
+            pending += types_used_by(function)
         while pending and pending[-1].name != name:
             pending += pending.pop().args
         return bool(pending)

@@ -20,9 +20,8 @@ def map_in_processes(work: Callable[[_Item], str], items: Sequence[_Item], most:
 
     It also does the share of any child that failed.
     """
-    count = max(
-        1, min(most, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1)
-    )
+    processors = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
+    count = max(1, min(most, processors))
     shares = [map(work, items[first::count]) for first in range(count)]  # none has started
     results = [""] * len(items)
     with contextlib.ExitStack() as children:

@@ -48,7 +48,7 @@ def run(
     recording = record(config, {directory: PackageSettings(names, prefix or None)}, {schema: dump})
     existing = _marked_files(directory, config)
 
-    _progress(f"reading {', '.join([*dump.libs, *map(display_path, dump.sources)])}")
+    print(f"reading {', '.join([*dump.libs, *map(display_path, dump.sources)])}", flush=True)
     before = read_existing(schema)
     text = dump_text(dump, schema)
     catalog = load_catalog(config.schemas, names, {schema: text})
@@ -56,14 +56,12 @@ def run(
     plan = Scaffold(catalog, directory, prefix, existing)
     types = len(catalog.types.keys() - catalog.builtin)
     functions = len(catalog.functions.keys() - catalog.builtin)
-    _progress(f"generating bindings (types: {types}, functions: {functions})")
+    print(f"generating bindings (types: {types}, functions: {functions})", flush=True)
     revisions = find_revisions(catalog, plan.documents, config.checksum, package.runtime)
     raise_any(hand_edits(revisions))
 
     contents = {document.path: document.source for document in plan.documents}
-    contents.update(
-        (change.path, change.after or b"") for change in _formatted(revisions, directory)
-    )
+    contents |= {change.path: change.after or b"" for change in _formatted(revisions, directory)}
     changes = [Change(path, plan.as_read.get(path), content) for path, content in contents.items()]
     changes += [Change(old, plan.as_read[old], None) for old in plan.moves.values()]
     if not (directory / "__init__.py").exists() and not (directory / "py.typed").exists():
@@ -77,10 +75,6 @@ def run(
         print(notice, file=sys.stderr)
     count = sum(change.before != change.after for change in changes)
     print(f"{display_path(directory)} is ready (files changed: {count})")
-
-
-def _progress(text: str) -> None:
-    print(text, flush=True)
 
 
 def _check_directory(directory: Path) -> None:
@@ -159,5 +153,5 @@ def _formatted(revisions: Sequence[Revision], directory: Path) -> Iterator[Chang
         size += sum(map(len, revision.texts.values()))
         if size >= _BATCH or end == len(revisions):
             yield from changes_for(revisions[start:end], settings)
-            _progress(f"formatting modules ({end} of {len(revisions)} done)")
+            print(f"formatting modules ({end} of {len(revisions)} done)", flush=True)
             start, size = end, 0

@@ -113,7 +113,7 @@ def _notes(catalog: Catalog, item: ObjectType | Function) -> Iterator[str]:
         if item.signature is None:
             yield "it has no signature, so it takes and returns Any"
     else:
-        layout = layout_of(item.key, catalog)
+        layout = layout_of(catalog.lineage(item.key))
         yield "mirrored" if layout.mirrored else f"opaque: {layout.reason}"
         groups = item.fields, item.methods, item.entries
         if skipped := [member.name for group in groups for member in group if member.skip]:

@@ -74,9 +74,8 @@ def _find_revisions(paths: Sequence[Path], schemas: Path | None, problems: list[
     for target in targets:
         with gathering(problems):
             catalog, wanted = catalog_of(*target.schemas), target.selected - broken
-            revisions = find_revisions(
-                catalog, target.documents, target.config.checksum, target.runtime
-            )
+            checksums = target.config.checksum
+            revisions = find_revisions(catalog, target.documents, checksums, target.runtime)
             found.append((target, [r for r in revisions if r.document.path in wanted]))
     return found
 

@@ -31,21 +31,21 @@ class Catalog:
 
     def __init__(self, draft: Draft, headers: Mapping[str, Source], builtin: Iterable[str]) -> None:
         self.functions: Mapping[str, Function] = draft.functions
-        self.types: Mapping[str, ObjectType] = {
-            key: _with_constructor(item, draft.functions.get(key))
-            for key, item in draft.types.items()
-        }
+        self.types = dict(draft.types)
+        for key in draft.types.keys() & draft.functions.keys():
+            function = draft.functions[key]
+            constructor = Constructor("function", function.signature, function.doc)
+            self.types[key] = self.types[key]._replace(constructor=constructor)
         self.libraries: Mapping[str, Library] = _with_all_needs(draft.libraries)
         self.headers = headers  # the C headers' schemas by name; `header` decodes one
         self._decoded: dict[str, Header] = {}
         self.builtin = frozenset(builtin)  # the type keys and function names of libtvm_ffi
 
     def header(self, name: str) -> Header:
-        from stubgen.schema.c.json_form import from_json  # most packages have no use for it
+        from stubgen.schema.c.json_form import read_header  # most packages have no use for it
 
         if name not in self._decoded:
-            source = self.headers[name]
-            self._decoded[name] = from_json(source.data, source.path, source.line)
+            self._decoded[name] = read_header(self.headers[name])
         return self._decoded[name]
 
     def lineage(self, key: str) -> list[ObjectType]:
@@ -70,11 +70,8 @@ def load_catalog(
     sources = [Source(BUILTIN)]
     for path in schema_files(folder, names, pending, problems) if folder else ():
         with gathering(problems):
-            if (
-                path in pending
-                or path.name != BUILTIN.name
-                or not (path.exists() and path.samefile(BUILTIN))
-            ):
+            is_builtin = path.name == BUILTIN.name and path.exists() and path.samefile(BUILTIN)
+            if path in pending or not is_builtin:
                 sources.append(Source(path, pending.get(path)))
 
     draft = Draft(complete=not problems)
@@ -89,7 +86,7 @@ def load_catalog(
         else:
             draft.merge(read_schema(source), source)
     if overlays:
-        from stubgen.schema.forms.overlay import apply_overlays
+        from stubgen.schema.overlay import apply_overlays
 
         apply_overlays(draft, overlays)
     validate(draft)
@@ -131,12 +128,6 @@ def schema_files(
             remedy = f"{did_you_mean(name, stems)}run `dump`, or remove it from [tool.stubgen]"
             problems.append(Problem(folder / f"{name}.json", 1, "there is no such schema", remedy))
     return [path for path in found if path.stem in wanted]
-
-
-def _with_constructor(item: ObjectType, function: Function | None) -> ObjectType:
-    if function is None:
-        return item
-    return item._replace(constructor=Constructor("function", function.signature, function.doc))
 
 
 def _with_all_needs(libraries: Mapping[str, Library]) -> dict[str, Library]:

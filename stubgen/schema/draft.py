@@ -69,10 +69,11 @@ class Draft:
             return item
         # A library that is only a dependency in one dump may be named in the other.
         item = item._replace(library=known.library)
-        for within, subject, here, there in differences(item, known):
-            if within[-1] != "doc":
+        below: Keys
+        for below, subject, here, there in differences(item, known):
+            if below[-1] != "doc":
                 cause = f"two schemas disagree on {keys[-1]}: {subject} is {here} here"
-                cause += f" but {there} in {self._place(keys, within)}"
-                source.report((*keys, *within), cause, _CHOOSE)
+                cause += f" but {there} in {self._place(keys, below)}"
+                source.report((*keys, *below), cause, _CHOOSE)
         # Only one of the two may have been dumped with its sources, for names and docs.
         return max(known, item, key=lambda entry: len(str(table_of(entry))))

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from stubgen.schema.model import Field
-
-if TYPE_CHECKING:
-    from stubgen.schema.catalog import Catalog
+from stubgen.schema.model import Field, ObjectType
 
 HEADER_SIZE = 24
 HEADER_ALIGNMENT = 8
@@ -28,8 +26,8 @@ class Layout(NamedTuple):
         return self.reason is None
 
 
-def layout_of(key: str, catalog: Catalog) -> Layout:
-    lineage = catalog.lineage(key)
+def layout_of(lineage: Sequence[ObjectType]) -> Layout:
+    """The layout of the last of these types, which follows all its ancestors."""
     size = lineage[-1].size
     if size is None:
         return Layout(reason="its size is not registered")

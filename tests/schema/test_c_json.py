@@ -2,6 +2,7 @@
 
 import copy
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -22,7 +23,9 @@ def header():
 
 def test_round_trip(header):
     # The repr also tells apart two kinds of tuple with equal contents.
-    assert repr(c_json.from_json(json.loads(c_json.header_text(header)), "x.json")) == repr(header)
+    assert repr(c_json.read_header(Source(Path("x.json"), c_json.header_text(header)))) == repr(
+        header
+    )
 
 
 def record(name, member_type):
@@ -57,7 +60,7 @@ def test_faults_are_reported_at_their_line(tmp_path, declaration, message):
     )
     source = Source(tmp_path / "x.json")
     with pytest.raises(StubgenError, match=f"x.json:3: .*{message}"):
-        c_json.from_json(source.data, source.path, source.line)
+        c_json.read_header(source)
 
 
 def places(value):
@@ -80,7 +83,7 @@ def test_a_damaged_schema_is_refused_or_gives_valid_python(header, random):
     else:
         container[key] = copy.deepcopy(random.choice(WRONG))
     try:
-        damaged = c_json.from_json(data, "x.json")
+        damaged = c_json.read_header(Source(Path("x.json"), json.dumps(data)))
     except StubgenError as error:
         assert str(error).startswith("x.json:1: ")
     else:

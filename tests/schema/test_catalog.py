@@ -182,4 +182,4 @@ def test_any_value_anywhere_loads_or_is_a_problem(tmp_path, keys, value):
 
 
 def _layouts(catalog):
-    return (layout_of(key, catalog) for key in catalog.types)
+    return (layout_of(catalog.lineage(key)) for key in catalog.types)

@@ -7,7 +7,8 @@ import tomllib
 import jsonschema
 import pytest
 
-from stubgen.schema.forms import json_reader, overlay
+from stubgen.schema import overlay
+from stubgen.schema.forms import json_reader
 from stubgen.schema.forms.json_writer import schema_text
 from stubgen.schema.forms.source import Source
 from tests.schema.helpers import ZOO, catalog_of

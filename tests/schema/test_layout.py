@@ -17,7 +17,9 @@ def sized(size, parent="ffi.Object", **places):
 def layout(tmp_path):
     def of(child):
         types = {"Base": sized(32, flag=(24, 1)), "Child": child}
-        return layout_of("Child", catalog_of(tmp_path, a_json={"format": 1, "types": types}))
+        return layout_of(
+            catalog_of(tmp_path, a_json={"format": 1, "types": types}).lineage("Child")
+        )
 
     return of
 
@@ -55,5 +57,5 @@ def test_opaque(layout, child, reason):
 
 
 def test_an_alias_is_left_out():
-    found = layout_of("ffi.IntEnum", load_catalog(None))
+    found = layout_of(load_catalog(None).lineage("ffi.IntEnum"))
     assert [field.name for field in found.fields] == ["_int_index", "_str_index"]

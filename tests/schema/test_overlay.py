@@ -87,7 +87,10 @@ def test_a_constructor_and_its_function_stay_alike(tmp_path, table):
 
 def test_it_declares_with_no_dump_at_all(tmp_path):
     catalog = catalog_of(tmp_path, farm_toml=DECLARED)
-    assert [field.name for field in layout_of("farm.Cow", catalog).fields] == ["legs", "weight"]
+    assert [field.name for field in layout_of(catalog.lineage("farm.Cow")).fields] == [
+        "legs",
+        "weight",
+    ]
     cow = catalog.types["farm.Cow"]
     assert (cow.constructor.kind, cow.fields[0].default) == ("automatic", Default(4))
     assert cow.methods[0].signature == Signature((Param(INT, "times"),), STRING)

@@ -61,9 +61,9 @@ def test_constructors_methods_and_flags(testing):
 
 
 def test_hidden_members_and_vtables_make_a_type_opaque(testing):
-    assert layout_of("testing.TestCxxClassDerivedDerived", testing).mirrored
-    assert not layout_of("testing.TestCxxClassHiddenField", testing).mirrored
-    assert not layout_of("testing.TestCxxClassPolymorphic", testing).mirrored
+    assert layout_of(testing.lineage("testing.TestCxxClassDerivedDerived")).mirrored
+    assert not layout_of(testing.lineage("testing.TestCxxClassHiddenField")).mirrored
+    assert not layout_of(testing.lineage("testing.TestCxxClassPolymorphic")).mirrored
 
 
 def test_exports_with_metadata_and_docs(testing):
@@ -89,7 +89,7 @@ def test_signs_defaults_and_docs(awkward):
 
 
 def test_a_real_union_is_opaque_and_no_error(awkward):
-    assert "overlaps" in layout_of("awkward.Union", awkward).reason
+    assert "overlaps" in layout_of(awkward.lineage("awkward.Union")).reason
 
 
 def test_each_entry_has_its_provider(tmp_path):
@@ -104,7 +104,7 @@ def test_a_prefix_keeps_ancestors_and_their_constructors(tmp_path):
     catalog = dumped(tmp_path, *TIRX_LIBS, prefixes=["prim."])
     outside = {*catalog.types, *catalog.functions} - catalog.builtin
     assert {name for name in outside if not name.startswith("prim.")} == {"ir.Expr"}
-    assert [field.name for field in layout_of("prim.Add", catalog).fields] == [
+    assert [field.name for field in layout_of(catalog.lineage("prim.Add")).fields] == [
         "loc",
         "ty",
         "a",

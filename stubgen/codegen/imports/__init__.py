@@ -69,11 +69,7 @@ def _section(resolver: Resolver) -> View:
     for name, value in sorted(resolver.aliases.items()):
         for_checkers.append(resolver.spell((f"{name}: ", typing("TypeAlias"), f' = "{value}"')))
 
-    guard, flag = "", Symbol("typing", "TYPE_CHECKING")
-    if for_checkers and "TYPE_CHECKING" in table.taken and not table.has_in_time(flag):
-        guard = f"{table.use(Symbol('typing'))}.TYPE_CHECKING"  # an alias would mean nothing
-    elif for_checkers:
-        guard = table.use(flag)
+    guard = table.type_checking() if for_checkers else ""
     imports = table.statements(runtime=True)
     has_annotations = deferred or any(block.kind in _ANNOTATED_BLOCKS for block in file.blocks)
     if has_annotations and file.can_add_future_import():

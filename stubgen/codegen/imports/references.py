@@ -76,11 +76,10 @@ class Resolver:
         match kind:
             case "import":
                 return self.table.use(Symbol(detail, name) if detail else Symbol(name), hidden)
+            case "builtin" if name in hidden or name in self.table.taken:
+                return f"{self.table.use(Symbol('builtins'), hidden)}.{name}"
             case "builtin":
-                is_shadowed = name in hidden or name in self.table.taken
-                return (
-                    f"{self.table.use(Symbol('builtins'), hidden)}.{name}" if is_shadowed else name
-                )
+                return name
             case "runtime":
                 symbol = Symbol(self._runtime, name) if name else self._runtime_symbol
                 return self.table.use(symbol, hidden, name=name or "ffi")

@@ -48,10 +48,12 @@ class ImportTable:
             alias = self._claim(symbol, name or symbol.name or symbol.module, hidden, origin)
         return self.require(symbol, alias, runtime)
 
-    def has_in_time(self, symbol: Symbol) -> bool:
-        """Whether the import section can already count on the symbol under its own name."""
-        item = symbol, symbol.name or symbol.module
-        return self._by_hand.get(item, item in self.needed)
+    def type_checking(self) -> str:
+        """Type checkers know this flag by its name, so it can have no alias."""
+        item = Symbol("typing", "TYPE_CHECKING"), "TYPE_CHECKING"
+        if item[1] in self.taken and not self._by_hand.get(item, item in self.needed):
+            return f"{self.use(Symbol('typing'))}.TYPE_CHECKING"
+        return self.use(item[0])
 
     def define(
         self, what: Hashable, name: str, hidden: Collection[str] = (), origin: str = ""

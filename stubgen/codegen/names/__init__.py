@@ -113,10 +113,8 @@ class Names:
             else:
                 at_module_level.append((position, block))
 
-        wanted = [
-            types[b.argument].rename or identifiers.last_part(b.argument)
-            for _, b in at_module_level
-        ]
+        keys = [block.argument for _, block in at_module_level]
+        wanted = [types[key].rename or identifiers.last_part(key) for key in keys]
         for (_, block), name in zip(
             at_module_level, map(identifiers.identifier, wanted), strict=True
         ):
@@ -160,11 +158,9 @@ class Names:
                 return [catalog.functions[name]._replace(skip=False)]
             self._unknown(file, block, "the function", catalog.functions)
         elif name in inventory.functions_in:
-            return [
-                function
-                for function in inventory.functions_in[name]
-                if not (function.name in self.bindings and inventory.is_constructor(function.name))
-            ]
+            constructors = filter(inventory.is_constructor, inventory.types_in.get(name, ()))
+            absorbed = self.bindings.keys() & constructors  # into their classes
+            return [f for f in inventory.functions_in[name] if f.name not in absorbed]
         else:
             self._unknown(file, block, "functions in the namespace", inventory.functions_in)
         return []

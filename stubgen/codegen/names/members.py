@@ -69,9 +69,7 @@ class MemberNames:
         named_entries = [(entry, next(chosen)) for entry in entries]
         below = self._inventory.types_in.get(owner.key, ())
         below = [key for key in below if key in self._bindings]
-        inner = identifiers.claim_all(
-            [identifiers.last_part(key) for key in below], taken, _attribute
-        )
+        inner = identifiers.claim_all([*map(identifiers.last_part, below)], taken, _attribute)
         nested = [*zip(below, inner, strict=True)]
 
         binding = self._bindings.get(owner.key)

@@ -26,7 +26,7 @@ class Assignment(NamedTuple):
 
 
 class Class(NamedTuple):
-    """A class statement. ``fields`` is None when it has none, or gets them later."""
+    """A class statement or, with no base, the fields of a class that had to be named earlier."""
 
     name: str
     base: Code
@@ -34,13 +34,6 @@ class Class(NamedTuple):
     attributes: list[Assignment]  # come last, where they shadow no type that a field names
     settings: list[Assignment]
     fields: list[Assignment] | None = None
-
-
-class LateFields(NamedTuple):
-    """The fields of a class that had to be named before they could be."""
-
-    name: str
-    fields: list[Assignment]
 
 
 def view(name: str, header: c.Header) -> View:
@@ -61,7 +54,7 @@ class _Statements:
                 chosen = python_names(names, (*_RECORD_ATTRIBUTES, "_objects", "cdecl"))
                 self._member_names.update((part.name, chosen) for part in parts)
 
-    def all(self, block_name: str) -> Iterator[Assignment | LateFields | Shadowed]:
+    def all(self, block_name: str) -> Iterator[Assignment | Class | Shadowed]:
         declared: set[str] = set()
         for item in self._header.declarations:
             for name in (name for ctype in c.types_of(item) for name in c.names_in(ctype)):
@@ -75,7 +68,7 @@ class _Statements:
                 yield Assignment(name, self._type(item.type, "memory"), _docstring(item.doc))
                 yield from map(self._constant, item.constants if isinstance(item, c.Enum) else ())
             elif item.name in declared:
-                yield LateFields(name, self._fields(item))
+                yield Class(name, "", "", [], [], self._fields(item))
             else:
                 declared.add(item.name)
                 yield self._class(item, self._fields(item))

@@ -55,9 +55,8 @@ def wrapper(
     params = _params(hints, signature.params, taken) if signature else [anything]
     if has_receiver:
         params.insert(0, identifiers.claim("self", taken))
-    returns = (
-        "None" if name == "__init__" else hints.result(signature.returns if signature else ANY)
-    )
+    result = signature.returns if signature else ANY
+    returns = "None" if name == "__init__" else hints.result(result)
     statement = None if returns == "None" else Shadowed.by(taken, ffi("native()"))
     return Wrapper(
         decorators, name, params, annotation(returns), literals.docstring(doc), statement
@@ -95,9 +94,8 @@ def _params(hints: TypeHints, params: Sequence[Param], taken: set[str]) -> list[
     positional = 0  # how many are positional-only
     for index, (param, name) in enumerate(zip(params, placeholders, strict=True)):
         if name:
-            name = identifiers.claim(
-                f"{name}{index}" if placeholders.count(name) > 1 else name, taken
-            )
+            numbered = f"{name}{index}" if placeholders.count(name) > 1 else name
+            name = identifiers.claim(numbered, taken)
             positional = index + 1
         else:
             name = next(known)
@@ -120,8 +118,7 @@ def _placeholder(hints: TypeHints, ref: TypeRef) -> str:
     while ref.name in ("Optional", "ObjectRValueRef") and ref.args:
         ref = ref.args[0]
     if hints.inventory.needs_binding(ref.name):
-        name = identifiers.identifier(
-            identifiers.snake_case(identifiers.last_part(ref.name)).strip("_")
-        )
+        words = identifiers.snake_case(identifiers.last_part(ref.name))
+        name = identifiers.identifier(words.strip("_"))
         return name if len(name) > 1 else "arg"
     return _PLACEHOLDERS.get(ref.name, "arg")

@@ -20,9 +20,8 @@ Fields = list[tuple[Field, str]]  # all of a type's, inherited ones first, with 
 
 def match_args(inventory: Inventory, binding: Binding, fields: Fields) -> list[str]:
     item, written = inventory.types[binding.block.argument], binding.block.owner
-    methods = {
-        n.name: n for n in (written.body if written else ()) if isinstance(n, ast.FunctionDef)
-    }
+    body = written.body if written else []
+    methods = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
     if init := methods.get("__init__"):
         params = [Param(ANY, arg.arg) for arg in (*init.args.posonlyargs, *init.args.args)[1:]]
         stored = _stored_in(inventory, item, fields, params)
@@ -44,9 +43,8 @@ def _stored_in(
     exact = {spelling: name for field, name in fields for spelling in (field.name, name)}
     loose = {spelling.strip("_"): name for spelling, name in exact.items()}
     # A parameter with a name says where it goes. One without may go wherever its type fits.
-    found = [
-        exact.get(p.name) or loose.get(p.name.strip("_"), "") if p.name else "" for p in params
-    ]
+    spelt = [param.name for param in params]
+    found = [exact.get(n) or loose.get(n.strip("_"), "") if n else "" for n in spelt]
     free = {name: field.type for field, name in fields if name not in found}
     options = [
         {name} if param.name else {n for n in free if _fits(inventory, param.type, free[n])}

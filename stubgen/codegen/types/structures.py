@@ -20,7 +20,7 @@ _BY_VALUE = ("bool", "int", "float", "DataType", "Device")
 
 def describe(catalog: Catalog, key: str, attributes: Mapping[Field, str]) -> tuple[str, list[Code]]:
     """The docstring and the items of ``_fields_``. ``attributes`` has the fields' Python names."""
-    layout = layout_of(key, catalog)
+    layout = layout_of(catalog.lineage(key))
     fields = [("_header_", ffi("ObjectHeader"))]
     by_place = {(field.offset, field.name): name for field, name in attributes.items()}
     end, pads = HEADER_SIZE, 0

@@ -36,10 +36,10 @@ class Declarations:
         self._is_own = is_own
         self._doc_of = doc_of
         self._found: dict[str, c.Declaration] = {}
-        self._tag_names: dict[_Identity, str] = {}
+        self._tag_names: dict[int, str] = {}
         self._pointed_to: deque[Cursor] = deque()
         self._taken = {c.VOID, *c.SCALARS}
-        self._typedef_of: dict[_Identity, Cursor] = {}
+        self._typedef_of: dict[int, Cursor] = {}
         for cursor in top_level:
             self._reserve(cursor)
 
@@ -75,7 +75,7 @@ class Declarations:
         if kind == CursorKind.TYPEDEF_DECL:
             tag = cursor.underlying_typedef_type.get_canonical().get_declaration()
             if clang.kind(tag) in _TAG_WORDS and tag.spelling == cursor.spelling:
-                self._typedef_of[_Identity(tag)] = cursor
+                self._typedef_of[_identity(tag)] = cursor
             self._taken.add(cursor.spelling)
         elif kind == CursorKind.MACRO_DEFINITION:
             self._taken.add(cursor.spelling)
@@ -86,7 +86,7 @@ class Declarations:
                 self._reserve(child)
 
     def _tag_name(self, tag: Cursor, hint: str = "") -> str:
-        identity = _Identity(tag)
+        identity = _identity(tag)
         if identity not in self._tag_names:
             name = tag.spelling  # for `typedef struct {...} Name`, the typedef's
             if not name.replace("$", "_").isidentifier():
@@ -101,7 +101,7 @@ class Declarations:
         return self._tag_names[identity]
 
     def _tag_doc(self, tag: Cursor) -> str:
-        typedef = self._typedef_of.get(_Identity(tag))
+        typedef = self._typedef_of.get(_identity(tag))
         return self._doc_of(tag) or ("" if typedef is None else self._doc_of(typedef))
 
     def _convert(self, ctype: Type, hint: str = "") -> c.CType:
@@ -175,7 +175,7 @@ class Declarations:
 
     def _enum(self, cursor: Cursor) -> c.CType:
         cursor = cursor.get_definition() or cursor
-        if self._tag_names.get(_Identity(cursor)) in self._found:
+        if self._tag_names.get(_identity(cursor)) in self._found:
             return self._tag_name(cursor)
         if clang.kind(cursor.enum_type) == TypeKind.INVALID:  # declared, never defined
             return c.VOID
@@ -211,7 +211,7 @@ class Declarations:
                 self._enum(child)
         union = tag.kind == CursorKind.UNION_DECL
         # An attribute on the typedef of an unnamed record applies to every use of it.
-        typedef = self._typedef_of.get(_Identity(tag), tag)
+        typedef = self._typedef_of.get(_identity(tag), tag)
         size, alignment = canonical.get_size(), typedef.type.get_align()
         if size % alignment or alignment < canonical.get_align():
             alignment = canonical.get_align()
@@ -229,17 +229,9 @@ class Declarations:
         return c.Member(name, member_type, offset // 8, max(field.type.get_size(), 0), doc)
 
 
-class _Identity:
-    """A dictionary key that is equal for all declarations of one tag."""
-
-    def __init__(self, cursor: Cursor) -> None:
-        self.cursor = cursor.canonical
-
-    def __hash__(self) -> int:
-        return int(self.cursor.hash)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Identity) and bool(self.cursor == other.cursor)
+def _identity(tag: Cursor) -> int:
+    """The address of clang's first declaration of a tag, since cursors cannot be hashed."""
+    return int(tag.canonical.data[0] or 0)
 
 
 def _is_signed(ctype: Type) -> bool:

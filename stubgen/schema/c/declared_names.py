@@ -42,11 +42,7 @@ class DeclaredNames:
         if isinstance(item, c.Function) and not isinstance(item.type, c.Prototype):
             yield "has no prototype"
         for member in item.members if isinstance(item, c.Record) else ():
-            if (
-                isinstance(member, c.Member)
-                and not member.name
-                and member.type not in self._records
-            ):
+            if isinstance(member, c.Member) and not (member.name or member.type in self._records):
                 yield "has an unnamed member that is no record"
 
     def _faults_in(self, ctype: c.CType, held: bool = False) -> Iterator[str]:

@@ -95,15 +95,10 @@ def _with_macros(
 def _select(header: c.Header, only: Sequence[str], path: Path) -> c.Header:
     everything: list[c.Declaration | c.Function] = [*header.declarations, *header.functions]
     known = {item.name for item in everything}
-    known.update(
-        one.name for item in everything if isinstance(item, c.Enum) for one in item.constants
-    )
+    known |= {one.name for item in everything if isinstance(item, c.Enum) for one in item.constants}
     cause, remedy = "no function, type or integer constant is named", "take it out of the selection"
-    raise_any(
-        Problem(path, 1, f"{cause} {name!r}", did_you_mean(name, known) + remedy)
-        for name in only
-        if name not in known
-    )
+    unknown = (name for name in only if name not in known)
+    raise_any(Problem(path, 1, f"{cause} {n!r}", did_you_mean(n, known) + remedy) for n in unknown)
 
     wanted = set(only)
     by_name = {declaration.name: declaration for declaration in header.declarations}

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import os
 import reprlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from stubgen.problems import Problem, StubgenError, raise_any
+from stubgen.problems import raise_any
 from stubgen.schema.c import model as c
 from stubgen.schema.c.declared_names import DeclaredNames
 from stubgen.schema.forms.json_writer import json_text
-from stubgen.schema.forms.positions import Keys
-from stubgen.schema.forms.source import FORMAT
+from stubgen.schema.forms.source import FORMAT, Source
 from stubgen.schema.forms.type_text import MAX_NESTING
 
+_FILE = {"$schema": str, "format": int, "kind": str, "declarations": list, "functions": list}
 _LONG_LISTS = ("members", "constants")  # written last, with a line for each item
 # The first key of an object says what it is: {"pointer": "char"}, {"record": "DLTensor", ...}.
 _TYPES = {"pointer": c.Pointer, "array": c.Array, "returns": c.Prototype, "foreign": c.Foreign}
@@ -27,12 +26,7 @@ _TAGS: dict[Any, str] = {
 
 
 def to_json(header: c.Header) -> dict[str, Any]:
-    return {
-        "format": FORMAT,
-        "kind": "c",
-        "declarations": _encode(header.declarations),
-        "functions": _encode(header.functions),
-    }
+    return {"format": FORMAT, "kind": "c"} | {k: _encode(v) for k, v in header._asdict().items()}
 
 
 def header_text(header: c.Header) -> str:
@@ -41,34 +35,26 @@ def header_text(header: c.Header) -> str:
     return json_text(to_json(header), lambda keys: not keys or keys[-1] in lists) + "\n"
 
 
-def from_json(
-    data: Mapping[str, Any],
-    path: str | os.PathLike[str],
-    line_of: Callable[[Keys], int] = lambda keys: 1,
-) -> c.Header:
-    """The header that a schema file of the current format describes."""
-
-    def problem(cause: object, *keys: str | int) -> Problem:
-        return Problem(path, line_of(keys), str(cause), "correct it, or run `dump` again")
-
-    sections: dict[str, Any] = {"declarations": _DECLARATIONS, "functions": _FUNCTIONS}
-    try:
-        _expect_keys(data, {"format", "kind", *sections}, {"$schema"})
-        for key in sections:
-            _expect(isinstance(data[key], list), f"a list of {key}", data[key])
-    except _Malformed as error:
-        raise StubgenError(problem(error)) from None
-    items, problems = {}, []
-    for key, models in sections.items():
-        for index, value in enumerate(data[key]):
+def read_header(source: Source) -> c.Header:
+    """The header that a schema file describes. Raises all the problems of one stage at once."""
+    data = source.table(source.data, _FILE, ())
+    items = {}
+    for key, models in dict[str, Any](declarations=_DECLARATIONS, functions=_FUNCTIONS).items():
+        if key not in source.data:
+            source.report((), f"the key {key!r} is missing")
+        for index, value in enumerate(data.get(key, ())):
             try:
                 items[key, index] = _one_of(models)(value, 0)
             except _Malformed as error:
-                problems.append(problem(error, key, index))
-    raise_any(problems)
+                source.report((key, index), str(error))
+    raise_any(source.problems)
     declared = DeclaredNames(items.values())
-    raise_any(problem(fault, *at) for at in items for fault in declared.declare(items[at])[:1])
-    return c.Header(*(tuple(items[at] for at in items if at[0] == key) for key in sections))
+    for place, item in items.items():
+        for fault in declared.declare(item)[:1]:
+            source.report(place, fault)
+    raise_any(source.problems)
+    functions = tuple(item for item in items.values() if isinstance(item, c.Function))
+    return c.Header(tuple(items.values())[: len(items) - len(functions)], functions)
 
 
 def _encode(value: Any) -> Any:
@@ -92,13 +78,6 @@ _Decoder = Callable[[Any, int], Any]  # takes a value and how deep it lies
 def _expect(holds: bool, expected: str, found: Any) -> None:
     if not holds:
         raise _Malformed(f"expected {expected}, found {reprlib.repr(found)}")
-
-
-def _expect_keys(data: Mapping[str, Any], required: set[str], optional: set[str]) -> None:
-    if missing := required - data.keys():
-        raise _Malformed(f"the key {min(missing)!r} is missing")
-    if unknown := data.keys() - required - optional:
-        raise _Malformed(f"the key {min(unknown)!r} is unknown")
 
 
 def _plain(expected: str, holds: Callable[[Any], bool]) -> _Decoder:
@@ -125,14 +104,12 @@ def _one_of(models: Mapping[str, Any]) -> _Decoder:
         model = models[tag]
         keys = (tag, *model._fields[1:])
         try:
-            _expect_keys(value, set(keys) - set(model._field_defaults), set(keys))
-            return model(
-                **{
-                    field: _DECODERS[key](value[key], depth + 1)
-                    for field, key in zip(model._fields, keys, strict=True)
-                    if key in value
-                }
-            )
+            if missing := {*keys} - {*model._field_defaults, *value}:
+                raise _Malformed(f"the key {min(missing)!r} is missing")
+            if unknown := {*value} - {*keys}:
+                raise _Malformed(f"the key {min(unknown)!r} is unknown")
+            given = ((f, key) for f, key in zip(model._fields, keys, strict=True) if key in value)
+            return model(**{field: _DECODERS[key](value[key], depth + 1) for field, key in given})
         except _Malformed as error:
             if not isinstance(value[tag], str) or models is _TYPES:
                 raise

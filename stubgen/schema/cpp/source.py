@@ -94,16 +94,12 @@ def _type(item: model.ObjectType, found: _Descriptions) -> model.ObjectType:
         constructor = _described(constructor, found.get(Entry("function", item.key)))
     elif constructor and constructor.kind == "explicit":
         constructor = _described(constructor, found.get(Entry("method", CONSTRUCTOR, item.key)))
+    fields = (f._replace(doc=f.doc or doc(Entry("field", f.name, item.key))) for f in item.fields)
+    methods = (_described(m, found.get(Entry("method", m.name, item.key))) for m in item.methods)
     return item._replace(
         doc=item.doc or doc(Entry("type", item.key)),
-        fields=tuple(
-            field._replace(doc=field.doc or doc(Entry("field", field.name, item.key)))
-            for field in item.fields
-        ),
-        methods=tuple(
-            _described(method, found.get(Entry("method", method.name, item.key)))
-            for method in item.methods
-        ),
+        fields=tuple(fields),
+        methods=tuple(methods),
         constructor=constructor,
     )
 
@@ -112,9 +108,8 @@ def _export(function: model.Function, found: _Descriptions) -> model.Function:
     """A library built without metadata has no types to give, but the source still has names."""
     description = found.get(Entry("export", function.name))
     if function.signature is None and description and description.names is not None:
-        function = function._replace(
-            signature=model.Signature((model.Param(model.ANY),) * len(description.names), model.ANY)
-        )
+        params = (model.Param(model.ANY),) * len(description.names)
+        function = function._replace(signature=model.Signature(params, model.ANY))
     return _described(function, description)
 
 

@@ -142,9 +142,7 @@ class Source:
             cause = f"invalid TOML: {error}"
             rest = self._text.split("\n", line - 1)[-1]  # for faults that an editor does not show
             if re.match(r".*\r(?!\n)", rest):
-                self._refuse(
-                    line, "TOML allows no lone CR as a line end", "save it with LF or CRLF"
-                )
+                self._refuse(line, "TOML allows no lone CR as a line end", "use LF or CRLF")
             if re.match(r".*\xa0", rest):
                 self._refuse(line, "TOML allows no no-break space here", "type a plain space")
         else:

@@ -15,21 +15,14 @@ from stubgen.schema.forms.source import Shape, Source, brief
 from stubgen.schema.forms.type_text import VALUE_TYPES
 
 _NAMING: Shape = {"rename": str, "skip": bool}
+_MEMBER_TABLES: Shape = {"fields": dict, "methods": dict, "entries": dict}  # a dump has lists
 EXPORT: Shape = {**json_reader.CALLABLE, **_NAMING, "declare": bool}
 FUNCTION: Shape = {**EXPORT, "library": str, "lookup": str}
 METHOD: Shape = {**json_reader.CALLABLE, **_NAMING, "static": bool}
 CONSTRUCTOR = json_reader.CONSTRUCTOR
 ENTRY: Shape = {"value": int, **_NAMING}
 FIELD: Shape = {key: kind for key, kind in json_reader.FIELD.items() if key != "name"} | {**_NAMING}
-TYPE: Shape = {
-    **json_reader.TYPE,
-    **_NAMING,
-    "fields": dict,
-    "methods": dict,
-    "entries": dict,
-    "accepts": list,
-    "declare": bool,
-}
+TYPE: Shape = {**json_reader.TYPE, **_NAMING, "accepts": list, "declare": bool, **_MEMBER_TABLES}
 LIBRARY = json_reader.LIBRARY
 FILE: Shape = {"format": int, "libraries": dict, "types": dict, "functions": dict}
 
@@ -208,9 +201,8 @@ class _Overlay:
         self, known: model.Signature | None, texts: list[Any], keys: Keys
     ) -> tuple[model.Param, ...]:
         if known is not None and len(texts) != len(known.params):
-            cause = (
-                f"{label(keys)} lists {len(texts)} parameters, but there are {len(known.params)}"
-            )
+            count = len(known.params)
+            cause = f"{label(keys)} lists {len(texts)} parameters, but there are {count}"
             self._source.report(keys, cause, "list each once, leaving out a method's receiver")
             return known.params
         params: dict[str | int, model.Param] = {}
