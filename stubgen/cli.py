@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # A run builds large trees and hardly any cycles, and the collector would walk them over and over.
+    # A run builds large trees and hardly any cycles, which the collector would walk repeatedly.
     gc.set_threshold(200_000)
     try:
         code = _run(_parser().parse_args(arguments))

@@ -82,3 +82,10 @@ def test_a_diff_prints_on_an_ascii_terminal(tmp_path):
     project.save_schema()
     done = stubgen("check", "--diff", cwd=tmp_path, env={"PYTHONIOENCODING": "ascii"})
     assert done.returncode == 1 and "\\u03c0" in done.stdout
+
+
+def test_nothing_deprecated_is_used(tmp_path):
+    Project(tmp_path)
+    for command in ("update", "check"):
+        done = stubgen(command, cwd=tmp_path, env={"PYTHONWARNINGS": "error"})
+        assert (done.returncode, done.stderr) == (0, "")

@@ -12,11 +12,11 @@ from .. import _package
 
 if TYPE_CHECKING:
     from . import llvm as llvm
-    from .. import ir, target
+    from .. import ir as _ir, target as _target
 else:
     __getattr__ = ffi.submodules(__name__, "llvm")
-    ir = ffi.lazy_module("..ir", __package__)
-    target = ffi.lazy_module("..target", __package__)
+    _ir = ffi.lazy_module("..ir", __package__)
+    _target = ffi.lazy_module("..target", __package__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -25,7 +25,7 @@ _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx
 
 # tvm-ffi-stubgen(begin): global/codegen
 @_tvm_tirx_compiler.function("codegen.Build")
-def Build(ir_module: ir.IRModule, target: target.Target, /) -> ffi.Module:
+def Build(ir_module: _ir.IRModule, target: _target.Target, /) -> ffi.Module:
     ffi.native()
 
 

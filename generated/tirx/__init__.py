@@ -23,21 +23,27 @@ if TYPE_CHECKING:
     from . import tensor as tensor
     from . import transform as transform
     from . import trn as trn
-    from .. import ir, runtime, sym, target as _target, transform as _transform
+    from .. import (
+        ir as _ir,
+        runtime as _runtime,
+        sym as _sym,
+        target as _target,
+        transform as _transform,
+    )
 
-    ExprLike: TypeAlias = "ir.Expr | float | str"
-    SeqStmtLike: TypeAlias = "ir.SeqStmt | ir.Stmt | Sequence[ir.Stmt]"
+    ExprLike: TypeAlias = "_ir.Expr | float | str"
+    SeqStmtLike: TypeAlias = "_ir.SeqStmt | _ir.Stmt | Sequence[_ir.Stmt]"
 else:
     __getattr__ = ffi.submodules(
         __name__, "analysis", "backend", "cuda", "intrinsics", "tensor", "transform", "trn"
     )
+    _ir = ffi.lazy_module("..ir", __package__)
+    _runtime = ffi.lazy_module("..runtime", __package__)
+    _sym = ffi.lazy_module("..sym", __package__)
     _target = ffi.lazy_module("..target", __package__)
     _transform = ffi.lazy_module("..transform", __package__)
-    ir = ffi.lazy_module("..ir", __package__)
-    runtime = ffi.lazy_module("..runtime", __package__)
-    sym = ffi.lazy_module("..sym", __package__)
-    ExprLike = ForwardRef("ir.Expr | float | str", module=__name__)
-    SeqStmtLike = ForwardRef("ir.SeqStmt | ir.Stmt | Sequence[ir.Stmt]", module=__name__)
+    ExprLike = ForwardRef("_ir.Expr | float | str", module=__name__)
+    SeqStmtLike = ForwardRef("_ir.SeqStmt | _ir.Stmt | Sequence[_ir.Stmt]", module=__name__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -131,13 +137,15 @@ class DispatchContext(ffi.ObjectRef):
 
     target: Final[_target.Target] = _type_.field("target")
     thread_scope: Final[ThreadScope] = _type_.field("thread_scope")
-    launch_params: Final[ffi.Map[str, ffi.Array[ir.Var | ir.Expr]]] = _type_.field("launch_params")
-    var_range_map: Final[ffi.Map[ir.Var, ir.Range]] = _type_.field("var_range_map")
+    launch_params: Final[ffi.Map[str, ffi.Array[_ir.Var | _ir.Expr]]] = _type_.field(
+        "launch_params"
+    )
+    var_range_map: Final[ffi.Map[_ir.Var, _ir.Range]] = _type_.field("var_range_map")
     alloc_only: Final[bool] = _type_.field("alloc_only")
     callbacks: Final[ffi.Map[str, ffi.ObjectRef]] = _type_.field("callbacks")
     shared_state: Final[ffi.Map[str, ffi.ObjectRef]] = _type_.field("shared_state")
-    inter: Final[ffi.Map[str, ffi.Array[ir.Expr]]] = _type_.field("inter")
-    intra: Final[ffi.Map[str, ffi.Array[ir.Expr]]] = _type_.field("intra")
+    inter: Final[ffi.Map[str, ffi.Array[_ir.Expr]]] = _type_.field("inter")
+    intra: Final[ffi.Map[str, ffi.Array[_ir.Expr]]] = _type_.field("intra")
     scope_kind: Final[str] = _type_.field("scope_kind")
 
     @_type_.constructor("function")
@@ -145,8 +153,8 @@ class DispatchContext(ffi.ObjectRef):
         self,
         target: _target.Target,
         thread_scope: ThreadScope | str,
-        arg2: Mapping[str, Sequence[ir.Var | ExprLike]],
-        arg3: Mapping[ir.Var, ir.Range],
+        arg2: Mapping[str, Sequence[_ir.Var | ExprLike]],
+        arg3: Mapping[_ir.Var, _ir.Range],
         arg4: bool,
         arg5: Mapping[str, ffi.ObjectLike],
         arg6: Mapping[str, ffi.ObjectLike],
@@ -179,18 +187,18 @@ class Function(BaseFunc):
     Obj: ClassVar[Any] = FunctionObj
     __match_args__ = ("params", "body")
 
-    params: Final[ffi.Array[ir.Var]] = _type_.field("params")
-    ret_type: Final[ir.Type] = _type_.field("ret_type")
-    body: Final[ir.SeqStmt | None] = _type_.field("body")
+    params: Final[ffi.Array[_ir.Var]] = _type_.field("params")
+    ret_type: Final[_ir.Type] = _type_.field("ret_type")
+    body: Final[_ir.SeqStmt | None] = _type_.field("body")
 
     @_type_.constructor("function")
     def __init__(
         self,
-        arg: Sequence[ir.Var],
+        arg: Sequence[_ir.Var],
         seq_stmt: SeqStmtLike | None,
-        type: ir.Type,
-        dict_attrs: ir.DictAttrs,
-        location: ir.Location,
+        type: _ir.Type,
+        dict_attrs: _ir.DictAttrs,
+        location: _ir.Location,
         /,
     ) -> None: ...
 
@@ -236,13 +244,13 @@ class IndexMap(ffi.ObjectRef):
     Obj: ClassVar[Any] = IndexMapObj
     __match_args__ = ("initial_indices", "final_indices")
 
-    initial_indices: Final[ffi.Array[ir.Var]] = _type_.field("initial_indices")
-    final_indices: Final[ffi.Array[ir.Expr]] = _type_.field("final_indices")
+    initial_indices: Final[ffi.Array[_ir.Var]] = _type_.field("initial_indices")
+    final_indices: Final[ffi.Array[_ir.Expr]] = _type_.field("final_indices")
     inverse_index_map: Final[ffi.ObjectRef | None] = _type_.field("inverse_index_map")
 
     @_type_.constructor("function")
     def __init__(
-        self, arg0: Sequence[ir.Var], arg1: Sequence[ExprLike], index_map: IndexMap | None, /
+        self, arg0: Sequence[_ir.Var], arg1: Sequence[ExprLike], index_map: IndexMap | None, /
     ) -> None: ...
 
 
@@ -265,8 +273,8 @@ class Iter(ffi.ObjectRef):
     Obj: ClassVar[Any] = IterObj
     __match_args__ = ("extent", "stride", "axis")
 
-    extent: Final[ir.Expr] = _type_.field("extent")
-    stride: Final[ir.Expr] = _type_.field("stride")
+    extent: Final[_ir.Expr] = _type_.field("extent")
+    stride: Final[_ir.Expr] = _type_.field("stride")
     axis: Final[Axis] = _type_.field("axis")
 
     @_type_.constructor("function")
@@ -346,7 +354,7 @@ class TileLayout(Layout):
 
     shard: Final[ffi.Array[Iter]] = _type_.field("shard")
     replica: Final[ffi.Array[Iter]] = _type_.field("replica")
-    offset: Final[ffi.Map[Axis, ir.Expr]] = _type_.field("offset")
+    offset: Final[ffi.Map[Axis, _ir.Expr]] = _type_.field("offset")
 
     @_type_.constructor("function")
     def __init__(
@@ -369,7 +377,7 @@ class StructuralMutatorWithConstraintContext(ffi.StructuralMutator):
     Obj: ClassVar[Any] = StructuralMutatorWithConstraintContextObj
     __match_args__ = ()
 
-    constraints: Final[sym.ConstraintContext] = _type_.field("constraints")
+    constraints: Final[_sym.ConstraintContext] = _type_.field("constraints")
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -390,7 +398,7 @@ class StructuralVisitorWithConstraintContext(ffi.StructuralVisitor):
     Obj: ClassVar[Any] = StructuralVisitorWithConstraintContextObj
     __match_args__ = ()
 
-    constraints: Final[sym.ConstraintContext] = _type_.field("constraints")
+    constraints: Final[_sym.ConstraintContext] = _type_.field("constraints")
 
     @_type_.constructor("function")
     def __init__(self) -> None: ...
@@ -414,7 +422,7 @@ class TensorMapType(Type):
     __match_args__ = ("loc",)
 
     @_type_.constructor("function")
-    def __init__(self, location: ir.Location, /) -> None: ...
+    def __init__(self, location: _ir.Location, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -439,9 +447,9 @@ class TensorType(Type):
     Obj: ClassVar[Any] = TensorTypeObj
     __match_args__ = ("shape", "dtype", "scope", "data_alignment", "layout", "loc")
 
-    shape: Final[ffi.Array[ir.Expr]] = _type_.field("shape")
-    dtype: Final[ir.PrimType] = _type_.field("dtype")
-    scope: Final[runtime.MemoryScope] = _type_.field("scope")
+    shape: Final[ffi.Array[_ir.Expr]] = _type_.field("shape")
+    dtype: Final[_ir.PrimType] = _type_.field("dtype")
+    scope: Final[_runtime.MemoryScope] = _type_.field("scope")
     data_alignment: Final[int] = _type_.field("data_alignment")
     layout: Final[Layout | None] = _type_.field("layout")
 
@@ -449,11 +457,11 @@ class TensorType(Type):
     def __init__(
         self,
         arg0: Sequence[ExprLike],
-        prim_type: ir.PrimType | ffi.DataType | str,
-        memory_scope: runtime.MemoryScope | str,
+        prim_type: _ir.PrimType | ffi.DataType | str,
+        memory_scope: _runtime.MemoryScope | str,
         arg3: int,
         layout: Layout | None,
-        location: ir.Location,
+        location: _ir.Location,
         /,
     ) -> None: ...
 
@@ -490,7 +498,7 @@ class ThreadScope(ffi.Enum):
 
 # tvm-ffi-stubgen(begin): global/tirx
 @_tvm_tirx_compiler.function("tirx.AsTensorRegion")
-def AsTensorRegion(tensor_region: ir.TensorRegion | ir.TensorLoad, /) -> ir.TensorRegion:
+def AsTensorRegion(tensor_region: _ir.TensorRegion | _ir.TensorLoad, /) -> _ir.TensorRegion:
     ffi.native()
 
 
@@ -525,13 +533,13 @@ def AxisIsThreadAxis(axis: Axis, /) -> bool:
 
 
 @_tvm_tirx_compiler.function("tirx.ConfigureTensorInstruction")
-def ConfigureTensorInstruction(op: ir.Op, func: Callable[..., Any], /) -> None: ...
+def ConfigureTensorInstruction(op: _ir.Op, func: Callable[..., Any], /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextAddAllocTensor")
 def DispatchContextAddAllocTensor(
     dispatch_context: DispatchContext,
-    var: ir.Var,
+    var: _ir.Var,
     arg2: Sequence[ExprLike],
     arg3: Mapping[str, Any],
     /,
@@ -540,13 +548,13 @@ def DispatchContextAddAllocTensor(
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextAddInitStmt")
 def DispatchContextAddInitStmt(
-    dispatch_context: DispatchContext, stmt: ir.Stmt, arg: bool, /
+    dispatch_context: DispatchContext, stmt: _ir.Stmt, arg: bool, /
 ) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextAddPostTensorDefStmt")
 def DispatchContextAddPostTensorDefStmt(
-    dispatch_context: DispatchContext, var: ir.Var, stmt: ir.Stmt, /
+    dispatch_context: DispatchContext, var: _ir.Var, stmt: _ir.Stmt, /
 ) -> None: ...
 
 
@@ -565,22 +573,22 @@ def DispatchContextSharedStateSet(
 
 @_tvm_tirx_compiler.function("tirx.IndexMapInverse")
 def IndexMapInverse(
-    index_map: IndexMap, arg: Sequence[ir.Range], analyzer: sym.Analyzer | None, /
+    index_map: IndexMap, arg: Sequence[_ir.Range], analyzer: _sym.Analyzer | None, /
 ) -> IndexMap:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.IndexMapMapIndices")
 def IndexMapMapIndices(
-    index_map: IndexMap, arg: Sequence[ExprLike], analyzer: sym.Analyzer | None, /
-) -> ffi.Array[ir.Expr]:
+    index_map: IndexMap, arg: Sequence[ExprLike], analyzer: _sym.Analyzer | None, /
+) -> ffi.Array[_ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.IndexMapMapShape")
 def IndexMapMapShape(
-    index_map: IndexMap, arg: Sequence[ExprLike], analyzer: sym.Analyzer | None, /
-) -> ffi.Array[ir.Expr]:
+    index_map: IndexMap, arg: Sequence[ExprLike], analyzer: _sym.Analyzer | None, /
+) -> ffi.Array[_ir.Expr]:
     ffi.native()
 
 
@@ -591,25 +599,25 @@ def IndexMapMapTensor(index_map: IndexMap, tensor: ffi.TensorLike, /) -> ffi.Ten
 
 @_tvm_tirx_compiler.function("tirx.IndexMapNonSurjectiveInverse")
 def IndexMapNonSurjectiveInverse(
-    index_map: IndexMap, arg: Sequence[ir.Range], analyzer: sym.Analyzer | None, /
+    index_map: IndexMap, arg: Sequence[_ir.Range], analyzer: _sym.Analyzer | None, /
 ) -> ffi.Array[ffi.ObjectRef]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutApply")
-def LayoutApply(layout: Layout, arg: Sequence[ExprLike], /) -> ffi.Map[str, ir.Expr]:
+def LayoutApply(layout: Layout, arg: Sequence[ExprLike], /) -> ffi.Map[str, _ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutApplyLinear")
-def LayoutApplyLinear(layout: Layout, expr: ExprLike, /) -> ffi.Map[str, ir.Expr]:
+def LayoutApplyLinear(layout: Layout, expr: ExprLike, /) -> ffi.Map[str, _ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutApplyWithShape")
 def LayoutApplyWithShape(
     layout: Layout, arg1: Sequence[ExprLike], arg2: Sequence[ExprLike], /
-) -> ffi.Map[str, ir.Expr]:
+) -> ffi.Map[str, _ir.Expr]:
     ffi.native()
 
 
@@ -623,12 +631,12 @@ def LayoutCheckWellFormed(layout: Layout, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutGetSize")
-def LayoutGetSize(layout: Layout, arg: str | None, /) -> ir.Expr:
+def LayoutGetSize(layout: Layout, arg: str | None, /) -> _ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutGetSpan")
-def LayoutGetSpan(layout: Layout, arg: str | None, /) -> ir.Expr:
+def LayoutGetSpan(layout: Layout, arg: str | None, /) -> _ir.Expr:
     ffi.native()
 
 
@@ -688,12 +696,12 @@ def StructuralWalkWithConstraintContext(
 
 
 @_tvm_tirx_compiler.function("tirx.TensorIsScalar")
-def TensorIsScalar(var: ir.Var, arg: bool, /) -> bool:
+def TensorIsScalar(var: _ir.Var, arg: bool, /) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.TensorTypeHasDefaultLayout")
-def TensorTypeHasDefaultLayout(tensor_type: TensorType, analyzer: sym.Analyzer | None, /) -> bool:
+def TensorTypeHasDefaultLayout(tensor_type: TensorType, analyzer: _sym.Analyzer | None, /) -> bool:
     ffi.native()
 
 
@@ -730,7 +738,7 @@ def TileLayoutGroup(
 
 
 @_tvm_tirx_compiler.function("tirx.TileLayoutIsContiguous")
-def TileLayoutIsContiguous(tile_layout: TileLayout, analyzer: sym.Analyzer | None, /) -> bool:
+def TileLayoutIsContiguous(tile_layout: TileLayout, analyzer: _sym.Analyzer | None, /) -> bool:
     ffi.native()
 
 
@@ -740,17 +748,17 @@ def TileLayoutIsTrivial(tile_layout: TileLayout, /) -> bool:
 
 
 @_tvm_tirx_compiler.function("tirx._OpLogAddExp")
-def _OpLogAddExp(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpLogAddExp(expr0: ExprLike, expr1: ExprLike, location: _ir.Location, /) -> _ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.gpu_thread_return")
-def gpu_thread_return(location: ir.Location, /) -> ir.Expr:
+def gpu_thread_return(location: _ir.Location, /) -> _ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.reinterpret")
-def reinterpret(type: ir.Type, expr: ExprLike, location: ir.Location, /) -> ir.Expr:
+def reinterpret(type: _ir.Type, expr: ExprLike, location: _ir.Location, /) -> _ir.Expr:
     ffi.native()
 
 

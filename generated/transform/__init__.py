@@ -15,10 +15,10 @@ from .. import _package
 
 if TYPE_CHECKING:
     from . import instrument as instrument
-    from .. import ir
+    from .. import ir as _ir
 else:
     __getattr__ = ffi.submodules(__name__, "instrument")
-    ir = ffi.lazy_module("..ir", __package__)
+    _ir = ffi.lazy_module("..ir", __package__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -169,9 +169,9 @@ class PassInstrument(ffi.ObjectRef):
         arg: str,
         func1: Callable[[], object],
         func2: Callable[[], object],
-        func3: Callable[[ir.IRModule, PassInfo], bool],
-        func4: Callable[[ir.IRModule, PassInfo], object],
-        func5: Callable[[ir.IRModule, PassInfo], object],
+        func3: Callable[[_ir.IRModule, PassInfo], bool],
+        func4: Callable[[_ir.IRModule, PassInfo], object],
+        func5: Callable[[_ir.IRModule, PassInfo], object],
         /,
     ) -> None: ...
 
@@ -221,7 +221,7 @@ def ListConfigs() -> ffi.Map[str, ffi.Map[str, str]]:
 
 @_tvm_tirx_compiler.function("transform.MakeModulePass")
 def MakeModulePass(
-    func: Callable[[ir.IRModule, PassContext], ir.IRModule], pass_info: PassInfo, /
+    func: Callable[[_ir.IRModule, PassContext], _ir.IRModule], pass_info: PassInfo, /
 ) -> ModulePass:
     ffi.native()
 
@@ -236,7 +236,7 @@ def PrintIR(arg: str, /) -> Pass:
 
 
 @_tvm_tirx_compiler.function("transform.RunPass")
-def RunPass(pass_: Pass, ir_module: ir.IRModule, /) -> ir.IRModule:
+def RunPass(pass_: Pass, ir_module: _ir.IRModule, /) -> _ir.IRModule:
     ffi.native()
 
 

@@ -88,7 +88,7 @@ class Document(NamedTuple):
 
     @property
     def prefix_line(self) -> int:
-        """Where to report a block that is not in the file yet: at the directive that asks for it."""
+        """Where to report a block that is not in the file yet: at the directive for it."""
         return min(self.directives.prefixes.values(), default=1)
 
 

@@ -118,7 +118,7 @@ class Discovery:
         return self._documents[real]
 
     def _config(self, folder: Path) -> Config | None:
-        """That of the file's own project, or else of the working directory. None if it is faulty."""
+        """The settings of the file's project, else of the working directory; None if faulty."""
         own = self._load(project_folder(folder))
         if own is None or own.present or self._schemas:
             return own
@@ -132,7 +132,7 @@ class Discovery:
 
 
 def _package_root(file: Path, config: Config) -> Path:
-    """The nearest configured package, else the top of the chain of ``__init__.py``, else the file."""
+    """The nearest configured package, else the outermost package, else the file itself."""
     root = file
     while root not in config.packages and root != root.parent:
         if not os.path.isfile(root.parent / "__init__.py"):

@@ -95,7 +95,7 @@ def _report_up_to_date(found: _Found) -> None:
 
 
 def _unread_overlays(targets: Sequence[Target]) -> Iterator[Problem]:
-    """`init` names a package's schemas, so an overlay under a new name would silently do nothing."""
+    """`init` names a package's schemas, so an overlay under another name would go unread."""
     for folder, config in {target.schemas.folder: target.config for target in targets}.items():
         named = [package.schemas for package in config.packages.values()]
         named += [target.schemas.names for target in targets if target.schemas.folder == folder]

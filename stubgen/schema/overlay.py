@@ -73,7 +73,7 @@ class _Overlay:
             self._type(key, value)
 
     def check_type_names(self) -> None:
-        """A library may use names of its own, but here an unknown one is a slip."""
+        """A library may use names of its own, but here an unknown one is a typing mistake."""
         known = VALUE_TYPES | self._draft.types.keys()
         pending = self._types_written[::-1]
         while pending:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import builtins
-import os
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -46,8 +45,6 @@ class Resolver:
         # A module gets one alias in the whole file, which must not replace what `import *` gave.
         self._not_for_modules = {member for view in views for member in view.hidden}
         self._not_for_modules.update(file.outline.read if "*" in file.by_hand else ())
-        if file.is_package and file.path.parent.is_dir():  # nor hide any kind of submodule
-            self._not_for_modules |= {n.partition(".")[0] for n in os.listdir(file.path.parent)}
         for symbol, alias, item in file.requested:
             is_short = item.name.startswith("ffi.") and symbol.module == RUNTIME
             symbol = symbol._replace(module=self._runtime) if is_short else symbol
@@ -178,6 +175,8 @@ class Resolver:
 
         wanted = (module.name or module.module) if module else f"_{origin or 'root'}"
         outer = origin.removesuffix(wanted).rstrip("_")
+        if self.file.is_package:  # where a public name could pass for a submodule, or hide one
+            wanted = f"_{wanted.lstrip('_')}"
         alias = table.define(("module", symbol.module), wanted, self._not_for_modules, outer)
         anchor = ", __package__" if symbol.module.startswith(".") else ""
         call = f"lazy_module({literals.string(symbol.module)}{anchor})"

@@ -13,6 +13,8 @@ from stubgen.codegen.names.files import MarkedFile
 
 
 class ImportTable:
+    """Starts with the file's hand-written imports, and reuses those that come early enough."""
+
     def __init__(self, file: MarkedFile) -> None:
         self.taken = set(file.taken)
         self.needed: dict[tuple[Symbol, str], bool] = {}  # False: for type checkers only
@@ -90,7 +92,7 @@ class ImportTable:
 
 
 def spellings(name: str, origin: str = "") -> Iterator[str]:
-    """Names to try for an import. ``origin`` tells it from another of its name, as in ``ir_Var``."""
+    """Names to try for an import. ``origin`` says where it is from, as in ``ir_Var``."""
     if not hasattr(builtins, name) and name != "annotations":  # which the file may rely on
         yield name
     name = name.lstrip("_")

@@ -35,7 +35,7 @@ class _Namespace:
 
 
 class Scaffold:
-    """The files of a package as they are to be, with their markers but before any block is filled."""
+    """A package's files as they are to be: with all markers, but before the blocks are filled."""
 
     def __init__(
         self, catalog: Catalog, directory: Path, prefix: str, existing: Iterable[Document]
@@ -142,7 +142,7 @@ class Scaffold:
 
 
 def _unmarked(path: Path, data: bytes | None, node: _Namespace, stem: Path) -> Document:
-    """A file that is new, or that the walk did not return, ready to take markers."""
+    """A file that is new, or that has no markers yet, ready to take markers."""
     if data is None:
         doc = f"Bindings for ``{node.name}``." if node.name else "Bindings for native libraries."
         # Names keep their C++ spelling, which ruff wants lower case in a module's.

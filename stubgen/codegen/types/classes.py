@@ -110,7 +110,7 @@ def _base(names: Names, binding: Binding, ancestors: list[str]) -> tuple[str, Co
 def _merged(chain: list[Members]) -> Members:
     """What one class declares for a run of types, the last its own, less what is hand-written."""
     own = chain[-1]
-    # Lookup is by native name, so of two namesakes only the lower one can be reached.
+    # Fields are looked up by native name, so a child's field hides its parent's of that name.
     fields = {field.name: (field, name) for members in chain for field, name in members.fields}
     methods = {name: (method, name) for members in chain for method, name in members.methods}
     entries = [pair for members in chain for pair in members.entries]

@@ -8,7 +8,7 @@ from stubgen.schema.c import model as c
 
 
 class DeclaredNames:
-    """The names declared so far. A record may be named, but not held, before its definition."""
+    """The names declared so far. Before its definition, a record may only be pointed to."""
 
     def __init__(self, declarations: Iterable[c.Declaration | c.Function]) -> None:
         self._records = {item.name for item in declarations if isinstance(item, c.Record)}

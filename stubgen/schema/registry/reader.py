@@ -40,7 +40,7 @@ def read_registry(libraries: Sequence[str]) -> Schema:
 
 
 def ending(status: int, output: bytes) -> str:
-    """How a process ended and its last words, as a clause on one line."""
+    """How a process ended and the end of its output, as a clause on one line."""
     how = f"exited with status {status}"
     if status < 0:
         how = f"was killed by signal {-status} ({signal.strsignal(-status)})"
