@@ -4,6 +4,8 @@ import argparse
 import importlib
 import inspect
 import pkgutil
+import sys
+from pathlib import Path
 
 from stubgen import cli, generated
 
@@ -83,4 +85,10 @@ def command_line_surface():
 
 
 if __name__ == "__main__":
-    print("\n".join(sorted({*python_surface(), *command_line_surface()})))
+    lines = {*python_surface(), *command_line_surface()}
+    if sys.argv[1:] == ["--record"]:  # lines are only ever added
+        record = Path(__file__).with_suffix(".txt")
+        lines.update(record.read_text().splitlines())
+        record.write_text("".join(f"{line}\n" for line in sorted(lines)))
+    else:
+        print("\n".join(sorted(lines)))

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from stubgen import ffi
+from tests.compatibility.widening import widens
 from tests.support import run_python, stubgen, succeed
 
 HERE = Path(__file__).parent
@@ -39,8 +40,34 @@ assert abi.version().major == 0
 def test_the_public_names_and_signatures_are_those_recorded():
     recorded = set((HERE / "surface.txt").read_text().splitlines())
     current = set(succeed(sys.executable, HERE / "surface.py").stdout.splitlines())
-    assert not recorded - current, "gone or changed: programs written against these must still work"
-    assert not current - recorded, "new: record them by running surface.py into surface.txt"
+    newest = {line.partition("(")[0]: line for line in current}
+    broken = {
+        old for old in recorded - current if not widens(newest.get(old.partition("(")[0], ""), old)
+    }
+    assert not broken, "gone or changed: programs written against these must still work"
+    assert not current - recorded, "new: record them by running surface.py --record"
+
+
+@pytest.mark.parametrize(
+    ("new", "is_wider"),
+    [
+        ("f(a, /, b, c=1, *, d, e=2)", True),
+        ("f(named, b, c=1, *, d)", True),
+        ("f(a, /, b=0, c=1, *, d=0)", True),
+        ("f(a, /, b, c=1, d=0)", True),
+        ("f(a, /, b, c=1, *, d, e)", False),
+        ("f(a, /, renamed, c=1, *, d)", False),
+        ("f(a, /, b, c=2, *, d)", False),
+        ("f(a, /, b, c, *, d)", False),
+        ("f(a, b, /, c=1, *, d)", False),
+        ("f(a, /, b, *, c=1, d)", False),
+        ("f(a, /, b, new=0, c=1, *, d)", False),
+        ("f(a, /, b, c=1)", False),
+        ("f", False),
+    ],
+)
+def test_only_a_signature_that_widens_is_accepted(new, is_wider):
+    assert widens(new, "f(a, /, b, c=1, *, d)") == is_wider
 
 
 @pytest.fixture

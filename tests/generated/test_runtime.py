@@ -113,6 +113,7 @@ def test_a_consumer_that_refuses_a_tensor_keeps_its_own_error():
         tensor = empty(2, "bfloat16")
         with pytest.raises((BufferError, RuntimeError), match="dtype"):
             np.from_dlpack(tensor)
+        ffi.convert(0)  # the ctypes engine sees that a capsule was dropped at its next call
         assert ffi.use_count(tensor) == 1
         """)
 

@@ -31,10 +31,7 @@ class Module(ffi.ObjectRef):
 
     # tvm-ffi-stubgen(begin): object/ffi.Module
     class Obj(ctypes.Structure):
-        """The header of ``ffi.Module``.
-
-        The layout is opaque: it has hidden members or a vtable (16 of 48 bytes).
-        """
+        """The layout is opaque: it has hidden members or a vtable (16 of 48 bytes)."""
 
         _fields_ = (("_header_", ffi.ObjectHeader),)
 
@@ -69,8 +66,6 @@ class StructuralKey(ffi.ObjectRef):
 
     # tvm-ffi-stubgen(begin): object/ffi.StructuralKey
     class Obj(ctypes.Structure):
-        """Memory layout of ``ffi.StructuralKey``."""
-
         _fields_ = (
             ("_header_", ffi.ObjectHeader),
             ("key", ffi.AnyCell),
@@ -78,7 +73,7 @@ class StructuralKey(ffi.ObjectRef):
         )
 
     _type_ = _tvm_ffi.type("ffi.StructuralKey")
-    __match_args__ = ("key", "hash_i64")
+    __match_args__ = ()
 
     key: Final[Any] = _type_.field("key")
     hash_i64: Final[int] = _type_.field("hash_i64")
@@ -97,8 +92,6 @@ class StructuralKey(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ffi.EnumState
 class EnumStateObj(ctypes.Structure):
-    """Memory layout of ``ffi.EnumState``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("entries", ctypes.c_void_p),
@@ -109,11 +102,9 @@ class EnumStateObj(ctypes.Structure):
 
 @final
 class EnumState(ffi.ObjectRef):
-    """The native type ``ffi.EnumState``."""
-
     _type_ = _tvm_ffi.type("ffi.EnumState")
     Obj: ClassVar[Any] = EnumStateObj
-    __match_args__ = ("entries", "indexes", "attrs")
+    __match_args__ = ()
 
     entries: Final[ffi.List[ffi.ObjectRef]] = _type_.field("entries")
     """Enum singletons in registration order."""
@@ -131,17 +122,12 @@ class EnumState(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ffi.StructuralMutator
 class StructuralMutatorObj(ctypes.Structure):
-    """The header of ``ffi.StructuralMutator``.
-
-    The layout is opaque: it has hidden members or a vtable (16 of 40 bytes).
-    """
+    """The layout is opaque: it has hidden members or a vtable (16 of 40 bytes)."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 class StructuralMutator(ffi.ObjectRef):
-    """The native type ``ffi.StructuralMutator``."""
-
     _type_ = _tvm_ffi.type("ffi.StructuralMutator")
     Obj: ClassVar[Any] = StructuralMutatorObj
 
@@ -151,17 +137,12 @@ class StructuralMutator(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ffi.StructuralVisitor
 class StructuralVisitorObj(ctypes.Structure):
-    """The header of ``ffi.StructuralVisitor``.
-
-    The layout is opaque: it has hidden members or a vtable (16 of 40 bytes).
-    """
+    """The layout is opaque: it has hidden members or a vtable (16 of 40 bytes)."""
 
     _fields_ = (("_header_", ffi.ObjectHeader),)
 
 
 class StructuralVisitor(ffi.ObjectRef):
-    """The native type ``ffi.StructuralVisitor``."""
-
     _type_ = _tvm_ffi.type("ffi.StructuralVisitor")
     Obj: ClassVar[Any] = StructuralVisitorObj
 
@@ -171,8 +152,6 @@ class StructuralVisitor(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ffi.VisitErrorContext
 class VisitErrorContextObj(ctypes.Structure):
-    """Memory layout of ``ffi.VisitErrorContext``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("reverse_visit_pattern", ctypes.c_void_p),
@@ -182,8 +161,6 @@ class VisitErrorContextObj(ctypes.Structure):
 
 @final
 class VisitErrorContext(ffi.ObjectRef):
-    """The native type ``ffi.VisitErrorContext``."""
-
     _type_ = _tvm_ffi.type("ffi.VisitErrorContext")
     Obj: ClassVar[Any] = VisitErrorContextObj
     __match_args__ = ("reverse_visit_pattern", "prev_error_context")
@@ -197,8 +174,6 @@ class VisitErrorContext(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ffi.VisitInterrupt
 class VisitInterruptObj(ctypes.Structure):
-    """Memory layout of ``ffi.VisitInterrupt``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("value", ffi.AnyCell),
@@ -207,8 +182,6 @@ class VisitInterruptObj(ctypes.Structure):
 
 @final
 class VisitInterrupt(ffi.ObjectRef):
-    """The native type ``ffi.VisitInterrupt``."""
-
     _type_ = _tvm_ffi.type("ffi.VisitInterrupt")
     Obj: ClassVar[Any] = VisitInterruptObj
     __match_args__ = ("value",)
@@ -224,8 +197,6 @@ class VisitInterrupt(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ffi.reflection.AccessPath
 class AccessPathObj(ctypes.Structure):
-    """Memory layout of ``ffi.reflection.AccessPath``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("parent", ctypes.c_void_p),
@@ -236,8 +207,6 @@ class AccessPathObj(ctypes.Structure):
 
 @final
 class AccessPath(ffi.ObjectRef):
-    """The native type ``ffi.reflection.AccessPath``."""
-
     _type_ = _tvm_ffi.type("ffi.reflection.AccessPath")
     Obj: ClassVar[Any] = AccessPathObj
     __match_args__ = ("parent", "step", "depth")
@@ -297,8 +266,6 @@ class AccessPath(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): object/ffi.reflection.AccessStep
 class AccessStepObj(ctypes.Structure):
-    """Memory layout of ``ffi.reflection.AccessStep``."""
-
     _fields_ = (
         ("_header_", ffi.ObjectHeader),
         ("kind", ctypes.c_int32),
@@ -308,8 +275,6 @@ class AccessStepObj(ctypes.Structure):
 
 @final
 class AccessStep(ffi.ObjectRef):
-    """The native type ``ffi.reflection.AccessStep``."""
-
     _type_ = _tvm_ffi.type("ffi.reflection.AccessStep")
     Obj: ClassVar[Any] = AccessStepObj
     __match_args__ = ("kind", "key")

@@ -75,8 +75,6 @@ class Enum(ffi.ObjectRef, metaclass=EnumType):
 
     # tvm-ffi-stubgen(begin): object/ffi.Enum
     class Obj(ctypes.Structure):
-        """Memory layout of ``ffi.Enum``."""
-
         _fields_ = (
             ("_header_", ffi.ObjectHeader),
             ("_int_index", ctypes.c_int64),
@@ -142,8 +140,6 @@ class IntEnum(Enum):
 
     # tvm-ffi-stubgen(begin): object/ffi.IntEnum
     class Obj(ctypes.Structure):
-        """Memory layout of ``ffi.IntEnum``."""
-
         _fields_ = (
             ("_header_", ffi.ObjectHeader),
             ("_int_index", ctypes.c_int64),
@@ -165,8 +161,6 @@ class StrEnum(Enum):
 
     # tvm-ffi-stubgen(begin): object/ffi.StrEnum
     class Obj(ctypes.Structure):
-        """Memory layout of ``ffi.StrEnum``."""
-
         _fields_ = (
             ("_header_", ffi.ObjectHeader),
             ("_int_index", ctypes.c_int64),

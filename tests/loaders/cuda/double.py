@@ -59,3 +59,10 @@ class Double:
 
     def parameters(self):
         return bytes(self._variable(ctypes.c_char * 64, "parameters"))
+
+    def waits(self):
+        """Since this was last asked: each stream that was made to wait, and for which other."""
+        words = self._variable(ctypes.c_ulong * 16, "waits")
+        pairs = [pair for pair in zip(words[::2], words[1::2], strict=True) if pair[0]]
+        words[:] = [0] * 16
+        return pairs
