@@ -5,7 +5,7 @@ from html import escape
 
 COLOURS = ("#d98a2b", "#2b6cb0")
 TICKS = (0.03, 0.1, 0.3, 1, 3, 10, 30)
-WIDTH, ONE_AT, DECADE, ROW, TOP = 820, 530, 150, 36, 56
+WIDTH, ONE_AT, DECADE, ROW, TOP = 900, 610, 130, 32, 56
 
 
 def _x(ratio):
@@ -22,7 +22,7 @@ def draw(rows, series):
     parts = [f'<rect width="{WIDTH}" height="{bottom + 30}" fill="white"/>']
     parts.append(_text(12, 24, "Our cost over upstream's (log scale; left of 1 is better)"))
     for number, name in enumerate(series):
-        x = 560 + 90 * number
+        x = 640 + 90 * number
         parts.append(f'<rect x="{x}" y="14" width="12" height="12" fill="{COLOURS[number]}"/>')
         parts.append(_text(x + 18, 24, name))
     for tick in TICKS:

@@ -1,6 +1,9 @@
-"""What runtime.py times. As a program, it times one side: "NUMBER LOOPS" in, nanoseconds out."""
+"""What runtime.py times. As a program, it times one side: "NUMBER BASELINE LOOPS" in, and
+nanoseconds out. BASELINE is 1 to time the workload's `against` instead.
+"""
 
 import ctypes
+import functools
 import struct
 import sys
 import timeit
@@ -12,6 +15,7 @@ class Workload(NamedTuple):
     statement: str
     check: str  # about its `result`
     targets: tuple  # pure and accelerated, as our time over upstream's
+    against: str = ""  # instead of upstream, another statement of ours
 
 
 WORKLOADS = (
@@ -25,14 +29,83 @@ WORKLOADS = (
     Workload("construct and drop an object", "Pair(1, 2)", "result.b == 2", (2, 0.5)),
     Workload("read a scalar field", "pair.a", "result == 1", (1.25, 0.8)),
     Workload("`list()` of an Array of 1,000 ints", "list(array)", "result == numbers", (0.1, 0.05)),
+    Workload("call with three torch tensors", "three(t, u, v)", "result == 48", (None, 0.8)),
+    Workload("the same through `DsoModule`", "loaded_three(t, u, v)", "result == 48", (None, None)),
+    Workload(
+        "the same to a function with no signature", "nop(t, u, v)", "result is None", (None, None)
+    ),
+    Workload(
+        "a kernel that allocates and returns a torch tensor",
+        "empty_like(t)",
+        "type(result) is type(t)",
+        (None, 1.0),
+    ),
+    Workload("a list of two torch tensors in", "nop([t, u])", "result is None", (None, 1.0)),
+    Workload("call with a JAX array", "nop(j)", "result is None", (None, None)),
+    Workload("a dict in", "nop(table)", "echo(table)['b'] == 2", (None, 1.0)),
+    Workload("12 bytes in", "nop(b'twelve bytes')", "result is None", (None, 1.0)),
+    Workload("a nested list in", "nop(nested)", "echo(nested)[1][0] == 3", (None, 1.0)),
+    Workload("a dtype in", "nop(dtype)", "echo(dtype) == 'float32'", (None, 1.0)),
+    Workload(
+        "a `torch.dtype` in", "nop(torch_dtype)", "echo(torch_dtype) == 'float32'", (None, 1.0)
+    ),
+    Workload("a device in", "nop(device)", "echo(device) == device", (None, 1.0)),
+    Workload(
+        "a read-only array in (upstream: a writable one)",
+        "nop(frozen)",
+        "result is None",
+        (None, 1.0),
+    ),
+    Workload("`map[key]`", "mapping['b']", "result == 2", (None, 1.0)),
+    Workload("`array[i]` of objects", "pairs[1]", "result.same_as(pair)", (None, 1.0)),
+    Workload("`tensor.shape`", "x.shape", "result == (16,)", (None, 1.0)),
+    Workload("`from_dlpack(array)`", "from_dlpack(a)", "result.shape == (16,)", (None, 1.0)),
+    Workload("`numpy.from_dlpack(tensor)`", "to_numpy(x)", "result.shape == (16,)", (None, 1.0)),
+    Workload("a raised error", "caught(fail)", "result == 'why'", (None, 1.0)),
+    Workload("read a string field", "holder.v_any", "result == text", (None, None)),
+    Workload(
+        "write a field",
+        "setattr(holder, 'v_obj', pair)",
+        "holder.v_obj.same_as(pair)",
+        (None, None),
+    ),
+    Workload(
+        "append to a `List` and pop", "items.append(1) or items.pop()", "result == 1", (None, None)
+    ),
+    Workload(
+        "set an item of a `Dict`", "shared.__setitem__('b', 2)", "shared['b'] == 2", (None, None)
+    ),
+    Workload(
+        "call with keywords / by position",
+        "total(1, c=3, b=2)",
+        "result == 6",
+        (None, 1.3),
+        "total(1, 2, 3)",
+    ),
+    Workload(
+        "call without a default / by position",
+        "total(1, 2)",
+        "result == 6",
+        (None, 1.3),
+        "total(1, 2, 3)",
+    ),
 )
 FUNCTIONS = {"same_object": "schema_id_object", "same_string": "schema_id_string"}
-FUNCTIONS |= {name: name for name in ("add_one", "nop", "apply", "echo")}
+FUNCTIONS |= {name: name for name in ("add_one", "nop", "apply", "echo", "test_raise_error")}
+
+
+def caught(function):
+    try:
+        function()
+    except ValueError as error:
+        return str(error)
 
 
 def names_of(side):
     """What the statements refer to."""
+    import jax
     import numpy
+    import torch
 
     if side == "upstream":
         import tvm_ffi as ffi
@@ -40,18 +113,38 @@ def names_of(side):
 
         names = {name: ffi.get_global_func(f"testing.{key}") for name, key in FUNCTIONS.items()}
         assert all(function.release_gil for function in names.values())
+        kernels = loaded = ffi.load_module("./libkernels.so")
+        names |= {"dtype": ffi.dtype("float32"), "device": ffi.device("cuda:0")}
     else:
         import bound
+        import kernels
 
         from stubgen import ffi
+        from stubgen.loaders import DsoModule
 
         assert ffi.ACCELERATED == (side == "accelerated"), "build the accelerator first"
         names = {name: getattr(bound, key) for name, key in FUNCTIONS.items()}
+        loaded = DsoModule("libkernels.so")
+        names |= {"dtype": ffi.DataType("float32"), "device": ffi.Device("cuda:0")}
+    names |= {"three": kernels.three, "empty_like": kernels.empty_like, "total": kernels.sum}
+    names |= {"loaded_three": loaded["three"], "torch_dtype": torch.float32}
+    names |= {name: torch.zeros(16) for name in "tuv"} | {"j": jax.numpy.zeros(16)}
+    names |= {"frozen": numpy.zeros(16, "float32"), "nested": [[1, 2], [3, 4]]}
+    names["frozen"].flags.writeable = side == "upstream"  # which refuses a read-only one
+    names |= {"from_dlpack": ffi.from_dlpack, "to_numpy": numpy.from_dlpack, "caught": caught}
+    names["fail"] = functools.partial(names["test_raise_error"], "ValueError", "why")
+    table = {"a": 1, "b": 2}
+    names |= {"table": table, "mapping": ffi.Map(table), "shared": ffi.Dict(table)}
     arrays = [numpy.zeros(16, "float32") for _ in range(3)]
     names |= dict(zip("abcxyz", arrays + [ffi.from_dlpack(a) for a in arrays], strict=True))
     names |= {"Pair": bound.TestIntPair, "pair": bound.TestIntPair(1, 2)}
     names |= {"numbers": list(range(1000)), "array": ffi.Array(range(1000))}
-    return names | {"text": "eighteen bytes ...", "increment": lambda number: number + 1}
+    names |= {"text": "eighteen bytes ...", "pairs": ffi.Array([names["pair"]] * 2)}
+    make = ffi.get_global_func("ffi.MakeObjectFromPackedArgs")
+    names["holder"] = make(
+        "testing.TestDeepCopyEdges", "v_any", names["text"], "v_obj", names["pair"]
+    )
+    return names | {"items": ffi.List([]), "increment": lambda number: number + 1}
 
 
 def floor():
@@ -71,14 +164,15 @@ def floor():
 
 def serve(side):
     names, workloads = floor() if side == "floor" else (names_of(side), WORKLOADS)
-    timers = []
-    for workload in workloads:
-        result = eval(workload.statement, names)
-        assert eval(workload.check, names | {"result": result}), workload
-        timers.append(timeit.Timer(workload.statement, globals=names))
+    timers = {}
     for line in sys.stdin:
-        number, loops = map(int, line.split())
-        print(timers[number].timeit(loops) / loops * 1e9, flush=True)
+        number, is_baseline, loops = map(int, line.split())
+        if (number, is_baseline) not in timers:
+            workload = workloads[number]
+            statement = workload.against if is_baseline else workload.statement
+            assert eval(workload.check, names | {"result": eval(statement, names)}), workload
+            timers[number, is_baseline] = timeit.Timer(statement, globals=names)
+        print(timers[number, is_baseline].timeit(loops) / loops * 1e9, flush=True)
 
 
 if __name__ == "__main__":

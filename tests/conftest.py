@@ -4,6 +4,8 @@ from hypothesis import settings
 
 from tests.support import TRACER
 
+pytest_plugins = ["tests.kernels"]
+
 exec(TRACER, {})  # noqa: S102
 
 # A run started in the background ignores Ctrl-C, and its children would inherit that.

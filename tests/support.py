@@ -1,11 +1,13 @@
 """What the tests share: child processes, the command line, and compiled fixtures."""
 
 import fcntl
+import functools
 import hashlib
 import importlib.util
 import os
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import textwrap
 from pathlib import Path
@@ -63,13 +65,13 @@ def lib_options(*libraries):
     return [word for library in libraries for word in ("--lib", library)]
 
 
-def compile_library(source, *flags, name=None):
+def compile_library(source, *flags, name=None, linked=True):
     """Build a C or C++ fixture against TVM FFI. Equal inputs share one build, so do not edit it."""
     source = FIXTURES / source
     ffi = package_dir("tvm_ffi")
     compiler = ["cc"] if source.suffix == ".c" else ["c++", "-std=c++17"]
     command = [*compiler, "-shared", "-fPIC", "-pthread", f"-I{ffi / 'include'}", source]
-    command += [f"-L{ffi / 'lib'}", "-ltvm_ffi", *flags]
+    command += [f"-L{ffi / 'lib'}", *["-ltvm_ffi"] * linked, *flags]
     inputs = repr(command).encode() + source.read_bytes()
     inputs += (ffi / "include/tvm/ffi/c_api.h").read_bytes()
     folder = Path(tempfile.gettempdir(), f"stubgen-fixtures-{os.getuid()}")
@@ -84,7 +86,15 @@ def compile_library(source, *flags, name=None):
     return library
 
 
-def init_package(folder, name, *libraries, prefix=None):
+@functools.cache
+def import_producer():
+    """A Python extension that is a double of a framework whose tensors can lie on a GPU."""
+    path = compile_library("producer.c", f"-I{sysconfig.get_path('include')}", linked=False)
+    return importlib.util.module_from_spec(importlib.util.spec_from_file_location("producer", path))
+
+
+def init_package(folder, name, *libraries, prefix=None, tensors=None):
     """Run `init` for the package `name` in a project folder."""
     options = [*lib_options(*libraries), *(["--prefix", prefix] if prefix else [])]
+    options += ["--tensors", tensors] if tensors else []
     succeed(sys.executable, "-m", "stubgen", "init", name, *options, cwd=folder)

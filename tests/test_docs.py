@@ -10,12 +10,16 @@ from tests.support import ROOT, run_python, stubgen, succeed
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-def examples(page):
+def examples(page, language="python"):
     """Blocks fenced as `python` are programs; those fenced as `py` are excerpts."""
-    return re.findall(r"^```python\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+# The examples of the PyTorch page run with the tests in tests/frameworks.
+RUNNABLE = [page for page in PAGES if examples(page) and page.name != "pytorch.md"]
+
+
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
 def test_the_examples_of_a_page_run(page, tmp_path):
     (tmp_path / "page.py").write_text("\n".join(examples(page)))
     succeed(sys.executable, "page.py", cwd=tmp_path)

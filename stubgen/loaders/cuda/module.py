@@ -162,7 +162,7 @@ class Kernel(Resource):
         buffers = []
         for position, (value, parameter) in enumerate(zip(args, self._parameters, strict=True)):
             try:
-                if hasattr(value, "__dlpack__"):
+                if hasattr(value, "__dlpack__") or hasattr(value, "__dlpack_c_exchange_api__"):
                     value = self.context._borrow(value, stream)
                     borrowed.append(value)
                 buffers.append(ctypes.create_string_buffer(arguments.pack(value, parameter)))

@@ -10,6 +10,7 @@ import tomllib
 import pytest
 
 from stubgen.ffi import cdecl
+from stubgen.ffi.builtin import streams
 from stubgen.ffi.platform.elf import ElfFile
 from stubgen.loaders import cuda
 from stubgen.loaders.cuda import abi, driver
@@ -41,7 +42,10 @@ def test_only_the_prototypes_in_use_are_bound():
 
 def test_the_symbols_are_those_that_c_would_call(built_double):
     defined = {name for name in ElfFile(built_double.path).defined_symbols() if name[:2] == "cu"}
-    assert {prototype._symbol or name for name, prototype in PROTOTYPES.items()} == defined
+    ordering = {name for name in vars(streams._Driver) if name[:2] == "cu"}
+    assert {
+        prototype._symbol or name for name, prototype in PROTOTYPES.items()
+    } | ordering == defined
 
 
 def test_importing_opens_nothing(double):

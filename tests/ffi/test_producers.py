@@ -1,0 +1,212 @@
+"""Tensors of a framework: lending, streams, allocation and results. The framework is a double."""
+
+import gc
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from stubgen import ffi
+from tests.support import import_producer
+
+CUDA, ROCM = 2, 10
+
+
+@pytest.fixture
+def producer():
+    module = import_producer()
+    module.set_stream(0x70)
+    gc.collect()
+    alive = module.counts()["alive"]
+    yield module
+    gc.collect()
+    assert module.counts()["alive"] == alive
+
+
+def counted(producer, function, *args):
+    """How often a call has used each function of the producer's table."""
+    before = producer.counts()
+    function(*args)
+    return {
+        k: n - before[k] for k, n in producer.counts().items() if n != before[k] and k != "alive"
+    }
+
+
+class OnlyDLPack:
+    """A double of a device tensor whose producer has no C table."""
+
+    def __init__(self, producer, device_type=CUDA):
+        self.tensor, self.streams = ffi.from_dlpack(producer.Vector([1.0], device_type)), []
+
+    def __dlpack_device__(self):
+        return self.tensor.__dlpack_device__()
+
+    def __dlpack__(self, stream=None, max_version=None):
+        self.streams.append(stream)
+        return self.tensor.__dlpack__(stream=-1, max_version=max_version)
+
+
+def test_a_tensor_is_lent_where_the_signature_allows_it(kernels, producer):
+    vector = producer.Vector([1.0, 2.0])
+    assert counted(producer, kernels.scale, vector, 3.0) == {"loans": 1}
+    assert vector.tolist() == [3, 6]
+    assert counted(producer, kernels.stream_with, vector, [{"k": vector}]) == {"exports": 2}
+
+
+def test_methods_lend_and_set_the_stream_too(kernel_package, producer):
+    layer, vector = kernel_package("ffi").Layer(), producer.Vector([1.0], CUDA)
+    assert counted(producer, layer.forward, vector) == {"loans": 1, "allocations": 1}
+    assert layer.stream_of(vector) == 0x70
+
+
+@pytest.mark.parametrize("table", ["TABLE", "FUTURE_TABLE"])
+def test_a_table_may_be_an_address_or_lead_to_an_older_one(kernels, producer, table):
+    class Older(producer.Vector):
+        __dlpack_c_exchange_api__ = getattr(producer, table)
+
+    assert kernels.stream_of(Older([1.0], CUDA)) == 0x70
+
+
+def test_the_first_device_tensor_gives_the_stream(kernels, producer):
+    host, first, second = (producer.Vector([1.0], *where) for where in [(), (CUDA, 0), (CUDA, 1)])
+    assert [kernels.stream_of(vector) for vector in (host, first, second)] == [0, 0x70, 0x71]
+    assert kernels.stream_with(host, first) == kernels.stream_with(1, [{"k": first}]) == 0x70
+    assert kernels.stream_with(second, first) == ffi.get_raw_stream("cuda:0") == 0
+
+
+def test_the_former_stream_is_restored_after_errors_and_nested_calls(kernels, producer):
+    vector, seen = producer.Vector([1.0], CUDA), []
+
+    def inner(tensor):
+        producer.set_stream(0x80)
+        seen.extend(
+            [ffi.get_raw_stream("cuda"), kernels.stream_of(vector), ffi.get_raw_stream("cuda")]
+        )
+        raise KeyError
+
+    with ffi.use_raw_stream("cuda", 5):
+        with pytest.raises(KeyError):
+            kernels.lend(inner, vector)
+        with pytest.raises(TypeError):
+            kernels.scale(vector, "no number")
+        assert (seen, kernels.stream_with(0, 0)) == ([0x70, 0x80, 0x70], 5)
+    assert ffi.get_raw_stream(ffi.Device("cuda")) == 0
+
+
+def test_each_thread_has_its_own_stream(kernels, producer):
+    vector, inside = producer.Vector([1.0], CUDA), threading.Barrier(3)
+
+    def work(stream):
+        producer.set_stream(stream)
+        return kernels.lend(lambda _: (inside.wait(20), ffi.get_raw_stream("cuda"))[1], vector)
+
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(work, [10, 20, 30])) == [10, 20, 30]
+
+
+def test_stream_helpers_check_what_they_are_given():
+    context = ffi.use_raw_stream("cuda:1", type("Stream", (), {"cuda_stream": 2**63})())
+    with context, context:
+        assert (ffi.get_raw_stream("cuda:1"), ffi.get_raw_stream("cuda:0")) == (2**63, 0)
+    assert ffi.get_raw_stream("cuda:1") == 0
+    with pytest.raises(ValueError, match="handle is -1"):
+        ffi.use_raw_stream("cuda", -1)
+
+
+def test_a_producer_without_a_table_is_told_the_stream(kernels, producer):
+    plain, rocm, other = (
+        OnlyDLPack(producer),
+        OnlyDLPack(producer, ROCM),
+        producer.Vector([1.0], CUDA),
+    )
+    kernels.stream_of(plain), kernels.stream_of(rocm)
+    with ffi.use_raw_stream("cuda", 9):
+        assert kernels.stream_of(plain) == 9
+        ffi.from_dlpack(plain)
+    kernels.stream_with(other, plain)
+    assert (plain.streams, rocm.streams) == ([1, 9, 9, 0x70], [0])
+    kernels.stream_with([plain], other)  # which decides the stream only afterwards
+    assert plain.streams[-1] == 0x70
+
+
+def test_a_producer_may_state_its_stream_in_upstreams_way(kernels, producer):
+    class Stating(OnlyDLPack):
+        def __tvm_ffi_env_stream__(self):
+            return 33
+
+    assert kernels.stream_of(Stating(producer)) == 33
+
+
+def test_kernels_allocate_with_the_callers_framework(kernels, producer):
+    assert counted(producer, kernels.doubled, producer.Vector([1.0], CUDA))["allocations"] == 1
+    assert counted(producer, kernels.doubled, np.ones(2, "f")) == {}
+
+
+@pytest.mark.parametrize("shape", [(), (0,), (3,), (2, 5, 7)])
+def test_without_a_framework_they_get_aligned_host_memory(kernels, shape):
+    with ThreadPoolExecutor(1) as pool:  # any thread has the allocator
+        tensor = pool.submit(kernels.empty, shape, "int16", "cpu").result()
+    assert (tensor.shape, tensor.dtype, tensor.data_ptr() % 64) == (shape, "int16", 0)
+    np.from_dlpack(tensor)[...] = 7
+    assert tensor.is_contiguous() and (np.from_dlpack(tensor) == 7).all()
+
+
+@pytest.mark.parametrize(
+    ("shape", "device", "error", "words"),
+    [
+        ((2,), "cuda", RuntimeError, "pass a tensor of one"),
+        ((-2, -3), "cpu", ValueError, "negative"),
+        ((2**62, 4), "cpu", MemoryError, "cannot allocate"),
+    ],
+)
+def test_what_cannot_be_allocated_raises(kernels, shape, device, error, words):
+    with pytest.raises(error, match=words):
+        kernels.empty(shape, "float32", device)
+
+
+@pytest.fixture(params=["double", "numpy", "ffi"])
+def vector(request, producer):
+    array = np.array([1, 2], "f")
+    make = {
+        "double": lambda: producer.Vector([1.0, 2.0], CUDA),
+        "ffi": lambda: ffi.from_dlpack(array),
+    }
+    return make.get(request.param, lambda: array)
+
+
+def values(tensor):
+    return (np.from_dlpack(tensor) if isinstance(tensor, ffi.Tensor) else tensor).tolist()
+
+
+def test_results_are_the_kind_of_array_that_went_in(for_caller, vector):
+    x, seen = vector(), []
+    results = [for_caller.doubled(x), for_caller.visit(lambda y: seen.append(y) or y, x)]
+    groups = for_caller.double_all({"a": [x, np.ones(1, "f")]})
+    results += [*seen, groups["a"][0], groups["a"][:1][0], next(iter(dict(groups)["a"]))]
+    assert [(type(result), values(result)) for result in results] == [(type(x), [2, 4])] * 6
+    assert type(groups["a"][1]) is type(x)
+    assert for_caller.lend(lambda y: [type(y) is type(x), values(y)], x) == [True, [1, 2]]
+    assert type(for_caller.empty((2,), "float32", "cpu")) is ffi.Tensor
+
+
+def test_by_default_they_are_ours(kernels, vector):
+    x = vector()
+    results = kernels.doubled(x), kernels.double_all({"a": [x]})["a"][0]
+    assert {*map(type, results)} == {ffi.Tensor}
+    assert kernels.visit(lambda y: type(y) is ffi.Tensor, x)
+
+
+def test_a_result_is_no_copy_and_fields_stay_ours(kernel_package, producer):
+    layer = kernel_package("caller").Layer()
+    assert layer.forward(producer.Vector([1.0])).data_ptr() == layer.last.data_ptr()
+    assert layer.forward(np.ones(2, "f")).ctypes.data == layer.last.data_ptr()
+    assert type(layer.last) is ffi.Tensor
+
+
+def test_a_read_only_array_comes_back_read_only(testing):
+    testing.nop()
+    echo = ffi.get_global_func("testing.echo", tensors="caller")
+    assert not echo(np.frombuffer(bytes(8))).flags.writeable and echo(np.ones(1)).flags.writeable
+    with pytest.raises(ValueError, match='use "ffi" or "caller"'):
+        ffi.get_global_func("testing.echo", tensors="torch")

@@ -1,0 +1,42 @@
+"""Real JAX as the caller."""
+
+import jax
+import jax.numpy as jnp
+import pytest
+
+from stubgen import ffi
+from tests.support import run_python
+
+
+def test_results_and_callback_arguments_are_jax_arrays(for_caller):
+    x = jnp.arange(3.0)
+    results = [for_caller.doubled(x), for_caller.double_all({"x": [x]})["x"][0]]
+    results.append(for_caller.visit(lambda y: y if isinstance(y, jax.Array) else None, x))
+    assert [(isinstance(r, jax.Array), r.tolist()) for r in results] == [(True, [0, 2, 4])] * 3
+
+
+def test_a_result_is_no_copy(kernel_package):
+    layer = kernel_package("caller").Layer()
+    assert layer.forward(jnp.ones(4)).unsafe_buffer_pointer() == layer.last.data_ptr()
+
+
+def test_a_result_that_jax_would_cut_short_is_refused(for_caller):
+    with pytest.raises(BufferError, match="jax_enable_x64"):
+        for_caller.empty_like(jnp.ones(2), "int64")
+
+
+@pytest.mark.parametrize("dtype", [jnp.bfloat16, jnp.int8, jnp.bool_, jnp.dtype("float8_e4m3fn")])
+def test_dtypes_convert(for_caller, dtype):
+    assert for_caller.empty_like(jnp.ones(2), dtype).dtype == dtype
+    assert ffi.convert(dtype) == jnp.dtype(dtype).name
+
+
+def test_a_second_library_loads_without_jaxs_warning_about_forks():
+    code = """
+        import jax, warnings
+        from stubgen import ffi
+        jax.numpy.ones(2)
+        warnings.simplefilter("error")
+        ffi.load_library("tvm_ffi:tvm_ffi_testing"), ffi.load_library("tvm_tirx:tvm_runtime")
+        """
+    assert "fork" not in run_python(code).stderr

@@ -1,0 +1,168 @@
+"""Real PyTorch as the caller."""
+
+import gc
+import os
+import sys
+import warnings
+import weakref
+from pathlib import Path
+
+import pytest
+import torch
+
+from stubgen import ffi
+from tests.support import ROOT, TESTING_LIB, succeed
+from tests.test_docs import examples
+
+DTYPES = "bool uint8 int8 int16 int32 int64 uint32 float16 bfloat16 float32 float64 complex64"
+DTYPES += " float8_e4m3fn float8_e5m2 float8_e8m0fnu float4_e2m1fn_x2"
+
+
+@pytest.fixture(scope="module")
+def echo():
+    ffi.load_library(TESTING_LIB)
+    return ffi.get_global_func("testing.echo", tensors="caller")
+
+
+def test_tensors_that_require_grad_come_in(for_caller):
+    weight = torch.nn.Parameter(torch.arange(3.0))
+    with torch.no_grad():
+        for_caller.scale(weight, 2.0)
+    results = for_caller.doubled(weight), for_caller.double_all({"w": [weight * 1]})["w"][0]
+    assert [(type(r), r.tolist()) for r in results] == [(torch.Tensor, [0, 4, 8])] * 2
+    assert ffi.from_dlpack(weight).data_ptr() == weight.data_ptr()
+
+
+def test_views_keep_their_layout_and_memory(echo):
+    base = torch.arange(24.0).reshape(2, 3, 4)
+    for view in base.mT, base[1, ::2], base[0, 0, 1], base[:0], base[0, 0].expand(5, 4):
+        again = echo(view)
+        assert torch.equal(again, view) and again.data_ptr() == view.data_ptr()
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda: torch.ones(2, dtype=torch.complex64).conj(), "conjugate bit.*resolve_conj"),
+        (lambda: torch.ones(2, dtype=torch.complex64).conj().imag, "negative bit.*resolve_neg"),
+        (lambda: torch.ones(1, dtype=torch.complex64).conj().imag, "negative bit"),
+        (lambda: torch._efficientzerotensor(2), "no memory"),
+        (lambda: torch.ones(2).to_sparse(), "layout"),
+    ],
+)
+def test_a_tensor_whose_memory_is_not_its_values_is_refused(kernels, make, words):
+    for call in kernels.stream_of, lambda x: kernels.stream_with(0, [x]), ffi.from_dlpack:
+        with pytest.raises(BufferError, match=words):
+            call(make())
+
+
+def test_a_tensor_without_storage_raises(kernels):
+    with pytest.raises((BufferError, ValueError), match="meta"):
+        kernels.stream_of(torch.ones(2, device="meta"))
+
+
+def test_a_kernel_allocates_with_torch(for_caller):
+    with torch.profiler.profile(profile_memory=True) as profile:
+        result = for_caller.doubled(torch.ones(1000))
+    assert any(event.name.startswith("aten::empty") for event in profile.events())
+    assert result.sum() == 2000
+
+
+def test_nothing_is_kept(echo, for_caller):
+    tensor = torch.ones(2)
+    watcher = weakref.ref(tensor)
+    for _ in range(100):
+        echo([tensor])[0], for_caller.visit(lambda y: y, tensor)
+    del tensor
+    gc.collect()
+    assert watcher() is None
+
+
+@pytest.mark.parametrize("name", DTYPES.split())
+def test_dtypes_convert(for_caller, echo, name):
+    dtype = getattr(torch, name)
+    assert for_caller.empty_like(torch.ones(2), dtype).dtype == dtype
+    assert echo(dtype) == ffi.DataType(dtype) == ffi.from_dlpack(torch.empty(2, dtype=dtype)).dtype
+
+
+def test_devices_convert(echo):
+    devices = [echo(torch.device(name)) for name in ("cpu", "cuda:1", "xpu:2")]
+    assert list(map(str, devices)) == ["cpu:0", "cuda:1", "oneapi:2"]
+    for value in torch.device("meta"), torch.qint8:
+        with pytest.raises(ValueError, match="unknown"):
+            echo(value)
+
+
+def test_a_torch_stream_context_is_entered():
+    with ffi.use_torch_stream(torch.no_grad()):
+        assert not torch.is_grad_enabled()
+    assert torch.is_grad_enabled()
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+def test_a_kernel_sees_a_side_stream(kernels):
+    side, tensor = torch.cuda.Stream(), torch.ones(2, device="cuda")
+    with torch.cuda.stream(side):
+        assert kernels.stream_of(tensor) == side.cuda_stream
+    with ffi.use_torch_stream(torch.cuda.stream(side)):
+        assert kernels.stream_with(0, 0) == side.cuda_stream
+    assert kernels.stream_of(tensor) == 0
+
+
+def test_calls_inside_an_autograd_function(for_caller):
+    class Doubled(torch.autograd.Function):
+        forward = backward = staticmethod(lambda context, x: for_caller.doubled(x))
+
+    x = torch.ones(3, requires_grad=True)
+    Doubled.apply(x).sum().backward()
+    assert x.grad.tolist() == [2, 2, 2]
+
+
+@pytest.mark.parametrize("backend", ["eager", "aot_eager"])
+def test_calls_inside_torch_compile(for_caller, kernel_package, backend):
+    layer = kernel_package("caller").Layer()
+    torch.compiler.reset()
+
+    def model(x):
+        for_caller.scale(x, 2.0)
+        nested = for_caller.double_all({"x": [x + 1]})["x"][0]
+        fresh = kernel_package("caller").Layer()
+        called_back = for_caller.visit(lambda y: y + 1, x)
+        return layer.forward(nested) + layer.stream_of(x) + fresh.forward(x) + called_back
+
+    compiled = torch.compile(model, backend=backend)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # of graph breaks
+        for length in 2, 2, 3:
+            assert compiled(torch.ones(length)).tolist() == [21] * length
+
+
+def test_first_calls_inside_torch_compile(tmp_path):
+    succeed(
+        sys.executable,
+        "-m",
+        "stubgen",
+        "init",
+        "demo",
+        "--lib",
+        TESTING_LIB,
+        "--prefix",
+        "testing",
+        cwd=tmp_path,
+    )
+    code = """
+import demo, torch
+pair = demo.TestIntPair(1, 2)
+model = lambda x: x + demo.add_one(1) + pair.sum() + pair.a + demo.TestIntPair(3, 4).sum() + demo.echo([1])[0]
+for _ in range(2):
+    assert torch.compile(model, backend="eager")(torch.zeros(2)).tolist() == [14, 14]
+"""
+    succeed(sys.executable, "-c", code, cwd=tmp_path)
+
+
+def test_the_examples_of_the_pytorch_page_run(tmp_path):
+    page = ROOT / "docs/pytorch.md"
+    (source,), (commands,) = examples(page, "cpp"), examples(page, "sh")
+    (tmp_path / "cube.cc").write_text(source)
+    (tmp_path / "page.py").write_text("\n".join(examples(page)))
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    succeed("sh", "-ec", f"{commands}python page.py", cwd=tmp_path, env={"PATH": path})

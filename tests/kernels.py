@@ -1,0 +1,68 @@
+"""The library of fixtures/kernels.cc, by each of the ways in which a program can call it."""
+
+import functools
+import importlib
+import sys
+import types
+
+import pytest
+
+from stubgen import ffi
+from stubgen.loaders import DsoModule
+from tests.support import compile_library, init_package
+
+NAMES = [
+    "stream_of",
+    "stream_with",
+    "scale",
+    "empty",
+    "doubled",
+    "empty_like",
+    "double_all",
+    "visit",
+    "lend",
+]
+
+
+@pytest.fixture(scope="session")
+def kernel_package(tmp_path_factory):
+    """Gives the generated package for a value of the setting `tensors`."""
+    folder = tmp_path_factory.mktemp("kernels")
+    sys.path.insert(0, str(folder))
+
+    @functools.cache
+    def package(tensors):
+        name = f"kernels_for_{tensors}"
+        init_package(folder, name, compile_library("kernels.cc"), prefix="kernels", tensors=tensors)
+        importlib.invalidate_caches()
+        return importlib.import_module(name)
+
+    yield package
+    sys.path.remove(str(folder))
+
+
+@pytest.fixture(scope="session", params=["wrappers", "get_global_func", "DsoModule"])
+def route(request, kernel_package):
+    """Gives the kernels, as attributes, for a value of the setting `tensors`."""
+
+    def kernels(tensors):
+        if request.param == "wrappers":
+            return kernel_package(tensors)
+        if request.param == "DsoModule":
+            module = DsoModule(compile_library("kernels.cc", "-DEXPORTS_ONLY"), tensors=tensors)
+            return types.SimpleNamespace(**{name: module[name] for name in NAMES})
+        ffi.load_library(compile_library("kernels.cc"))
+        found = {name: ffi.get_global_func(f"kernels.{name}", tensors=tensors) for name in NAMES}
+        return types.SimpleNamespace(**found)
+
+    return kernels
+
+
+@pytest.fixture(scope="session")
+def kernels(route):
+    return route("ffi")
+
+
+@pytest.fixture(scope="session")
+def for_caller(route):
+    return route("caller")
