@@ -40,7 +40,7 @@ if TYPE_CHECKING:
         VisitInterrupt,
     )
     from .builtin.enums import Enum, IntEnum, StrEnum
-    from .builtin.hints import DataTypeLike, DeviceLike, ObjectLike, TensorLike, TensorT
+    from .builtin.hints import DataTypeLike, DeviceLike, IntLike, ObjectLike, TensorLike, TensorT
     from .builtin.mappings import Dict, Map
     from .builtin.sequences import Array, List, Shape
     from .builtin.streams import StreamContext, get_raw_stream, use_raw_stream, use_torch_stream
@@ -63,7 +63,8 @@ _HOMES = {
     **dict.fromkeys(("Dict", "Map"), "mappings"),
     **dict.fromkeys(("Enum", "IntEnum", "StrEnum"), "enums"),
     **dict.fromkeys(("Tensor", "from_dlpack"), "tensors"),
-    **dict.fromkeys(("DataTypeLike", "DeviceLike", "ObjectLike", "TensorLike", "TensorT"), "hints"),
+    **dict.fromkeys(("DataTypeLike", "DeviceLike", "IntLike", "ObjectLike"), "hints"),
+    **dict.fromkeys(("TensorLike", "TensorT"), "hints"),
     **dict.fromkeys(
         ("StreamContext", "get_raw_stream", "use_raw_stream", "use_torch_stream"), "streams"
     ),
@@ -92,6 +93,7 @@ __all__ = [
     "Field",
     "Function",
     "IntEnum",
+    "IntLike",
     "List",
     "Map",
     "Module",

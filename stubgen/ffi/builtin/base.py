@@ -7,6 +7,7 @@ from ..classes.lazy_modules import lazy_module
 from ..classes.objects import ObjectRef, structural_equal
 from ..classes.packages import Package
 from ..values.memory import AnyCell
+from .hints import IntLike
 from .mappings import Dict
 from .sequences import Array, List
 
@@ -15,6 +16,7 @@ __all__ = [
     "Array",
     "Dict",
     "Function",
+    "IntLike",
     "List",
     "ObjectHeader",
     "ObjectRef",

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 from ..classes.objects import ObjectRef
-from ..values.scalars import Device
+from ..values.scalars import DataType, Device
 
 
 class TensorLike(Protocol):
@@ -25,20 +25,44 @@ ObjectLike: TypeAlias = (
 """What converts to a native object."""
 
 
-class _FrameworkDataType(Protocol):
+# A method may only be overridden by one that takes at least as much. Type checkers let a protocol
+# with a base of unknown type pass for any class, so a subclass can still write `x: int` where the
+# generated method has `x: IntLike`. What the protocol accepts as an argument stays the same.
+if TYPE_CHECKING:
+    _Narrowable: Any
+else:
+
+    class _Narrowable(Protocol): ...
+
+
+class _Index(_Narrowable, Protocol):  # type: ignore[misc]
+    def __index__(self) -> int: ...
+
+
+IntLike: TypeAlias = int | _Index
+"""An `int`, or an integer of another class, such as ``numpy.int64``."""
+
+
+class _FrameworkDataType(_Narrowable, Protocol):  # type: ignore[misc]
     @property
     def itemsize(self) -> int: ...
 
 
-class _DLPackDataType(Protocol):
+class _ScalarType(_Narrowable, Protocol):  # type: ignore[misc]
+    """A class such as ``numpy.float32`` itself, whose methods take the scalar as an argument."""
+
+    def tobytes(self, scalar: Any, /) -> bytes: ...
+
+
+class _DLPackDataType(_Narrowable, Protocol):  # type: ignore[misc]
     def __dlpack_data_type__(self) -> tuple[int, int, int]: ...
 
 
-DataTypeLike: TypeAlias = str | _FrameworkDataType | _DLPackDataType | type[_FrameworkDataType]
+DataTypeLike: TypeAlias = DataType | str | _FrameworkDataType | _ScalarType | _DLPackDataType
 """A `DataType`, its name, a dtype of NumPy or torch, or a NumPy scalar type."""
 
 
-class _FrameworkDevice(Protocol):
+class _FrameworkDevice(_Narrowable, Protocol):  # type: ignore[misc]
     @property
     def type(self) -> str: ...
     @property

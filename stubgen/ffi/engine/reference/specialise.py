@@ -42,6 +42,8 @@ def call_body(
     # The annotations say what to expect. Any other value still takes the general way.
     guards, values, layout = ["True"], [], ""
     for name, annotation in typed:
+        if annotation.endswith(".IntLike"):  # whatever the file calls the run time
+            annotation = "int"
         if annotation in _SCALARS:
             tag, codes = _SCALARS[annotation]
             guards.append(f"type__({name}) is {annotation}__")
