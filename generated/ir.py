@@ -16,11 +16,11 @@ from . import _package
 if TYPE_CHECKING:
     from . import runtime
 
-    ExprLike: TypeAlias = "Expr | float | str"
+    ExprLike: TypeAlias = "Expr | ffi.IntLike | float | str"
     SeqStmtLike: TypeAlias = "SeqStmt | Stmt | Sequence[Stmt]"
 else:
     runtime = ffi.lazy_module(".runtime", __package__)
-    ExprLike = ForwardRef("Expr | float | str", module=__name__)
+    ExprLike = ForwardRef("Expr | ffi.IntLike | float | str", module=__name__)
     SeqStmtLike = ForwardRef("SeqStmt | Stmt | Sequence[Stmt]", module=__name__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
@@ -249,7 +249,7 @@ class DataTypeImm(Constant):
     value: Final[ffi.DataType] = _type_.field("value")
 
     @_type_.constructor("function")
-    def __init__(self, value: ffi.DataType | str, loc: Location) -> None:
+    def __init__(self, value: ffi.DataTypeLike, loc: Location) -> None:
         """A constant that names a dtype."""
 
 
@@ -275,7 +275,7 @@ class FloatImm(Constant):
     value: Final[float] = _type_.field("value")
 
     @_type_.constructor("function")
-    def __init__(self, dtype: ffi.DataType | str, value: float, loc: Location) -> None:
+    def __init__(self, dtype: ffi.DataTypeLike, value: float, loc: Location) -> None:
         """A floating-point constant."""
 
 
@@ -327,7 +327,7 @@ class IntImm(Constant):
     value: Final[int] = _type_.field("value")
 
     @_type_.constructor("function")
-    def __init__(self, dtype: ffi.DataType | str, value: int, loc: Location) -> None:
+    def __init__(self, dtype: ffi.DataTypeLike, value: ffi.IntLike, loc: Location) -> None:
         """An integer constant. The value has to fit the dtype."""
 
 
@@ -422,7 +422,7 @@ class Op(Expr):
     @_type_.constructor("automatic")
     def __init__(
         self,
-        index: int,
+        index: ffi.IntLike,
         name: str,
         doc: str,
         args_info: Sequence[ArgumentInfo],
@@ -672,7 +672,7 @@ class TupleGetItem(Expr):
     index: Final[int] = _type_.field("index")
 
     @_type_.constructor("function")
-    def __init__(self, tuple_value: ExprLike, index: int, loc: Location) -> None:
+    def __init__(self, tuple_value: ExprLike, index: ffi.IntLike, loc: Location) -> None:
         """One member of a tuple."""
 
 
@@ -825,10 +825,10 @@ class SourceLoc(Location):
     def __init__(
         self,
         source_name: SourceName,
-        start_line: int,
-        start_column: int,
-        end_line: int,
-        end_column: int,
+        start_line: ffi.IntLike,
+        start_column: ffi.IntLike,
+        end_line: ffi.IntLike,
+        end_column: ffi.IntLike,
     ) -> None:
         """A stretch of a source file."""
 
@@ -1095,7 +1095,7 @@ class For(Stmt):
         begin: ExprLike,
         end: ExprLike,
         step: ExprLike,
-        kind: int,
+        kind: ffi.IntLike,
         body: SeqStmtLike,
         annotations: Mapping[str, Any] | None,
         loc: Location,
@@ -1445,7 +1445,7 @@ class PrimType(Type):
     dtype: Final[ffi.DataType] = _type_.field("dtype")
 
     @_type_.constructor("function")
-    def __init__(self, dtype: ffi.DataType | str) -> None:
+    def __init__(self, dtype: ffi.DataTypeLike) -> None:
         """The type of a scalar, or of a vector of scalars."""
 
 

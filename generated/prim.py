@@ -17,10 +17,10 @@ from .ir import Expr
 if TYPE_CHECKING:
     from . import ir
 
-    ExprLike: TypeAlias = "ir.Expr | float | str"
+    ExprLike: TypeAlias = "ir.Expr | ffi.IntLike | float | str"
 else:
     ir = ffi.lazy_module(".ir", __package__)
-    ExprLike = ForwardRef("ir.Expr | float | str", module=__name__)
+    ExprLike = ForwardRef("ir.Expr | ffi.IntLike | float | str", module=__name__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -234,7 +234,7 @@ class Cast(Expr):
 
     @_type_.constructor("function")
     def __init__(
-        self, prim_type: ir.PrimType | ffi.DataType | str, expr: ExprLike, location: ir.Location, /
+        self, prim_type: ir.PrimType | ffi.DataTypeLike, expr: ExprLike, location: ir.Location, /
     ) -> None: ...
 
 
@@ -967,7 +967,7 @@ def _OpTruncMod(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> i
 
 @_tvm_tirx_compiler.function("prim._cast")
 def _cast(
-    expr: ExprLike, prim_type: ir.PrimType | ffi.DataType | str, location: ir.Location, /
+    expr: ExprLike, prim_type: ir.PrimType | ffi.DataTypeLike, location: ir.Location, /
 ) -> ir.Expr:
     ffi.native()
 
@@ -1018,7 +1018,7 @@ def floor(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
 
 
 @_tvm_tirx_compiler.function("prim.infinity")
-def infinity(prim_type: ir.PrimType | ffi.DataType | str, location: ir.Location, /) -> ir.Expr:
+def infinity(prim_type: ir.PrimType | ffi.DataTypeLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
@@ -1048,12 +1048,12 @@ def likely(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
 
 
 @_tvm_tirx_compiler.function("prim.max_value")
-def max_value(prim_type: ir.PrimType | ffi.DataType | str, location: ir.Location, /) -> ir.Expr:
+def max_value(prim_type: ir.PrimType | ffi.DataTypeLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.min_value")
-def min_value(prim_type: ir.PrimType | ffi.DataType | str, location: ir.Location, /) -> ir.Expr:
+def min_value(prim_type: ir.PrimType | ffi.DataTypeLike, location: ir.Location, /) -> ir.Expr:
     ffi.native()
 
 

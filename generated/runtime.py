@@ -228,11 +228,11 @@ class FunctionInfo(ffi.ObjectRef):
     def __init__(
         self,
         name: str,
-        arg_types: Sequence[ffi.DataType | str],
+        arg_types: Sequence[ffi.DataTypeLike],
         launch_param_tags: Sequence[str],
-        arg_extra_tags: Sequence[int],
+        arg_extra_tags: Sequence[ffi.IntLike],
         cuda_launch_fields: Sequence[str] = ffi.DEFAULT,
-        cuda_kernel_attrs: Mapping[str, int] = ffi.DEFAULT,
+        cuda_kernel_attrs: Mapping[str, ffi.IntLike] = ffi.DEFAULT,
     ) -> None: ...
 
 
@@ -264,28 +264,30 @@ def CSourceModuleCreate(
 
 
 @_tvm_runtime.function("runtime.DeviceSetStream")
-def DeviceSetStream(device: ffi.Device | str, stream: int) -> None:
+def DeviceSetStream(device: ffi.DeviceLike, stream: ffi.IntLike) -> None:
     """Make a stream the device's current one."""
 
 
 @_tvm_runtime.function("runtime.DeviceStreamCreate")
-def DeviceStreamCreate(device: ffi.Device | str) -> int:
+def DeviceStreamCreate(device: ffi.DeviceLike) -> int:
     """Create a stream on the device and return its handle."""
     ffi.native()
 
 
 @_tvm_runtime.function("runtime.DeviceStreamFree")
-def DeviceStreamFree(device: ffi.Device | str, stream: int) -> None:
+def DeviceStreamFree(device: ffi.DeviceLike, stream: ffi.IntLike) -> None:
     """Release a stream that was created on the device."""
 
 
 @_tvm_runtime.function("runtime.DeviceStreamSync")
-def DeviceStreamSync(device: ffi.Device | str, stream: int) -> None:
+def DeviceStreamSync(device: ffi.DeviceLike, stream: ffi.IntLike) -> None:
     """Wait until the work queued on a stream is done."""
 
 
 @_tvm_runtime.function("runtime.DeviceStreamSyncFromTo")
-def DeviceStreamSyncFromTo(device: ffi.Device | str, source: int, destination: int) -> None:
+def DeviceStreamSyncFromTo(
+    device: ffi.DeviceLike, source: ffi.IntLike, destination: ffi.IntLike
+) -> None:
     """Make one stream wait for the work queued on another."""
 
 
@@ -302,7 +304,7 @@ def GetCudaFreeMemory() -> str:
 
 
 @_tvm_runtime.function("runtime.GetDeviceAttr")
-def GetDeviceAttr(device_type: int, device_id: int, name: str) -> Any:
+def GetDeviceAttr(device_type: ffi.IntLike, device_id: ffi.IntLike, name: str) -> Any:
     """A device's attribute, or None if it does not report it."""
     ffi.native()
 
@@ -370,9 +372,9 @@ def SourceModuleCreate(code: str, fmt: str) -> ffi.Module:
 
 @_tvm_runtime.function("runtime.TensorAllocWithScope")
 def TensorAllocWithScope(
-    shape: Sequence[int],
-    dtype: ffi.DataType | str,
-    device: ffi.Device | str,
+    shape: Sequence[ffi.IntLike],
+    dtype: ffi.DataTypeLike,
+    device: ffi.DeviceLike,
     mem_scope: MemoryScope | str | None,
 ) -> ffi.Tensor:
     """Allocate an uninitialised tensor. The shape is not checked."""
@@ -380,7 +382,9 @@ def TensorAllocWithScope(
 
 
 @_tvm_runtime.function("runtime.TensorCopyFromBytes")
-def TensorCopyFromBytes(tensor: ffi.TensorLike, data: ctypes.c_void_p | None, nbytes: int) -> None:
+def TensorCopyFromBytes(
+    tensor: ffi.TensorLike, data: ctypes.c_void_p | None, nbytes: ffi.IntLike
+) -> None:
     """Fill a tensor from host memory of the same size."""
 
 
@@ -390,16 +394,18 @@ def TensorCopyFromTo(source: ffi.TensorLike, destination: ffi.TensorLike) -> Non
 
 
 @_tvm_runtime.function("runtime.TensorCopyToBytes")
-def TensorCopyToBytes(tensor: ffi.TensorLike, data: ctypes.c_void_p | None, nbytes: int) -> None:
+def TensorCopyToBytes(
+    tensor: ffi.TensorLike, data: ctypes.c_void_p | None, nbytes: ffi.IntLike
+) -> None:
     """Copy a tensor into host memory of the same size."""
 
 
 @_tvm_runtime.function("runtime.TensorCreateView")
 def TensorCreateView(
     source: ffi.TensorLike,
-    shape: Sequence[int],
-    dtype: ffi.DataType | str,
-    relative_byte_offset: int,
+    shape: Sequence[ffi.IntLike],
+    dtype: ffi.DataTypeLike,
+    relative_byte_offset: ffi.IntLike,
 ) -> ffi.Tensor:
     """A tensor over the storage of another, with a new shape and dtype."""
     ffi.native()

@@ -17,10 +17,10 @@ from .ir import Expr
 if TYPE_CHECKING:
     from . import ir
 
-    ExprLike: TypeAlias = "ir.Expr | float | str"
+    ExprLike: TypeAlias = "ir.Expr | ffi.IntLike | float | str"
 else:
     ir = ffi.lazy_module(".ir", __package__)
-    ExprLike = ForwardRef("ir.Expr | float | str", module=__name__)
+    ExprLike = ForwardRef("ir.Expr | ffi.IntLike | float | str", module=__name__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -113,7 +113,7 @@ class ConstIntBound(ffi.ObjectRef):
     max_value: Final[int] = _type_.field("max_value")
 
     @_type_.constructor("function")
-    def __init__(self, arg0: int, arg1: int, /) -> None: ...
+    def __init__(self, arg0: ffi.IntLike, arg1: ffi.IntLike, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -223,7 +223,9 @@ class ConstraintContext(ffi.ObjectRef):
     Obj: ClassVar[Any] = ConstraintContextObj
 
     @_type_.constructor("function")
-    def __init__(self, constraint_context: ConstraintContext | None, arg: int, /) -> None: ...
+    def __init__(
+        self, constraint_context: ConstraintContext | None, arg: ffi.IntLike, /
+    ) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -421,7 +423,7 @@ class ModularSet(ffi.ObjectRef):
     base: Final[int] = _type_.field("base")
 
     @_type_.constructor("function")
-    def __init__(self, arg0: int, arg1: int, /) -> None: ...
+    def __init__(self, arg0: ffi.IntLike, arg1: ffi.IntLike, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -463,12 +465,12 @@ class RewriteSimplifierStats(ffi.ObjectRef):
     @_type_.constructor("automatic")
     def __init__(
         self,
-        nodes_visited: int,
-        constraints_entered: int,
-        rewrites_attempted: int,
-        rewrites_performed: int,
-        max_recursive_depth: int,
-        num_recursive_rewrites: int,
+        nodes_visited: ffi.IntLike,
+        constraints_entered: ffi.IntLike,
+        rewrites_attempted: ffi.IntLike,
+        rewrites_performed: ffi.IntLike,
+        max_recursive_depth: ffi.IntLike,
+        num_recursive_rewrites: ffi.IntLike,
     ) -> None: ...
 
 
@@ -477,7 +479,7 @@ class RewriteSimplifierStats(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): global/sym
 @_tvm_tirx_compiler.function("sym.AnalyzerCanProve")
-def AnalyzerCanProve(analyzer: Analyzer, expr: ExprLike, arg: int, /) -> bool:
+def AnalyzerCanProve(analyzer: Analyzer, expr: ExprLike, arg: ffi.IntLike, /) -> bool:
     ffi.native()
 
 
@@ -558,19 +560,19 @@ def AnalyzerRewriteSimplify(analyzer: Analyzer, expr: ExprLike, /) -> ir.Expr:
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerSetMaximumRewriteSteps")
-def AnalyzerSetMaximumRewriteSteps(analyzer: Analyzer, arg: int, /) -> None: ...
+def AnalyzerSetMaximumRewriteSteps(analyzer: Analyzer, arg: ffi.IntLike, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerSetZ3RLimit")
-def AnalyzerSetZ3RLimit(analyzer: Analyzer, arg: int, /) -> None: ...
+def AnalyzerSetZ3RLimit(analyzer: Analyzer, arg: ffi.IntLike, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerSetZ3TimeoutMs")
-def AnalyzerSetZ3TimeoutMs(analyzer: Analyzer, arg: int, /) -> None: ...
+def AnalyzerSetZ3TimeoutMs(analyzer: Analyzer, arg: ffi.IntLike, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerSimplify")
-def AnalyzerSimplify(analyzer: Analyzer, expr: ExprLike, arg: int, /) -> ir.Expr:
+def AnalyzerSimplify(analyzer: Analyzer, expr: ExprLike, arg: ffi.IntLike, /) -> ir.Expr:
     ffi.native()
 
 
@@ -592,7 +594,9 @@ def ConstraintContextAppend(
 
 
 @_tvm_tirx_compiler.function("sym.ConstraintContextGetLocal")
-def ConstraintContextGetLocal(constraint_context: ConstraintContext, arg: int, /) -> Constraint:
+def ConstraintContextGetLocal(
+    constraint_context: ConstraintContext, arg: ffi.IntLike, /
+) -> Constraint:
     ffi.native()
 
 
@@ -629,7 +633,7 @@ def DetectIterMap(
     arg0: Sequence[ExprLike],
     arg1: Mapping[ir.Var, ir.Range],
     expr: ExprLike,
-    arg3: int,
+    arg3: ffi.IntLike,
     analyzer: Analyzer | None,
     arg5: bool,
     /,
@@ -702,7 +706,7 @@ def IterMapSimplify(
     arg0: Sequence[ExprLike],
     arg1: Mapping[ir.Var, ir.Range],
     expr: ExprLike,
-    arg3: int,
+    arg3: ffi.IntLike,
     analyzer: Analyzer | None,
     arg5: bool,
     /,
@@ -738,7 +742,7 @@ def SubspaceDivide(
     arg1: Mapping[ir.Var, ir.Range],
     arg2: Sequence[ir.Var],
     expr: ExprLike,
-    arg4: int,
+    arg4: ffi.IntLike,
     analyzer: Analyzer | None,
     arg6: bool,
     /,

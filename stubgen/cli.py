@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from stubgen.config import Dump
+from stubgen.config import TENSOR_KINDS, Dump
 from stubgen.problems import Problem, StubgenError
 
 DONE, STALE, FAILED = 0, 1, 2
@@ -78,7 +78,12 @@ def _run(options: argparse.Namespace) -> int:
         from stubgen.commands import init
 
         init.run(
-            options.directory, options.libs, options.prefix, options.sources, options.include_dirs
+            options.directory,
+            options.libs,
+            options.prefix,
+            options.sources,
+            options.include_dirs,
+            options.tensors,
         )
     elif options.command == "list":
         from stubgen.commands import listing
@@ -167,6 +172,8 @@ def _parser() -> argparse.ArgumentParser:
     init.add_argument("--lib", required=True, **_many("libs", "LIB", _LIB_HELP))
     init.add_argument("--prefix", metavar="P", help="bind only P.*, with P stripped from the names")
     _add_sources(init)
+    text = "what tensors come back as: ffi.Tensor (the default), or the caller's kind of array"
+    init.add_argument("--tensors", choices=TENSOR_KINDS, help=text)
 
     listing = command(
         "list", "show each key as bound or not, mirrored or opaque, and why", "", "'ir.*'"

@@ -19,6 +19,7 @@ from stubgen.schema.forms.source import Shape, Source
 from stubgen.schema.forms.values import read_names
 
 MAX_BYTES = 1 << 20
+TENSOR_KINDS = ("ffi", "caller")
 _IN_PACKAGE = re.compile(r"[A-Za-z_][\w.]*:")
 
 
@@ -28,6 +29,15 @@ class PackageSettings(NamedTuple):
     schemas: tuple[str, ...] | None = None
     prefix: str | None = None
     runtime: Path | None = None  # the package or module that stands for `stubgen.ffi`
+    tensors: str | None = None  # one of `TENSOR_KINDS`, by default the first
+
+    @property
+    def follows_caller(self) -> bool:
+        """Whether tensors come back from a call as the kind of array that went in."""
+        return self.tensors == "caller"
+
+
+NO_SETTINGS = PackageSettings()
 
 
 class Dump(NamedTuple):
@@ -47,7 +57,7 @@ class Dump(NamedTuple):
 
 # What each table may hold. A list holds strings, and one string may stand for a list.
 _SETTINGS = {"paths": list, "schemas": str, "checksum": bool, "packages": dict, "dumps": dict}
-_PACKAGE_SETTINGS = {"schemas": list, "prefix": str, "runtime": str}
+_PACKAGE_SETTINGS = {"schemas": list, "prefix": str, "runtime": str, "tensors": str}
 _DUMP_SETTINGS = {field.replace("_", "-"): list for field in Dump._fields} | {"docs": bool}
 
 
@@ -93,6 +103,10 @@ def load_config(start: Path = Path()) -> Config:
             if cause := _why_unreachable(values["runtime"], folder):
                 remedy = "name a package folder or a .py file in the same top-level package"
                 source.report(("tool", "stubgen", "packages", name, "runtime"), cause, remedy)
+        if values.get("tensors", "ffi") not in TENSOR_KINDS:
+            cause = f"{values['tensors']!r} is no setting for tensors"
+            remedy = 'use "caller" to get the kind of array that went in, or "ffi" for ffi.Tensor'
+            source.report(("tool", "stubgen", "packages", name, "tensors"), cause, remedy)
         packages[folder] = PackageSettings(**values)
     for name, table in settings.get("dumps", {}).items():
         dump = Dump(**_settings(source, table, _DUMP_SETTINGS, "dumps", name))
@@ -135,7 +149,11 @@ def record(
     if not config.present and packages:
         tables[()] = {"paths": [*map(relative, packages)]}
     for folder, package in packages.items():
-        recorded = {"schemas": package.schemas, "prefix": package.prefix}
+        recorded = {
+            "schemas": package.schemas,
+            "prefix": package.prefix,
+            "tensors": package.tensors,
+        }
         tables["packages", relative(folder)] = recorded
     for output, dump in dumps.items():
         values = zip(_DUMP_SETTINGS, _with_paths(dump, relative), Dump(), strict=True)

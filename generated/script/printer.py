@@ -348,7 +348,7 @@ class OperationDoc(ExprDoc):
     operands: Final[ffi.Array[ExprDoc]] = _type_.field("operands")
 
     @_type_.constructor("function")
-    def __init__(self, arg0: int, arg1: Sequence[ExprDoc], /) -> None: ...
+    def __init__(self, arg0: ffi.IntLike, arg1: Sequence[ExprDoc], /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -901,7 +901,7 @@ def LiteralDocFloat(arg0: float, arg1: ffi.AccessPath | None, /) -> LiteralDoc:
 
 
 @_tvm_tirx_compiler.function("script.printer.LiteralDocInt")
-def LiteralDocInt(arg0: int, arg1: ffi.AccessPath | None, /) -> LiteralDoc:
+def LiteralDocInt(arg0: ffi.IntLike, arg1: ffi.AccessPath | None, /) -> LiteralDoc:
     ffi.native()
 
 

@@ -68,7 +68,7 @@ class TargetKind(ffi.ObjectRef):
 
     @_type_.constructor("automatic")
     def __init__(
-        self, name: str, default_device_type: int, default_keys: Sequence[str]
+        self, name: str, default_device_type: ffi.IntLike, default_keys: Sequence[str]
     ) -> None: ...
 
 

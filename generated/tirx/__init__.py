@@ -31,7 +31,7 @@ if TYPE_CHECKING:
         transform as _transform,
     )
 
-    ExprLike: TypeAlias = "_ir.Expr | float | str"
+    ExprLike: TypeAlias = "_ir.Expr | ffi.IntLike | float | str"
     SeqStmtLike: TypeAlias = "_ir.SeqStmt | _ir.Stmt | Sequence[_ir.Stmt]"
 else:
     __getattr__ = ffi.submodules(
@@ -42,7 +42,7 @@ else:
     _sym = ffi.lazy_module("..sym", __package__)
     _target = ffi.lazy_module("..target", __package__)
     _transform = ffi.lazy_module("..transform", __package__)
-    ExprLike = ForwardRef("_ir.Expr | float | str", module=__name__)
+    ExprLike = ForwardRef("_ir.Expr | ffi.IntLike | float | str", module=__name__)
     SeqStmtLike = ForwardRef("_ir.SeqStmt | _ir.Stmt | Sequence[_ir.Stmt]", module=__name__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
@@ -94,7 +94,12 @@ class CallFFIKernelAttr(Attrs):
 
     @_type_.constructor("function")
     def __init__(
-        self, arg0: Sequence[str], arg1: Sequence[str], arg2: int, arg3: Mapping[str, int], /
+        self,
+        arg0: Sequence[str],
+        arg1: Sequence[str],
+        arg2: ffi.IntLike,
+        arg3: Mapping[str, ffi.IntLike],
+        /,
     ) -> None: ...
 
 
@@ -329,7 +334,13 @@ class ComposeLayout(Layout):
 
     @_type_.constructor("function")
     def __init__(
-        self, arg0: int, arg1: int, arg2: int, tile_layout: TileLayout, arg4: bool, /
+        self,
+        arg0: ffi.IntLike,
+        arg1: ffi.IntLike,
+        arg2: ffi.IntLike,
+        tile_layout: TileLayout,
+        arg4: bool,
+        /,
     ) -> None: ...
 
 
@@ -457,9 +468,9 @@ class TensorType(Type):
     def __init__(
         self,
         arg0: Sequence[ExprLike],
-        prim_type: _ir.PrimType | ffi.DataType | str,
+        prim_type: _ir.PrimType | ffi.DataTypeLike,
         memory_scope: _runtime.MemoryScope | str,
-        arg3: int,
+        arg3: ffi.IntLike,
         layout: Layout | None,
         location: _ir.Location,
         /,

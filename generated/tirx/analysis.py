@@ -14,11 +14,11 @@ from .. import _package
 if TYPE_CHECKING:
     from .. import ir, tirx
 
-    ExprLike: TypeAlias = "ir.Expr | float | str"
+    ExprLike: TypeAlias = "ir.Expr | ffi.IntLike | float | str"
 else:
     ir = ffi.lazy_module("..ir", __package__)
     tirx = ffi.lazy_module(".", __package__)
-    ExprLike = ForwardRef("ir.Expr | float | str", module=__name__)
+    ExprLike = ForwardRef("ir.Expr | ffi.IntLike | float | str", module=__name__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on

@@ -93,12 +93,12 @@ class TrnAttrs(Attrs):
     def __init__(
         self,
         scope: tirx.ThreadScope | str,
-        max_inst_size: int | None = None,
+        max_inst_size: ffi.IntLike | None = None,
         opcode: str = "",
         reduce_op: str = "sum",
         op0: str = "",
         op1: str = "",
-        axes: Sequence[int] = ffi.DEFAULT,
+        axes: Sequence[ffi.IntLike] = ffi.DEFAULT,
         negate: bool = False,
         reverse1: bool = False,
     ) -> None: ...

@@ -50,7 +50,7 @@ class RemoveNoOpConfig(ffi.ObjectRef):
 
     @_type_.constructor("automatic")
     def __init__(
-        self, max_simplification_steps: int = 0, ignore_profiler_call: bool = False
+        self, max_simplification_steps: ffi.IntLike = 0, ignore_profiler_call: bool = False
     ) -> None: ...
 
 
@@ -95,11 +95,11 @@ class UnrollLoopConfig(ffi.ObjectRef):
     @_type_.constructor("automatic")
     def __init__(
         self,
-        auto_max_step: int = 0,
-        auto_max_depth: int = 8,
-        auto_max_extent: int = 0,
-        explicit_unroll: int = True,
-        unroll_local_access: int = False,
+        auto_max_step: ffi.IntLike = 0,
+        auto_max_depth: ffi.IntLike = 8,
+        auto_max_extent: ffi.IntLike = 0,
+        explicit_unroll: ffi.IntLike = True,
+        unroll_local_access: ffi.IntLike = False,
     ) -> None: ...
 
 
@@ -207,7 +207,7 @@ def MakePackedAPI() -> transform.Pass:
 
 
 @_tvm_tirx_compiler.function("tirx.transform.NarrowDataType")
-def NarrowDataType(arg: int, /) -> transform.Pass:
+def NarrowDataType(arg: ffi.IntLike, /) -> transform.Pass:
     ffi.native()
 
 

@@ -79,7 +79,7 @@ class Sequential(Pass):
     passes: Final[ffi.Array[Pass]] = _type_.field("passes")
 
     @_type_.constructor("function")
-    def __init__(self, arg0: Sequence[Pass], arg1: int, arg2: str, /) -> None: ...
+    def __init__(self, arg0: Sequence[Pass], arg1: ffi.IntLike, arg2: str, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -112,7 +112,7 @@ class PassContext(ffi.ObjectRef):
     @_type_.constructor("function")
     def __init__(
         self,
-        arg0: int,
+        arg0: ffi.IntLike,
         arg1: Sequence[str],
         arg2: Sequence[str],
         arg3: Sequence[PassInstrument],
@@ -143,7 +143,7 @@ class PassInfo(ffi.ObjectRef):
     name: Final[str] = _type_.field("name")
 
     @_type_.constructor("function")
-    def __init__(self, arg0: int, arg1: str, /) -> None: ...
+    def __init__(self, arg0: ffi.IntLike, arg1: str, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)

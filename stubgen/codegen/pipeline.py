@@ -3,29 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from stubgen.blocks.document import Document
 from stubgen.codegen import compare, imports, placement, templates, types
 from stubgen.codegen.inventory import Inventory
 from stubgen.codegen.names import Names
+from stubgen.config import NO_SETTINGS, PackageSettings
 from stubgen.problems import Problem, raise_any
 from stubgen.schema.catalog import Catalog
 
 
 def find_revisions(
-    catalog: Catalog, documents: Sequence[Document], checksums: bool, runtime: Path | None = None
+    catalog: Catalog,
+    documents: Sequence[Document],
+    checksums: bool,
+    settings: PackageSettings = NO_SETTINGS,
 ) -> list[compare.Revision]:
     """Generate one package, or one lone file, and return the files that are out of date.
 
-    ``runtime`` is the package or module that stands for ``stubgen.ffi``, if that is not the one.
     Only a command that writes or shows the new text needs the last pass, `formatting.changes_for`.
     """
     if not documents:
         return []
     names = settle_names(catalog, documents)
-    views = types.describe_blocks(names)
-    views = imports.resolve_references(names, views, runtime)
+    views = types.describe_blocks(names, settings.follows_caller)
+    views = imports.resolve_references(names, views, settings)
     texts = [[*map(templates.fill, of_file)] for of_file in views]
     placed = [file.document for file in names.files]
     return compare.find_stale_blocks(documents, placed, texts, checksums)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from stubgen.blocks.document import Document
 from stubgen.blocks.reading import BrokenMarkers, UpstreamOutput, read_document
 from stubgen.blocks.walking import python_files
-from stubgen.config import Config, PackageSettings, load_config, project_folder
+from stubgen.config import NO_SETTINGS, Config, PackageSettings, load_config, project_folder
 from stubgen.problems import Problem, StubgenError, did_you_mean, gathering
 from stubgen.schema.catalog import schema_files
 
@@ -31,7 +31,7 @@ class Target(NamedTuple):
     schemas: SchemaSet
     documents: tuple[Document, ...]
     selected: frozenset[Path]
-    runtime: Path | None
+    settings: PackageSettings
 
 
 class Discovery:
@@ -62,11 +62,9 @@ class Discovery:
             if _package_root(file, config) == root and (document := self._document(file)):
                 documents[document.path] = document
         tables = (config.packages[p] for p in (root, *root.parents) if p in config.packages)
-        package = next(tables, PackageSettings())
+        package = next(tables, NO_SETTINGS)
         schemas = self._schema_set(config, package)
-        return Target(
-            root, config, schemas, (*documents.values(),), frozenset(selected), package.runtime
-        )
+        return Target(root, config, schemas, (*documents.values(),), frozenset(selected), package)
 
     def _schema_set(self, config: Config, package: PackageSettings) -> SchemaSet:
         """A folder other than the configured one is read whole if it lacks a package's schemas."""

@@ -29,6 +29,7 @@ def run(
     prefix: str | None,
     sources: Sequence[str],
     include_dirs: Sequence[str],
+    tensors: str | None = None,
 ) -> None:
     """Make the package, or extend it. A second run may leave out what the first one recorded."""
     directory = directory.resolve()
@@ -45,7 +46,8 @@ def run(
         include_dirs=tuple(include_dirs) or recorded.include_dirs,
     )
     names = tuple(dict.fromkeys([*(package.schemas or ()), schema.stem]))
-    recording = record(config, {directory: PackageSettings(names, prefix or None)}, {schema: dump})
+    package = PackageSettings(names, prefix or None, package.runtime, tensors or package.tensors)
+    recording = record(config, {directory: package}, {schema: dump})
     existing = _marked_files(directory, config)
 
     print(f"reading {', '.join([*dump.libs, *map(display_path, dump.sources)])}", flush=True)
@@ -57,7 +59,7 @@ def run(
     types = len(catalog.types.keys() - catalog.builtin)
     functions = len(catalog.functions.keys() - catalog.builtin)
     print(f"generating bindings (types: {types}, functions: {functions})", flush=True)
-    revisions = find_revisions(catalog, plan.documents, config.checksum, package.runtime)
+    revisions = find_revisions(catalog, plan.documents, config.checksum, package)
     raise_any(hand_edits(revisions))
 
     contents = {document.path: document.source for document in plan.documents}

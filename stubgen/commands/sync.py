@@ -75,7 +75,7 @@ def _find_revisions(paths: Sequence[Path], schemas: Path | None, problems: list[
         with gathering(problems):
             catalog, wanted = catalog_of(*target.schemas), target.selected - broken
             checksums = target.config.checksum
-            revisions = find_revisions(catalog, target.documents, checksums, target.runtime)
+            revisions = find_revisions(catalog, target.documents, checksums, target.settings)
             found.append((target, [r for r in revisions if r.document.path in wanted]))
     return found
 

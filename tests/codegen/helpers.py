@@ -1,5 +1,6 @@
 """Generates bindings from declared schemas, and holds generated packages to their standards."""
 
+import json
 import os
 import sys
 import tempfile
@@ -44,6 +45,12 @@ def mypy(root, *targets):
     cache /= os.environ.get("PYTEST_XDIST_WORKER", "main")
     options = ["--strict", "--follow-imports=silent", "--config-file=", f"--cache-dir={cache}"]
     return run(sys.executable, "-m", "mypy", *options, *targets, cwd=root, env={"MYPYPATH": ROOT})
+
+
+def assert_pyright_content(root, *targets):
+    Path(root, "pyrightconfig.json").write_text(json.dumps({"extraPaths": [str(ROOT)]}))
+    command = sys.executable, "-m", "pyright", "--pythonpath", sys.executable
+    succeed(*command, *targets, cwd=root, env={"PYRIGHT_PYTHON_IGNORE_WARNINGS": 1})
 
 
 def assert_tools_content(root, package, *scripts):

@@ -25,25 +25,25 @@ def squeezed(text):
 @pytest.mark.parametrize(
     ("native", "wide", "exact"),
     [
-        ("ffi.BigInt", "int", "int"),
+        ("ffi.BigInt", "ffi.IntLike", "int"),
         ("std::string", "str", "str"),
-        ("DataType", "ffi.DataType | str", "ffi.DataType"),
-        ("Optional[Device]", "ffi.Device | str | None", "ffi.Device | None"),
+        ("DataType", "ffi.DataTypeLike", "ffi.DataType"),
+        ("Optional[Device]", "ffi.DeviceLike | None", "ffi.Device | None"),
         ("DLTensor*", "ffi.TensorLike", "ffi.Tensor"),
-        ("ffi.Shape", "Sequence[int]", "ffi.Shape"),
+        ("ffi.Shape", "Sequence[ffi.IntLike]", "ffi.Shape"),
         ("ffi.Object", "ffi.ObjectLike", "ffi.ObjectRef"),
         ("ffi.List[ffi.Array[Any]]", "Sequence[Sequence[Any]]", "ffi.List[ffi.Array[Any]]"),
         (
             "ffi.Map[Device, ffi.Shape]",
-            "Mapping[ffi.Device, Sequence[int]]",
+            "Mapping[ffi.Device, Sequence[ffi.IntLike]]",
             "ffi.Map[ffi.Device, ffi.Shape]",
         ),
-        ("Tuple[int, ffi.String]", "Sequence[int | str]", "ffi.Array[int | str]"),
-        ("Variant[int, Optional[float], bool]", "float | None", "float | None"),
+        ("Tuple[int, ffi.String]", "Sequence[ffi.IntLike | str]", "ffi.Array[int | str]"),
+        ("Variant[int, Optional[float], bool]", "ffi.IntLike | float | None", "float | None"),
         ("Variant[ffi.Array[int], Private]", "Any", "Any"),
         (
             "ffi.Function[ffi.Shape, ffi.Shape]",
-            "Callable[[ffi.Shape], Sequence[int]]",
+            "Callable[[ffi.Shape], Sequence[ffi.IntLike]]",
             "ffi.Function",
         ),
         ("ObjectRValueRef[zoo.Cat]", "Animal", "Animal"),  # the nearest class that there is
@@ -85,7 +85,7 @@ def test_overlays_rename_skip_widen_and_defer(tmp_path):
     assert (
         'limbs: Final[int] = _type_.field("legs")' in text and '("limbs", ctypes.c_int64)' in text
     )
-    assert 'BeastLike: TypeAlias = "Beast | int | Sequence[Beast]"' in text
+    assert 'BeastLike: TypeAlias = "Beast | ffi.IntLike | Sequence[Beast]"' in text
     assert '("zoo.feed", lazy=True) def nourish(animal: BeastLike,' in text
     assert 'keeper: str = "Ann")' in text
 
@@ -95,13 +95,16 @@ def test_unnamed_parameters_are_positional_only(tmp_path):
     project.schema["functions"]["zoo.feed"]["params"] = ["zoo.Animal", "int", "int", "in: int"]
     project.save_schema()
     project.succeed("update")
-    assert "feed(animal: Animal, arg1: int, arg2: int, /, in_: int)" in project.read("zoo/a.py")
+    assert (
+        "animal: Animal, arg1: ffi.IntLike, arg2: ffi.IntLike, /, in_: ffi.IntLike"
+        in project.read("zoo/a.py")
+    )
 
 
 def test_a_function_with_the_key_of_a_type_is_its_constructor(tmp_path):
     overlay = declared("functions", "zoo.Cat", 'params = ["legs: int"]', 'returns = "zoo.Cat"')
     bound = generate(tmp_path / "1", {"a.py": SECTION + CAT, "b.py": SECTION + FEED}, overlay)
-    assert '("function")\n    def __init__(self, legs: int)' in bound.read("zoo/a.py")
+    assert '("function")\n    def __init__(self, legs: ffi.IntLike)' in bound.read("zoo/a.py")
     assert "def Cat" not in bound.read("zoo/b.py")
     unbound = generate(tmp_path / "2", {"b.py": SECTION + FEED}, overlay)
     assert "def Cat(legs: int) -> ffi.ObjectRef" in unbound.read("zoo/b.py")

@@ -109,9 +109,10 @@ params = ["animal: Optional[zoo.Animal]", "portions: zoo.Cat", "keeper: zoo.Pen"
     code = """
 from collections.abc import Sequence
 from hypothesis.errors import Flaky
+from stubgen.ffi import IntLike
 from zoo.sub.kinds import Animal
 from zoo.sub.pens import Pen
-assert hints["animal"] == Animal | int | Sequence[Animal] | None
+assert hints["animal"] == Animal | IntLike | Sequence[Animal] | None
 assert (hints["portions"], hints["keeper"]) == (Flaky, Pen)
 """
     run_python(HINTS + code, cwd=tmp_path)

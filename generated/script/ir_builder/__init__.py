@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from . import tirx as tirx
     from ... import ir as _ir
 
-    ExprLike: TypeAlias = "_ir.Expr | float | str"
+    ExprLike: TypeAlias = "_ir.Expr | ffi.IntLike | float | str"
 else:
     __getattr__ = ffi.submodules(__name__, "ir", "tirx")
     _ir = ffi.lazy_module("...ir", __package__)
-    ExprLike = ForwardRef("_ir.Expr | float | str", module=__name__)
+    ExprLike = ForwardRef("_ir.Expr | ffi.IntLike | float | str", module=__name__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -346,11 +346,11 @@ def Evaluate(expr: ExprLike, /) -> _ir.Stmt:
 
 @_tvm_tirx_compiler.function("script.ir_builder.For")
 def For(
-    arg0: int,
+    arg0: ffi.IntLike,
     expr1: ExprLike,
     expr2: ExprLike,
     expr3: ExprLike | None,
-    prim_type: _ir.PrimType | ffi.DataType | str | None,
+    prim_type: _ir.PrimType | ffi.DataTypeLike | None,
     arg5: Mapping[str, Any] | None,
     /,
 ) -> ForFrame:
@@ -364,7 +364,7 @@ def ForFrameSetNames(for_frame: ForFrame, arg: str | Sequence[str] | None, /) ->
 @_tvm_tirx_compiler.function("script.ir_builder.Grid")
 def Grid(
     arg: Sequence[ExprLike | Sequence[ExprLike]],
-    prim_type: _ir.PrimType | ffi.DataType | str | None,
+    prim_type: _ir.PrimType | ffi.DataTypeLike | None,
     /,
 ) -> ForFrame:
     ffi.native()
@@ -429,7 +429,9 @@ def IRBuilderPushLoc(ir_builder: IRBuilder, location: _ir.Location, /) -> int:
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderUpdateLoc")
-def IRBuilderUpdateLoc(ir_builder: IRBuilder, arg: int, location: _ir.Location, /) -> None: ...
+def IRBuilderUpdateLoc(
+    ir_builder: IRBuilder, arg: ffi.IntLike, location: _ir.Location, /
+) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.If")

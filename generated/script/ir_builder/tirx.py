@@ -17,12 +17,12 @@ from . import StmtFrame
 if TYPE_CHECKING:
     from ... import ir, runtime, tirx
 
-    ExprLike: TypeAlias = "ir.Expr | float | str"
+    ExprLike: TypeAlias = "ir.Expr | ffi.IntLike | float | str"
 else:
     ir = ffi.lazy_module("...ir", __package__)
     runtime = ffi.lazy_module("...runtime", __package__)
     tirx = ffi.lazy_module("...tirx", __package__)
-    ExprLike = ForwardRef("ir.Expr | float | str", module=__name__)
+    ExprLike = ForwardRef("ir.Expr | ffi.IntLike | float | str", module=__name__)
 
 _tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 # isort: on
@@ -90,7 +90,7 @@ def Arg(arg0: str, arg1: ffi.ObjectLike, /) -> ffi.ObjectRef:
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.CudaSharedMemoryRequirement")
-def CudaSharedMemoryRequirement(arg: int, /) -> None: ...
+def CudaSharedMemoryRequirement(arg: ffi.IntLike, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.FuncAttrs")
@@ -113,14 +113,14 @@ def Function(arg0: bool, arg1: bool, arg2: bool, /) -> FunctionFrame:
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.Handle")
 def Handle(
-    prim_type: ir.PrimType | ffi.DataType | str | None, memory_scope: runtime.MemoryScope | str, /
+    prim_type: ir.PrimType | ffi.DataTypeLike | None, memory_scope: runtime.MemoryScope | str, /
 ) -> ir.Var:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.Ptr")
 def Ptr(
-    prim_type: ir.PrimType | ffi.DataType | str, memory_scope: runtime.MemoryScope | str, /
+    prim_type: ir.PrimType | ffi.DataTypeLike, memory_scope: runtime.MemoryScope | str, /
 ) -> ir.Var:
     ffi.native()
 
@@ -138,9 +138,9 @@ def TensorStore(expr0: ExprLike, arg: Sequence[ExprLike], expr2: ExprLike, /) ->
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.TensorType")
 def TensorType(
     arg0: Sequence[ExprLike],
-    prim_type: ir.PrimType | ffi.DataType | str,
+    prim_type: ir.PrimType | ffi.DataTypeLike,
     memory_scope: runtime.MemoryScope | str,
-    arg3: int,
+    arg3: ffi.IntLike,
     layout: tirx.Layout | None,
     expr: ExprLike | None,
     /,

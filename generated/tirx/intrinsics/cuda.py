@@ -20,7 +20,7 @@ def PTXDTypeFromString(arg: str, /) -> int:
 
 
 @_tvm_tirx_compiler.function("tirx.intrinsics.cuda.PTXDTypeToString")
-def PTXDTypeToString(arg: int, /) -> str:
+def PTXDTypeToString(arg: ffi.IntLike, /) -> str:
     ffi.native()
 
 

@@ -6,6 +6,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from stubgen import ffi
+
 from ... import _package
 
 _tvm_runtime = _package.library("tvm_tirx:tvm_runtime")
@@ -15,7 +17,7 @@ _tvm_runtime = _package.library("tvm_tirx:tvm_runtime")
 
 # tvm-ffi-stubgen(begin): global/tvm.runtime.threading
 @_tvm_runtime.function("tvm.runtime.threading.set_current_thread_affinity")
-def set_current_thread_affinity(shape: Sequence[int], /) -> None: ...
+def set_current_thread_affinity(shape: Sequence[ffi.IntLike], /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from stubgen.blocks.outline import Symbol
 from stubgen.codegen import identifiers, literals
 from stubgen.codegen.imports.order import ImportOrder
@@ -11,6 +9,7 @@ from stubgen.codegen.imports.references import Resolver
 from stubgen.codegen.imports.table import spellings
 from stubgen.codegen.names import Names
 from stubgen.codegen.types.code import View, ffi, typing
+from stubgen.config import PackageSettings
 
 # What the section imports whenever hand-written code uses it without an import of its own.
 _ON_DEMAND = {"ffi": ffi(""), "TYPE_CHECKING": typing("TYPE_CHECKING")}
@@ -18,15 +17,17 @@ _ANNOTATED_BLOCKS = ("object", "global", "function", "module")
 
 
 def resolve_references(
-    names: Names, views: list[list[View]], runtime: Path | None
+    names: Names, views: list[list[View]], settings: PackageSettings
 ) -> list[list[View]]:
     """The views with text in place of all code, and with the import sections filled in."""
     order = ImportOrder(names)
     pairs = zip(names.files, views, strict=True)
-    return [_resolve(Resolver(order, file, own, runtime), own) for file, own in pairs]
+    return [
+        _resolve(Resolver(order, file, own, settings.runtime), own, settings) for file, own in pairs
+    ]
 
 
-def _resolve(resolver: Resolver, views: list[View]) -> list[View]:
+def _resolve(resolver: Resolver, views: list[View], settings: PackageSettings) -> list[View]:
     # What hand-written code counts on gets its name before any block can take that.
     undefined = resolver.file.outline.read - resolver.file.taken
     resolver.spell([code for name, code in _ON_DEMAND.items() if name in undefined])
@@ -34,11 +35,11 @@ def _resolve(resolver: Resolver, views: list[View]) -> list[View]:
     if resolver.file is resolver.order.package_owner:
         resolver.table.define("package", "_package")
     spelt = [View(view.template, resolver.spell(view.values, view.hidden)) for view in views]
-    section = _section(resolver)
+    section = _section(resolver, settings)
     return [section if view.template == section.template else view for view in spelt]
 
 
-def _section(resolver: Resolver) -> View:
+def _section(resolver: Resolver, settings: PackageSettings) -> View:
     names, file, table = resolver.names, resolver.file, resolver.table
     owner = resolver.order.package_owner
     binds_anything = names.bindings or any(any(f.functions.values()) for f in names.files)
@@ -79,6 +80,7 @@ def _section(resolver: Resolver) -> View:
         "package": package,
         "package_class": factory,
         "index": [(literals.string(name), literals.strings(index[name])) for name in sorted(index)],
+        "follows_caller": settings.follows_caller,
         "guard": guard,
         "for_checkers": for_checkers,
         "stand_ins": stand_ins,

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from stubgen.codegen import identifiers, literals
 from stubgen.codegen.types.code import Code, Reference, Shadowed, annotation, ffi, typing
-from stubgen.codegen.types.hints import TypeHints, admits
+from stubgen.codegen.types.hints import TensorHints, TypeHints, admits
+from stubgen.codegen.types.tensors import tensor_hints
 from stubgen.schema.model import ANY, Default, Field, Function, Param, Signature, TypeRef
 
 # What to call a parameter of such a type when its name is unknown.
@@ -52,11 +53,13 @@ def wrapper(
 ) -> Wrapper:
     taken: set[str] = set()
     anything: Code = "*args: ", annotation(typing("Any"))
-    params = _params(hints, signature.params, taken) if signature else [anything]
+    result = signature.returns if signature else ANY
+    given = [*map(_accepted, signature.params if signature else ())]
+    *tensors, in_result = tensor_hints(hints, given, ANY if name == "__init__" else result)
+    params = _params(hints, signature.params, tensors, taken) if signature else [anything]
     if has_receiver:
         params.insert(0, identifiers.claim("self", taken))
-    result = signature.returns if signature else ANY
-    returns = "None" if name == "__init__" else hints.result(result)
+    returns = "None" if name == "__init__" else hints.result(result, in_result)
     statement = None if returns == "None" else Shadowed.by(taken, ffi("native()"))
     return Wrapper(
         decorators, name, params, annotation(returns), literals.docstring(doc), statement
@@ -76,10 +79,11 @@ def automatic_constructor(
     params: list[Code] = [identifiers.claim("self", {name for _, name in fields})]
     if fields and identifiers.is_mangled(fields[0][1]):
         params.append("/")  # or linters take it for the old spelling of positional-only
-    for field, name in fields:
+    *tensors, _ = tensor_hints(hints, [field.type for field, _ in fields], ANY)
+    for (field, name), in_field in zip(fields, tensors, strict=True):
         if field.kw_only and "*" not in params:
             params.append("*")
-        params.append((f"{name}: ", annotation(hints.parameter(field.type))))
+        params.append((f"{name}: ", annotation(hints.parameter(field.type, in_field))))
         if default := field.default:
             is_literal = default.literal and admits(field.type, default.value)
             value = literals.value(default.value) if is_literal else ffi("DEFAULT")
@@ -87,7 +91,13 @@ def automatic_constructor(
     return Wrapper([decorator], "__init__", params, "None", literals.docstring(doc))
 
 
-def _params(hints: TypeHints, params: Sequence[Param], taken: set[str]) -> list[Code]:
+def _accepted(param: Param) -> TypeRef:
+    return TypeRef("Optional", (param.type,)) if param.default == Default(None) else param.type
+
+
+def _params(
+    hints: TypeHints, params: Sequence[Param], tensors: Sequence[TensorHints], taken: set[str]
+) -> list[Code]:
     known = iter(identifiers.claim_all([param.name for param in params if param.name], taken))
     placeholders = ["" if param.name else _placeholder(hints, param.type) for param in params]
     texts: list[Code] = []
@@ -100,8 +110,7 @@ def _params(hints: TypeHints, params: Sequence[Param], taken: set[str]) -> list[
         else:
             name = next(known)
             positional += positional == index and identifiers.is_mangled(name)  # as mypy reads it
-        ref = TypeRef("Optional", (param.type,)) if param.default == Default(None) else param.type
-        texts.append((f"{name}: ", annotation(hints.parameter(ref))))
+        texts.append((f"{name}: ", annotation(hints.parameter(_accepted(param), tensors[index]))))
     # Every argument is passed, so only a run of literal defaults at the end can be left out.
     for index in reversed(range(len(params))):
         default = params[index].default

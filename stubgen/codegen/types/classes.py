@@ -124,7 +124,7 @@ def _merged(chain: list[Members]) -> Members:
 
 
 def _field(hints: TypeHints, field: Field, name: str) -> Attribute:
-    exact, wide = hints.result(field.type), hints.parameter(field.type)
+    exact, wide = hints.result(field.type), hints.assigned(field.type)
     if field.writable:
         hint = annotation(exact if wide == exact else generic(ffi("Field"), exact, wide))
     else:

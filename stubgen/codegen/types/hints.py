@@ -4,36 +4,15 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from stubgen.codegen import identifiers
 from stubgen.codegen.inventory import builtin_class
 from stubgen.codegen.names import Names
+from stubgen.codegen.types import vocabulary
 from stubgen.codegen.types.code import Code, Reference, builtin, ctypes, ffi, generic, typing
-from stubgen.schema.forms.type_text import VALUE_TYPES
 from stubgen.schema.model import ANY, ROOT, ObjectType, TypeRef
 
-_PLAIN = {
-    **{name: name for name in ("bool", "int", "float")},
-    "ffi.BigInt": "int",
-    **dict.fromkeys(("ffi.String", "ffi.SmallStr", "std::string", "const char*"), "str"),
-    "std::string_view": "str",
-    **dict.fromkeys(("ffi.Bytes", "ffi.SmallBytes", "TVMFFIByteArray*"), "bytes"),
-}
-# The class in `stubgen.ffi` that each container comes back as.
-_SEQUENCES = {
-    **dict.fromkeys(("ffi.Array", "std::vector", "std::array", "Tuple", "std::tuple"), "Array"),
-    "ffi.List": "List",
-}
-_MAPPINGS = {
-    **dict.fromkeys(("ffi.Map", "std::map", "std::unordered_map"), "Map"),
-    "ffi.Dict": "Dict",
-}
-_OPTIONALS = ("Optional", "std::optional")
-_UNIONS = (*_OPTIONALS, "Variant", "std::variant", "ObjectRValueRef")
-_FUNCTIONS = ("ffi.Function", "std::function")
-_TENSORS = ("ffi.Tensor", "DLTensor*")
-_ANYTHING = ("Any", "ffi.OpaquePyObject")
-_KNOWN = {*VALUE_TYPES, *_PLAIN, *_SEQUENCES, *_MAPPINGS, *_FUNCTIONS, *_TENSORS}
 # The annotations that accept a literal of each type.
 _ACCEPTING = {
     bool: ("bool", "int", "float"),
@@ -43,58 +22,86 @@ _ACCEPTING = {
 }
 
 
+class TensorHints(NamedTuple):
+    """How an annotation spells tensors."""
+
+    given: Code  # one that Python passes
+    received: tuple[Code, ...]  # the choices for one that Python gets; none for ``Any``
+
+
+FFI_TENSORS = TensorHints(ffi("TensorLike"), (ffi("Tensor"),))
+_INTEGER = ffi("IntLike")
+
+
 class TypeHints:
     """Annotations for one package. They are the same in all its files, so each is made once."""
 
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: Names, follows_caller: bool = False) -> None:
         self.names = names
         self.inventory = names.inventory
-        self.result = functools.cache(lambda ref: _union(self._choices(ref, False, False)))
-        self.parameter = functools.cache(lambda ref: _union(self._choices(ref, True, True)))
+        self.follows_caller = follows_caller  # the package's setting is ``tensors = "caller"``
+        self._hint = functools.cache(lambda *question: _union(self._choices(*question)))
+
+    def result(self, ref: TypeRef, tensors: TensorHints = FFI_TENSORS) -> Code:
+        return self._hint(ref, False, False, tensors)
+
+    def parameter(self, ref: TypeRef, tensors: TensorHints = FFI_TENSORS) -> Code:
+        return self._hint(ref, True, True, tensors)
+
+    def assigned(self, ref: TypeRef) -> Code:
+        """What a field takes. A field of numbers is declared as plainly as it would be by hand."""
+        return self.result(ref) if _is_plain(ref) else self.parameter(ref)
 
     def class_of(self, key: str) -> Code:
         """The class of a key that has one, in the package or in the run time."""
         return Reference("class", key) if key in self.names.bindings else ffi(builtin_class(key))
 
-    def _choices(self, ref: TypeRef, wide: bool, converts: bool) -> list[Code]:
+    def _choices(
+        self, ref: TypeRef, wide: bool, converts: bool, tensors: TensorHints
+    ) -> list[Code]:
         """The members of the union that the type stands for; none for ``Any``.
 
         With ``converts``, they include what C++ converts to an object type implicitly.
         """
 
-        def any_of(refs: Iterable[TypeRef]) -> list[Code]:
-            each = [self._choices(ref, wide, converts) for ref in refs]
+        def any_of(refs: Iterable[TypeRef], tensors: TensorHints = tensors) -> list[Code]:
+            each = [self._choices(ref, wide, converts, tensors) for ref in refs]
             return [choice for choices in each for choice in choices] if all(each) else []
 
         name = ref.name
         if name in self.names.mapped_in:
             return [Reference("mapped", name)]
-        if name in _PLAIN:
-            return [builtin(_PLAIN[name])]
-        if name not in _KNOWN:
+        if name in vocabulary.PLAIN:
+            plain = vocabulary.PLAIN[name]
+            return [_INTEGER if wide and plain == "int" else builtin(plain)]
+        if name not in vocabulary.KNOWN:
             return self._object(name, wide, converts) if name in self.inventory.types else []
-        if name in _UNIONS:
+        if name in vocabulary.UNIONS:
             choices = any_of(ref.args)
-            return [*choices, "None"] if choices and name in _OPTIONALS else choices
-        if name in _SEQUENCES:
-            container = _abc("Sequence") if wide else ffi(_SEQUENCES[name])
+            return [*choices, "None"] if choices and name in vocabulary.OPTIONALS else choices
+        if name in vocabulary.SEQUENCES:
+            container = _abc("Sequence") if wide else ffi(vocabulary.SEQUENCES[name])
             return [generic(container, _union(any_of(ref.args)))]
-        if name in _MAPPINGS:
-            container = _abc("Mapping") if wide else ffi(_MAPPINGS[name])
+        if name in vocabulary.MAPPINGS:
+            container = _abc("Mapping") if wide else ffi(vocabulary.MAPPINGS[name])
             key, value = (*ref.args, ANY, ANY)[:2]
             # Keys are invariant, so a wider type would refuse the dictionaries that people have.
-            keys = self.result(ANY if wide and key.name == ROOT else key)
+            keys = (
+                self.result(ANY if key.name == ROOT else key) if wide else self.result(key, tensors)
+            )
             return [generic(container, keys, _union(any_of([value])))]
-        if name in _FUNCTIONS and wide and ref.args:
+        if name in vocabulary.FUNCTIONS and wide and ref.args:
             returns, *params = ref.args
-            returned = builtin("object") if returns.name == "None" else _union(any_of([returns]))
-            return [generic(_abc("Callable"), generic("", *map(self.result, params)), returned)]
-        if name in _FUNCTIONS:
+            passed = generic("", *(self.result(param, tensors) for param in params))
+            returned = _union(any_of([returns], FFI_TENSORS))
+            returned = builtin("object") if returns.name == "None" else returned
+            return [generic(_abc("Callable"), passed, returned)]
+        if name in vocabulary.FUNCTIONS:
             return [generic(_abc("Callable"), "...", typing("Any")) if wide else ffi("Function")]
-        if name in _TENSORS:
-            return [ffi("TensorLike" if wide else "Tensor")]
+        if name in vocabulary.TENSORS:
+            return [tensors.given] if wide else [*tensors.received]
         if name in ("DataType", "Device"):
-            return [ffi(name), builtin("str")] if wide else [ffi(name)]
+            return [ffi(f"{name}Like" if wide else name)]
         if name == "void*":
             return [ctypes("c_void_p"), "None"] if wide else [ctypes("c_void_p")]
         return ["None"] if name == "None" else []
@@ -103,12 +110,12 @@ class TypeHints:
         if wide and key == ROOT:
             return [ffi("ObjectLike")]
         if wide and key == "ffi.Shape":
-            return [generic(_abc("Sequence"), builtin("int"))]
+            return [generic(_abc("Sequence"), _INTEGER)]
         item = self.inventory.types[key]
         accepted = item.accepts if converts else ()
         choices = [self.class_of(self.names.nearest_class([key, *self.inventory.ancestors(key)]))]
         for ref in accepted:
-            choices += self._choices(ref, wide, converts=False)  # C++ converts in one step
+            choices += self._choices(ref, wide, False, FFI_TENSORS)  # C++ converts in one step
         if len(accepted) < 2:
             return choices
         name = item.rename or identifiers.identifier(identifiers.last_part(key))
@@ -117,21 +124,29 @@ class TypeHints:
 
 def admits(ref: TypeRef, value: bool | float | str | None) -> bool:
     """Whether a type checker takes the literal for a parameter of this type."""
-    if ref.name in _UNIONS:
-        is_absent = value is None and ref.name in _OPTIONALS
+    if ref.name in vocabulary.UNIONS:
+        is_absent = value is None and ref.name in vocabulary.OPTIONALS
         return is_absent or any(admits(choice, value) for choice in ref.args)
     if ref.name in ("DataType", "Device"):
         return isinstance(value, str)
-    return ref.name in _ANYTHING or _PLAIN.get(ref.name) in _ACCEPTING.get(type(value), ())
+    return ref.name in vocabulary.ANYTHING or vocabulary.PLAIN.get(ref.name) in _ACCEPTING.get(
+        type(value), ()
+    )
 
 
 def unknown_names(ref: TypeRef, types: Mapping[str, ObjectType]) -> Iterator[str]:
     """The names in a type that become ``Any``."""
-    if ref.name not in _KNOWN and ref.name not in types:
+    if ref.name not in vocabulary.KNOWN and ref.name not in types:
         yield ref.name
     else:
         for argument in ref.args:
             yield from unknown_names(argument, types)
+
+
+def _is_plain(ref: TypeRef) -> bool:
+    if ref.name in vocabulary.UNIONS:
+        return all(map(_is_plain, ref.args))
+    return ref.name in vocabulary.PLAIN
 
 
 def _abc(name: str) -> Code:
@@ -142,6 +157,8 @@ def _union(choices: list[Code]) -> Code:
     for narrow, broad in (("bool", "int"), ("bool", "float"), ("int", "float")):
         if builtin(broad) in choices:  # which type checkers take to include the other
             choices = [choice for choice in choices if choice != builtin(narrow)]
+    if _INTEGER in choices:
+        choices = [choice for choice in choices if choice != builtin("bool")]
     if len(choices) < 2:
         return choices[0] if choices else typing("Any")
     return Reference("union", detail=tuple(sorted(choices, key=lambda choice: choice == "None")))
