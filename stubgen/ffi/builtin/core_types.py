@@ -216,11 +216,11 @@ class AccessPath(ffi.ObjectRef):
     depth: Final[int] = _type_.field("depth")
 
     @_type_.method("_array_item")
-    def _array_item(self, arg: int, /) -> AccessPath:
+    def _array_item(self, arg: ffi.IntLike, /) -> AccessPath:
         ffi.native()
 
     @_type_.method("_array_item_missing")
-    def _array_item_missing(self, arg: int, /) -> AccessPath:
+    def _array_item_missing(self, arg: ffi.IntLike, /) -> AccessPath:
         ffi.native()
 
     @_type_.method("_attr")
