@@ -107,7 +107,7 @@ def test_a_function_with_the_key_of_a_type_is_its_constructor(tmp_path):
     assert '("function")\n    def __init__(self, legs: ffi.IntLike)' in bound.read("zoo/a.py")
     assert "def Cat" not in bound.read("zoo/b.py")
     unbound = generate(tmp_path / "2", {"b.py": SECTION + FEED}, overlay)
-    assert "def Cat(legs: int) -> ffi.ObjectRef" in unbound.read("zoo/b.py")
+    assert "def Cat(legs: ffi.IntLike) -> ffi.ObjectRef" in unbound.read("zoo/b.py")
 
 
 def test_a_prefix_keeps_its_blocks_in_step(tmp_path):
