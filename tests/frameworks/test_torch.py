@@ -11,7 +11,7 @@ import pytest
 import torch
 
 from stubgen import ffi
-from tests.support import ROOT, TESTING_LIB, succeed
+from tests.support import ROOT, TESTING_LIB, init_package, run_python, succeed
 from tests.test_docs import examples
 
 DTYPES = "bool uint8 int8 int16 int32 int64 uint32 float16 bfloat16 float32 float64 complex64"
@@ -137,26 +137,27 @@ def test_calls_inside_torch_compile(for_caller, kernel_package, backend):
 
 
 def test_first_calls_inside_torch_compile(tmp_path):
-    succeed(
-        sys.executable,
-        "-m",
-        "stubgen",
-        "init",
-        "demo",
-        "--lib",
-        TESTING_LIB,
-        "--prefix",
-        "testing",
-        cwd=tmp_path,
-    )
+    init_package(tmp_path, "demo", TESTING_LIB, prefix="testing")
     code = """
-import demo, torch
-pair = demo.TestIntPair(1, 2)
-model = lambda x: x + demo.add_one(1) + pair.sum() + pair.a + demo.TestIntPair(3, 4).sum() + demo.echo([1])[0]
-for _ in range(2):
-    assert torch.compile(model, backend="eager")(torch.zeros(2)).tolist() == [14, 14]
-"""
-    succeed(sys.executable, "-c", code, cwd=tmp_path)
+        import demo, torch, warnings
+        from stubgen import ffi
+        from torch._dynamo import convert_frame
+        warnings.filterwarnings("error", ".*lru_cache.*")
+        files, compile_frame = set(), convert_frame._compile
+        convert_frame._compile = lambda code, *a, **k: (files.add(code.co_filename), compile_frame(code, *a, **k))[1]
+        pair = demo.TestIntPair(1, 2)
+        holder = demo.TestDeepCopyEdges(None, pair)
+
+        def model(x):
+            holder.v_any = x
+            x = x + torch.from_dlpack(demo.echo([x])[0]) + torch.from_dlpack(ffi.from_dlpack(x))
+            return x + demo.add_one(1) + pair.sum() + pair.a + demo.TestIntPair(3, 4).sum()
+
+        for _ in range(2):
+            assert torch.compile(model, backend="eager")(torch.ones(2)).tolist() == [16, 16]
+        assert files == {"<string>"}, files  # none of the run time was rewritten
+        """
+    run_python(code, cwd=tmp_path)
 
 
 def test_the_examples_of_the_pytorch_page_run(tmp_path):

@@ -11,6 +11,8 @@ from ..classes.scopes import ANY_PACKAGE
 from ..engine import call_keeping_gil
 from ..platform import fork_safe_lock
 
+_SCALARS = frozenset((type(None), bool, int, float, str, bytes))
+
 LOCK = fork_safe_lock()
 """Held for each change to a List or Dict, and for each look-up that takes several steps."""
 
@@ -35,7 +37,7 @@ class Container(ObjectRef):
 
     def _refuse_cycle(self, *values: object) -> None:
         """A cycle is never freed, and the library's structural functions crash on one."""
-        pending, seen = list(values), {}
+        pending, seen = [value for value in values if type(value) not in _SCALARS], {}
         while pending:
             value = pending.pop()
             if isinstance(value, str | bytes | range) or not isinstance(value, Sequence | Mapping):

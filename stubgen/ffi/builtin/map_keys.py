@@ -41,7 +41,9 @@ def key_object(iterator: Any) -> object:
 
 
 def is_found_natively(key: object) -> bool:
-    return isinstance(key, (*_BY_VALUE, ObjectRef)) and not isinstance(key, Container)
+    return isinstance(key, _BY_VALUE) or (
+        isinstance(key, ObjectRef) and not isinstance(key, Container)
+    )
 
 
 class _Index:

@@ -10,6 +10,7 @@ from typing import Any, Generic, Self, TypeVar, overload
 from .. import abi
 from ..engine import Handle, engine
 from ..reflection import INT64_RANGE, UINT64_RANGE, FieldInfo, type_of
+from ..values.untraced import untraced
 
 _Out_co = TypeVar("_Out_co", covariant=True)
 _In_contra = TypeVar("_In_contra", contravariant=True)
@@ -60,6 +61,7 @@ class Field(Generic[_Out_co, _In_contra]):
         value = self.info(instance).read(instance._handle_, instance._scope_)
         return value % 2**64 if self.unsigned_64 else value
 
+    @untraced
     def __set__(self, instance: Handle, value: _In_contra) -> None:
         info = self.info(instance)
         if not info.has(abi.kTVMFFIFieldFlagBitMaskWritable):

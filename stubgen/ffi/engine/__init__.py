@@ -15,6 +15,7 @@ from ..values.decode import READERS, borrow
 from ..values.functions import core_handle
 from ..values.memory import header_at, unpack_cell
 from ..values.scope import Scope, Wrapper
+from ..values.untraced import untraced
 
 if TYPE_CHECKING:
     from .protocol import Engine
@@ -117,11 +118,13 @@ def core_function(name: str) -> Handle:
     return function
 
 
+@untraced
 def call_core(name: str, scope: Scope, *args: object) -> Any:
     """Call one of libtvm_ffi's own functions. `scope` gives the classes of its results."""
     return engine.call(core_function(name), args, scope, False)
 
 
+@untraced
 def call_keeping_gil(function: str | Handle, scope: Scope, *args: object) -> Any:
     """The same, with no other thread running meanwhile: native containers have no lock."""
     target = core_function(function) if isinstance(function, str) else function
@@ -130,7 +133,7 @@ def call_keeping_gil(function: str | Handle, scope: Scope, *args: object) -> Any
 
 def sped_up(name: str, scope: Scope | None = None) -> Callable[[_F], _F]:
     """A decorator: the engine may do a function's commonest cases itself, by this name."""
-    return lambda function: engine.speed_up(name, function, scope)
+    return lambda function: engine.speed_up(name, untraced(function), scope)
 
 
 def set_raised(exception: BaseException) -> None:

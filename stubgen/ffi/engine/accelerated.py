@@ -7,6 +7,7 @@ import importlib
 import sys
 from typing import Any
 
+from .. import abi
 from ..core import open_core
 from ..platform import after_fork, find_symbol
 from ..values import decode, dlpack, errors, producers, rules
@@ -92,7 +93,11 @@ class AcceleratedEngine:
         return _c.import_tensor(producer, scope)
 
     def field_descriptor(self, owner: type, name: str, field: Any, info: Any, plain: bool) -> Any:
-        return _c.Getter(owner, info.getter, info.offset, field)
+        by_function = info.has(abi.kTVMFFIFieldFlagBitSetterIsFunctionObj)
+        writable = info.has(abi.kTVMFFIFieldFlagBitMaskWritable) and not by_function
+        setter = info._setter if writable else 0
+        limits = (setter and info.integer_range) or range(-(2**63), 2**63)
+        return _c.Getter(owner, field, info.offset, info.getter, setter, limits[0], limits[-1])
 
     def bind(self, prototype: Any, resolve: Any) -> Any:
         return named_after(prototype, _c.Bound(functools.partial(_plan, prototype, resolve)))

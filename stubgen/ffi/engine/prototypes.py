@@ -12,6 +12,8 @@ from collections.abc import Callable
 from types import CodeType, FunctionType
 from typing import Any
 
+from ..values.untraced import untraced
+
 _CO_VARARGS = 0x04
 
 # The lines of a body and the names that it uses. Those end in "__", as no parameter's name does.
@@ -93,12 +95,12 @@ def deferred(prototype: Any, build: Callable[[Parameters], Body]) -> Any:
         function.__defaults__ = prototype.__defaults__
         function.__kwdefaults__ = parameters.keyword_defaults
         function.__code__ = _placed_at(prototype, _compile(parameters.header, *lines))
-        return function
+        return untraced(function)
 
     namespace: dict[str, Any] = {"__builtins__": builtins, "__name__": __name__, "finish__": finish}
     first_call = _compile("*args, **kwargs", "return finish__()(*args, **kwargs)")
     function: Any = FunctionType(_placed_at(prototype, first_call), namespace)
-    return named_after(prototype, function)
+    return named_after(prototype, untraced(function))
 
 
 def named_after(prototype: Any, wrapper: Any) -> Any:

@@ -15,6 +15,7 @@ from .. import abi
 from ..core import api
 from ..cpython import c_api
 from .dlpack import VERSION
+from .untraced import tell_torch
 
 Stream: TypeAlias = tuple[int, int, int]
 """A device's type and index, and the handle of a stream on it."""
@@ -50,6 +51,8 @@ class Producer:
         self._packages = [each.__module__.partition(".")[0] for each in cls.__mro__]
         self._is_torch = "torch" in self._packages
         self.has_no_streams = "numpy" in self._packages
+        if self._is_torch:
+            tell_torch()
 
     def export(self, value: Any, stream: Stream | None) -> tuple[object, Stream | None]:
         """A capsule from ``__dlpack__``, whose work is ordered before what a kernel will queue.

@@ -6,7 +6,6 @@ A rule is a `Kind`, which each engine knows how to pass, and for some kinds a fu
 from __future__ import annotations
 
 import ctypes
-import functools
 import struct
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -125,7 +124,11 @@ def _dtype_cell(value: Any) -> bytes:
     return pack_inline(abi.kTVMFFIDataType, 0, DataType(value)._packed)
 
 
-_known_dtype_cell = functools.lru_cache(maxsize=256, typed=True)(_dtype_cell)
+class _DtypeCells(dict[object, bytes]):
+    """For one framework's dtypes, which are few and never change."""
+
+    def __missing__(self, dtype: object) -> bytes:
+        return self.setdefault(dtype, _dtype_cell(dtype))
 
 
 def _numpy_scalar(value: Any) -> object:
@@ -182,7 +185,8 @@ _ROWS: tuple[tuple[Callable[[type], bool], int, Callable[[Any], object] | None],
     (_is(bool), Kind.CELL, lambda value: pack_cell(abi.kTVMFFIBool, value)),
     (_is(int), Kind.NEW_CELL, int_cell),
     (_is(float), Kind.CELL, lambda value: _pack_float(abi.kTVMFFIFloat, value)),
-    (_has("_tvm_ffi_dtype"), Kind.CELL, _dtype_cell),  # ours or upstream's
+    (_is(DataType), Kind.CELL, lambda value: pack_inline(abi.kTVMFFIDataType, 0, value._packed)),
+    (_has("_tvm_ffi_dtype"), Kind.CELL, _dtype_cell),  # upstream's
     (_is(Device), Kind.CELL, lambda value: pack_inline(abi.kTVMFFIDevice, 0, value._packed)),
     (_is(str), Kind.NEW_CELL, str_cell),
     (_is(bytes, bytearray, memoryview), Kind.NEW_CELL, _bytes_cell),
@@ -204,8 +208,8 @@ _ROWS: tuple[tuple[Callable[[type], bool], int, Callable[[Any], object] | None],
         Kind.CELL,
         lambda v: _pointer_cell(v.__tvm_ffi_opaque_ptr__()),
     ),
-    (_Named("torch", "dtype"), Kind.CELL, _known_dtype_cell),
-    (_Named("numpy", "dtype"), Kind.CELL, _known_dtype_cell),
+    (_Named("torch", "dtype"), Kind.CELL, _DtypeCells().__getitem__),
+    (_Named("numpy", "dtype"), Kind.CELL, _DtypeCells().__getitem__),
     (_has("__dlpack_data_type__"), Kind.CELL, _dtype_cell),
     (_Named("torch", "device"), Kind.CELL, _device_cell),
     (_has("__dlpack_device__"), Kind.CELL, _device_cell),

@@ -2,10 +2,15 @@
 
 from stubgen import ffi
 from tests.loaders.cuda.double import load_kernel
+from tests.loaders.cuda.test_module import PLAIN
 from tests.loaders.isolation import isolated
 from tests.support import compile_library, import_producer
 
 CUDA = 2
+
+
+def arguments(tensor):
+    return (*PLAIN[:3], tensor, *PLAIN[4:])
 
 
 @isolated
@@ -31,12 +36,12 @@ def test_a_consumers_stream_waits_for_the_kernel(double):
 
 @isolated
 def test_a_launch_follows_the_same_rules(double):
-    producer, kernel = import_producer(), load_kernel("vector_add", 1)
+    producer, kernel = import_producer(), load_kernel("scalars", 1)
     producer.set_stream(0x70)
     theirs, ours = producer.Vector([1.0], CUDA, 1), kernel.context.empty(1)
 
     def launch(tensor, **options):
-        kernel.launch(tensor, ours, ours, 0, grid=1, block=1, **options)
+        kernel.launch(*arguments(tensor), grid=1, block=1, **options)
         return double.launch()[-1], double.waits()
 
     assert (launch(theirs), launch(ours)) == ((0x71, []), (0, []))
@@ -47,7 +52,7 @@ def test_a_launch_follows_the_same_rules(double):
 
 @isolated
 def test_a_producer_exports_while_the_context_is_current(double):
-    kernel, seen = load_kernel("vector_add", 1), []
+    kernel, seen = load_kernel("scalars", 1), []
     tensor = kernel.context.empty(1)
 
     class Picky:
@@ -57,6 +62,6 @@ def test_a_producer_exports_while_the_context_is_current(double):
             seen.append(double.current())
             return tensor.__dlpack__(**options)
 
-    kernel.launch(Picky(), tensor, tensor, 0, grid=1, block=1)
+    kernel.launch(*arguments(Picky()), grid=1, block=1)
     kernel.context.download(Picky())
     assert seen == [kernel.context.handle] * 2

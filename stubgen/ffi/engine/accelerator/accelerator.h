@@ -132,19 +132,51 @@ typedef struct {  // what the arguments of one call share. End it with `finish_f
   void* stream;
   int32_t device_type, device_index;
   char has_stream;
-  char may_own_last;  // a temporary may hold the last reference to an object of any type
+  char ours_came_first;  // an ffi.Tensor has been passed
+  char may_own_last;     // a temporary may hold the last reference to an object of any type
 } Frame;
 typedef struct {  // what one argument holds for the length of its call
   int owned;      // a reference to the object in its cell
   PyObject* capsule;
   Tensor lent;
 } Argument;
-enum { RULE_KIND, RULE_FUNCTION, RULE_PRODUCER, RULE_TABLE, RULE_HAS_NO_STREAMS };
+typedef struct {  // a rule of values/rules.py, unpacked. It owns `tuple`, which owns the rest
+  PyTypeObject* type;
+  PyObject *tuple, *function, *producer;
+  const Exchange* table;
+  int kind, has_no_streams;
+} Rule;
+extern Rule last_rule;  // the one found last, since most calls pass several tensors of one class
 Encoded checked(int status);
 Encoded made(Object* owned, Cell* cell);
 Object* make_error(PyObject* exception);
-PyObject* rule_for(PyObject* value);
-Encoded encode(PyObject* value, Cell* cell, Frame* frame, Argument* room);
+int find_rule(PyObject* value, Rule* rule);
+// The values that need no work: says whether this is one. The cell is borrowed.
+static inline int encode_plain(PyObject* value, Cell* cell, Frame* frame) {
+  PyTypeObject* type = Py_TYPE(value);
+  if (type == &PyLong_Type) {
+    int overflow;
+    *cell = (Cell){.tag = TAG_INT, .integer = PyLong_AsLongLongAndOverflow(value, &overflow)};
+    return !overflow;
+  }
+  if (type == &PyFloat_Type) {
+    *cell = (Cell){.tag = TAG_FLOAT, .real = PyFloat_AsDouble(value)};
+  } else if (type == &PyBool_Type || value == Py_None) {
+    *cell = (Cell){.tag = value == Py_None ? TAG_NONE : TAG_BOOL, .integer = value == Py_True};
+  } else {
+    int may_be_handle = type != last_rule.type && type != &PyUnicode_Type;
+    Object* object = may_be_handle && is_handle(value) ? ((Handle*)value)->object : NULL;
+    if (!object) return 0;
+    *cell = (Cell){.tag = object->tag, .object = object};
+    frame->ours_came_first |= object->tag == TAG_TENSOR;
+  }
+  return 1;
+}
+Encoded encode_other(PyObject* value, Cell* cell, Frame* frame, Argument* room);
+// A borrowed cell lives as long as `value`. A tensor may be lent from `room`, if there is one.
+static inline Encoded encode(PyObject* value, Cell* cell, Frame* frame, Argument* room) {
+  return encode_plain(value, cell, frame) ? BORROWED : encode_other(value, cell, frame, room);
+}
 int encode_owned(PyObject* value, Cell* cell, Frame* frame);
 
 // decode.c
@@ -162,12 +194,13 @@ Object* import_managed(ManagedTensor* managed);
 Object* import_capsule(PyObject* capsule, PyObject* producer);
 ManagedTensor* export_managed(Object* tensor);
 PyObject* export_capsule(Object* tensor, int versioned);
+int is_imported(Object* tensor);
 int is_read_only(Object* tensor);
 
 // exchange.c
 PyObject* stream_of(const Frame* frame);
 PyObject* scope_for_results(const Frame* frame);
-Encoded encode_tensor(PyObject* value, PyObject* rule, Cell* cell, Frame* frame, Argument* room);
+Encoded encode_tensor(PyObject* value, const Rule* rule, Cell* cell, Frame* frame, Argument* room);
 PyObject* tensor_from(PyObject* value, PyObject* scope);
 PyObject* give_to_producer(Object* owned, const Exchange* table);
 

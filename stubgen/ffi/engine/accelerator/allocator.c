@@ -26,7 +26,8 @@ static int allocate(Tensor* wanted, ManagedTensor** out, void* context, SetError
     set_error(context, "MemoryError", "cannot allocate a tensor of that size");
     return -1;
   }
-  *managed = (ManagedTensor){.major = 1, .deleter = (void (*)(ManagedTensor*))free, .tensor = *wanted};
+  *managed =
+      (ManagedTensor){.major = 1, .deleter = (void (*)(ManagedTensor*))free, .tensor = *wanted};
   char* end = (char*)managed + described;
   Tensor* tensor = &managed->tensor;
   tensor->data = end + (ALIGNMENT - (uintptr_t)end % ALIGNMENT) % ALIGNMENT;

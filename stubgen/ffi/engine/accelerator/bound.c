@@ -18,15 +18,15 @@ typedef struct {
 } Bound;
 
 static int prepare(Bound* self) {
-  static char* keywords[] = {"function", "fallback",        "names",      "defaults",
-                             "required", "positional_only", "positional", "variadic", NULL};
+  static char* keywords[] = {"function",        "fallback",   "names",    "defaults", "required",
+                             "positional_only", "positional", "variadic", NULL};
   PyObject *plan = PyObject_CallNoArgs(self->plan), *nothing = plan ? PyTuple_New(0) : NULL;
   int ready = self->function != NULL;  // another thread was quicker
   if (nothing && !ready) {
-    ready = PyArg_ParseTupleAndKeywords(nothing, plan, "OOOOOnnn", keywords, &self->function,
-                                        &self->fallback, &self->names, &self->defaults,
-                                        &self->required, &self->positional_only, &self->positional,
-                                        &self->variadic);
+    ready =
+        PyArg_ParseTupleAndKeywords(nothing, plan, "OOOOOnnn", keywords, &self->function,
+                                    &self->fallback, &self->names, &self->defaults, &self->required,
+                                    &self->positional_only, &self->positional, &self->variadic);
     self->planned = Py_NewRef(plan);
   }
   Py_XDECREF(nothing);
@@ -63,7 +63,8 @@ static PyObject* bound_call(Bound* self, PyObject* const* args, size_t flags, Py
   if (!self->function && prepare(self)) return NULL;
   Py_ssize_t count = PyVectorcall_NARGS(flags), total = Py_SIZE(self->names);
   PyObject *scope = ((Handle*)self->function)->scope, *bound[MOST_NAMED];
-  if (!keywords && total == self->positional && (self->variadic ? count >= total : count == total)) {
+  if (!keywords && total == self->positional &&
+      (self->variadic ? count >= total : count == total)) {
     return call(self->function, args, count, scope, 0);
   }
   if (bind(self, args, count, keywords, bound)) return call(self->function, bound, total, scope, 0);
@@ -80,7 +81,8 @@ static PyObject* bound_new(PyTypeObject* type, PyObject* args, PyObject* keyword
   return (PyObject*)self;
 }
 
-static PyObject* shortcut_call(Bound* self, PyObject* const* args, size_t flags, PyObject* keywords) {
+static PyObject* shortcut_call(Bound* self, PyObject* const* args, size_t flags,
+                               PyObject* keywords) {
   Py_ssize_t count = PyVectorcall_NARGS(flags);
   PyObject* value = self->shortcut(args, count, keywords, TUPLE_ITEM(self->plan, 1));
   if (value || PyErr_Occurred()) return value;
@@ -93,7 +95,9 @@ PyObject* new_shortcut(PyObject* module, PyObject* args) {
   PyObject *function, *scope;
   if (!PyArg_ParseTuple(args, "sOO", &name, &function, &scope)) return NULL;
   Shortcut shortcut = shortcut_named(name);
-  Bound* self = shortcut ? (Bound*)PyObject_CallFunction((PyObject*)BoundType, "((OO))", function, scope) : NULL;
+  Bound* self = shortcut
+                    ? (Bound*)PyObject_CallFunction((PyObject*)BoundType, "((OO))", function, scope)
+                    : NULL;
   if (!self) return NULL;
   self->shortcut = shortcut;
   self->vectorcall = (vectorcallfunc)shortcut_call;
@@ -154,25 +158,26 @@ PyType_Spec bound_spec = {
     .basicsize = sizeof(Bound),
     .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_HAVE_VECTORCALL |
              Py_TPFLAGS_METHOD_DESCRIPTOR | Py_TPFLAGS_IMMUTABLETYPE,
-    .slots = (PyType_Slot[]){
-        {Py_tp_new, bound_new},
-        {Py_tp_call, PyVectorcall_Call},
-        {Py_tp_traverse, bound_traverse},
-        {Py_tp_dealloc, bound_dealloc},
-        {Py_tp_descr_get, bound_get},
-        {Py_tp_repr, bound_repr},
-        {Py_tp_members, (PyMemberDef[]){OFFSET("__vectorcalloffset__", vectorcall),
-                                        OFFSET("__dictoffset__", attributes),
-                                        OFFSET("__weaklistoffset__", weak_references),
-                                        {0}}},
-        {Py_tp_getset, (PyGetSetDef[]){{"__dict__", PyObject_GenericGetDict},
-                                       AS_PROTOTYPE("__class__"),
-                                       AS_PROTOTYPE("__code__"),
-                                       AS_PROTOTYPE("__defaults__"),
-                                       AS_PROTOTYPE("__kwdefaults__"),
-                                       AS_PROTOTYPE("__globals__"),
-                                       AS_PROTOTYPE("__closure__"),
-                                       {0}}},
-        {Py_tp_methods, (PyMethodDef[]){{"__reduce__", bound_reduce, METH_NOARGS}, {0}}},
-        {0}},
+    .slots =
+        (PyType_Slot[]){
+            {Py_tp_new, bound_new},
+            {Py_tp_call, PyVectorcall_Call},
+            {Py_tp_traverse, bound_traverse},
+            {Py_tp_dealloc, bound_dealloc},
+            {Py_tp_descr_get, bound_get},
+            {Py_tp_repr, bound_repr},
+            {Py_tp_members, (PyMemberDef[]){OFFSET("__vectorcalloffset__", vectorcall),
+                                            OFFSET("__dictoffset__", attributes),
+                                            OFFSET("__weaklistoffset__", weak_references),
+                                            {0}}},
+            {Py_tp_getset, (PyGetSetDef[]){{"__dict__", PyObject_GenericGetDict},
+                                           AS_PROTOTYPE("__class__"),
+                                           AS_PROTOTYPE("__code__"),
+                                           AS_PROTOTYPE("__defaults__"),
+                                           AS_PROTOTYPE("__kwdefaults__"),
+                                           AS_PROTOTYPE("__globals__"),
+                                           AS_PROTOTYPE("__closure__"),
+                                           {0}}},
+            {Py_tp_methods, (PyMethodDef[]){{"__reduce__", bound_reduce, METH_NOARGS}, {0}}},
+            {0}},
 };

@@ -22,7 +22,8 @@ static int settle_arguments(Frame* frame) {
     Py_DECREF(scope);
   }
   if (!frame->has_stream || !frame->exported_early) return 0;
-  PyObject* done = PyObject_CallFunction(hooks.order_again, "ON", frame->exported_early, stream_of(frame));
+  PyObject* done =
+      PyObject_CallFunction(hooks.order_again, "ON", frame->exported_early, stream_of(frame));
   Py_XDECREF(done);
   return done ? 0 : -1;
 }

@@ -55,20 +55,19 @@ static Encoded refuse_nesting(const Nesting* nesting) {
 
 // Converting an item can run Python code that changes the container, so each item is held and
 // each cell is owned. These two give how many cells they filled, and leave any error set.
-static Py_ssize_t fill_from_sequence(PyObject* items, Cell* cells, Py_ssize_t room, Frame* frame) {
+static Py_ssize_t fill_from_sequence(PyObject* items, Cell* cells, Py_ssize_t room, Frame* frame,
+                                     Py_ssize_t* objects) {
   int is_list = PyList_CheckExact(items);
   Py_ssize_t done = 0;
-  for (; done < room && done < Py_SIZE(items); done++) {
+  for (; done < room; done++) {
     PyObject* item = is_list ? LIST_ITEM(items, done) : TUPLE_ITEM(items, done);
-    int overflow = 1;
-    if (PyLong_CheckExact(item)) {
-      cells[done] = (Cell){.tag = TAG_INT, .integer = PyLong_AsLongLongAndOverflow(item, &overflow)};
-    }
-    if (!overflow) continue;
+    if (PyLong_CheckExact(item) && encode_plain(item, &cells[done], frame)) continue;
     Py_INCREF(item);
     int failed = encode_owned(item, &cells[done], frame);
     Py_DECREF(item);
     if (failed) break;
+    *objects = done + 1;
+    if (Py_SIZE(items) < room) room = Py_SIZE(items);
   }
   return done;
 }
@@ -104,12 +103,14 @@ static Encoded encode_container(PyObject* value, PyObject* items, Object* factor
     return FAILED;
   }
   frame->nesting = &nesting;
-  Py_ssize_t count = (is_dict ? fill_from_dict : fill_from_sequence)(items, cells, room, frame);
+  Py_ssize_t objects = 0;  // no cell from here on holds one
+  Py_ssize_t count = is_dict ? (objects = fill_from_dict(items, cells, room, frame))
+                             : fill_from_sequence(items, cells, room, frame, &objects);
   frame->nesting = nesting.outer;
   int failed = count < room && PyErr_Occurred();
   Encoded outcome = failed ? FAILED : checked(invoke(factory, cells, (int32_t)count, cell));
-  while (count--) {
-    if (cells[count].tag >= TAG_FIRST_OBJECT) release(cells[count].object);
+  while (objects--) {
+    if (cells[objects].tag >= TAG_FIRST_OBJECT) release(cells[objects].object);
   }
   if (cells != few) PyMem_Free(cells);
   return outcome;
@@ -162,41 +163,58 @@ static Encoded encode_kind(enum Kind kind, PyObject* value, PyObject* given, Cel
   }
 }
 
-PyObject* rule_for(PyObject* value) { return look_up(hooks.rules, (PyObject*)Py_TYPE(value)); }
+Rule last_rule;
+
+int find_rule(PyObject* value, Rule* rule) {
+  PyTypeObject* type = Py_TYPE(value);
+  if (type == last_rule.type) {
+    *rule = last_rule;
+    Py_INCREF(rule->tuple);
+    return 0;
+  }
+  PyObject* tuple = look_up(hooks.rules, (PyObject*)type);
+  if (!tuple) return -1;
+  *rule = (Rule){.type = type,
+                 .tuple = tuple,
+                 .kind = PyLong_AsLong(TUPLE_ITEM(tuple, 0)),
+                 .function = TUPLE_ITEM(tuple, 1),
+                 .producer = TUPLE_ITEM(tuple, 2),
+                 .table = PyLong_AsVoidPtr(TUPLE_ITEM(tuple, 3)),
+                 .has_no_streams = TUPLE_ITEM(tuple, 4) == Py_True};
+  if (is_handle(value)) return 0;  // `encode_plain` must go on taking its class
+  Rule former = last_rule;
+  last_rule = *rule;
+  Py_INCREF((PyObject*)type);
+  Py_INCREF(tuple);
+  Py_XDECREF((PyObject*)former.type);
+  Py_XDECREF(former.tuple);
+  return 0;
+}
 
 static Encoded encode_by_rule(PyObject* value, Cell* cell, Frame* frame, Argument* room) {
-  PyObject* rule = rule_for(value);
-  if (!rule) return FAILED;
-  enum Kind kind = PyLong_AsLong(TUPLE_ITEM(rule, RULE_KIND));
-  PyObject *function = TUPLE_ITEM(rule, RULE_FUNCTION), *producer = TUPLE_ITEM(rule, RULE_PRODUCER);
-  if (producer != Py_None && !frame->producer) frame->producer = Py_NewRef(producer);
+  Rule rule;
+  if (find_rule(value, &rule)) return FAILED;
+  if (rule.producer != Py_None && !frame->producer) {
+    frame->producer = Py_NewRef(frame->ours_came_first ? Py_None : rule.producer);
+  }
   Encoded outcome;
-  if (kind == TENSOR) {
-    outcome = encode_tensor(value, rule, cell, frame, room);
+  if (rule.kind == TENSOR) {
+    outcome = encode_tensor(value, &rule, cell, frame, room);
   } else {
-    PyObject* given = function == Py_None ? Py_NewRef(value) : PyObject_Vectorcall(function, &value, 1, NULL);
-    outcome = given ? encode_kind(kind, value, given, cell, frame) : FAILED;
+    PyObject* given = rule.function == Py_None
+                          ? Py_NewRef(value)
+                          : PyObject_Vectorcall(rule.function, &value, 1, NULL);
+    outcome = given ? encode_kind(rule.kind, value, given, cell, frame) : FAILED;
     Py_XDECREF(given);
   }
-  Py_DECREF(rule);
+  Py_DECREF(rule.tuple);
   return outcome;
 }
 
-// A borrowed cell lives as long as `value`. A tensor may be lent from `room`, if there is one.
-Encoded encode(PyObject* value, Cell* cell, Frame* frame, Argument* room) {
+Encoded encode_other(PyObject* value, Cell* cell, Frame* frame, Argument* room) {
   PyTypeObject* type = Py_TYPE(value);
-  Py_ssize_t size;
-  if (type == &PyLong_Type) {
-    int overflow;
-    *cell = (Cell){.tag = TAG_INT, .integer = PyLong_AsLongLongAndOverflow(value, &overflow)};
-    if (!overflow) return BORROWED;
-  } else if (type == &PyFloat_Type) {
-    *cell = (Cell){.tag = TAG_FLOAT, .real = PyFloat_AsDouble(value)};
-    return BORROWED;
-  } else if (type == &PyBool_Type || value == Py_None) {
-    *cell = (Cell){.tag = value == Py_None ? TAG_NONE : TAG_BOOL, .integer = value == Py_True};
-    return BORROWED;
-  } else if (type == &PyUnicode_Type) {
+  if (type == &PyUnicode_Type) {
+    Py_ssize_t size;
     const char* data = PyUnicode_AsUTF8AndSize(value, &size);
     if (data) return encode_text((Span){data, size}, TAG_SMALL_STR, native.make_string, cell);
     PyErr_Clear();  // it has surrogates
@@ -210,10 +228,6 @@ Encoded encode(PyObject* value, Cell* cell, Frame* frame, Argument* room) {
   } else if ((PyObject*)type == hooks.data_type || (PyObject*)type == hooks.device) {
     *cell = (Cell){.tag = (PyObject*)type == hooks.device ? TAG_DEVICE : TAG_DTYPE};
     return copy_bytes(PyObject_GetAttr(value, names._packed), cell->text, sizeof cell->text);
-  } else if (is_handle(value) && ((Handle*)value)->object) {
-    made(((Handle*)value)->object, cell);
-    if (cell->tag == TAG_TENSOR && !frame->producer) frame->producer = Py_NewRef(Py_None);
-    return BORROWED;
   }
   return encode_by_rule(value, cell, frame, room);
 }

@@ -25,8 +25,9 @@ PyObject* scope_for_results(const Frame* frame) {
 static int check_values(PyObject* value, const Tensor* tensor, PyObject* producer) {
   int32_t last = tensor->ndim - 1;
   // torch's lazily negated views are the imaginary parts of conjugates: none has a stride of 1.
-  int is_strided = tensor->code == CODE_FLOAT && !(last >= 0 && tensor->strides &&
-                                                   tensor->strides[last] == 1 && tensor->shape[last] > 1);
+  int is_strided =
+      tensor->code == CODE_FLOAT &&
+      !(last >= 0 && tensor->strides && tensor->strides[last] == 1 && tensor->shape[last] > 1);
   if (tensor->data && !is_strided && tensor->code != CODE_COMPLEX) return 0;
   int has_memory = tensor->data != NULL;
   for (int32_t axis = 0; axis <= last; axis++) has_memory |= tensor->shape[axis] == 0;
@@ -42,7 +43,8 @@ static int note(PyObject* value, const Tensor* tensor, PyObject* producer, const
   if (tensor->device_type == DEVICE_CPU || frame->has_stream || !table->current_stream) return 0;
   frame->device_type = tensor->device_type;
   frame->device_index = tensor->device_index;
-  frame->has_stream = !table->current_stream(frame->device_type, frame->device_index, &frame->stream);
+  frame->has_stream =
+      !table->current_stream(frame->device_type, frame->device_index, &frame->stream);
   return !frame->has_stream && PyErr_Occurred() ? -1 : 0;
 }
 
@@ -59,7 +61,8 @@ static PyObject* export_in_order(PyObject* value, PyObject* producer, Frame* fra
   int failed = 0;
   if (!frame->has_stream && own != Py_None) {
     unsigned long long stream;
-    frame->has_stream = PyArg_ParseTuple(own, "iiK", &frame->device_type, &frame->device_index, &stream);
+    frame->has_stream =
+        PyArg_ParseTuple(own, "iiK", &frame->device_type, &frame->device_index, &stream);
     frame->stream = (void*)(uintptr_t)stream;
     failed = !frame->has_stream;
   } else if (!frame->has_stream) {
@@ -74,9 +77,9 @@ static PyObject* export_in_order(PyObject* value, PyObject* producer, Frame* fra
 }
 
 // `room` is where a tensor may be lent from, or null if the function may keep it.
-Encoded encode_tensor(PyObject* value, PyObject* rule, Cell* cell, Frame* frame, Argument* room) {
-  PyObject* producer = TUPLE_ITEM(rule, RULE_PRODUCER);
-  const Exchange* table = PyLong_AsVoidPtr(TUPLE_ITEM(rule, RULE_TABLE));
+Encoded encode_tensor(PyObject* value, const Rule* rule, Cell* cell, Frame* frame, Argument* room) {
+  PyObject* producer = rule->producer;
+  const Exchange* table = rule->table;
   ManagedTensor* managed;
   if (table && room && table->describe) {
     if (!table->describe(value, &room->lent)) {
@@ -84,7 +87,8 @@ Encoded encode_tensor(PyObject* value, PyObject* rule, Cell* cell, Frame* frame,
     }
   } else if (table && table->export && !table->export(value, &managed)) {
     Object* tensor = import_managed(managed);
-    if (!tensor || !note(value, BODY(Tensor, tensor), producer, table, frame)) return made(tensor, cell);
+    if (!tensor || !note(value, BODY(Tensor, tensor), producer, table, frame))
+      return made(tensor, cell);
     release(tensor);
     return FAILED;
   }
@@ -92,8 +96,8 @@ Encoded encode_tensor(PyObject* value, PyObject* rule, Cell* cell, Frame* frame,
     if (!PyErr_ExceptionMatches(PyExc_RuntimeError)) return FAILED;
     PyErr_Clear();  // `__dlpack__` says better what is wrong
   }
-  int has_no_streams = TUPLE_ITEM(rule, RULE_HAS_NO_STREAMS) == Py_True;
-  PyObject* capsule = has_no_streams ? host_capsule_of(value) : export_in_order(value, producer, frame);
+  PyObject* capsule =
+      rule->has_no_streams ? host_capsule_of(value) : export_in_order(value, producer, frame);
   if (!capsule) return FAILED;
   Tensor* lendable = room ? lendable_content(capsule) : NULL;
   if (lendable) {
@@ -106,15 +110,14 @@ Encoded encode_tensor(PyObject* value, PyObject* rule, Cell* cell, Frame* frame,
 }
 
 PyObject* tensor_from(PyObject* value, PyObject* scope) {
-  PyObject* rule = rule_for(value);
-  if (!rule) return NULL;
+  Rule rule;
+  if (find_rule(value, &rule)) return NULL;
   Frame frame = {scope};
   Cell cell;
   Encoded outcome;
-  PyObject* producer = TUPLE_ITEM(rule, RULE_PRODUCER);
-  if (producer != Py_None) {
-    frame.producer = Py_NewRef(producer);
-    outcome = encode_tensor(value, rule, &cell, &frame, NULL);
+  if (rule.producer != Py_None) {
+    frame.producer = Py_NewRef(rule.producer);
+    outcome = encode_tensor(value, &rule, &cell, &frame, NULL);
   } else {  // a capsule, or an object that has `__dlpack__` though its class has not
     int is_producer = PyObject_HasAttrString(value, "__dlpack__");
     PyObject* capsule = is_producer ? host_capsule_of(value) : Py_NewRef(value);
@@ -129,7 +132,7 @@ PyObject* tensor_from(PyObject* value, PyObject* scope) {
     Py_XDECREF(results);
   }
   finish_frame(&frame);
-  Py_DECREF(rule);
+  Py_DECREF(rule.tuple);
   return result;
 }
 

@@ -1,24 +1,34 @@
-// Getter(owner, getter, offset, field) reads a field through the ABI's getter. `field`, which is
-// the Python descriptor that it replaces, does everything else.
+// Getter(owner, field, offset, getter, setter, lowest, highest) reads a field through the ABI's
+// getter, and writes plain values through its setter, if that is not 0. `field`, which is the
+// Python descriptor that it replaces, does everything else.
 #include "accelerator.h"
 
 typedef struct {
   PyObject_HEAD
   PyObject *owner, *field;
   int (*get)(void* field, Cell* result);
+  int (*set)(void* field, const Cell* value);
   Py_ssize_t offset;
+  long long lowest, highest;  // the integers that the setter does not cut short
 } Getter;
 
 static PyObject* getter_new(PyTypeObject* type, PyObject* args, PyObject* keywords) {
   PyObject *owner, *field;
-  Py_ssize_t get, offset;
-  if (!PyArg_ParseTuple(args, "O!nnO", &PyType_Type, &owner, &get, &offset, &field)) return NULL;
+  Py_ssize_t get, set, offset;
+  long long lowest, highest;
+  if (!PyArg_ParseTuple(args, "O!OnnnLL", &PyType_Type, &owner, &field, &offset, &get, &set,
+                        &lowest, &highest)) {
+    return NULL;
+  }
   Getter* self = (Getter*)PyType_GenericAlloc(type, 0);
   if (!self) return NULL;
   self->owner = Py_NewRef(owner);
   self->field = Py_NewRef(field);
   self->get = (int (*)(void*, Cell*))get;
+  self->set = (int (*)(void*, const Cell*))set;
   self->offset = offset;
+  self->lowest = lowest;
+  self->highest = highest;
   return (PyObject*)self;
 }
 
@@ -33,7 +43,22 @@ static PyObject* getter_get(Getter* self, PyObject* instance, PyObject* owner) {
   return value.tag == TAG_INT ? PyLong_FromLongLong(value.integer) : decode(&value, handle->scope);
 }
 
+static int write_plain(Getter* self, Handle* handle, const Cell* cell) {
+  void* address = (char*)handle->object + self->offset;
+  Cell old = {0};  // held, so that its destructor runs after the setter, and without the GIL
+  if (self->get(address, &old)) drop_native_error();
+  int failed = checked(self->set(address, cell)) == FAILED;
+  if (old.tag >= TAG_FIRST_OBJECT) release(old.object);
+  return failed ? -1 : 0;
+}
+
 static int getter_set(Getter* self, PyObject* instance, PyObject* value) {
+  Cell cell;
+  if (value && self->set && PyObject_TypeCheck(instance, (PyTypeObject*)self->owner) &&
+      ((Handle*)instance)->object && encode_plain(value, &cell, &(Frame){0}) &&
+      (cell.tag != TAG_INT || (self->lowest <= cell.integer && cell.integer <= self->highest))) {
+    return write_plain(self, (Handle*)instance, &cell);
+  }
   PyObject* done = value ? PyObject_CallMethod(self->field, "__set__", "OO", instance, value)
                          : PyObject_CallMethod(self->field, "__delete__", "(O)", instance);
   Py_XDECREF(done);
@@ -54,13 +79,13 @@ PyType_Spec getter_spec = {
     .name = "stubgen.ffi.engine._accelerator.Getter",
     .basicsize = sizeof(Getter),
     .flags = Py_TPFLAGS_DEFAULT,
-    .slots = (PyType_Slot[]){
-        {Py_tp_new, getter_new},
-        {Py_tp_descr_get, getter_get},
-        {Py_tp_descr_set, getter_set},
-        {Py_tp_dealloc, getter_dealloc},
-        {Py_tp_getset, (PyGetSetDef[]){{"__doc__", (getter)getter_doc}, {0}}},
-        {Py_tp_members,
-         (PyMemberDef[]){{"field", T_OBJECT_EX, offsetof(Getter, field), READONLY}, {0}}},
-        {0}},
+    .slots = (PyType_Slot[]){{Py_tp_new, getter_new},
+                             {Py_tp_descr_get, getter_get},
+                             {Py_tp_descr_set, getter_set},
+                             {Py_tp_dealloc, getter_dealloc},
+                             {Py_tp_getset, (PyGetSetDef[]){{"__doc__", (getter)getter_doc}, {0}}},
+                             {Py_tp_members,
+                              (PyMemberDef[]){
+                                  {"field", T_OBJECT_EX, offsetof(Getter, field), READONLY}, {0}}},
+                             {0}},
 };

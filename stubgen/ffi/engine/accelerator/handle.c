@@ -59,20 +59,22 @@ PyType_Spec handle_spec = {
     .name = "stubgen.ffi.engine._accelerator.Handle",
     .basicsize = sizeof(Handle),
     .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
-    .slots = (PyType_Slot[]){
-        {Py_tp_new, PyType_GenericNew},
-        {Py_tp_dealloc, handle_dealloc},
-        {Py_tp_finalize, handle_finalize},
-        {Py_tp_getset, (PyGetSetDef[]){{"_handle_", handle_address}, {"_cell_", handle_cell}, {0}}},
-        {Py_tp_members,
-         (PyMemberDef[]){
-             {"_scope_", T_OBJECT_EX, offsetof(Handle, scope), READONLY},
-             {"_lendable_", T_ULONGLONG, offsetof(Handle, lendable)},
-             {"_watcher_", T_OBJECT_EX, offsetof(Handle, watcher)},
-             {"__weaklistoffset__", T_PYSSIZET, offsetof(Handle, weak_references), READONLY},
-             {0}}},
-        {Py_tp_methods, (PyMethodDef[]){{"_share_", (PyCFunction)handle_share, METH_O}, {0}}},
-        {0}},
+    .slots =
+        (PyType_Slot[]){
+            {Py_tp_new, PyType_GenericNew},
+            {Py_tp_dealloc, handle_dealloc},
+            {Py_tp_finalize, handle_finalize},
+            {Py_tp_getset,
+             (PyGetSetDef[]){{"_handle_", handle_address}, {"_cell_", handle_cell}, {0}}},
+            {Py_tp_members,
+             (PyMemberDef[]){
+                 {"_scope_", T_OBJECT_EX, offsetof(Handle, scope), READONLY},
+                 {"_lendable_", T_ULONGLONG, offsetof(Handle, lendable)},
+                 {"_watcher_", T_OBJECT_EX, offsetof(Handle, watcher)},
+                 {"__weaklistoffset__", T_PYSSIZET, offsetof(Handle, weak_references), READONLY},
+                 {0}}},
+            {Py_tp_methods, (PyMethodDef[]){{"_share_", (PyCFunction)handle_share, METH_O}, {0}}},
+            {0}},
 };
 
 static PyObject* callable_call(PyObject* self, PyObject* args, PyObject* keywords) {

@@ -76,9 +76,12 @@ void release(Object* object) {
     }
   }
   enter_native();
-  Py_BEGIN_ALLOW_THREADS  // the destructor may wait for a thread that needs the GIL
+  // A destructor may wait for a thread that needs the GIL. A DLPack deleter expects to find it
+  // held.
+  PyThreadState* thread =
+      object->tag == TAG_TENSOR && is_imported(object) ? NULL : PyEval_SaveThread();
   native.release(object);
-  Py_END_ALLOW_THREADS
+  if (thread) PyEval_RestoreThread(thread);
   leave_native();
 }
 

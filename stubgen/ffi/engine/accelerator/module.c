@@ -39,12 +39,27 @@ static const Need FUNCTIONS[] = {
 };
 #define HOOK(name) {#name, &hooks.name}
 static const Need HOOKS[] = {
-    HOOK(rules),       HOOK(too_deep),  HOOK(data_type),        HOOK(device),  HOOK(decode_borrowed),
-    HOOK(take_raised), HOOK(new_error), HOOK(unusable_capsule), HOOK(view_of), HOOK(order_again), {0},
+    HOOK(rules),
+    HOOK(too_deep),
+    HOOK(data_type),
+    HOOK(device),
+    HOOK(decode_borrowed),
+    HOOK(take_raised),
+    HOOK(new_error),
+    HOOK(unusable_capsule),
+    HOOK(view_of),
+    HOOK(order_again),
+    {0},
 };
 
 #define NAME(name) {#name, &names.name}
-static const Need NAMES[] = {NAME(_packed), NAME(__dlpack__), NAME(max_version), NAME(stream), NAME(dl_device), NAME(copy), {0}};
+static const Need NAMES[] = {NAME(_packed),
+                             NAME(__dlpack__),
+                             NAME(max_version),
+                             NAME(stream),
+                             NAME(dl_device),
+                             NAME(copy),
+                             {0}};
 
 static int intern_names(void) {
   for (const Need* need = NAMES; need->name; need++) {
@@ -101,15 +116,16 @@ static PyObject* engine_to_cell(PyObject* module, PyObject* args) {
   int failed = encode_owned(value, &cell, &frame);
   finish_frame(&frame);
   if (failed) return NULL;
-  PyObject* owner = cell.tag < TAG_FIRST_OBJECT ? Py_NewRef(Py_None)
-                                                : new_handle(HandleType, cell.object, scope);
+  PyObject* owner =
+      cell.tag < TAG_FIRST_OBJECT ? Py_NewRef(Py_None) : new_handle(HandleType, cell.object, scope);
   return Py_BuildValue("y#N", &cell, (Py_ssize_t)sizeof cell, owner);
 }
 
 static PyObject* engine_tie(PyObject* module, PyObject* args) {
   Py_ssize_t handle;
   PyObject* payload;
-  if (!PyArg_ParseTuple(args, "nO", &handle, &payload) || tie((Object*)handle, payload)) return NULL;
+  if (!PyArg_ParseTuple(args, "nO", &handle, &payload) || tie((Object*)handle, payload))
+    return NULL;
   Py_RETURN_NONE;
 }
 

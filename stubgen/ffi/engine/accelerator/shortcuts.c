@@ -65,7 +65,8 @@ static PyObject* dlpack(PyObject* const* args, Py_ssize_t count, PyObject* keywo
       PyObject* major = PyTuple_GetItem(value, 0);
       int overflow;
       versioned = PyLong_CheckExact(major) && PyLong_AsLongAndOverflow(major, &overflow) >= 1;
-    } else if (value != Py_None || (name != names.stream && name != names.dl_device && name != names.copy)) {
+    } else if (value != Py_None ||
+               (name != names.stream && name != names.dl_device && name != names.copy)) {
       return NULL;
     }
   }
@@ -82,8 +83,11 @@ Shortcut shortcut_named(const char* name) {
   static const struct {
     const char* name;
     Shortcut function;
-  } ALL[] = {{"sequence_item", sequence_item}, {"mapping_item", mapping_item}, {"shape", shape},
-             {"__dlpack__", dlpack},           {"from_dlpack", from_dlpack}};
+  } ALL[] = {{"sequence_item", sequence_item},
+             {"mapping_item", mapping_item},
+             {"shape", shape},
+             {"__dlpack__", dlpack},
+             {"from_dlpack", from_dlpack}};
   for (size_t i = 0; i < sizeof ALL / sizeof *ALL; i++) {
     if (strcmp(name, ALL[i].name) == 0) return ALL[i].function;
   }

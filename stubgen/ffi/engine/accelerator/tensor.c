@@ -36,11 +36,13 @@ static int mark_tensor(Object* object, Mark mark) {
   return set_mark(object, mark, low, high);
 }
 
-// The answer for a tensor that was imported or has been exported; UNMARKED for any other.
-static Mark known_mark(Object* tensor) {
-  return tensor->deleter && *listing_of(tensor) == (void*)tensor->deleter ? WRITABLE
-                                                                         : mark_of(tensor);
+// Says 0 for an imported tensor that has a tie, too.
+int is_imported(Object* tensor) {
+  return tensor->deleter && *listing_of(tensor) == (void*)tensor->deleter;
 }
+
+// The answer for a tensor that was imported or has been exported; UNMARKED for any other.
+static Mark known_mark(Object* tensor) { return is_imported(tensor) ? WRITABLE : mark_of(tensor); }
 
 int is_read_only(Object* tensor) {
   Mark known = known_mark(tensor);

@@ -12,6 +12,7 @@ from ...values.decode import decode
 from ...values.errors import take_raised
 from ...values.memory import holds_object, new_result, unpack_cell, unpack_cells
 from ...values.scope import Scope
+from ...values.untraced import untraced
 from .encode import encode, encode_all, new_frame
 from .handles import Handle, own
 from .keepalive import sweep, watched
@@ -19,6 +20,7 @@ from .keepalive import sweep, watched
 cell_of: Callable[[Any], bytes] = attrgetter("_cell_")
 
 
+@untraced
 def call(function: Handle, args: Sequence[object], scope: Scope, keep_gil: bool = False) -> Any:
     cells = surroundings = None
     for value in args:
@@ -94,5 +96,6 @@ class _CallableHandle(Handle):
 
     __slots__ = ()
 
+    @untraced
     def __call__(self, *args: Any) -> Any:
         return call(self, args, self._scope_)

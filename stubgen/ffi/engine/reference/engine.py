@@ -15,6 +15,7 @@ from ...platform import function_returning_zero
 from ...values.memory import HEADER_SIZE, set_pointer_at
 from ...values.producers import Producer
 from ...values.scope import Scope, Wrapper
+from ...values.untraced import untraced
 from ..prototypes import Body, Parameters, deferred
 from . import calls, handles, keepalive, surroundings
 from .encode import Callback, encode, new_frame, set_raised, tensors
@@ -81,6 +82,7 @@ class CtypesEngine:
         lines, names = call_body(parameters, function, 1, f"adopt__({instance}, {{}})", shortcut)
         return lines, names | {"cls__": cls, "wrap__": function._scope_[tag], "hasattr__": hasattr}
 
+    @untraced
     def import_tensor(self, producer: object, scope: Scope) -> Any:
         handle, origin = tensors().import_any(producer)
         scope = scope[origin] if origin else scope

@@ -43,6 +43,7 @@ def _releasing_finaliser() -> Callable[[Any], None]:
     # Held here, because the module's globals may be cleared at exit before the last object goes.
     in_cycle, pass_on, functions, byref = may_still_be_used, hand_over, hot, ctypes.byref
     entries, tidy, address = watched, sweep, ctypes.addressof
+    count_at = ctypes.c_uint32.from_address
 
     @deferring_signals
     def release(view: Any) -> None:
@@ -50,8 +51,10 @@ def _releasing_finaliser() -> Callable[[Any], None]:
             if in_cycle(view):
                 pass_on(view, type(view).from_address(address(view)))
                 return
+            # Only the last reference takes anything with it.
+            may_free_ties = entries and count_at(address(view)).value == 1
             functions.release(byref(view))
-            if entries:
+            if may_free_ties:
                 tidy(address(view))
         except KeyboardInterrupt:  # Python would print it and carry on
             for _ in INTERRUPT_LATER:

@@ -11,9 +11,10 @@ import _thread
 import ctypes
 import functools
 import gc
+import itertools
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ... import abi
@@ -24,14 +25,19 @@ from ...values.memory import MEMORY, pointer_at
 DELETER_OFFSET = abi.TVMFFIObject.deleter.offset
 # With more entries than this, sweeps are spaced out so that each call pays for only this many.
 _ENTRIES_PER_SWEEP = 32
+# After this many sweeps in a row that found nothing, most of the quickest calls leave theirs out.
+_PATIENCE = 100
+_EVERY_CALL, _SOME_CALLS = itertools.repeat(True), itertools.cycle([False] * 31 + [True])
 _ZERO = bytes(4)
 _Deleter = ctypes.PYFUNCTYPE(None, ctypes.c_size_t, ctypes.c_int)
 
 watched: dict[int, Any] = {}
 """By address, four bytes that are zero when the entry needs a look. Sweep if it is not empty."""
+pace: list[Iterator[bool]] = [_EVERY_CALL]
+"""Its one item says whether the quickest kind of call should sweep this time."""
 _entries: dict[int, _Tie | _Loan] = {}
 _lock = fork_safe_lock()
-_credit = 0
+_credit = _in_vain = 0
 _exiting_thread: int | None = None
 stopped_threads: set[int] = set()
 
@@ -62,7 +68,7 @@ class _Loan:
 
 def tie(handle: int, payload: object) -> None:
     """Keep `payload` until the native object, to which the caller has a reference, is gone."""
-    _sweep_at_full_collections()
+    _expect_an_end()
     with _lock:
         entry = _entries.get(handle)
         if isinstance(entry, _Tie):
@@ -88,20 +94,29 @@ def live_ties() -> list[tuple[int, Any]]:
 
 def when_unshared(value: object, finish: Callable[[Any], None]) -> None:
     """Call `finish(value)` at the first sweep after everybody else has dropped `value`."""
-    _sweep_at_full_collections()
+    _expect_an_end()
     with _lock:
         _entries[id(value)] = _Loan(value, finish)
         watched[id(value)] = _ZERO
 
 
-def sweep(released: int = 0, *, everything: bool = False) -> None:
+def _expect_an_end() -> None:
+    global _in_vain
+    _in_vain, pace[0] = 0, _EVERY_CALL
+    _sweep_at_full_collections()
+
+
+def sweep(released: int = 0, everything: bool = False) -> None:
     """Let go of what belonged to objects that are gone. `released` is one that may just have."""
-    global _credit
+    global _credit, _in_vain
     if _exiting_thread is not None and _thread.get_ident() != _exiting_thread:
         stopped_threads.add(_thread.get_ident())
         while True:
             time.sleep(3600)
     _credit += _ENTRIES_PER_SWEEP
+    _in_vain += 1
+    if _in_vain > _PATIENCE and _exiting_thread is None:
+        pace[0] = _SOME_CALLS
     if _credit >= len(watched) or everything:
         _credit = 0
         if _ZERO in b"".join(watched.values()):
@@ -140,4 +155,5 @@ def close() -> None:
     global _exiting_thread
     immortal(_entries)
     _exiting_thread = _thread.get_ident()
+    pace[0] = _EVERY_CALL
     watched[0] = b"exit"  # never empty again, so every call and release comes to the sweep

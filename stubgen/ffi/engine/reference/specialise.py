@@ -18,7 +18,7 @@ from ..prototypes import Body, Parameters
 from .calls import call, cell_of, failure, interruption
 from .encode import Frame
 from .handles import Handle
-from .keepalive import sweep, watched
+from .keepalive import pace, sweep, watched
 
 _SCALARS = {
     "int": (abi.kTVMFFIInt, "qq"),
@@ -72,7 +72,7 @@ def call_body(
         f"try: failed__ = safe_call__(handle__, cells__, {count}, result__)",
         "except SystemError__ as error__: raise interruption__(error__) from None",
         "if failed__: raise failure__()",
-        "if watched__: sweep__()",
+        "if watched__ and next__(pace__[0]): sweep__()",
         "tag__, bits__ = unpack__(result__)",
         shortcut,
         f"if tag__ == {abi.kTVMFFIInt}: return {finish.format('bits__')}",
@@ -91,11 +91,12 @@ def call_body(
 
 # A parameter may be called `type` or `int`, so the built-ins go by other names too.
 _SHARED_NAMES = {
-    **{f"{f.__name__}__": f for f in (type, isinstance, len, map, int, bool, float, str)},
+    **{f"{f.__name__}__": f for f in (type, isinstance, len, next, map, int, bool, float, str)},
     **{f"{f.__name__}__": f for f in (Handle, Frame, str_cell, decode, failure, sweep)},
     **{f"{f.__name__}__": f for f in (SystemError, interruption)},
     "Unpackable__": (struct.error, AttributeError, TypeError),
     "watched__": watched,
+    "pace__": pace,
     "cell_of__": cell_of,
     "new_result__": new_result,
     "unpack__": unpack_cell,
