@@ -16,7 +16,7 @@ accelerator = Extension(
     "stubgen.ffi.engine._accelerator",
     sources=sorted(glob("stubgen/ffi/engine/accelerator/*.c")),
     depends=glob("stubgen/ffi/engine/accelerator/*.h"),
-    extra_compile_args=["-O2", "-flto", "-fvisibility=hidden"],
+    extra_compile_args=["-O2", "-flto", "-fno-plt", "-fvisibility=hidden"],
     extra_link_args=["-O2", "-flto"],
     optional=True,
 )

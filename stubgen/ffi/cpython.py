@@ -11,7 +11,7 @@ import itertools
 import struct
 import sys
 from collections.abc import Callable
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, TypeVar
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -84,6 +84,19 @@ def hand_over(finalised: object, heir: object, hide: Any = _hide_from_collector)
     vars(heir)["_inherited_"] = True
     hide(heir)  # through the default, which outlives the module's globals at exit
     vars(finalised)["_heir_"] = heir
+
+
+def placed_at(written: CodeType, code: CodeType) -> CodeType:
+    """`code`, which tracebacks and `inspect` then take for the first line of `written`."""
+    if not KNOWN_INTERPRETER:
+        return code.replace(co_name=written.co_name)
+    # Each entry of the table puts one instruction on the line of the one before, with no columns.
+    return code.replace(
+        co_name=written.co_name,
+        co_filename=written.co_filename,
+        co_firstlineno=written.co_firstlineno,
+        co_linetable=b"\xe8\0" * (len(code.co_code) // 2),
+    )
 
 
 def is_adding_in_place(frame: FrameType) -> bool:

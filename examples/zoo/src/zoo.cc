@@ -1,5 +1,6 @@
 #include <tvm/ffi/container/tensor.h>
 #include <tvm/ffi/enum.h>
+#include <tvm/ffi/extra/c_env_api.h>
 #include <tvm/ffi/reflection/enum_def.h>
 #include <tvm/ffi/reflection/registry.h>
 
@@ -34,16 +35,31 @@ struct AnimalObj : ffi::Object {
   TVM_FFI_DECLARE_OBJECT_INFO_FINAL("zoo.Animal", AnimalObj, ffi::Object);
 };
 
-/// Multiply a float32 vector by a factor, in place.
-void Scale(ffi::TensorView rations, double factor) {
+void CheckRations(ffi::TensorView rations) {
   if (rations.ndim() != 1 || rations.dtype() != DLDataType{kDLFloat, 32, 1} ||
       rations.device().device_type != kDLCPU) {
     TVM_FFI_THROW(TypeError) << "rations must be a float32 vector on the CPU";
   }
-  char* start = static_cast<char*>(rations.data_ptr()) + rations.byte_offset();
-  for (int64_t i = 0; i < rations.size(0); ++i) {
-    reinterpret_cast<float*>(start)[i * rations.stride(0)] *= factor;
-  }
+}
+
+float& At(ffi::TensorView vector, int64_t i) {
+  char* start = static_cast<char*>(vector.data_ptr()) + vector.byte_offset();
+  return reinterpret_cast<float*>(start)[i * vector.stride(0)];
+}
+
+/// Multiply a float32 vector by a factor, in place.
+void Scale(ffi::TensorView rations, double factor) {
+  CheckRations(rations);
+  for (int64_t i = 0; i < rations.size(0); ++i) At(rations, i) *= factor;
+}
+
+/// A new vector with each animal's share of the rations.
+ffi::Tensor Share(ffi::TensorView rations, int64_t animals) {
+  CheckRations(rations);
+  auto shares = ffi::Tensor::FromEnvAlloc(TVMFFIEnvTensorAlloc, rations.shape(), rations.dtype(),
+                                          rations.device());
+  for (int64_t i = 0; i < rations.size(0); ++i) At(shares, i) = At(rations, i) / animals;
+  return shares;
 }
 
 TVM_FFI_STATIC_INIT_BLOCK() {
@@ -57,7 +73,7 @@ TVM_FFI_STATIC_INIT_BLOCK() {
       .def_rw("weight", &AnimalObj::weight)
       .def("feed", &AnimalObj::Feed);
 
-  refl::GlobalDef().def("zoo.scale", Scale);
+  refl::GlobalDef().def("zoo.scale", Scale).def("zoo.share", Share);
 }
 
 }  // namespace zoo

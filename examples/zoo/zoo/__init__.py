@@ -16,6 +16,7 @@ _package: ffi.Package = ffi.Package(
     index={
         ".": ("zoo.Animal", "zoo.Diet"),
     },
+    tensors="caller",
 )
 
 _zoo = _package.library("../build/libzoo.so")
@@ -85,6 +86,12 @@ class Animal(ffi.ObjectRef):
 @_zoo.function("zoo.scale")
 def scale(rations: ffi.TensorLike, factor: float) -> None:
     """Multiply a float32 vector by a factor, in place."""
+
+
+@_zoo.function("zoo.share")
+def share(rations: ffi.TensorT, animals: ffi.IntLike) -> ffi.TensorT:
+    """A new vector with each animal's share of the rations."""
+    ffi.native()
 
 
 # tvm-ffi-stubgen(end)

@@ -5,13 +5,13 @@ Python itself then binds keywords and defaults, and no wrapper frame stands in b
 
 from __future__ import annotations
 
-import _ast  # `ast` itself is slow to import
 import builtins
 import functools
 from collections.abc import Callable
 from types import CodeType, FunctionType
 from typing import Any
 
+from ..cpython import placed_at
 from ..values.untraced import untraced
 
 _CO_VARARGS = 0x04
@@ -62,27 +62,9 @@ class Parameters:
 
 @functools.cache
 def _compile(header: str, *lines: str) -> CodeType:
-    """A function's code, all of which counts as its first line: that is what tracebacks show."""
     source = f"def function({header}):" + "".join(f"\n    {line}" for line in lines)
-    nodes: list[Any] = [compile(source, "<binding>", "exec", _ast.PyCF_ONLY_AST)]
-    for node in nodes:
-        if isinstance(node, list):
-            nodes += node
-        elif isinstance(node, _ast.AST):
-            if hasattr(node, "lineno"):
-                vars(node).update(lineno=1, end_lineno=1, col_offset=-1, end_col_offset=-1)
-            nodes += vars(node).values()
-    constants = compile(nodes[0], "<binding>", "exec").co_consts
+    constants = compile(source, "<stubgen.ffi>", "exec").co_consts
     return next(constant for constant in constants if isinstance(constant, CodeType))
-
-
-def _placed_at(prototype: Any, code: CodeType) -> CodeType:
-    written = prototype.__code__
-    return code.replace(
-        co_name=written.co_name,
-        co_filename=written.co_filename,
-        co_firstlineno=written.co_firstlineno,
-    )
 
 
 def deferred(prototype: Any, build: Callable[[Parameters], Body]) -> Any:
@@ -94,12 +76,12 @@ def deferred(prototype: Any, build: Callable[[Parameters], Body]) -> Any:
         namespace.update(names)
         function.__defaults__ = prototype.__defaults__
         function.__kwdefaults__ = parameters.keyword_defaults
-        function.__code__ = _placed_at(prototype, _compile(parameters.header, *lines))
+        function.__code__ = placed_at(prototype.__code__, _compile(parameters.header, *lines))
         return untraced(function)
 
     namespace: dict[str, Any] = {"__builtins__": builtins, "__name__": __name__, "finish__": finish}
     first_call = _compile("*args, **kwargs", "return finish__()(*args, **kwargs)")
-    function: Any = FunctionType(_placed_at(prototype, first_call), namespace)
+    function: Any = FunctionType(placed_at(prototype.__code__, first_call), namespace)
     return named_after(prototype, untraced(function))
 
 

@@ -63,6 +63,8 @@ def decode(cell: bytes, scope: Scope) -> Any:
     tag, bits = unpack_cell(cell)
     if tag == abi.kTVMFFINone:
         return None
+    if tag == abi.kTVMFFIInt:
+        return bits
     kind = tag & _TAG_MASK
     if kind >= FIRST_OBJECT_TAG:
         return scope[kind](bits)

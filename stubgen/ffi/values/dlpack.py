@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import ctypes
 import functools
-import math
+from itertools import accumulate
+from operator import mul
 from typing import Any
 
 from .. import abi
@@ -27,7 +28,7 @@ def dimensions(tensor: Any, member: Any) -> tuple[int, ...]:
 
 
 def packed_strides(shape: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
+    return tuple(accumulate(shape[:0:-1], mul, initial=1))[::-1] if shape else ()
 
 
 def strides_of(tensor: Any) -> tuple[int, ...]:

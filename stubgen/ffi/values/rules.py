@@ -41,7 +41,7 @@ class Kind:
     OPAQUE = 8
 
 
-Rule = tuple[int, Any, Producer | None, int, bool]
+Rule = tuple[int, Any, Any, int, bool]
 """The kind and its function. For tensors also their producer, and two of its members for C."""
 
 

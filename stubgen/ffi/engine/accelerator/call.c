@@ -58,7 +58,7 @@ static inline int invoke_among(const Frame* frame, Object* function, const Cell*
 static inline PyObject* decode_result(Cell* result, const Frame* frame) {
   if (result->tag == TAG_NONE) Py_RETURN_NONE;
   if (result->tag == TAG_INT) return PyLong_FromLongLong(result->integer);
-  if (result->tag < TAG_FIRST_OBJECT || !frame->producer) return decode(result, frame->scope);
+  if (result->tag <= TAG_BYTES || !frame->producer) return decode(result, frame->scope);
   PyObject* scope = scope_for_results(frame);
   if (!scope) release(result->object);
   PyObject* value = scope ? decode(result, scope) : NULL;

@@ -58,6 +58,8 @@ def new_frame(scope: Scope) -> Frame:
 
 def encode(value: object, frame: Frame, lend: int = 0) -> bytes:
     """The cell for a value. It borrows from the value and from the frame."""
+    if type(value) is int and -(2**63) <= value < 2**63:
+        return pack_cell(abi.kTVMFFIInt, value)
     kind, function, producer, _, _ = RULES[type(value)]
     if producer:
         frame.surroundings = frame.surroundings or Surroundings(producer)
@@ -153,7 +155,9 @@ def _run_callback(handle: int, args: int, count: int, result: int) -> int:
     frame, values, lent = new_frame(callback.scope), [], []
     try:
         for tag, bits in unpack_cells(MEMORY[args : args + count * CELL_SIZE]):
-            if tag == abi.kTVMFFIDLTensorPtr and bits:
+            if tag == abi.kTVMFFIInt:
+                values.append(bits)
+            elif tag == abi.kTVMFFIDLTensorPtr and bits:
                 lent.append(dlpack.view_of(bits))
                 frame.append(own(lent[-1]))
                 values.append(borrow(lent[-1], frame.scope))

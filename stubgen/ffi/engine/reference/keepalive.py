@@ -18,9 +18,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ... import abi
+from ...core import as_pointer
 from ...cpython import INTERRUPT_LATER, deferring_signals, immortal
 from ...platform import fork_safe_lock
-from ...values.memory import MEMORY, pointer_at
+from ...values.memory import pointer_at
 
 DELETER_OFFSET = abi.TVMFFIObject.deleter.offset
 # With more entries than this, sweeps are spaced out so that each call pays for only this many.
@@ -28,11 +29,10 @@ _ENTRIES_PER_SWEEP = 32
 # After this many sweeps in a row that found nothing, most of the quickest calls leave theirs out.
 _PATIENCE = 100
 _EVERY_CALL, _SOME_CALLS = itertools.repeat(True), itertools.cycle([False] * 31 + [True])
-_ZERO = bytes(4)
-_Deleter = ctypes.PYFUNCTYPE(None, ctypes.c_size_t, ctypes.c_int)
+_count_at = ctypes.c_uint32.from_address
 
 watched: dict[int, Any] = {}
-"""By address, four bytes that are zero when the entry needs a look. Sweep if it is not empty."""
+"""By address, what is false when an entry needs a look, such as an object's live strong count."""
 pace: list[Iterator[bool]] = [_EVERY_CALL]
 """Its one item says whether the quickest kind of call should sweep this time."""
 _entries: dict[int, _Tie | _Loan] = {}
@@ -40,6 +40,13 @@ _lock = fork_safe_lock()
 _credit = _in_vain = 0
 _exiting_thread: int | None = None
 stopped_threads: set[int] = set()
+
+
+@functools.lru_cache(maxsize=64)
+def _deleter_at(address: int) -> Any:
+    deleter: Any = ctypes.PYFUNCTYPE(None)(address)
+    deleter.argtypes = None  # checking them takes half of the call
+    return deleter
 
 
 class _Tie(list[Any]):
@@ -50,7 +57,7 @@ class _Tie(list[Any]):
 
     def finish(self, handle: int) -> None:
         if deleter := pointer_at(handle + DELETER_OFFSET):
-            _Deleter(deleter)(handle, abi.kTVMFFIObjectDeleterFlagBitMaskWeak)
+            _deleter_at(deleter)(as_pointer(handle), abi.kTVMFFIObjectDeleterFlagBitMaskWeak)
 
 
 class _Loan:
@@ -75,9 +82,9 @@ def tie(handle: int, payload: object) -> None:
             entry.append(payload)
             return
         # The upper half of the counter, alone: other threads change the lower half meanwhile.
-        ctypes.c_uint32.from_address(handle + 4).value += 1
+        _count_at(handle + 4).value += 1
         _entries[handle] = _Tie((payload,))
-        watched[handle] = MEMORY[handle : handle + 4]
+        watched[handle] = _count_at(handle)
 
 
 def tied(handle: int) -> list[Any]:
@@ -88,7 +95,7 @@ def tied(handle: int) -> list[Any]:
 def live_ties() -> list[tuple[int, Any]]:
     """Each payload of an object that has not been destroyed, after the object's handle."""
     with _lock:
-        alive = [handle for handle, count in watched.copy().items() if count != _ZERO]
+        alive = [handle for handle, count in watched.copy().items() if count]
     return [(handle, payload) for handle in alive for payload in tied(handle)]
 
 
@@ -97,7 +104,7 @@ def when_unshared(value: object, finish: Callable[[Any], None]) -> None:
     _expect_an_end()
     with _lock:
         _entries[id(value)] = _Loan(value, finish)
-        watched[id(value)] = _ZERO
+        watched[id(value)] = False
 
 
 def _expect_an_end() -> None:
@@ -119,8 +126,8 @@ def sweep(released: int = 0, everything: bool = False) -> None:
         pace[0] = _SOME_CALLS
     if _credit >= len(watched) or everything:
         _credit = 0
-        if _ZERO in b"".join(watched.values()):
-            _finish([address for address, count in watched.copy().items() if count == _ZERO])
+        if not all(watched.values()):
+            _finish([address for address, count in watched.copy().items() if not count])
     elif released in watched:
         _finish([released])
 
@@ -156,4 +163,4 @@ def close() -> None:
     immortal(_entries)
     _exiting_thread = _thread.get_ident()
     pace[0] = _EVERY_CALL
-    watched[0] = b"exit"  # never empty again, so every call and release comes to the sweep
+    watched[0] = True  # never empty again, so every call and release comes to the sweep

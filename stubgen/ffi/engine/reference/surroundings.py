@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import functools
-import math
+import operator
 from typing import Any
 
 from ... import abi
@@ -79,7 +79,9 @@ def _allocate(prototype: int, out: int, context: int, set_error: int) -> int:
         )
     if min(shape, default=0) < 0:
         raise ValueError("cannot allocate a tensor with a negative length")
-    size = (math.prod(shape) * wanted.dtype.bits * wanted.dtype.lanes + 7) // 8
+    size = (
+        functools.reduce(operator.mul, shape, 1) * wanted.dtype.bits * wanted.dtype.lanes + 7
+    ) // 8
     shape_at = ctypes.sizeof(abi.DLManagedTensorVersioned)
     data_at = -(-(shape_at + 8 * len(shape)) // _ALIGNMENT) * _ALIGNMENT
     block = allocate_aligned(data_at + size, _ALIGNMENT)
