@@ -25,6 +25,11 @@ DEFAULT: Any = _Default()
 def adopt(instance: ObjectRef, made: object) -> None:
     """Make `instance`, in a hand-written ``__init__`` too, refer to the object that was made."""
     if type(made) is not type(instance):
+        if hasattr(
+            instance, "_inherit_from_"
+        ):  # a type defined in Python called `super().__init__`
+            instance._inherit_from_(made)
+            return
         _reconcile(instance, made)
     instance._share_(made)  # type: ignore[arg-type]
 
