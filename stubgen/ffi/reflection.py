@@ -63,9 +63,9 @@ class FieldInfo:
     def has(self, flag: int) -> bool:
         return bool(self.flags & flag)
 
-    def default(self) -> Any:
-        """The default value, or its factory. An object comes as a bare `Handle`."""
-        return decode_borrowed(*unpack_cell(self._default), BARE)
+    def default(self, scope: Scope = BARE) -> Any:
+        """The default value, or its factory. Without a scope, an object is a bare `Handle`."""
+        return decode_borrowed(*unpack_cell(self._default), scope)
 
     def read(self, handle: int, scope: Scope) -> Any:
         if self.static_tag == abi.kTVMFFIInt and self.integer_range == UINT64_RANGE:
@@ -79,11 +79,15 @@ class FieldInfo:
 
     def write(self, handle: int, value: object, scope: Scope) -> None:
         address = handle + self.offset
+        if not self._setter:
+            raise AttributeError(f"the library gives no way to set the field {self.name!r}")
         if self.has(abi.kTVMFFIFieldFlagBitSetterIsFunctionObj):
             engine.call(borrow(self._setter, BARE), (ctypes.c_void_p(address), value), scope, False)
             return
         # Holding the old value puts its destructor after the setter, where the GIL is released.
-        _old = self._through_getter(handle, HANDLES) if self.static_tag != abi.kTVMFFIInt else None
+        # A new object's references are still null, which some getters crash on.
+        is_empty = self.static_tag == abi.kTVMFFIInt or (self.size == 8 and not pointer_at(address))
+        _old = None if is_empty else self._through_getter(handle, HANDLES)
         cell, _owner = engine.to_cell(value, scope)
         check(_FieldAccess(self._setter)(address, cell))
 
@@ -172,6 +176,15 @@ class TypeInfo:
     def structural_kind(self) -> int:
         metadata = self._record.metadata
         return int(metadata.contents.structural_eq_hash_kind) if metadata else 0
+
+    @property
+    def limits_subtypes(self) -> bool:
+        """Whether the type has room for only so many subtypes; one more aborts the process.
+
+        No call tells. The library keeps the flag after the metadata and two 32-bit counts.
+        """
+        start = ctypes.addressof(self._record.metadata.contents)
+        return not MEMORY[start + ctypes.sizeof(abi.TVMFFITypeMetadata) + 8]
 
     def field(self, name: str) -> FieldInfo | None:
         """An own or inherited field; the most derived one of that name."""

@@ -40,6 +40,10 @@ _tvm_ffi = _package.library()
 # tvm-ffi-stubgen(end)
 
 _E = TypeVar("_E")
+_NO_DEFAULT: Any = object()
+
+definers: list[Callable[..., None]] = []
+"""What makes a type of an enum that is written in Python. Importing `dataclasses` adds it."""
 
 
 class EnumType(type):
@@ -69,6 +73,52 @@ class EnumType(type):
         entry: _E = state.indexes[key]
         return entry
 
+    def get(cls: type[_E], index: str | int) -> _E:
+        """The entry with this name or number. An unknown one raises KeyError."""
+        return EnumType.__getitem__(cls, index)
+
+    def all_entries(cls: type[_E]) -> Iterator[_E]:
+        """The entries, in the order of their registration."""
+        return EnumType.__iter__(cls)
+
+    @property
+    def attr_dict(cls) -> Any:
+        """For each attribute of the entries, its values by entry. Native code shares it."""
+        state = cls._state()
+        return state.attrs if state else ffi.Dict()
+
+    def def_attr(cls, name: str, *, default: Any = _NO_DEFAULT) -> EnumAttrMap:
+        """One attribute of the entries, to read and to set."""
+        return EnumAttrMap(cls, name, default=default)
+
+
+class EnumAttrMap:
+    """The values that one attribute has for the entries of an enum."""
+
+    def __init__(self, enum_cls: EnumType, name: str, *, default: Any = _NO_DEFAULT) -> None:
+        self._enum, self.name, self._default = enum_cls, name, default
+
+    def _checked(self, entry: object) -> object:
+        if not isinstance(entry, self._enum):
+            raise TypeError(f"expected an entry of {self._enum.__name__}, not {entry!r}")
+        return entry
+
+    def __contains__(self, entry: object) -> bool:
+        return isinstance(entry, self._enum) and entry in self._enum.attr_dict.get(self.name, ())
+
+    def get(self, entry: object, default: Any = None) -> Any:
+        return self._enum.attr_dict[self.name][entry] if entry in self else default
+
+    def __getitem__(self, entry: object) -> Any:
+        value = self.get(self._checked(entry), self._default)
+        if value is _NO_DEFAULT:
+            raise KeyError(f"{entry!r} has no attribute {self.name!r}")
+        return value
+
+    def __setitem__(self, entry: object, value: object) -> None:
+        self._checked(entry)
+        self._enum.attr_dict.setdefault(self.name, ffi.Dict())[entry] = value
+
 
 class Enum(ffi.ObjectRef, metaclass=EnumType):
     """An entry of a native enum. Call the class with a name or a number to look one up."""
@@ -88,6 +138,14 @@ class Enum(ffi.ObjectRef, metaclass=EnumType):
     _str_index: Final[str] = _type_.field("_str_index")
     """Canonical string index."""
     # tvm-ffi-stubgen(end)
+
+    def __init_subclass__(cls, *, type_key: str | None = None, **options: Any) -> None:
+        own = {name: options.pop(name) for name in ("frozen", "init", "repr") if name in options}
+        super().__init_subclass__(**options)
+        if type_key is not None and not definers:
+            raise TypeError(f"to define {type_key}, import its base from stubgen.ffi.dataclasses")
+        for define in definers:
+            define(cls, type_key, frozen=own.get("frozen", True))
 
     def __new__(cls, key: str | int | Self) -> Self:
         if isinstance(key, cls):

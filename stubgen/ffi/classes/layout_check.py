@@ -8,8 +8,9 @@ import sys
 import warnings
 from typing import Any
 
+from ..abi import kTVMFFIObject
 from ..platform import fork_safe_lock
-from ..reflection import MethodInfo, TypeInfo, find_type
+from ..reflection import MethodInfo, TypeInfo, find_type, type_at
 from ..values.errors import StaleBindingsWarning
 from .fields import REGENERATE, Field, declaration, quick_descriptor
 from .layouts import difference, members
@@ -50,6 +51,25 @@ def check_class(cls: type[ObjectRef]) -> Any:
     return view
 
 
+def skip_check(cls: type[ObjectRef], view: Any) -> None:
+    """For a class that makes its own type, and so cannot differ from it."""
+    _views[cls] = view
+
+
+def class_with_type(cls: type) -> type[ObjectRef]:
+    """The nearest class in the MRO that stands for a type, with a binding or without."""
+    return next((c for c in cls.__mro__ if {"_type_", "_reflected_"} & set(vars(c))), ObjectRef)
+
+
+def live_type(cls: type) -> TypeInfo:
+    """The type that a class stands for. Its library is loaded."""
+    owner = class_with_type(cls)
+    if owner is ObjectRef:
+        return type_at(kTVMFFIObject)
+    live: TypeInfo = vars(owner).get("_reflected_") or owner._type_.live()
+    return live
+
+
 def _check_one(cls: type[ObjectRef]) -> str | None:
     """Give a class quick field descriptors. Returns how it differs from the library, if it does."""
     live = find_type(cls._type_.key)
@@ -71,7 +91,7 @@ def _check_one(cls: type[ObjectRef]) -> str | None:
         # The descriptors of the bases rely on layouts that this type may not have.
         for name, field in fields.items():
             setattr(cls, name, Field(field.native_name, field.find_doc))
-        _add_reflected_fields(cls, live)
+        add_reflected_fields(cls, live)
         return reason
 
     # The descriptors of the bases read through the same view, so it must agree with theirs.
@@ -102,11 +122,11 @@ def reflected_class(live: TypeInfo, parent: type[ObjectRef]) -> type[ObjectRef]:
         "__doc__": live.doc or f"``{live.key}``, which has no binding.",
         "__module__": live.key.rpartition(".")[0] or RUN_TIME,
         "__init__": ObjectRef.__init__,
-        "_reflected_": True,
+        "_reflected_": live,
     }
     metaclass: Any = type(parent)
     cls: type[ObjectRef] = metaclass(live.key.rpartition(".")[2], (parent,), namespace)
-    _add_reflected_fields(cls, live)
+    add_reflected_fields(cls, live)
     setattr(cls, "__match_args__", tuple(declared_fields(cls)))  # noqa: B010
     for method in live.methods:
         if method.name != "__ffi_init__" and not method.static:
@@ -123,7 +143,7 @@ def _reflected_method(info: MethodInfo) -> Any:
     return method
 
 
-def _add_reflected_fields(cls: type, live: TypeInfo) -> None:
+def add_reflected_fields(cls: type, live: TypeInfo) -> None:
     known = {field.native_name for field in declared_fields(cls).values()}
     for info in live.all_fields:
         if info.name not in known:

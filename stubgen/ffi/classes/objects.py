@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 from typing import TYPE_CHECKING, Any, ClassVar, Never, Self
 
 from ..engine import BARE, Handle, call_keeping_gil
@@ -12,6 +13,9 @@ from . import comparison
 
 if TYPE_CHECKING:
     import ctypes
+
+PYTHON_CLASSES: dict[str, type[ObjectRef]] = {}
+"""The classes of the types that were defined in Python, by type key."""
 
 
 class ObjectRef(Handle):
@@ -27,6 +31,8 @@ class ObjectRef(Handle):
             cls._type_.attach(cls)
 
     def __init__(self, *args: Never, **kwargs: Never) -> None:
+        if not args and not kwargs and hasattr(self, "_handle_"):
+            return  # `super().__init__()` in a type that is defined in Python
         raise TypeError(
             f"{type(self).__name__} has no constructor; get one from a function that returns it"
         )
@@ -83,13 +89,18 @@ class ObjectRef(Handle):
         return copied
 
     def __reduce__(self) -> tuple[Any, ...]:
+        # Types defined in Python make cycles easy, and the library would overflow its stack.
+        if PYTHON_CLASSES and _has_cycle(self):
+            raise TypeError(f"cannot pickle {type_key(self)}: it holds a cycle; break that first")
         try:
             graph = call_keeping_gil("ffi.ToJSONGraphString", BARE, self, None)
         except (RuntimeError, TypeError, ValueError) as error:
             raise TypeError(f"cannot pickle {type_of(self).key}: {error}") from None
         # The class loads its library in the other process; a reflected one has no name there.
         cls = next(c for c in type(self).__mro__ if not vars(c).get("_reflected_"))
-        return _unpickle, (cls, self._scope_, graph), vars(self) or None
+        defined = list(PYTHON_CLASSES.items())
+        modules = {key: each.__module__ for key, each in defined if f'"{key}"' in graph}
+        return _unpickle, (cls, self._scope_, graph, modules), vars(self) or None
 
 
 def deep_copy(instance: ObjectRef) -> Any:
@@ -97,6 +108,32 @@ def deep_copy(instance: ObjectRef) -> Any:
         return call_keeping_gil("ffi.DeepCopy", instance._scope_, instance)
     except RuntimeError as error:
         raise TypeError(f"cannot copy all that this {type_key(instance)} holds: {error}") from None
+
+
+def _has_cycle(root: ObjectRef) -> bool:
+    done: dict[int, ObjectRef] = {}
+    path = {root._handle_: (root, _parts(root))}
+    while path:
+        owner, parts = next(reversed(path.values()))
+        if not parts:
+            done[path.popitem()[0]] = owner
+        elif isinstance(part := parts.pop(), ObjectRef) and part._handle_ not in done:
+            if part._handle_ in path:
+                return True
+            path[part._handle_] = part, _parts(part)
+    return False
+
+
+def _parts(owner: Any) -> list[object]:
+    """What the library goes through to serialise an object."""
+    live = type_of(owner)
+    if live.key in ("ffi.Map", "ffi.Dict"):
+        return [part for pair in owner.items() for part in pair]
+    if live.key in ("ffi.Array", "ffi.List"):
+        return list(owner)
+    if live.attribute("__data_to_json__") is not None:
+        return []
+    return [field.read(owner._handle_, owner._scope_) for field in live.all_fields]
 
 
 def _copy_function(instance: ObjectRef) -> Any:
@@ -116,7 +153,15 @@ def _rebuild(cls: type[ObjectRef], made: ObjectRef, state: dict[str, Any]) -> An
     return made
 
 
-def _unpickle(cls: type[ObjectRef], scope: Scope, graph: str) -> Any:
+def _unpickle(
+    cls: type[ObjectRef], scope: Scope, graph: str, modules: dict[str, str] | None = None
+) -> Any:
+    """`modules` gives, by key, where each type that was defined in Python comes from."""
+    for key, module in (modules or {}).items():
+        if key not in PYTHON_CLASSES:
+            importlib.import_module(module)
+        if key in PYTHON_CLASSES:
+            PYTHON_CLASSES[key]._type_.live()  # it may be waiting for a forward reference
     if cls is not ObjectRef:
         cls._type_.library.load()
     return _rebuild(cls, call_keeping_gil("ffi.FromJSONGraphString", scope, graph), {})

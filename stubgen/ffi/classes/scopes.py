@@ -13,7 +13,7 @@ from ..reflection import TypeInfo, type_at
 from ..values.producers import Producer, Stream
 from ..values.scope import Scope, Wrapper
 from .layout_check import RUN_TIME, check_class, reflected_class
-from .objects import ObjectRef
+from .objects import PYTHON_CLASSES, ObjectRef
 
 Tensors = Literal["ffi", "caller"]
 Finder = Callable[[str], type[ObjectRef] | None]
@@ -61,7 +61,7 @@ class ClassScope(Scope):
             return ObjectRef
         if live.key.startswith("ffi.") and live.key not in _built_in:
             import_built_in(live.key.rpartition(".")[2])
-        if cls := _built_in.get(live.key) or self._find(live.key):
+        if cls := _built_in.get(live.key) or PYTHON_CLASSES.get(live.key) or self._find(live.key):
             return cls
         parent = self._class_of(live.ancestors[-1])
         if (live.tag, parent) not in self._reflected:
@@ -128,6 +128,25 @@ def any_package(tensors: str) -> ClassScope:
 def _forget_classes() -> None:
     ANY_PACKAGE.clear()
     _ANY_PACKAGE_FOR_CALLER.clear()
+
+
+def register_python_class(key: str, cls: type[ObjectRef]) -> None:
+    """Give objects of a type that was defined in Python this class, in every package."""
+    PYTHON_CLASSES[key] = cls
+    for package in list(_packages.values()):
+        package.scope.clear()
+    _forget_classes()
+
+
+def scope_of(cls: type) -> Scope:
+    """The classes that the package of `cls` gives to objects."""
+    native = getattr(cls, "_type_", None)
+    return native.library.classes.scope if native else ANY_PACKAGE
+
+
+def classes_of_module(module: str) -> PackageClasses:
+    """For a hand-written module that binds a native type."""
+    return _packages.get(module) or PackageClasses(module, module, {}, "ffi")
 
 
 class PackageClasses:

@@ -1,0 +1,34 @@
+"""Native types defined in Python, and the functions of `dataclasses` for every reflected type."""
+
+from dataclasses import KW_ONLY, MISSING
+
+from ..builtin.core_types import EnumState
+from ..builtin.enums import Enum, EnumAttrMap, IntEnum, StrEnum
+from ..classes.objects import ObjectRef as Object
+from .decorator import py_class
+from .enums import auto, entry
+from .records import asdict, astuple, fields, is_dataclass, replace
+from .specifiers import Field, field, init_property, method
+
+__all__ = [
+    "KW_ONLY",
+    "MISSING",
+    "Enum",
+    "EnumAttrMap",
+    "EnumState",
+    "Field",
+    "IntEnum",
+    "Object",
+    "StrEnum",
+    "asdict",
+    "astuple",
+    "auto",
+    "entry",
+    "field",
+    "fields",
+    "init_property",
+    "is_dataclass",
+    "method",
+    "py_class",
+    "replace",
+]
