@@ -25,9 +25,8 @@ DEFAULT: Any = _Default()
 def adopt(instance: ObjectRef, made: object) -> None:
     """Make `instance`, in a hand-written ``__init__`` too, refer to the object that was made."""
     if type(made) is not type(instance):
-        if hasattr(
-            instance, "_inherit_from_"
-        ):  # a type defined in Python called `super().__init__`
+        # A type that is defined in Python has called `super().__init__`.
+        if hasattr(instance, "_inherit_from_"):
             instance._inherit_from_(made)
             return
         _reconcile(instance, made)

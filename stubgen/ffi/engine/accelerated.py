@@ -97,7 +97,9 @@ class AcceleratedEngine:
         writable = info.has(abi.kTVMFFIFieldFlagBitMaskWritable) and not by_function
         setter = info._setter if writable else 0
         limits = (setter and info.integer_range) or range(-(2**63), 2**63)
-        return _c.Getter(owner, field, info.offset, info.getter, setter, limits[0], limits[-1])
+        return _c.Getter(
+            owner, field, info.offset, info.size, info.getter, setter, limits[0], limits[-1]
+        )
 
     def bind(self, prototype: Any, resolve: Any) -> Any:
         return named_after(prototype, _c.Bound(functools.partial(_plan, prototype, resolve)))

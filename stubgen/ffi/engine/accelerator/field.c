@@ -1,5 +1,5 @@
-// Getter(owner, field, offset, getter, setter, lowest, highest) reads a field through the ABI's
-// getter, and writes plain values through its setter, if that is not 0. `field`, which is the
+// Getter(owner, field, offset, size, getter, setter, lowest, highest) reads a field through the
+// ABI's getter, and writes plain values through its setter, if that is not 0. `field`, which is the
 // Python descriptor that it replaces, does everything else.
 #include "accelerator.h"
 
@@ -8,15 +8,15 @@ typedef struct {
   PyObject *owner, *field;
   int (*get)(void* field, Cell* result);
   int (*set)(void* field, const Cell* value);
-  Py_ssize_t offset;
+  Py_ssize_t offset, size;
   long long lowest, highest;  // the integers that the setter does not cut short
 } Getter;
 
 static PyObject* getter_new(PyTypeObject* type, PyObject* args, PyObject* keywords) {
   PyObject *owner, *field;
-  Py_ssize_t get, set, offset;
+  Py_ssize_t get, set, offset, size;
   long long lowest, highest;
-  if (!PyArg_ParseTuple(args, "O!OnnnLL", &PyType_Type, &owner, &field, &offset, &get, &set,
+  if (!PyArg_ParseTuple(args, "O!OnnnnLL", &PyType_Type, &owner, &field, &offset, &size, &get, &set,
                         &lowest, &highest)) {
     return NULL;
   }
@@ -27,6 +27,7 @@ static PyObject* getter_new(PyTypeObject* type, PyObject* args, PyObject* keywor
   self->get = (int (*)(void*, Cell*))get;
   self->set = (int (*)(void*, const Cell*))set;
   self->offset = offset;
+  self->size = size;
   self->lowest = lowest;
   self->highest = highest;
   return (PyObject*)self;
@@ -46,7 +47,8 @@ static PyObject* getter_get(Getter* self, PyObject* instance, PyObject* owner) {
 static int write_plain(Getter* self, Handle* handle, const Cell* cell) {
   void* address = (char*)handle->object + self->offset;
   Cell old = {0};  // held, so that its destructor runs after the setter, and without the GIL
-  if (self->get(address, &old)) drop_native_error();
+  int is_empty = self->size < 8 || !*(void**)address;  // some getters crash on a null reference
+  if (!is_empty && self->get(address, &old)) drop_native_error();
   int failed = checked(self->set(address, cell)) == FAILED;
   if (old.tag >= TAG_FIRST_OBJECT) release(old.object);
   return failed ? -1 : 0;
