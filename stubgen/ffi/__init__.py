@@ -23,7 +23,7 @@ from .classes.packages import Package
 from .engine import ACCELERATED, why_not_accelerated
 from .loading.libraries import load_library
 from .values.decode import UNCHANGED
-from .values.errors import Error, NotRegisteredError, StaleBindingsWarning
+from .values.errors import Error, NotRegisteredError, StaleBindingsWarning, register_error
 from .values.memory import AnyCell
 from .values.scalars import DataType, Device
 
@@ -122,6 +122,7 @@ __all__ = [
     "lazy_module",
     "load_library",
     "native",
+    "register_error",
     "register_global_func",
     "remove_global_func",
     "structural_equal",
