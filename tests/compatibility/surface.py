@@ -23,7 +23,8 @@ SEAM_MEMBERS = {
     "Package": ["__init__", "base", "library"],
     "TensorLike": [],
 }
-SHARED = ("Container", "Resource")  # private bases that several modules use
+# Private bases that several modules use.
+SHARED = ("Container", "LibraryModule", "ModuleBase", "Resource")
 PROTOCOLS = "init new call getitem setitem delitem iter len enter exit dlpack dlpack_device chandle"
 DUNDERS = {f"__{name}__" for name in PROTOCOLS.split()}
 
