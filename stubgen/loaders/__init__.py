@@ -6,8 +6,8 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from ..ffi import MissingFunctionError
 from .dso_module import DsoModule
-from .mapping import MissingFunctionError
 from .shared_library import SharedLibrary
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from stubgen.loaders.kernels.signatures import signature_text
+from stubgen.loaders.signatures import signature_text
 from tests.loaders.probes import FIXTURES, build_plain, ffi_fixture, scenario
 from tests.support import ROOT, package_dir, succeed
 
@@ -120,6 +120,7 @@ def test_signatures_and_docs():
     code = """
         module = DsoModule(path)
         assert module.signature("count") == "(ffi.Array[Any]) -> int"
+        assert module.signature("first") == "(std::array[int, 2]) -> int"
         assert module.doc("make") == module["make"].__doc__ == "Make a value of the named kind."
         assert module.doc("count") is None
     """

@@ -16,7 +16,8 @@ def test_the_entry_runs_on_tensors_and_reports_errors(old, runtime):
         module, array = DsoModule(path), aligned(5)
         array[:] = 1
         assert module.main is module["scale"] and module["has_context"]() == 1
-        assert module.main(array, 2.0) is None
+        assert module.get_function("__tvm_main__") is module.scale is module["main"]
+        assert module(array, 2.0) is None
         scale = module.main
         del module
         scale(ffi.from_dlpack(array), 1.5)
@@ -61,7 +62,7 @@ def test_what_the_old_abi_cannot_do_is_refused(old):
             module["look_up"]()
         with raises(TypeError, "older ABI"):
             ffi.convert(module)
-        for name in ("printf", "__tvm_main__", "__tvm_module_ctx"):
+        for name in ("printf", "__tvm_module_ctx"):
             assert module.get_function(name) is None
         assert module.signature("echo") is None
     """

@@ -1,11 +1,16 @@
 """What the generated blocks in this folder know as ``ffi``. `stubgen.ffi` itself imports them."""
 
+from collections.abc import Callable
+from typing import Any, TypeVar
+
 from ..abi import TVMFFIObject as ObjectHeader
-from ..classes.declarations import native
+from ..classes import packages
+from ..classes.declarations import Library, native
 from ..classes.functions import Function
 from ..classes.lazy_modules import lazy_module
-from ..classes.objects import ObjectRef, structural_equal
-from ..classes.packages import Package
+from ..classes.objects import ObjectRef
+from ..engine import call_keeping_gil
+from ..engine.prototypes import Body, Parameters, deferred
 from ..values.memory import AnyCell
 from .hints import IntLike
 from .mappings import Dict
@@ -23,5 +28,25 @@ __all__ = [
     "Package",
     "lazy_module",
     "native",
-    "structural_equal",
 ]
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+
+class Package(packages.Package):
+    def library(self, *locations: str) -> Library:
+        return _CoreLibrary(self._classes, self._folder, locations)
+
+
+class _CoreLibrary(Library):
+    """libtvm_ffi. Its functions keep the GIL, since the containers that they read have no lock."""
+
+    def function(self, name: str, *, lazy: bool = False) -> Callable[[_F], _F]:
+        if name.startswith(("ffi.Module", "ffi.SystemLib")):  # these may compile, or wait
+            return super().function(name, lazy=lazy)
+
+        def build(parameters: Parameters) -> Body:
+            line = f"return call__({name!r}, scope__, {parameters.arguments()})"
+            return [line], {"call__": call_keeping_gil, "scope__": self.classes.scope}
+
+        return lambda prototype: deferred(prototype, build)

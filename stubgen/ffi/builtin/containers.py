@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any, Self
 
+from ..classes.functions import convert
 from ..classes.objects import ObjectRef, deep_copy
 from ..classes.scopes import ANY_PACKAGE
 from ..engine import call_keeping_gil
@@ -17,6 +18,42 @@ LOCK = fork_safe_lock()
 """Held for each change to a List or Dict, and for each look-up that takes several steps."""
 
 
+_READING = frozenset(("Size", "GetItem", "GetItemOrMissing", "ForwardIterFunctor"))
+_traversals: dict[Traversal, None] = {}
+
+
+class Traversal:
+    """While this is entered, the Lists and Dicts below `root` refuse to change.
+
+    Native traversals point into their storage, which a callback could otherwise free.
+    """
+
+    def __init__(self, root: object, find: Callable[[object], Mapping[int, object]]) -> None:
+        self._root = root if isinstance(root, ObjectRef) else convert(root)
+        self._find = find
+        self._found: Mapping[int, object] | None = None
+
+    def __enter__(self) -> Any:
+        """Gives the root as native code sees it."""
+        with LOCK:
+            _traversals[self] = None
+        return self._root
+
+    def __exit__(self, *exception: object) -> None:
+        del _traversals[self]
+
+    def meets(self, container: Container) -> bool:
+        with LOCK:
+            if self._found is None:  # the search waits until some container is about to change
+                self._found = {}  # in case it runs code that changes one
+                try:
+                    self._found = self._find(self._root)
+                except BaseException:
+                    self._found = None
+                    raise
+            return container._handle_ in self._found
+
+
 class Container(ObjectRef):
     """Native containers have no lock of their own, so their functions run with the GIL kept.
 
@@ -26,6 +63,11 @@ class Container(ObjectRef):
 
     def _call(self, name: str, *args: object) -> Any:
         """Call the function for this kind of container, such as ``ffi.MapSize`` for "Size"."""
+        if _traversals and name not in _READING and any(t.meets(self) for t in list(_traversals)):
+            raise RuntimeError(
+                f"this {type(self).__name__} cannot change while it is being traversed; "
+                "change a copy, or wait until the traversal has ended"
+            )
         return call_keeping_gil(self._type_.key + name, self._scope_, self, *args)
 
     def _fill(self, items: Iterable[object]) -> None:

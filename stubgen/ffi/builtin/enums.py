@@ -14,24 +14,18 @@ import ctypes
 from collections.abc import Callable, Iterator
 from typing import Any, Final, Self, TypeVar
 
-from . import base as ffi
 from ..reflection import type_of
+from . import base as ffi
 
 _package: ffi.Package = ffi.Package(
     __name__,
     __file__,
     index={
-        ".core_types": (
-            "ffi.EnumState",
-            "ffi.Module",
-            "ffi.StructuralKey",
-            "ffi.StructuralMutator",
-            "ffi.StructuralVisitor",
-            "ffi.VisitErrorContext",
-            "ffi.VisitInterrupt",
-            "ffi.reflection.AccessPath",
-            "ffi.reflection.AccessStep",
-        ),
+        ".core_types": ("ffi.EnumState", "ffi.VisitErrorContext"),
+        ".graphs": ("ffi.StructuralKey",),
+        ".modules": ("ffi.Module",),
+        ".paths": ("ffi.reflection.AccessPath", "ffi.reflection.AccessStep"),
+        ".visitors": ("ffi.StructuralMutator", "ffi.StructuralVisitor", "ffi.VisitInterrupt"),
     },
 )
 

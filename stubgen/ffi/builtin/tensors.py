@@ -7,14 +7,17 @@ import sys
 from typing import Any
 
 from .. import abi
-from ..classes.functions import core
+from ..classes.functions import also_named, core
 from ..classes.objects import ObjectRef
 from ..classes.scopes import ANY_PACKAGE
 from ..engine import engine, sped_up
 from ..values import dlpack
+from ..values.errors import Error
 from ..values.scalars import DataType, Device, unpack_device, unpack_dtype
 
 _NO_ORDERING = -1  # as DLPack's `stream`
+# On other devices a tensor's `data` is a handle, so only the offset has an alignment.
+_HAVE_ADDRESSES = ("cpu", "cuda", "cuda_host", "cuda_managed", "rocm", "rocm_host", "oneapi")
 
 
 class Tensor(ObjectRef):
@@ -58,6 +61,16 @@ class Tensor(ObjectRef):
     def read_only(self) -> bool:
         """Whether the memory came from a producer that forbids writing."""
         return engine.is_read_only(self)
+
+    def numel(self) -> int:
+        """The number of elements."""
+        return math.prod(self.shape)
+
+    def size(self, idx: int) -> int:
+        """The length of one axis. A negative index counts from the end."""
+        if not -self.ndim <= idx < self.ndim:
+            raise IndexError(f"axis {idx} is out of range for a tensor of shape {self.shape}")
+        return self.shape[idx]
 
     def data_ptr(self) -> int:
         """The address of the first element, on the tensor's device."""
@@ -114,7 +127,20 @@ class Tensor(ObjectRef):
 
 
 @sped_up("from_dlpack", scope=ANY_PACKAGE)
-def from_dlpack(producer: Any) -> Tensor:
-    """A tensor that shares the memory of a DLPack producer or capsule, and keeps it alive."""
+@also_named(ext_tensor="producer")
+def from_dlpack(
+    producer: Any, *, require_alignment: int = 0, require_contiguous: bool = False
+) -> Tensor:
+    """A tensor that shares the memory of a DLPack producer or capsule, and keeps it alive.
+
+    It is an error if the data is not aligned to so many bytes, or has gaps where none may be.
+    """
     tensor: Tensor = engine.import_tensor(producer, ANY_PACKAGE)
+    if require_alignment:
+        has_address = tensor.device.type in _HAVE_ADDRESSES
+        start = tensor.data_ptr() if has_address else tensor._description.byte_offset
+        if start % require_alignment:
+            raise Error(f"the data is not aligned to {require_alignment} bytes; copy it first")
+    if require_contiguous and not tensor.is_contiguous():
+        raise Error(f"a tensor with strides {tensor.strides} is not contiguous; copy it first")
     return tensor

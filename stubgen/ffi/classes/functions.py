@@ -2,28 +2,73 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import Any, Literal, Self, TypeVar, overload
 
+from .. import abi
 from ..core import api
-from ..engine import CallableHandle, call_core
+from ..engine import CallableHandle, call_core, engine
 from ..loading.libraries import note_python_registration
 from ..reflection import global_function, global_names
-from ..values.errors import NotRegisteredError, check
+from ..values.decode import borrow
+from ..values.errors import NotRegisteredError, check, new_handle
+from ..values.functions import NO_DELETER
 from ..values.memory import byte_array
+from ..values.rules import RULES
+from ..values.scope import Scope
 from .declarations import Library
 from .objects import ObjectRef
 from .packages import Package
 from .scopes import ANY_PACKAGE, Tensors, any_package
 
+_T = TypeVar("_T")
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 core: Library = Package(__name__, __file__).library()
 
 
+def also_named(**ours: str) -> Callable[[_F], _F]:
+    """A decorator: take upstream's keywords too, where a parameter has another name here."""
+
+    def decorate(function: Any) -> Any:
+        @functools.wraps(function)
+        def renaming(*args: Any, **keywords: Any) -> Any:
+            for theirs in ours.keys() & keywords.keys() if keywords else ():
+                if ours[theirs] not in keywords:
+                    keywords[ours[theirs]] = keywords.pop(theirs)
+            return function(*args, **keywords)
+
+        return renaming
+
+    return decorate
+
+
+def in_scope(value: _T, scope: Scope) -> _T:
+    """The same value, with the classes of another scope."""
+    if isinstance(value, ObjectRef) and value._scope_ is not scope:
+        return borrow(value._handle_, scope)  # type: ignore[no-any-return]
+    return value
+
+
+def convert_in(value: object, scope: Scope) -> Any:
+    """`convert`, with the classes of `scope` for the result and for a callback's arguments."""
+    return call_core("ffi.Array", scope, value)[0]
+
+
 def convert(value: object) -> Any:
     """What native code makes of a value: an `Array` of a list, a `Function` of a callable."""
-    return call_core("ffi.Array", ANY_PACKAGE, value)[0]
+    return convert_in(value, ANY_PACKAGE)
+
+
+class ObjectConvertible:
+    """A base for classes that pass to native code as the object that `asobject` gives."""
+
+    def asobject(self) -> ObjectRef:
+        raise NotImplementedError(f"{type(self).__name__} has to define asobject")
+
+    def __tvm_ffi_value__(self) -> ObjectRef:
+        return self.asobject()
 
 
 class Function(ObjectRef, CallableHandle):
@@ -40,11 +85,43 @@ class Function(ObjectRef, CallableHandle):
 
     __call__ = CallableHandle.__call__
 
+    @staticmethod
+    def __from_extern_c__(c_symbol: int, *, keep_alive_object: object = None) -> Function:
+        """The C function of type TVMFFISafeCallType at an address, which the object keeps valid."""
+        if c_symbol <= 0:
+            raise ValueError(f"{c_symbol} is no address; pass that of a C function")
+        safe_call = abi.TVMFFISafeCallType(c_symbol)
+        handle = new_handle(api.TVMFFIFunctionCreate, None, safe_call, NO_DELETER)
+        function: Function = ANY_PACKAGE[abi.kTVMFFIFunction](handle)
+        if keep_alive_object is not None:
+            engine.tie(handle, keep_alive_object)
+        return function
+
     def __copy__(self) -> Self:
         return self
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         return self
+
+
+def convert_func(pyfunc: Callable[..., Any], tensor_cls: type | None = None) -> Function:
+    """A callable as a `Function`, whose tensor arguments come as `tensor_cls` if that is given."""
+    if tensor_cls is None or issubclass(tensor_cls, ObjectRef) or not callable(pyfunc):
+        return Function(pyfunc)
+    function: Function = convert_in(lambda *args: pyfunc(*args), scope_giving(tensor_cls))
+    return in_scope(function, ANY_PACKAGE)
+
+
+def scope_giving(tensor_cls: type) -> Scope:
+    """The scope in which tensors come as a framework's own class."""
+    producer = RULES[tensor_cls][2]
+    if producer is None or not (producer.table or producer.from_dlpack):
+        raise TypeError(
+            f"tensors cannot be made into {tensor_cls.__name__}; "
+            "name a class such as torch.Tensor or numpy.ndarray"
+        )
+    scope: Scope = any_package("caller")[producer]
+    return scope
 
 
 @overload
@@ -77,11 +154,21 @@ def get_global_func(
 
 
 @overload
+def register_global_func(name: _F, *, override: bool = False) -> _F: ...
+@overload
 def register_global_func(name: str, target: _F, override: bool = False) -> _F: ...
 @overload
+def register_global_func(name: str, *, f: _F, override: bool = False) -> _F: ...
+@overload
 def register_global_func(name: str, *, override: bool = False) -> Callable[[_F], _F]: ...
-def register_global_func(name: str, target: Any = None, override: bool = False) -> Any:
-    """Make a callable a global function and return it. Without one, this is a decorator."""
+@also_named(func_name="name", f="target")  # type: ignore[misc]
+def register_global_func(name: Any, target: Any = None, override: bool = False) -> Any:
+    """Make a callable a global function and return it. Without one, this is a decorator.
+
+    Without a name, the function's own is used.
+    """
+    if target is None and callable(name) and hasattr(name, "__name__"):
+        name, target = name.__name__, name
     if not isinstance(name, str):
         raise TypeError('give the name first, as in @register_global_func("demo.f")')
     if target is None:

@@ -57,6 +57,13 @@ class NotRegisteredError(LookupError, ValueError):
     """The loaded libraries have no such function or type."""
 
 
+class MissingFunctionError(AttributeError, KeyError):
+    """A library or module has no function of the name that was asked for."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])  # KeyError would quote it
+
+
 class _IntegerTooLarge(OverflowError, TypeError):
     """The library calls this a TypeError, and Python an OverflowError."""
 

@@ -21,6 +21,11 @@ _WIDTHS = {
     abi.kDLFloat: (16, 32, 64, 128),
     abi.kDLBfloat: (16,),
 }
+_FLOAT_CODES = (
+    abi.kDLFloat,
+    abi.kDLBfloat,
+    *range(abi.kDLFloat8_e3m4, abi.kDLFloat4_e2m1fn + 1),
+)
 # DLPack has these, but the library has no names for them.
 _COMPLEX_NAMES = {_DTYPE.pack(abi.kDLComplex, n, 1): f"complex{n}" for n in (32, 64, 128)}
 
@@ -50,6 +55,8 @@ class DataType(str):
     def code(self) -> int:
         return self._packed[0]
 
+    type_code = code
+
     @property
     def bits(self) -> int:
         return self._packed[1]
@@ -65,6 +72,47 @@ class DataType(str):
         if self.lanes < 0:
             raise ValueError(f"{self} is a scalable vector, whose size only the hardware knows")
         return (self.bits * self.lanes + 7) // 8
+
+    @property
+    def is_bool(self) -> bool:
+        return self.code == abi.kDLBool
+
+    @property
+    def is_integer(self) -> bool:
+        """Signed or unsigned."""
+        return self.code in (abi.kDLInt, abi.kDLUInt)
+
+    @property
+    def is_float(self) -> bool:
+        """Of any width and format, but not complex."""
+        return self.code in _FLOAT_CODES
+
+    @property
+    def is_handle(self) -> bool:
+        return self.code == abi.kDLOpaqueHandle
+
+    def with_lanes(self, lanes: int) -> DataType:
+        """A vector of this many elements of the same type."""
+        return DataType.from_dlpack_data_type((self.code, self.bits, lanes))
+
+    @staticmethod
+    def from_dlpack_data_type(dltype_data_type: tuple[int, int, int]) -> DataType:
+        """The type with this code, bits and lanes."""
+        code, bits, lanes = dltype_data_type
+        if not (0 <= code < 2**8 and 0 <= bits < 2**8 and -(2**15) <= lanes < 2**16):
+            raise ValueError(
+                f"no dtype has code {code}, {bits} bits and {lanes} lanes; use smaller numbers"
+            )
+        return unpack_dtype(bytes(abi.DLDataType(code, bits, lanes)))
+
+    @staticmethod
+    def is_dtype(arg: object) -> bool:
+        """Whether `DataType` takes this."""
+        try:
+            DataType(arg)
+        except ValueError:
+            return False
+        return True
 
     def __dlpack_data_type__(self) -> tuple[int, int, int]:
         return self.code, self.bits, self.lanes & 0xFFFF
@@ -200,6 +248,10 @@ class Device:
     @property
     def index(self) -> int:
         return self.__dlpack_device__()[1]
+
+    def dlpack_device_type(self) -> int:
+        """The DLPack code of the kind of device, as in `DLDeviceType`."""
+        return self.__dlpack_device__()[0]
 
     def __dlpack_device__(self) -> tuple[int, int]:
         code, index = _DEVICE.unpack(self._packed)

@@ -7,7 +7,9 @@ import os
 import threading
 from queue import SimpleQueue
 
-from ...ffi.internal import platform, shutdown, take_raised
+from .. import platform
+from ..shutdown import shutdown
+from ..values.errors import take_raised
 
 _Task = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t)
 

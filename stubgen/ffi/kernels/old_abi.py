@@ -7,10 +7,13 @@ import struct
 from collections.abc import Callable
 from typing import Any
 
-from ...ffi import DataType, Device, Tensor, convert, from_dlpack
-from ...ffi.internal import memory, take_raised, unpack_device, unpack_dtype
-from ..mapping import Mapping
+from ..builtin.tensors import Tensor, from_dlpack
+from ..classes.functions import convert
+from ..values import memory
+from ..values.errors import take_raised
+from ..values.scalars import DataType, Device, unpack_device, unpack_dtype
 from .linking import LinkedLibrary
+from .mapping import Mapping
 
 ENTRY_NAME = "__tvm_main__"
 _MARKS = frozenset((ENTRY_NAME, "__tvm_module_ctx", "__TVMAPISetLastError"))

@@ -11,19 +11,14 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from ...ffi import Function, abi
-from ...ffi.internal import (
-    BY_VALUE,
-    Handle,
-    Scope,
-    api,
-    engine,
-    has_one_owner,
-    lendable_parameters,
-    memory,
-    own,
-    reachable,
-)
+from .. import abi
+from ..classes.functions import Function
+from ..contents import has_one_owner, reachable
+from ..core import api
+from ..engine import BY_VALUE, Handle, engine, own
+from ..values import memory
+from ..values.scope import Scope
+from ..values.signatures import lendable_parameters
 from .linking import LinkedLibrary
 
 # Objects that never change, and hand out nothing but what `reachable` finds.

@@ -8,30 +8,19 @@ import weakref
 from collections.abc import Iterable
 from typing import Any
 
-from ..ffi.internal import (
-    LOADING,
-    hand_over,
-    immortal,
-    locate,
-    may_register,
-    may_still_be_used,
-    open_core,
-    open_handle,
-    platform,
-    shutdown,
-    unloading,
-)
+from .. import platform
+from ..core import open_core
+from ..cpython import hand_over, immortal, may_still_be_used
+from ..loading.clashes import may_register
+from ..loading.libraries import LOADING, open_handle
+from ..locate import locate
+from ..platform import unloading
+from ..shutdown import shutdown
+from ..values.errors import MissingFunctionError
 from .unload_safety import assess
 
 _by_handle: weakref.WeakValueDictionary[int, Mapping] = weakref.WeakValueDictionary()
 _kept: set[Mapping] = set()
-
-
-class MissingFunctionError(AttributeError, KeyError):
-    """A library has no function of the name that was asked for."""
-
-    def __str__(self) -> str:
-        return str(self.args[0])  # KeyError would quote it
 
 
 class _Closer:

@@ -5,9 +5,13 @@ from __future__ import annotations
 import os
 import weakref
 
-from ...ffi import Module
-from ...ffi.internal import ANY_PACKAGE, LOADING, call_core, engine, memory, open_core, platform
-from ..mapping import Mapping, open_mapping
+from .. import platform
+from ..builtin.modules import Module, open_natively
+from ..core import open_core
+from ..engine import engine
+from ..loading.libraries import LOADING
+from ..values import memory
+from .mapping import Mapping, open_mapping
 
 _CONTEXT_SLOT = "__tvm_ffi__library_ctx"
 _OLD_CONTEXT_SLOT = "__tvm_module_ctx"
@@ -39,9 +43,9 @@ class LinkedLibrary:
         slots = self.mapping.variables & {_CONTEXT_SLOT, _OLD_CONTEXT_SLOT}
         if not slots:
             return None
-        context = _native_module(open_core()._name)  # which has no functions and no slots
+        context = open_natively(open_core()._name)  # which has no functions and no slots
         for imported in self.own.imports:
-            _import(context, imported)
+            context.import_module(imported)
         self.mapping.referents.append(context)
         for slot in slots:
             memory.set_pointer_at(
@@ -50,9 +54,15 @@ class LinkedLibrary:
         return context
 
     def add_import(self, other: Module) -> None:
-        _import(self.own, other)  # refuses a cycle
+        self.own.import_module(other)  # refuses a cycle
         if self._context is not None:
-            _import(self._context, other)
+            self._context.import_module(other)
+
+    def clear_imports(self) -> None:
+        """The functions that kernels have already found stay with the context."""
+        self.own.clear_imports()
+        if self._context is not None:
+            self._context.clear_imports()
 
     def keep(self) -> None:
         """Never unload it."""
@@ -79,23 +89,13 @@ def link(path: str | os.PathLike[str]) -> LinkedLibrary:
         return library
 
 
-def _native_module(path: str) -> Module:
-    # Unlike ffi.ModuleLoadFromFile, this takes any file name, such as k.so.1.
-    module: Module = call_core("ffi.Module.load_from_file.so", ANY_PACKAGE, path, "so")
-    return module
-
-
-def _import(importer: Module, imported: Module) -> None:
-    call_core("ffi.ModuleImportModule", ANY_PACKAGE, importer, imported)
-
-
 def _load_tree(mapping: Mapping) -> Module:
     """Also fills the slots that libtvm_runtime has offered to fill, if it is loaded."""
     # TVM FFI overwrites the context slot even when it fails, and even that of a dependency.
     slot = mapping.address(_CONTEXT_SLOT)
     before = slot and memory.pointer_at(slot)
     try:
-        return _native_module(platform.path_of(mapping.handle))
+        return open_natively(platform.path_of(mapping.handle))
     except RuntimeError as error:
         raise OSError(
             f"cannot load the modules embedded in {mapping.path}: {error}; "

@@ -6,8 +6,10 @@ import functools
 from collections.abc import Callable
 from ctypes import CFUNCTYPE, c_char_p, c_int, c_size_t, c_uint64
 
-from ...ffi import abi
-from ...ffi.internal import api, c_function, platform, set_raised
+from .. import abi, platform
+from ..core import api
+from ..engine import set_raised
+from ..values.functions import c_function
 from . import parallel
 
 WORKSPACE_ALIGNMENT = 64  # what compiled kernels assume

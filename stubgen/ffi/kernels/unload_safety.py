@@ -6,7 +6,8 @@ import functools
 import os
 from typing import NamedTuple
 
-from ..ffi.internal import platform, unloading
+from .. import platform
+from ..platform import unloading
 
 
 def _names(text: str) -> frozenset[str]:

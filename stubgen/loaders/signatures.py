@@ -12,12 +12,16 @@ def signature_text(metadata: str) -> str | None:
     return _text(json.loads(schema)) if schema else None
 
 
-def _text(node: dict[str, Any]) -> str:
+def _text(node: Any) -> str:
+    if not isinstance(node, dict):  # such as the length of a std::array
+        return str(node)
     named = node.get("named_args", {})  # the later of two dialects
-    arguments = [*named["return"], *named["params"]] if "return" in named else node.get("args", [])
+    arguments = node.get("args", [])
+    if "return" in named:
+        arguments = [*named["return"], *named.get("params", ["..."])]
     name, texts = str(node["type"]), list(map(_text, arguments))
     if not texts:
         return name
-    if name == "ffi.Function":
+    if name in ("ffi.Function", "std::function"):
         return f"({', '.join(texts[1:])}) -> {texts[0]}"
     return f"{name}[{', '.join(texts)}]"

@@ -1,0 +1,5 @@
+"""`register_error`, under the module name that it has in upstream's ``tvm_ffi``."""
+
+from .values.errors import register_error
+
+__all__ = ["register_error"]

@@ -1,1 +1,0 @@
-"""What `DsoModule` is made of."""
