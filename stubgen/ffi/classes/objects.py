@@ -181,13 +181,3 @@ def type_key(instance: ObjectRef) -> str:
 def use_count(instance: ObjectRef) -> int:
     """How many strong references the native object has."""
     return header_at(_checked(instance)._handle_)[0]
-
-
-def structural_equal(left: object, right: object, *, map_free_vars: bool = False) -> bool:
-    """Whether two values have the same structure, by the rules that their types register."""
-    return bool(call_keeping_gil("ffi.StructuralEqual", BARE, left, right, map_free_vars, False))
-
-
-def structural_hash(value: object, *, map_free_vars: bool = False) -> int:
-    """An unsigned 64-bit hash that is equal for structurally equal values."""
-    return int(call_keeping_gil("ffi.StructuralHash", BARE, value, map_free_vars, False)) % 2**64
