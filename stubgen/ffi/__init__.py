@@ -41,6 +41,7 @@ dtype = DataType
 if TYPE_CHECKING:
     from . import access_path as access_path
     from . import container as container
+    from . import dataclasses as dataclasses
     from . import error as error
     from . import module as module
     from . import registry as registry
@@ -64,6 +65,7 @@ if TYPE_CHECKING:
         StructuralVisitor,
         VisitInterrupt,
     )
+    from .dataclasses import method
     from .module import load_module
     from .registry import get_global_func_metadata, init_ffi_api, list_global_func_names
     from .structural import (
@@ -103,6 +105,7 @@ else:
 _SUBMODULES = (
     "access_path",
     "container",
+    "dataclasses",
     "error",
     "module",
     "registry",
@@ -124,6 +127,7 @@ _HOMES = {
     ".builtin.streams": "StreamContext get_raw_stream use_raw_stream use_torch_stream",
     ".builtin.tensors": "Tensor from_dlpack",
     ".builtin.visitors": "DefRegionKind StructuralMutator StructuralVisitor VisitInterrupt",
+    ".dataclasses": "method",
     ".module": "load_module",
     ".registry": "get_global_func_metadata init_ffi_api list_global_func_names",
     ".structural": """
@@ -190,6 +194,7 @@ __all__ = [
     "convert_func",
     "cpu",
     "cuda",
+    "dataclasses",
     "device",
     "dtype",
     "from_dlpack",
@@ -202,6 +207,7 @@ __all__ = [
     "list_global_func_names",
     "load_library",
     "load_module",
+    "method",
     "native",
     "register_error",
     "register_global_func",
