@@ -1,7 +1,8 @@
 """What the generated blocks in this folder know as ``ffi``. `stubgen.ffi` itself imports them."""
 
+import importlib
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..abi import TVMFFIObject as ObjectHeader
 from ..classes import packages
@@ -12,9 +13,20 @@ from ..classes.objects import ObjectRef
 from ..engine import call_keeping_gil
 from ..engine.prototypes import Body, Parameters, deferred
 from ..values.memory import AnyCell
-from .hints import IntLike
-from .mappings import Dict
-from .sequences import Array, List
+
+if TYPE_CHECKING:
+    from .hints import IntLike
+    from .mappings import Dict
+    from .sequences import Array, List
+else:
+    _HOMES = {"IntLike": ".hints", "Dict": ".mappings", "Array": ".sequences", "List": ".sequences"}
+
+    def __getattr__(name):
+        # Mostly only annotations name these, and bindings that have an enum import this module.
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(_HOMES[name], __package__), name)
+
 
 __all__ = [
     "AnyCell",

@@ -78,12 +78,12 @@ class AccessPath(ffi.ObjectRef):
     depth: Final[int] = _type_.field("depth")
 
     @_type_.method("_array_item")
-    def array_item(self, index: int) -> AccessPath:
+    def array_item(self, index: ffi.IntLike) -> AccessPath:
         """This path, then an item."""
         ffi.native()
 
     @_type_.method("_array_item_missing")
-    def array_item_missing(self, index: int) -> AccessPath:
+    def array_item_missing(self, index: ffi.IntLike) -> AccessPath:
         """This path, then an absent item."""
         ffi.native()
 

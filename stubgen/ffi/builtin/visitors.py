@@ -176,9 +176,9 @@ def _objects_in(root: object) -> dict[int, object]:
 @_tvm_ffi.function("ffi.StructuralMap")
 def native_map(
     root: Any,
-    callbacks: Sequence[Sequence[int | Callable[..., Any]]],
-    callbacks_with_region: Sequence[Sequence[int | Callable[..., Any]]],
-    order: int,
+    callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
+    callbacks_with_region: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
+    order: ffi.IntLike,
 ) -> Any:
     ffi.native()
 
@@ -188,7 +188,9 @@ def native_map(
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralMutate
 @_tvm_ffi.function("ffi.StructuralMutate")
-def native_mutate(root: Any, callbacks: Sequence[Sequence[int | Callable[..., Any]]]) -> Any:
+def native_mutate(
+    root: Any, callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]]
+) -> Any:
     ffi.native()
 
 
@@ -241,7 +243,9 @@ def _remap_set(mutator: StructuralMutator, var: Any, value: Any) -> None: ...
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralMutatorWithDefRegionKind
 @_tvm_ffi.function("ffi.StructuralMutatorWithDefRegionKind")
-def _mutator_in_region(mutator: StructuralMutator, kind: int, callback: Callable[..., Any]) -> Any:
+def _mutator_in_region(
+    mutator: StructuralMutator, kind: ffi.IntLike, callback: Callable[..., Any]
+) -> Any:
     ffi.native()
 
 
@@ -251,7 +255,7 @@ def _mutator_in_region(mutator: StructuralMutator, kind: int, callback: Callable
 # tvm-ffi-stubgen(begin): function/ffi.StructuralVisit
 @_tvm_ffi.function("ffi.StructuralVisit")
 def native_visit(
-    root: Any, callbacks: Sequence[Sequence[int | Callable[..., Any]]]
+    root: Any, callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]]
 ) -> VisitInterrupt | None:
     ffi.native()
 
@@ -288,7 +292,9 @@ def _visit(visitor: StructuralVisitor, value: Any) -> VisitInterrupt | None:
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralVisitorWithDefRegionKind
 @_tvm_ffi.function("ffi.StructuralVisitorWithDefRegionKind")
-def _visitor_in_region(visitor: StructuralVisitor, kind: int, callback: Callable[..., Any]) -> Any:
+def _visitor_in_region(
+    visitor: StructuralVisitor, kind: ffi.IntLike, callback: Callable[..., Any]
+) -> Any:
     ffi.native()
 
 
@@ -299,9 +305,9 @@ def _visitor_in_region(visitor: StructuralVisitor, kind: int, callback: Callable
 @_tvm_ffi.function("ffi.StructuralWalk")
 def native_walk(
     root: Any,
-    callbacks: Sequence[Sequence[int | Callable[..., Any]]],
-    callbacks_with_region: Sequence[Sequence[int | Callable[..., Any]]],
-    order: int,
+    callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
+    callbacks_with_region: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
+    order: ffi.IntLike,
 ) -> VisitInterrupt | None:
     ffi.native()
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from ..builtin.containers import Container
-from ..builtin.core_types import Module
 from ..builtin.enums import Enum
+from ..builtin.modules import Module
 from ..builtin.tensors import Tensor
 from ..classes.functions import Function
 from ..classes.layout_check import class_with_type

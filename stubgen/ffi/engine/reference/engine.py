@@ -21,7 +21,7 @@ from . import calls, handles, keepalive, surroundings
 from .encode import Callback, encode, new_frame, set_raised, tensors
 from .specialise import call_body
 
-_RUN_TIME = __name__.rpartition(".engine.reference.")[0] + "."
+_ENGINE = __name__.rpartition(".reference.")[0]
 
 
 @functools.cache
@@ -106,10 +106,10 @@ class CtypesEngine:
     def is_busy(self) -> bool:
         exempt = {_thread.get_ident(), *keepalive.stopped_threads}
         threads = sys._current_frames().items()
-        return any(_is_in_run_time(frame) for thread, frame in threads if thread not in exempt)
+        return any(_is_in_engine(frame) for thread, frame in threads if thread not in exempt)
 
 
-def _is_in_run_time(frame: FrameType | None) -> bool:
-    while frame and not frame.f_globals.get("__name__", "").startswith(_RUN_TIME):
+def _is_in_engine(frame: FrameType | None) -> bool:
+    while frame and not frame.f_globals.get("__name__", "").startswith(_ENGINE):
         frame = frame.f_back
     return frame is not None
