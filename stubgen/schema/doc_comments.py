@@ -16,7 +16,10 @@ _SECTIONS = {
     "warning": "Warning",
     **dict.fromkeys(("sa", "see"), "See also"),
 }
-_PLAIN = ("brief", "short", "details", "code", "endcode")
+_PLAIN = ("brief", "short", "details")
+_CODE = re.compile(
+    r"[ \t]*(?<!\S)[\\@](code|verbatim)\b(?:\{[^}\n]*\})?(.*?)(?:[\\@]end\1\b[ \t]*|\Z)", re.DOTALL
+)
 
 
 def is_leading(comment: str) -> bool:
@@ -28,8 +31,22 @@ def is_leading(comment: str) -> bool:
 def plain_text(comments: str) -> str:
     """The text of adjacent comments, with ``\\param`` and the like gathered in sections."""
     text = textwrap.dedent("\n".join(map(_content, _COMMENT.findall(comments))))
-    prose: list[str] = []
+    parts: list[str] = []
     sections: dict[str, list[str]] = {}
+    pieces = _CODE.split(text)  # prose, and for each block its command, its code and more prose
+    for prose, code in zip(pieces[::3], [*pieces[2::3], ""], strict=True):
+        parts.append(_prose(prose, sections))
+        if code := textwrap.dedent(code).strip("\n").rstrip():
+            # A literal block of reStructuredText. Tools would take it for the summary if it led.
+            parts += ["" if any(parts) else "Example:", "::", textwrap.indent(code, "    ")]
+    for title, entries in sections.items():
+        parts.append("\n".join([f"{title}:", *(f"    {entry.strip()}" for entry in entries)]))
+    return "\n\n".join(filter(None, parts))
+
+
+def _prose(text: str, sections: dict[str, list[str]]) -> str:
+    """The running text. What belongs under a heading is added to ``sections`` instead."""
+    prose: list[str] = []
     lines = prose
     for line in text.splitlines():
         command = _COMMAND.match(line)
@@ -47,8 +64,6 @@ def plain_text(comments: str) -> str:
             lines.append(line.rstrip())
         else:
             lines[-1] += f" {line.strip()}"
-    for title, entries in sections.items():
-        prose += ["", f"{title}:", *(f"    {entry.strip()}" for entry in entries)]
     return re.sub(r"\n{3,}", "\n\n", "\n".join(prose)).strip()
 
 

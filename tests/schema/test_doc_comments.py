@@ -17,6 +17,17 @@ from stubgen.schema.doc_comments import is_leading, plain_text
         ("/**\n   Bare.\n\n     indented\n*/", "Bare.\n\n  indented"),
         ('/// Says "\\n" to {you}, é @ home', 'Says "\\n" to {you}, é @ home'),
         (
+            "/** Do:\n * \\code{.cpp}\n * if (a) {\n *   \\note b;\n *\n * }\n * \\endcode\n * So. */",
+            "Do:\n\n::\n\n    if (a) {\n      \\note b;\n\n    }\n\nSo.",
+        ),
+        ("/// @code f(*p); @endcode", "Example:\n\n::\n\n    f(*p);"),
+        ("/// A.\n/// \\verbatim\n///   open", "A.\n\n::\n\n    open"),
+        ("/// Ask me@code.org.\n/// \\code\n/// \\endcode", "Ask me@code.org."),
+        (
+            "/// \\param a A.\n/// \\code\n/// f();",
+            "Example:\n\n::\n\n    f();\n\nArgs:\n    a: A.",
+        ),
+        (
             (
                 "/** Do.\n * @tparam T Gone\n *   too.\n * @param[in] a First,\n *   long.\n"
                 " * \\returns It.\n * \\param b Second.\n * \\throws Error Always.\n */"
