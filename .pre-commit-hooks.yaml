@@ -7,6 +7,8 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0"
 - id: stubgen-update
   name: stubgen update
   description: Regenerate the blocks that differ from their schemas.
@@ -14,3 +16,5 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0"

@@ -69,3 +69,12 @@ def test_this_repository_uses_both_hooks():
     commands = {hook["id"]: hook["entry"].split()[-1] for hook in own}
     assert commands == {hook["id"]: hook["entry"].split()[-1] for hook in published}
     succeed(sys.executable, "-m", "pre_commit", "validate-config", cwd=ROOT)
+
+
+@pytest.mark.parametrize("hook", ["stubgen-check", "stubgen-update"])
+def test_the_hooks_do_not_run_again_before_a_push(tmp_path, env, hook):
+    project = project_with_hook(tmp_path, env, hook)
+    succeed("git", "add", "-A", cwd=project.root, env=env)
+    command = sys.executable, "-m", "pre_commit", "run", "--all-files", "--hook-stage"
+    assert "stubgen" not in succeed(*command, "pre-push", cwd=project.root, env=env).stdout
+    assert "stubgen" in run(*command, "pre-commit", cwd=project.root, env=env).stdout
