@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import importlib
-from typing import TYPE_CHECKING, Any, ClassVar, Never, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Never, Self, cast
 
 from ..engine import BARE, Handle, call_keeping_gil
 from ..reflection import type_of
@@ -22,7 +22,9 @@ class ObjectRef(Handle):
     """A counted reference to a native object, which lives as long as any reference does."""
 
     if TYPE_CHECKING:
-        _type_: ClassVar[Any]  # a `declarations.NativeType`
+        # A `declarations.NativeType`. Were it annotated as Any, pyright would take every method
+        # that it decorates for Any too.
+        _type_ = cast(Any, None)
         Obj: ClassVar[type[ctypes.Structure]]
 
     def __init_subclass__(cls, **options: Any) -> None:
