@@ -226,7 +226,7 @@ class FunctionPass(Pass):
 
     pass_info: Final[_transform.PassInfo] = _type_.field("pass_info")
 
-    @_type_.constructor("automatic")
+    @_type_.refused_constructor("tirx.transform.CreateFunctionPass")
     def __init__(self, pass_info: _transform.PassInfo) -> None: ...
 
 

@@ -55,7 +55,7 @@ class ModulePass(Pass):
 
     pass_info: Final[PassInfo] = _type_.field("pass_info")
 
-    @_type_.constructor("automatic")
+    @_type_.refused_constructor("transform.MakeModulePass")
     def __init__(self, pass_info: PassInfo) -> None: ...
 
 

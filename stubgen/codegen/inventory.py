@@ -6,7 +6,15 @@ from collections.abc import Iterable
 
 from stubgen.codegen.identifiers import last_part, namespace_of
 from stubgen.schema.catalog import Catalog
-from stubgen.schema.model import ROOT, Function, ObjectType, TypeRef
+from stubgen.schema.model import (
+    ROOT,
+    Constructor,
+    Function,
+    Method,
+    ObjectType,
+    TypeRef,
+    signatures_of,
+)
 
 ENUM = "ffi.Enum"
 # The types that libraries derive from, whose classes in `stubgen.ffi` are partly hand-written.
@@ -69,11 +77,12 @@ def builtin_class(key: str) -> str:
 
 
 def types_used_by(item: ObjectType | Function) -> list[TypeRef]:
+    callables: list[Function | Method | Constructor]
     if isinstance(item, Function):
-        refs, signatures = [], [item.signature]
+        refs, callables = [], [item]
     else:
-        refs, signatures = [f.type for f in item.fields], [m.signature for m in item.methods]
-        signatures += [item.constructor.signature] if item.constructor else []
-    for signature in filter(None, signatures):
+        refs = [*(field.type for field in item.fields), *item.accepts]
+        callables = [*item.methods, *filter(None, [item.constructor])]
+    for signature in (each for one in callables for each in signatures_of(one)):
         refs += [signature.returns, *(param.type for param in signature.params)]
     return refs

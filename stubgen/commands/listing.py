@@ -17,8 +17,10 @@ from stubgen.commands.discovery import Discovery
 from stubgen.config import load_config
 from stubgen.problems import Problem, StubgenError, did_you_mean, display_path, raise_any
 from stubgen.schema.catalog import Catalog, load_catalog
+from stubgen.schema.forms.type_text import format_type
 from stubgen.schema.layout import layout_of
-from stubgen.schema.model import Function, ObjectType
+from stubgen.schema.makers import makers_of
+from stubgen.schema.model import Constructor, Field, Function, Method, ObjectType
 
 
 class Row(NamedTuple):
@@ -112,12 +114,46 @@ def _notes(catalog: Catalog, item: ObjectType | Function) -> Iterator[str]:
     if isinstance(item, Function):
         if item.signature is None:
             yield "it has no signature, so it takes and returns Any"
+        if item.metadata:
+            yield f"its metadata is left out: {', '.join(item.metadata)}"
     else:
         layout = layout_of(catalog.lineage(item.key))
         yield "mirrored" if layout.mirrored else f"opaque: {layout.reason}"
         groups = item.fields, item.methods, item.entries
         if skipped := [member.name for group in groups for member in group if member.skip]:
             yield f"an overlay skips {', '.join(skipped)}"
+        yield from _member_notes(item)
+        if item.constructor and item.constructor.kind == "automatic":
+            yield from _automatic_notes(
+                catalog, item, item.constructor.incomplete, not layout.mirrored
+            )
     refs = types_used_by(item)
     for name in sorted({name for ref in refs for name in unknown_names(ref, catalog.types)}):
         yield f"the unknown type {name} becomes Any"
+
+
+def _member_notes(item: ObjectType) -> Iterator[str]:
+    callables: list[tuple[str, Method | Constructor]] = [(m.name, m) for m in item.methods]
+    if item.constructor and item.constructor.kind == "explicit":
+        callables.insert(0, ("its constructor", item.constructor))
+    for name, one in callables:
+        each = (", ".join(format_type(p.type) for p in o.signature.params) for o in one.overloads)
+        if one.overloads:
+            yield f"{name} has {len(one.overloads)} overloads: ({'), ('.join(each)})"
+        elif one.signature is None:
+            yield f"{name} has no signature, so it takes Any"
+    members: list[Field | Method] = [*item.fields, *item.methods]
+    for member in members:
+        if member.metadata:
+            yield f"the metadata of {member.name} is left out: {', '.join(member.metadata)}"
+
+
+def _automatic_notes(
+    catalog: Catalog, item: ObjectType, is_incomplete: bool, hides_members: bool
+) -> Iterator[str]:
+    if is_incomplete:
+        makers = dict(makers_of(item.key, catalog.types, catalog.functions))
+        remedy = f", so use {' or '.join(makers)}" if makers else ""
+        yield f"its constructor is refused for leaving a hidden member unset{remedy}"
+    elif hides_members:
+        yield "its constructor leaves any hidden members at their C++ defaults"

@@ -27,7 +27,7 @@ def differences(
 ) -> Iterator[Difference]:
     """Parameters' names and defaults do not count, nor does a doc that only the first has.
 
-    Those come from C++ sources, not from the library.
+    Those come from C++ sources, not from the library. Metadata changes no binding.
     """
     ours, theirs = table_of(first), table_of(second)
     # Where a library states no signature, its sources give one with names but no types.
@@ -47,18 +47,24 @@ def _compare(
             yield from _compare_members(ours or [], theirs or [], name)
         elif name == "constructor" and ours and theirs:
             yield from _compare(ours, theirs, (name,), " of the constructor")
+        elif name == "overloads" and ours and theirs and len(ours) == len(theirs):
+            for index, pair in enumerate(zip(ours, theirs, strict=True)):
+                of_overload = f" of overload {index + 1}{owner}"
+                yield from _compare(*pair, (*keys, name, index), of_overload)
+        elif name in ("params", "returns") and ("overloads" in first) != ("overloads" in second):
+            continue  # the difference in the overloads says it all
         elif name == "doc":
             if theirs and theirs != ours:
                 yield Difference((*keys, name), f"'doc'{owner}", brief(ours or ""), brief(theirs))
-        elif name != "defaults" and _show(name, ours) != _show(name, theirs):
+        elif name not in ("defaults", "metadata") and _show(name, ours) != _show(name, theirs):
             subject = f"{name!r}{owner}"
             yield Difference((*keys, name), subject, _show(name, ours), _show(name, theirs))
 
 
 def _compare_members(first: list[Any], second: list[Any], group: str) -> Iterator[Difference]:
     noun = _MEMBERS[group]
-    ours = {member["name"]: index for index, member in enumerate(first)}
-    theirs = {member["name"]: member for member in second}
+    ours = {name: index for index, name in enumerate(_names(first))}
+    theirs = dict(zip(_names(second), second, strict=True))
     for name, index in ours.items():
         if name in theirs:
             owner = f" of the {noun} {name}"
@@ -73,9 +79,23 @@ def _compare_members(first: list[Any], second: list[Any], group: str) -> Iterato
         yield Difference((group,), "the order of the fields", ", ".join(ours), ", ".join(theirs))
 
 
+def _names(members: list[Any]) -> list[str]:
+    """Two methods share a name if only one of them is static."""
+    names: dict[str, None] = {}
+    for member in members:
+        kind = "static" if member.get("static") else "not static"
+        name = member["name"]
+        while name in names:
+            name += f" ({kind})"
+        names[name] = None
+    return list(names)
+
+
 def _show(name: str, value: Any) -> str:
     if value is None:
         return "absent"
+    if name == "overloads":
+        return " or ".join(_show("params", overload["params"]) for overload in value)
     if name == "params":
         return "(" + ", ".join(re.sub(r"^[\w$]+: ", "", param) for param in value) + ")"
     return json.dumps(value["kind"] if name == "constructor" else value, ensure_ascii=False)

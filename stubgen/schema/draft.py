@@ -71,7 +71,7 @@ class Draft:
         item = item._replace(library=known.library)
         below: Keys
         for below, subject, here, there in differences(item, known):
-            if below[-1] != "doc":
+            if below[-1] not in ("doc", "incomplete"):  # only one may have seen the evidence
                 cause = f"two schemas disagree on {keys[-1]}: {subject} is {here} here"
                 cause += f" but {there} in {self._place(keys, below)}"
                 source.report((*keys, *below), cause, _CHOOSE)

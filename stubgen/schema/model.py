@@ -41,6 +41,13 @@ class Signature(NamedTuple):
     returns: TypeRef
 
 
+class Overload(NamedTuple):
+    """One of several signatures under one name. The library tries them in their order."""
+
+    signature: Signature
+    doc: str = ""
+
+
 class Field(NamedTuple):
     """A reflected field. ``offset`` counts from the object header."""
 
@@ -58,10 +65,15 @@ class Field(NamedTuple):
     rename: str | None = None
     skip: bool = False
     overlaps: bool = False  # it shares bytes with an earlier field on purpose: an alias or a union
+    metadata: tuple[str, ...] = ()  # the keys that the library attached for its own use
 
 
 class Method(NamedTuple):
-    """A method. Its signature leaves out the receiver, and is None when it takes anything."""
+    """A method. Its signature leaves out the receiver, and is None when it takes anything.
+
+    With several signatures it has `overloads` instead. A type has two methods of one name if only
+    some of those are static.
+    """
 
     name: str
     signature: Signature | None = None
@@ -69,6 +81,8 @@ class Method(NamedTuple):
     doc: str = ""
     rename: str | None = None
     skip: bool = False
+    overloads: tuple[Overload, ...] = ()
+    metadata: tuple[str, ...] = ()
 
 
 class Constructor(NamedTuple):
@@ -77,6 +91,8 @@ class Constructor(NamedTuple):
     kind: Literal["function", "explicit", "automatic"]
     signature: Signature | None = None  # the fields are the automatic one's signature
     doc: str = ""
+    overloads: tuple[Overload, ...] = ()  # of an explicit one, in place of its signature
+    incomplete: bool = False  # an automatic one leaves unset a hidden member that the library uses
 
 
 class EnumEntry(NamedTuple):
@@ -115,6 +131,14 @@ class Function(NamedTuple):
     lookup: Literal["cached", "lazy"] = "cached"
     rename: str | None = None
     skip: bool = False
+    metadata: tuple[str, ...] = ()
+
+
+def signatures_of(item: Function | Method | Constructor) -> list[Signature]:
+    """All that it has; none if it takes anything."""
+    if item.signature or isinstance(item, Function):
+        return [item.signature] if item.signature else []
+    return [overload.signature for overload in item.overloads]
 
 
 class Library(NamedTuple):

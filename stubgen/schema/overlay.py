@@ -12,17 +12,21 @@ from stubgen.schema.draft import Draft
 from stubgen.schema.forms import json_reader, values
 from stubgen.schema.forms.positions import Keys, label
 from stubgen.schema.forms.source import Shape, Source, brief
-from stubgen.schema.forms.type_text import VALUE_TYPES
+from stubgen.schema.forms.type_text import VALUE_TYPES, format_type
 
 _NAMING: Shape = {"rename": str, "skip": bool}
 _MEMBER_TABLES: Shape = {"fields": dict, "methods": dict, "entries": dict}  # a dump has lists
 EXPORT: Shape = {**json_reader.CALLABLE, **_NAMING, "declare": bool}
 FUNCTION: Shape = {**EXPORT, "library": str, "lookup": str}
-METHOD: Shape = {**json_reader.CALLABLE, **_NAMING, "static": bool}
-CONSTRUCTOR = json_reader.CONSTRUCTOR
+METHOD: Shape = {**json_reader.CALLABLE, **_NAMING, "static": bool, "overloads": dict}
+CONSTRUCTOR: Shape = {**json_reader.CONSTRUCTOR, "overloads": dict}  # a dump has lists
+OVERLOAD, PARAM = json_reader.OVERLOAD, json_reader.PARAM
 ENTRY: Shape = {"value": int, **_NAMING}
-FIELD: Shape = {key: kind for key, kind in json_reader.FIELD.items() if key != "name"} | {**_NAMING}
-TYPE: Shape = {**json_reader.TYPE, **_NAMING, "accepts": list, "declare": bool, **_MEMBER_TABLES}
+FIELD: Shape = {
+    **{key: kind for key, kind in json_reader.FIELD.items() if key not in ("name", "metadata")},
+    **_NAMING,
+}
+TYPE: Shape = {**json_reader.TYPE, **_NAMING, "declare": bool, **_MEMBER_TABLES}
 LIBRARY = json_reader.LIBRARY
 FILE: Shape = {"format": int, "libraries": dict, "types": dict, "functions": dict}
 
@@ -44,6 +48,7 @@ _PYTHON_SPELLINGS = {
 
 Table = dict[str, Any]
 _Callable = TypeVar("_Callable", model.Function, model.Method, model.Constructor)
+_Overloadable = TypeVar("_Overloadable", model.Method, model.Constructor)
 
 
 def apply_overlays(draft: Draft, sources: Iterable[Source]) -> None:
@@ -79,7 +84,7 @@ class _Overlay:
         while pending:
             (name, args), keys = pending.pop()
             pending += [(argument, keys) for argument in reversed(args)]
-            if name not in known:
+            if name not in known and not name.isdecimal():  # the length of a std::array
                 meant = _PYTHON_SPELLINGS.get(name, f"ffi.{name}")
                 remedy = did_you_mean(meant if meant in known else name, known)
                 remedy += "declare the type, or write 'Any'"
@@ -176,6 +181,39 @@ class _Overlay:
         signature = self._signature(item.signature, table, keys)
         return item._replace(signature=signature, **table)
 
+    def _overloadable(
+        self, item: _Overloadable, table: Table, keys: Keys, declares: bool
+    ) -> _Overloadable:
+        """A method or constructor. Its `overloads` are keyed by their parameters' types."""
+        overloads: list[model.Overload] = list(item.overloads)
+        if item.signature and "overloads" in table:
+            overloads = [model.Overload(item.signature, item.doc)]
+        for text, value in table.pop("overloads", {}).items():
+            place = (*keys, "overloads", text)
+            types = self._read_type(f"Tuple[{text}]", place).args if text.strip() else ()
+            if declares:
+                params = tuple(map(model.Param, types))
+                overloads.append(model.Overload(model.Signature(params, model.ANY)))
+            known = [*map(_types_of, overloads if declares else item.overloads or overloads)]
+            if types not in known:
+                choices = [", ".join(map(format_type, each)) for each in known]
+                remedy = f"use one of {', '.join(map(brief, choices))}" if known else "remove it"
+                self._report_unmatched(place, (), remedy)
+            for index in (index for index, each in enumerate(known) if each == types):
+                changes = self._table(value, OVERLOAD, place)
+                overloads[index] = self._overload(overloads[index], changes, place)
+        if len(overloads) < 2:
+            only = overloads[0]._asdict() if overloads else {}
+            return self._callable(item._replace(**only), table, keys)
+        # An overlay that was written when only the last overload was dumped speaks of that one.
+        if changes := {k: table.pop(k) for k in ("params", "returns", "defaults") if k in table}:
+            overloads[-1] = self._overload(overloads[-1], changes, keys)
+        return item._replace(overloads=tuple(overloads), **table)
+
+    def _overload(self, known: model.Overload, table: Table, keys: Keys) -> model.Overload:
+        signature = self._signature(known.signature, table, keys) or known.signature
+        return known._replace(signature=signature, **table)
+
     def _signature(
         self, known: model.Signature | None, table: Table, keys: Keys
     ) -> model.Signature | None:
@@ -210,6 +248,8 @@ class _Overlay:
             place = (*keys, index)
             if known is not None and isinstance(text, str) and text.strip().isidentifier():
                 param = known.params[index]._replace(name=text.strip())
+            elif known is not None and isinstance(text, dict) and "type" not in text:
+                param = known.params[index]._replace(**self._source.table(text, PARAM, place))
             else:
                 reported = len(self._source.problems)
                 param = values.read_param(self._source, text, place)
@@ -234,15 +274,19 @@ class _Overlay:
         changes = {"fields": self._field, "methods": self._method, "entries": self._entry}
         for group, change in changes.items():
             members = list(getattr(item, group))
-            positions = {member.name: index for index, member in enumerate(members)}
+            names = [member.name for member in members]
             for name, member in table.get(group, {}).items():
                 if known is None:
                     members.append(change(None, member, (*keys, group, name)))
-                elif (at := positions.get(name)) is not None:
+                elif name in names:
+                    at = names.index(name)
+                    # Of two methods with one name, `static` can pick the second.
+                    if names.count(name) > 1 and group == "methods" and isinstance(member, dict):
+                        at += member.get("static") == (not members[at].static)
                     members[at] = change(members[at], member, (*keys, group, name))
                 else:
                     remedy = "remove it, or move it to the ancestor that has it"
-                    self._report_unmatched((*keys, group, name), positions, remedy)
+                    self._report_unmatched((*keys, group, name), names, remedy)
             table[group] = tuple(members)
         if "constructor" in table:
             table["constructor"] = self._constructor(item, table["constructor"], known is None)
@@ -266,7 +310,7 @@ class _Overlay:
 
     def _method(self, known: model.Method | None, value: Any, keys: Keys) -> model.Method:
         table = self._table(value, METHOD, keys, known)
-        return self._callable(known or model.Method(str(keys[-1])), table, keys)
+        return self._overloadable(known or model.Method(str(keys[-1])), table, keys, known is None)
 
     def _entry(self, known: model.EnumEntry | None, value: Any, keys: Keys) -> model.EnumEntry:
         table = self._table(value, ENTRY, keys, known)
@@ -287,8 +331,16 @@ class _Overlay:
             self._report_unmatched(keys, (), "remove it: the type has no constructor")
             return None
         table = self._table(value, CONSTRUCTOR, keys, item.constructor)
-        constructor = self._callable(item.constructor or model.Constructor("explicit"), table, keys)
-        if constructor.kind == "automatic" and constructor.signature is not None:
+        constructor = item.constructor or model.Constructor("explicit")
+        constructor = self._overloadable(constructor, table, keys, item.constructor is None)
+        if constructor.incomplete and constructor.kind != "automatic":
+            cause = "only an automatic constructor can be incomplete"
+            self._source.report((*keys, "incomplete"), cause, "remove it")
+        if constructor.kind == "automatic" and model.signatures_of(constructor):
             cause = "an automatic constructor takes its parameters from the fields"
             self._source.report(keys, cause, "rename or narrow the fields instead")
         return constructor
+
+
+def _types_of(overload: model.Overload) -> tuple[model.TypeRef, ...]:
+    return tuple(param.type for param in overload.signature.params)

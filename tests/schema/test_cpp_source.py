@@ -96,7 +96,8 @@ def test_constructors_are_matched_by_their_types(schema):
 def test_what_is_in_doubt_stays_unnamed(schema):
     assert names(schema.types["named.Unclear"].constructor) == ["size", None]
     assert names(schema.types["named.Forwards"].constructor) == [None]
-    assert names(methods(schema.types["named.Unclear"])["either"]) == [None]
+    either = methods(schema.types["named.Unclear"])["either"]
+    assert [*map(names, either.overloads)] == [["whole"], ["text"]]
 
 
 def test_exports_get_names_even_without_metadata(schema):

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from stubgen.schema.forms.type_text import parse_type
 from stubgen.schema.model import ANY, Param, Signature, TypeRef
 from stubgen.schema.registry.metadata import signature_in, type_in
 
@@ -34,3 +35,17 @@ def test_nesting_is_limited():
         node = {"type": "ffi.Array", "args": [node]}
     with pytest.raises(ValueError, match="limit of 32"):
         type_in(metadata(node))
+
+
+@pytest.mark.parametrize(
+    ("node", "text"),
+    [
+        ({"type": "std::array", "args": [INT, 2]}, "std::array[int, 2]"),
+        ({"type": "std::function", "args": [INT, [SELF, INT]]}, "std::function[int, a.B, int]"),
+        ({"type": "std::function", "args": [INT, []]}, "std::function[int]"),
+        ({"type": "Private", "fallback": INT}, "int"),
+        ({"type": "a.B", "fallback": INT}, "a.B"),
+    ],
+)
+def test_the_rarer_spellings(node, text):
+    assert type_in(metadata(node), keys={"a.B"}) == parse_type(text)

@@ -193,7 +193,7 @@ class ForFrame(StmtFrame):
     vars: Final[ffi.Array[_ir.Var]] = _type_.field("vars")
     doms: Final[ffi.Array[_ir.Range]] = _type_.field("doms")
 
-    @_type_.constructor("automatic")
+    @_type_.refused_constructor("script.ir_builder.For", "script.ir_builder.Grid")
     def __init__(
         self,
         loc: _ir.Location,

@@ -55,8 +55,12 @@ class MemberNames:
 
         overridden: dict[str, str] = {}  # a method's native name -> the attribute that it keeps
         for _, members in above:
-            overridden.update((method.name, name) for method, name in members.methods)
-        fresh = [method for method in methods if method.rename or method.name not in overridden]
+            overridden.update((method.name, name) for method, name in members.methods[::-1])
+        # Of two methods with one name, only the first can override.
+        firsts = {method.name: method for method in reversed(methods)}
+        fresh = [
+            m for m in methods if m.rename or m.name not in overridden or m is not firsts[m.name]
+        ]
         everything: list[Field | Method | EnumEntry] = [*fields, *fresh, *entries]
         # In its own class, a built-in type's members have the names that its docs give.
         is_builtin = self._inventory.is_builtin(owner.key)
@@ -64,8 +68,10 @@ class MemberNames:
         wanted = [member.rename or member.name for member in everything]
         chosen = iter(identifiers.claim_all(wanted, taken, _attribute))
         named_fields = [(field, next(chosen)) for field in fields]
-        fresh_names = {method.name: next(chosen) for method in fresh}
-        named_methods = [(m, fresh_names.get(m.name) or overridden[m.name]) for m in methods]
+        fresh_names = {(method.name, method.static): next(chosen) for method in fresh}
+        named_methods = [
+            (m, fresh_names.get((m.name, m.static)) or overridden[m.name]) for m in methods
+        ]
         named_entries = [(entry, next(chosen)) for entry in entries]
         below = self._inventory.types_in.get(owner.key, ())
         below = [key for key in below if key in self._bindings]

@@ -32,7 +32,7 @@ class Wrapper(NamedTuple):
     returns: Code
     doc: str
     statement: Shadowed | None = None  # type checkers want one where a result is promised
-    remark: str = ""  # a comment for the line of the name
+    ignored: Sequence[str] = ()  # the errors that mypy may report on the line of the name
     first_param_remark: str = ""
 
 
@@ -50,6 +50,7 @@ def wrapper(
     signature: Signature | None,
     doc: str,
     has_receiver: bool,
+    by_position: bool = False,
 ) -> Wrapper:
     taken: set[str] = set()
     anything: Code = "*args: ", annotation(typing("Any"))
@@ -57,6 +58,8 @@ def wrapper(
     given = [*map(_accepted, signature.params if signature else ())]
     *tensors, in_result = tensor_hints(hints, given, ANY if name == "__init__" else result)
     params = _params(hints, signature.params, tensors, taken) if signature else [anything]
+    if by_position and params:
+        params = [*(param for param in params if param != "/"), "/"]
     if has_receiver:
         params.insert(0, identifiers.claim("self", taken))
     returns = "None" if name == "__init__" else hints.result(result, in_result)

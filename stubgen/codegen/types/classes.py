@@ -11,13 +11,13 @@ from stubgen.codegen.inventory import ENUM, builtin_class
 from stubgen.codegen.names import Names
 from stubgen.codegen.names.files import Binding
 from stubgen.codegen.names.members import Members
-from stubgen.codegen.types import callables, code, patterns, structures
+from stubgen.codegen.types import callables, code, overloads, patterns, structures
 from stubgen.codegen.types.callables import Wrapper
 from stubgen.codegen.types.code import Code, Reference, View, annotation, ffi, generic, typing
 from stubgen.codegen.types.hints import TypeHints
+from stubgen.schema.makers import makers_of
 from stubgen.schema.model import EnumEntry, Field, Method, ObjectType
 
-# An override may narrow or widen as C++ pleases; mypy objects to only some of those.
 _OVERRIDE = "  # type: ignore[override, unused-ignore]"
 _NO_RECEIVER = "  # noqa: PLW0211, RUF100"
 
@@ -46,7 +46,8 @@ def view(hints: TypeHints, key: str) -> View:
         [_nested(inner, name) for inner, name in declared.nested],
     ]
     wrappers = [] if "__init__" in own.by_hand else _constructor(hints, item, all_fields)
-    wrappers += [_method(hints, method, name, declared) for method, name in declared.methods]
+    for method, name in declared.methods:
+        wrappers += _method(hints, method, name, declared)
     match_args = ""
     # Without its own, a class would get all its fields at run time, and its parent's in mypy.
     if all_fields and "__match_args__" not in own.by_hand and ENUM not in (key, *ancestors):
@@ -152,27 +153,47 @@ def _constructor(
     # Calling an enum looks an entry up.
     if owner.constructor is None or hints.inventory.is_enum(owner.key):
         return []
-    kind, signature, doc = owner.constructor
-    function = hints.inventory.catalog.functions.get(owner.key)
+    kind, signature, doc, several, is_incomplete = owner.constructor
+    catalog = hints.inventory.catalog
+    if several:
+        overloaded = "_type_.overloaded_constructor()"
+        return overloads.wrappers(hints, overloaded, "__init__", several, doc, is_static=False)
+    function = catalog.functions.get(owner.key)
     library: Code = ""
     if function and function.library and function.library != owner.library:
         library = ", ", Reference("library", function.library)
-    decorator = f"_type_.constructor({literals.string(kind)}", library, ")"
+    decorator: Code = f"_type_.constructor({literals.string(kind)}", library, ")"
+    if is_incomplete:
+        makers = dict(makers_of(owner.key, catalog.types, catalog.functions))
+        decorator = f"_type_.refused_constructor({', '.join(map(literals.string, makers))})"
     if kind == "automatic":
         return [callables.automatic_constructor(hints, decorator, fields, doc)]
     return [callables.wrapper(hints, [decorator], "__init__", signature, doc, has_receiver=True)]
 
 
-def _method(hints: TypeHints, method: Method, name: str, declared: Members) -> Wrapper:
-    decorators = [code.builtin("staticmethod")] if method.static else []
-    decorators.append(f"_type_.method({literals.string(method.name)})")
-    wrapper = callables.wrapper(
-        hints, decorators, name, method.signature, method.doc, has_receiver=not method.static
-    )
-    if method.static and any(param[0] in ("self: ", "cls: ") for param in wrapper.params[:1]):
-        wrapper = wrapper._replace(first_param_remark=_NO_RECEIVER)
+def _method(hints: TypeHints, method: Method, name: str, declared: Members) -> list[Wrapper]:
+    native = literals.string(method.name)
+    if method.overloads:
+        decorator = f"_type_.overloaded({native})"
+        made = overloads.wrappers(
+            hints, decorator, name, method.overloads, method.doc, method.static
+        )
+    else:
+        decorators = [code.builtin("staticmethod")] if method.static else []
+        decorators.append(f"_type_.method({native})")
+        has_receiver = not method.static
+        made = [
+            callables.wrapper(hints, decorators, name, method.signature, method.doc, has_receiver)
+        ]
+    for index, wrapper in enumerate(made):
+        if method.static and any(param[0] in ("self: ", "cls: ") for param in wrapper.params[:1]):
+            made[index] = wrapper._replace(first_param_remark=_NO_RECEIVER)
     if name in declared.inherited:
         overridden = declared.inherited[name]
         if overridden is None or overridden._replace(doc="") != method._replace(doc=""):
-            return wrapper._replace(remark=_OVERRIDE)
-    return wrapper
+            # An override may narrow or widen as C++ pleases; mypy objects to only some of those.
+            made[-1] = made[-1]._replace(ignored=["override"])
+            if method.overloads:  # for those, mypy objects at the first decorator
+                first, *others = made[0].decorators
+                made[0] = made[0]._replace(decorators=[(first, _OVERRIDE), *others])
+    return made

@@ -81,7 +81,7 @@ class TypeHints:
             return [*choices, "None"] if choices and name in vocabulary.OPTIONALS else choices
         if name in vocabulary.SEQUENCES:
             container = _abc("Sequence") if wide else ffi(vocabulary.SEQUENCES[name])
-            return [generic(container, _union(any_of(ref.args)))]
+            return [generic(container, _union(any_of(item_types(ref))))]
         if name in vocabulary.MAPPINGS:
             container = _abc("Mapping") if wide else ffi(vocabulary.MAPPINGS[name])
             key, value = (*ref.args, ANY, ANY)[:2]
@@ -109,6 +109,8 @@ class TypeHints:
     def _object(self, key: str, wide: bool, converts: bool) -> list[Code]:
         if wide and key == ROOT:
             return [ffi("ObjectLike")]
+        if key == "ffi.Error":  # as a value it is the exception that its kind stands for
+            return [builtin("BaseException" if wide else "Exception")]
         if wide and key == "ffi.Shape":
             return [generic(_abc("Sequence"), _INTEGER)]
         item = self.inventory.types[key]
@@ -120,6 +122,11 @@ class TypeHints:
             return choices
         name = item.rename or identifiers.identifier(identifiers.last_part(key))
         return [Reference("alias", f"{identifiers.capitalised(name)}Like", _union(choices))]
+
+
+def item_types(ref: TypeRef) -> tuple[TypeRef, ...]:
+    """The type's arguments, less the length of a ``std::array``."""
+    return ref.args[:1] if ref.name == "std::array" else ref.args
 
 
 def admits(ref: TypeRef, value: bool | float | str | None) -> bool:
@@ -139,7 +146,7 @@ def unknown_names(ref: TypeRef, types: Mapping[str, ObjectType]) -> Iterator[str
     if ref.name not in vocabulary.KNOWN and ref.name not in types:
         yield ref.name
     else:
-        for argument in ref.args:
+        for argument in item_types(ref):
             yield from unknown_names(argument, types)
 
 

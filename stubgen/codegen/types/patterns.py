@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from stubgen.codegen.inventory import Inventory
 from stubgen.codegen.names.files import Binding
 from stubgen.codegen.types.callables import automatic_parameters
-from stubgen.schema.model import ANY, ROOT, Field, ObjectType, Param, TypeRef
+from stubgen.schema.model import ANY, ROOT, Field, ObjectType, Param, TypeRef, signatures_of
 
 Fields = list[tuple[Field, str]]  # all of a type's, inherited ones first, with their Python names
 
@@ -30,8 +30,12 @@ def match_args(inventory: Inventory, binding: Binding, fields: Fields) -> list[s
     elif item.constructor.kind == "automatic":
         stored = [name for field, name in automatic_parameters(fields) if not field.kw_only]
     else:
-        signature = item.constructor.signature
-        stored = _stored_in(inventory, item, fields, signature.params if signature else ())
+        each = [
+            _stored_in(inventory, item, fields, s.params) for s in signatures_of(item.constructor)
+        ]
+        # A position counts if all the overloads that reach it agree.
+        columns = ({*column} - {None} for column in zip_longest(*each))
+        stored = [names.pop() if len(names) == 1 else "" for names in columns]
     readable = {name for field, name in fields if not field.skip}
     return [*takewhile(lambda name: name in readable, stored)]
 

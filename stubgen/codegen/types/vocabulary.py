@@ -19,7 +19,7 @@ MAPPINGS = {
     "ffi.Dict": "Dict",
 }
 OPTIONALS = ("Optional", "std::optional")
-UNIONS = (*OPTIONALS, "Variant", "std::variant", "ObjectRValueRef")
+UNIONS = (*OPTIONALS, "Variant", "std::variant", "ObjectRValueRef", "Expected")
 FUNCTIONS = ("ffi.Function", "std::function")
 TENSORS = ("ffi.Tensor", "DLTensor*")
 ANYTHING = ("Any", "ffi.OpaquePyObject")

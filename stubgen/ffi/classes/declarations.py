@@ -19,7 +19,7 @@ from ..reflection import TypeInfo, exported_text, find_type, global_function
 from ..values.errors import NotRegisteredError, new_handle
 from ..values.functions import NO_DELETER
 from ..values.signatures import lendable_parameters
-from .constructors import automatic_body, function_body
+from .constructors import adopt, automatic_body, function_body
 from .fields import REGENERATE, Field
 from .layout_check import check_class
 from .objects import ObjectRef
@@ -159,17 +159,49 @@ class NativeType:
         """The class of a key below this type's, imported when it is read."""
         return _OnAccess(lambda owner: self.library.classes.find(key))
 
-    def method(self, name: str) -> Callable[[_F], _F]:
-        def resolve() -> Any:
-            overloads = self.live().overloads(name)
-            if not overloads:
-                raise AttributeError(self.library.missing(f"method {self.key}.{name}"))
-            function = overloads[0].function(self.library.classes.scope)
-            lendable = (lendable_parameters(method.metadata) for method in overloads)
-            function._lendable_ = functools.reduce(operator.and_, lendable)
-            return function
+    def _functions(self, name: str, prototype: Any) -> list[Any]:
+        """The native functions of a method. Overloads most often share one, which chooses."""
+        methods = self.live().overloads(name)
+        if not methods:
+            raise AttributeError(self.library.missing(f"method {self.key}.{name}"))
+        lendable = functools.reduce(
+            operator.and_, (lendable_parameters(m.metadata) for m in methods)
+        )
+        is_static = isinstance(vars(self.cls).get(prototype.__name__), staticmethod)
+        functions: dict[int, Any] = {}
+        for method in [m for m in methods if m.static == is_static] or methods:
+            function = method.function(self.library.classes.scope)
+            function._lendable_ = lendable
+            functions.setdefault(function._handle_, function)
+        return list(functions.values())
 
-        return lambda prototype: engine.bind(prototype, resolve)
+    def method(self, name: str) -> Callable[[_F], _F]:
+        return lambda prototype: engine.bind(prototype, lambda: self._functions(name, prototype)[0])
+
+    def overloaded(self, name: str) -> Callable[[_F], _F]:
+        """Bind a method whose signatures are the ``@overload`` definitions above it."""
+        return functools.partial(self._overloaded, name)
+
+    def overloaded_constructor(self) -> Callable[[_F], _F]:
+        return functools.partial(self._overloaded, "__ffi_init__", adopt=adopt)
+
+    def _overloaded(self, name: str, prototype: Any, adopt: Any = None) -> Any:
+        from .overloads import overloaded  # few libraries have any
+
+        resolve = functools.partial(self._functions, name, prototype)
+        return overloaded(prototype, name, resolve, adopt)
+
+    def refused_constructor(self, *makers: str) -> Callable[[_F], _F]:
+        """In place of an automatic one whose objects would crash. `makers` make whole ones."""
+        remedy = (
+            f"call {' or '.join(makers)}" if makers else "get one from a function that returns it"
+        )
+        message = (
+            f"{self.key} cannot be made from its fields, since that leaves a hidden member unset "
+            f"and the library would crash on it; {remedy} instead"
+        )
+        body = ["raise TypeError__(message__)"], {"TypeError__": TypeError, "message__": message}
+        return lambda prototype: deferred(prototype, lambda parameters: body)
 
     def constructor(
         self, kind: Literal["function", "explicit", "automatic"], library: Library | None = None

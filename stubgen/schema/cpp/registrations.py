@@ -19,15 +19,16 @@ _DEFINERS = ("def", "def_method", "def_static", "def_packed", "def_ro", "def_rw"
 class Entry(NamedTuple):
     """Something that a schema lists."""
 
-    kind: Literal["function", "export", "type", "field", "method"]
+    kind: Literal["function", "export", "type", "field", "method", "static"]
     name: str
     type_key: str = ""  # of a field or a method
 
 
 Registration = tuple[Entry, Description]
+Place = tuple[str, int]  # a file and an offset in it
 
 
-def registrations(unit: Unit) -> Iterator[Registration]:
+def registrations(unit: Unit) -> Iterator[tuple[Place, Registration]]:
     function = ""
     for cursor in clang.find_all(unit, (CursorKind.FUNCTION_DECL, CursorKind.CALL_EXPR)):
         name = cursor.spelling
@@ -36,13 +37,21 @@ def registrations(unit: Unit) -> Iterator[Registration]:
         elif name == "unpack_call" and function.startswith(_EXPORT_PREFIX):
             # TVM_FFI_DLL_EXPORT_TYPED_FUNC expands to unpack_call(indices, name, function, ...).
             for exported in list(cursor.get_arguments())[2:3]:
-                yield Entry("export", function.removeprefix(_EXPORT_PREFIX)), describe(exported)
+                entry = Entry("export", function.removeprefix(_EXPORT_PREFIX))
+                yield _place(cursor), (entry, describe(exported))
         elif name in (*_DEFINERS, *_TYPE_BUILDERS) and (builder := _builder(cursor)) is not None:
             if builder.spelling == "GlobalDef":
-                yield from _global(cursor)
+                yield from ((_place(cursor), found) for found in _global(cursor))
             elif builder.spelling in _TYPE_BUILDERS:
                 record = builder.type.get_template_argument_type(0).get_canonical()
-                yield from _member(cursor, record.get_declaration())
+                members = _member(cursor, record.get_declaration())
+                yield from ((_place(cursor), found) for found in members)
+
+
+def _place(call: Cursor) -> Place:
+    """Where a call ends. All the calls of a chain begin at its head."""
+    end = call.extent.end
+    return end.file.name if end.file else "", end.offset
 
 
 def _builder(call: Cursor) -> Cursor | None:
@@ -86,7 +95,7 @@ def _member(call: Cursor, record: Cursor) -> Iterator[Registration]:
         description = _with_call_doc(describe(others[0]), call, others[0])
         if call.spelling != "def_static" and description.names:
             description = description._replace(names=description.names[1:])  # the receiver
-        yield Entry("method", name, key), description
+        yield Entry("static" if call.spelling == "def_static" else "method", name, key), description
 
 
 def _with_call_doc(description: Description, call: Cursor, argument: Cursor) -> Description:

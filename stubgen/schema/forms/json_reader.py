@@ -11,10 +11,11 @@ from stubgen.schema.forms.source import Shape, Source
 
 # The keys of each table, in the order in which they are written. Most are fields of the model.
 CALLABLE: Shape = {"params": list, "returns": str, "defaults": dict, "doc": str}
-EXPORT = CALLABLE
-FUNCTION: Shape = {"library": str, **CALLABLE}
-METHOD: Shape = {"name": str, "static": bool, **CALLABLE}
-CONSTRUCTOR: Shape = {"kind": str, **CALLABLE}
+EXPORT = OVERLOAD = CALLABLE
+FUNCTION: Shape = {"library": str, **CALLABLE, "metadata": list}
+METHOD: Shape = {"name": str, "static": bool, **CALLABLE, "metadata": list, "overloads": list}
+CONSTRUCTOR: Shape = {"kind": str, "incomplete": bool, **CALLABLE, "overloads": list}
+PARAM = values.PARAM
 ENTRY: Shape = {"name": str, "value": int, "library": str}
 FIELD: Shape = {
     "name": str,
@@ -29,6 +30,7 @@ FIELD: Shape = {
     "init": bool,
     "default": object,
     "doc": str,
+    "metadata": list,
 }
 TYPE: Shape = {
     "library": str,
@@ -36,6 +38,7 @@ TYPE: Shape = {
     "size": int,
     "final": bool,
     "doc": str,
+    "accepts": list,
     "constructor": dict,
     "fields": list,
     "methods": list,
@@ -56,6 +59,7 @@ SHAPES: dict[Any, Shape] = {
     model.Constructor: CONSTRUCTOR,
     model.Field: FIELD,
     model.Method: METHOD,
+    model.Overload: OVERLOAD,
     model.EnumEntry: ENTRY,
     model.Function: FUNCTION,
 }
@@ -89,6 +93,11 @@ def _read(source: Source, kind: Any, value: Any, keys: Keys, *name: str) -> Any:
         elif key in _MEMBERS:
             members = (_read(source, _MEMBERS[key], m, (*keys, key, i)) for i, m in enumerate(item))
             table[key] = tuple(members)
+        elif key == "overloads":
+            table[key] = _read_overloads(source, item, (*keys, key), "params" in table)
+        elif key == "accepts":
+            texts = values.read_names(source, item, (*keys, key))
+            table[key] = tuple(values.read_type(source, text, (*keys, key)) for text in texts)
         elif key == "constructor":
             table[key] = _read(source, model.Constructor, item, (*keys, key))
         elif key == "exports":
@@ -99,6 +108,24 @@ def _read(source: Source, kind: Any, value: Any, keys: Keys, *name: str) -> Any:
     elif name == (model.ROOT,) and kind is model.ObjectType:
         table.setdefault("parent", None)
     return kind(*name, **table)
+
+
+def _read_overloads(
+    source: Source, items: list[Any], keys: Keys, has_params: bool
+) -> tuple[model.Overload, ...]:
+    if has_params or len(items) < 2:
+        remedy = "give either `params` or at least two `overloads`"
+        source.report(keys, f"{label(keys)} is not a choice of signatures", remedy)
+        return ()
+    overloads = []
+    for index, item in enumerate(items):
+        place = (*keys, index)
+        table = source.table(item, OVERLOAD, place)
+        if signature := _take_signature(source, table, place):
+            overloads.append(model.Overload(signature, **table))
+        elif isinstance(item, dict) and not item.keys() & {"params", "returns", "defaults"}:
+            source.report(place, f"{label(place)} has no 'params'")
+    return tuple(overloads)
 
 
 def _take_signature(source: Source, table: dict[str, Any], keys: Keys) -> model.Signature | None:

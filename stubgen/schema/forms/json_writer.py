@@ -64,6 +64,8 @@ def _is_spread(keys: Keys) -> bool:
     match keys:
         case ("types", _, "fields" | "methods" | "entries") | ("libraries", _, "exports"):
             return True
+        case ("types", _, "constructor", "overloads") | ("types", _, "methods", _, "overloads"):
+            return True
         case () | ("libraries" | "types" | "functions",) | ("libraries" | "types", _):
             return True
     return False

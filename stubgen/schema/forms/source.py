@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 from stubgen.problems import Problem, StubgenError, did_you_mean
 from stubgen.schema.forms.positions import Keys, json_positions, label, line_of, toml_positions
 
-FORMAT = 1
+FORMAT = 2  # which only adds keys to format 1, so one reader takes both
 MAX_BYTES = 64 * 2**20
 
 # What each key of a table holds. `object` is anything.
@@ -186,7 +186,7 @@ class Source:
 
     def _check_format(self) -> None:
         number = self.data.get("format", FORMAT if self.is_toml else None)
-        if type(number) is int and number == FORMAT:
+        if type(number) is int and 1 <= number <= FORMAT:
             return
         line = self.line(("format",))
         if number is None:

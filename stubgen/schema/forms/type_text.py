@@ -16,7 +16,15 @@ MAX_NESTING = 32
 # The names that signatures use besides the keys of object types.
 VALUE_TYPES = frozenset(
     {"None", "Any", "bool", "int", "float", "void*", "DataType", "Device", "DLTensor*"}
-    | {"Optional", "Variant", "Tuple", "ObjectRValueRef", "const char*", "TVMFFIByteArray*"}
+    | {
+        "Optional",
+        "Variant",
+        "Tuple",
+        "ObjectRValueRef",
+        "Expected",
+        "const char*",
+        "TVMFFIByteArray*",
+    }
     | {"ffi.SmallStr", "ffi.SmallBytes", "ffi.BigInt", "ffi.OpaquePyObject"}
     | {"std::string", "std::string_view", "std::optional", "std::variant", "std::function"}
     | {"std::vector", "std::array", "std::tuple", "std::map", "std::unordered_map"}

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import Any
 
 from stubgen.schema.forms.positions import Keys, label
-from stubgen.schema.forms.source import Source, brief
+from stubgen.schema.forms.source import Shape, Source, brief
 from stubgen.schema.forms.type_text import parse_type
 from stubgen.schema.model import ANY, Default, Param, TypeRef
 
@@ -23,6 +23,9 @@ SPECIAL_DEFAULTS = {
     "-inf": Default(-math.inf),
     "nan": Default(math.nan),
 }
+
+# A parameter as a table: the form that has room for more than a name and a type.
+PARAM: Shape = {"name": str, "type": str}
 
 _CHOICES: dict[str | int, tuple[str, str]] = {
     "kind": ("automatic", "explicit"),
@@ -40,7 +43,10 @@ def read_type(source: Source, text: str, keys: Keys) -> TypeRef:
 
 
 def read_param(source: Source, text: Any, keys: Keys) -> Param:
-    """A parameter written as ``type`` or ``name: type``."""
+    """A parameter written as ``type`` or ``name: type``, or as a table of those."""
+    if isinstance(text, dict):
+        table = source.table(text, PARAM, keys)
+        return Param(read_type(source, table.get("type", "Any"), keys), table.get("name"))
     try:
         if source.holds(text, str, keys):
             return _parse_param(text)
@@ -123,4 +129,5 @@ READERS: dict[str, Callable[[Source, Any, Keys], Any]] = {
     "lookup": read_choice,
     "location": read_location,
     "needs": read_names,
+    "metadata": read_names,
 }

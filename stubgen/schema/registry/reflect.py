@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 from collections.abc import Iterable, Mapping
 
 from stubgen.ffi import abi, reflection
 from stubgen.ffi.core import address_of
+from stubgen.ffi.engine import BARE, call_core
 from stubgen.ffi.platform import LibraryFile
-from stubgen.ffi.reflection import FieldInfo, TypeInfo
+from stubgen.ffi.reflection import FieldInfo, MethodInfo, TypeInfo
 from stubgen.schema.layout import HEADER_SIZE
 from stubgen.schema.model import (
     Constructor,
@@ -19,15 +21,26 @@ from stubgen.schema.model import (
     Library,
     Method,
     ObjectType,
+    Overload,
     Schema,
+    Signature,
     TypeRef,
 )
+from stubgen.schema.registry.hidden import with_incomplete_constructors
 from stubgen.schema.registry.load_order import Registration
-from stubgen.schema.registry.metadata import signature_in, type_in
+from stubgen.schema.registry.metadata import other_keys, signature_in, type_in, type_of
 
 Providers = Mapping[Registration, str | None]  # None is libtvm_ffi
 
 _INIT = "__ffi_init__"
+
+
+class _TypeKeys:
+    def __contains__(self, key: object) -> bool:
+        return reflection.find_type(str(key)) is not None
+
+
+_KEYS = _TypeKeys()
 
 
 def registrations() -> frozenset[Registration]:
@@ -55,11 +68,11 @@ def schema(providers: Providers, libraries: dict[str, Library]) -> Schema:
     infos = (info for info in _object_types() if ("type", info.key) in providers)
     types = {info.key: _type(info, providers) for info in infos}
     functions = {
-        name: Function(name, signature_in(reflection.global_metadata(name)), library=library)
+        name: _global(name, library)
         for (kind, name, *_), library in providers.items()
         if kind == "function"
     }
-    return Schema(libraries, types, functions)
+    return with_incomplete_constructors(Schema(libraries, types, functions))
 
 
 def exports(library: ctypes.CDLL, elf: LibraryFile, name: str) -> tuple[Function, ...]:
@@ -72,7 +85,7 @@ def exports(library: ctypes.CDLL, elf: LibraryFile, name: str) -> tuple[Function
     return tuple(
         Function(
             export,
-            signature_in(text(f"__tvm_ffi__metadata_{export}")),
+            signature_in(text(f"__tvm_ffi__metadata_{export}"), _KEYS),
             _doc(text(f"__tvm_ffi__doc_{export}")),
             name,
         )
@@ -89,18 +102,19 @@ def _doc(text: str) -> str:
     return text.encode(errors="surrogateescape").decode(errors="replace")
 
 
+def _global(name: str, library: str | None) -> Function:
+    text = reflection.global_metadata(name)
+    return Function(name, signature_in(text, _KEYS), library=library, metadata=other_keys(text))
+
+
 def _type(info: TypeInfo, providers: Providers) -> ObjectType:
     library = providers.get(("layout", info.key), providers["type", info.key])
     entries = []
     for name, value in info.enum_entries():
         adder = providers["entry", info.key, name]
         entries.append(EnumEntry(name, value, library=None if adder == library else adder))
-    methods = (
-        Method(m.name, signature_in(m.metadata, has_receiver=not m.static), m.static, _doc(m.doc))
-        for m in info.methods
-    )
-    by_name = {method.name: method for method in methods}
-    constructor = _constructor(info, by_name.pop(_INIT, None))
+    methods = _methods(info)
+    constructor = _constructor(info, next((m for m in methods if m.name == _INIT), None))
     return ObjectType(
         info.key,
         parent=info.ancestors[-1].key if info.ancestors else None,
@@ -108,17 +122,62 @@ def _type(info: TypeInfo, providers: Providers) -> ObjectType:
         final=bool(info.attribute("__ffi_type_final__")),
         doc=_doc(info.doc),
         fields=_fields(info),
-        methods=tuple(by_name[name] for name in sorted(by_name)),
+        methods=tuple(method for method in methods if method.name != _INIT),
         constructor=constructor,
         entries=tuple(entries),
         library=library,
+        accepts=_accepts(info),
     )
+
+
+def _methods(info: TypeInfo) -> list[Method]:
+    """Sorted by name. Of two with one name, the first is the kind that was registered last."""
+    groups: dict[tuple[str, bool], list[MethodInfo]] = {}
+    for method in reversed(info.methods):
+        groups.setdefault((method.name, method.static), []).insert(0, method)
+    return sorted(map(_method, groups.values()), key=lambda method: method.name)
+
+
+def _method(group: list[MethodInfo]) -> Method:
+    last = group[-1]
+    metadata = tuple(sorted({key for each in group for key in other_keys(each.metadata)}))
+    method = Method(last.name, static=last.static, metadata=metadata)
+    overloads = []
+    for each in group:
+        signature = signature_in(each.metadata, _KEYS, has_receiver=not each.static)
+        if signature is None:
+            return method._replace(doc=_doc(last.doc))
+        overloads.append(Overload(signature, _doc(each.doc)))
+    if len(overloads) > 1:
+        return method._replace(overloads=tuple(overloads))
+    return method._replace(signature=overloads[0].signature, doc=overloads[0].doc)
+
+
+def _accepts(info: TypeInfo) -> tuple[TypeRef, ...]:
+    """The other types that the library says it converts to this one."""
+    stated = info.attribute("__ffi_convert_type_schema__")
+    if stated is None:
+        return ()
+    try:
+        text = (
+            stated
+            if isinstance(stated, str)
+            else call_core("ffi.json.Stringify", BARE, stated, None)
+        )
+    except (RuntimeError, TypeError, ValueError):
+        return ()  # it is neither JSON text nor a map that stands for some
+    whole = type_of(text, _KEYS)
+    choices = whole.args if whole.name in ("Variant", "std::variant") else (whole,)
+    return tuple(choice for choice in choices if choice.name != info.key)
 
 
 def _constructor(info: TypeInfo, init: Method | None) -> Constructor | None:
     if init is not None:
-        signature = init.signature and init.signature._replace(returns=TypeRef(info.key))
-        return Constructor("explicit", signature, init.doc)
+        making = functools.partial(Signature._replace, returns=TypeRef(info.key))
+        overloads = tuple(Overload(making(signature), doc) for signature, doc in init.overloads)
+        return Constructor(
+            "explicit", init.signature and making(init.signature), init.doc, overloads
+        )
     if info.attribute(_INIT) is None:
         return None
     # The automatic one fills in an empty object, so it needs a way to make one.
@@ -152,7 +211,7 @@ def _is_signed(live: FieldInfo) -> bool | None:
 
 
 def _field(live: FieldInfo) -> Field:
-    field_type = type_in(live.metadata)
+    field_type = type_in(live.metadata, _KEYS)
     return Field(
         live.name,
         field_type,
@@ -165,6 +224,7 @@ def _field(live: FieldInfo) -> Field:
         kw_only=live.has(abi.kTVMFFIFieldFlagBitMaskKwOnly),
         default=_default(live),
         doc=_doc(live.doc),
+        metadata=other_keys(live.metadata),
     )
 
 

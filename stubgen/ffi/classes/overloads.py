@@ -1,0 +1,106 @@
+"""Calls a method or constructor that has several signatures.
+
+Native code chooses among them by the number and types of the arguments. It knows no names and no
+defaults, so those are applied here, from the ``@overload`` definitions above the wrapper.
+"""
+
+from __future__ import annotations
+
+import functools
+import operator
+import typing
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..engine.prototypes import Parameters, deferred, named_after
+
+
+def overloaded(
+    prototype: Any,
+    native_name: str,
+    resolve: Callable[[], list[Any]],
+    adopt: Callable[[Any, Any], None] | None = None,
+) -> Any:
+    """A wrapper for the overloads of `prototype`. With `adopt`, it is an ``__init__``.
+
+    `resolve` gives the native functions: one that chooses, or else one for each signature.
+    """
+    overloads = [_Overload(each) for each in typing.get_overloads(prototype)]
+    functions, skip = functools.cache(resolve), int(adopt is not None)
+    has_defaults = any(overload.parameters.defaults for overload in overloads)
+
+    def readings(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
+        if kwargs or has_defaults:
+            ordered = (overload.arguments(args, kwargs) for overload in overloads)
+            yield from (arguments for arguments in ordered if arguments is not None)
+        if not kwargs:
+            yield args
+
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        refusals = []
+        for arguments in readings(args, kwargs):
+            for function in functions():
+                try:
+                    result = function(*arguments[skip:])
+                except TypeError as error:
+                    if not _is_refusal(str(error), native_name):
+                        raise
+                    refusals.append(str(error))
+                else:
+                    return adopt(args[0], result) if adopt else result
+        message = f"no overload of {prototype.__qualname__} takes these arguments; use one of:"
+        raise TypeError("\n".join([message, *(f"    {o}" for o in overloads), *refusals[-1:]]))
+
+    named_after(prototype, wrapper)
+    wrapper.__doc__ = "\n\n".join(filter(None, [prototype.__doc__, *map(_described, overloads)]))
+    return wrapper
+
+
+def _is_refusal(message: str, native_name: str) -> bool:
+    """Whether the library has refused this method's arguments, and so has run nothing."""
+    complaint, _, callee = message.partition(" when calling: `")
+    is_ours = callee.replace("`", "(").partition("(")[0].endswith(f".{native_name}")
+    return is_ours and complaint.startswith(("No matching overload", "Mismatched "))
+
+
+class _Overload:
+    def __init__(self, prototype: Any) -> None:
+        prototype = getattr(prototype, "__func__", prototype)  # of a static method
+        self.prototype, self.parameters = prototype, Parameters(prototype)
+        self._bind = deferred(prototype, lambda p: ([f"return ({p.arguments()})"], {}))
+
+    def arguments(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        """All the arguments in their order, or None if the call does not fit this signature."""
+        try:
+            values = self._bind(*args, **kwargs)
+            return tuple(map(_as_annotated, values, self.parameters.annotations))
+        except TypeError:
+            return None
+
+    def __str__(self) -> str:
+        parameters, texts = self.parameters, []
+        for name, annotation in zip(parameters.names, parameters.annotations, strict=True):
+            default = f" = {parameters.defaults[name]!r}" if name in parameters.defaults else ""
+            texts.append(f"{name}: {annotation}{default}" if annotation else name)
+        if parameters.positional_only:
+            texts.insert(parameters.positional_only, "/")
+        returns = self.prototype.__annotations__.get("return")
+        return f"{self.prototype.__name__}({', '.join(texts)}) -> {returns}"
+
+
+def _as_annotated(value: Any, annotation: str) -> Any:
+    """A scalar in the type of its parameter, lest the library choose another overload by it."""
+    kind = "" if " " in annotation else annotation.rpartition(".")[2]
+    is_number = hasattr(value, "__float__") or hasattr(value, "__index__")
+    if kind in ("IntLike", "float"):
+        if not is_number or hasattr(value, "__dlpack__"):  # a tensor of one element is no number
+            raise TypeError(annotation)
+        return float(value) if kind == "float" else operator.index(value)
+    if kind == "str" and not isinstance(value, str):
+        raise TypeError(annotation)
+    return value
+
+
+def _described(overload: _Overload) -> str:
+    lines = (overload.prototype.__doc__ or "").strip().splitlines()
+    return "\n    ".join([str(overload), *map(str.strip, lines)])
