@@ -19,7 +19,8 @@ SEAM = {
 SEAM_MEMBERS = {
     "Field": [],
     "Library": ["export", "function", "load", "type"],
-    "NativeType": ["constructor", "entry", "field", "method", "nested"],
+    "NativeType": ["constructor", "entry", "field", "method", "nested"]
+    + ["overloaded", "overloaded_constructor", "refused_constructor"],
     "Package": ["__init__", "base", "library"],
     "TensorLike": [],
 }

@@ -190,6 +190,14 @@ def test_results_are_the_kind_of_array_that_went_in(for_caller, vector):
     assert type(for_caller.empty((2,), "float32", "cpu")) is ffi.Tensor
 
 
+def test_a_returned_container_counts_as_the_tensors_in_it(for_caller, producer):
+    groups = for_caller.double_all({"a": [producer.Vector([1.0], CUDA)]})
+    producer.set_stream(0x90)
+    assert for_caller.stream_with(groups, 0) == for_caller.stream_with(0, [groups["a"]]) == 0x90
+    again = for_caller.double_all(groups)["a"][0]
+    assert (type(again), again.tolist()) == (producer.Vector, [4])
+
+
 def test_by_default_they_are_ours(kernels, vector):
     x = vector()
     results = kernels.doubled(x), kernels.double_all({"a": [x]})["a"][0]

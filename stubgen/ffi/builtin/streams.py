@@ -13,7 +13,7 @@ from typing import Any, Self
 from .. import abi, platform
 from ..cdecl import CLibrary, Prototype
 from ..classes.scopes import ANY_PACKAGE
-from ..core import address_of, api
+from ..core import api
 from ..engine import engine
 from ..values.errors import check
 from ..values.producers import DEFAULT_STREAMS, Producer, current_stream
@@ -82,14 +82,9 @@ def use_torch_stream(context: Any = None) -> Iterator[None]:
 
 def producers_stream(value: object, index: int) -> int | None:
     """The stream that is current for a CUDA device in a tensor's framework, if that can tell."""
-    table = RULES[type(value)][3]
-    ask = table and abi.DLPackExchangeAPI.from_address(table).current_work_stream
-    if not ask:
-        return None
-    stream = _pointer()
-    if ctypes.PYFUNCTYPE(_int, _int, _int, _out)(address_of(ask))(abi.kDLCUDA, index, stream):
-        return None
-    return stream.value or 0
+    producer = RULES[type(value)][2]
+    stream = producer and producer.stream_on(abi.kDLCUDA, index)
+    return stream[2] if stream else None
 
 
 def import_for_stream(value: Any, index: int, stream: int) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 import sys
 from collections.abc import Callable, Iterable, Mapping
@@ -90,8 +91,17 @@ class _ResultScope(Scope):
             return self._base[tag]  # type: ignore[no-any-return]
         cls = self._base._class_of(type_at(tag))
         wrap = engine.wrapper(cls, tag, self, check_class(cls))
-        if tag != abi.kTVMFFITensor or self._producer is None:
+        if self._producer is None:
             return wrap
+        if tag != abi.kTVMFFITensor:
+            as_argument = functools.partial(self._producer.as_argument, self.stream)
+
+            def wrap_container(handle: int) -> Any:
+                container = wrap(handle)
+                container._as_argument_ = as_argument
+                return container
+
+            return wrap_container
         if direct := engine.exporter(self._producer):
             return direct
         from_dlpack = self._producer.from_dlpack

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
-from ..values.producers import Producer
+from ..values.producers import Producer, Stream
 from ..values.scope import Scope, Wrapper
 from .prototypes import Body, Parameters
 
@@ -36,6 +36,8 @@ class Handle:
 
     After such a call, an error that the function raised and then ignored is released.
     """
+    _as_argument_: Callable[[], tuple[Producer, int, Stream | None]]
+    """Set on a container whose items read as a framework's tensors: it then counts as one."""
 
     def _share_(self, other: Handle) -> None:
         """Refer to the same native object as `other`."""

@@ -49,7 +49,9 @@ def trial_load_in_child(path: str, loaded: list[str]) -> str | None:
     _, ready, output = child.stdout.decode(errors="replace").partition(_READY)
     if not ready or _SURVIVED in output:
         return None
-    return output.strip() or f"exit status {child.returncode}"
+    if child.returncode >= 0 and "terminate called" not in output:
+        return f"it exited with status {child.returncode}"
+    return output.strip() or f"signal {-child.returncode}"
 
 
 def main() -> None:

@@ -15,6 +15,7 @@ from .. import abi
 from ..core import api
 from ..cpython import c_api
 from .dlpack import VERSION
+from .memory import pointer_at
 from .untraced import tell_torch
 
 Stream: TypeAlias = tuple[int, int, int]
@@ -22,6 +23,10 @@ Stream: TypeAlias = tuple[int, int, int]
 
 # What DLPack's `stream` argument calls the default stream, whose handle is null.
 DEFAULT_STREAMS = {abi.kDLCUDA: 1, abi.kDLCUDAManaged: 1, abi.kDLROCM: 0}
+_TABLE = abi.DLPackExchangeAPI
+_CurrentStream = ctypes.PYFUNCTYPE(
+    ctypes.c_int, ctypes.c_int, ctypes.c_int32, ctypes.POINTER(ctypes.c_void_p)
+)
 
 
 def current_stream(device_type: int, index: int) -> int:
@@ -75,6 +80,19 @@ class Producer:
             return value.__dlpack__(max_version=VERSION, **options), own
         except TypeError:  # a producer from before DLPack 1.0
             return value.__dlpack__(**options), own
+
+    def stream_on(self, device_type: int, index: int) -> Stream | None:
+        """The framework's current stream for a device, if its C table tells."""
+        ask = self.table and pointer_at(self.table + _TABLE.current_work_stream.offset)
+        stream = ctypes.c_void_p()
+        if not ask or _CurrentStream(ask)(device_type, index, stream):
+            return None
+        return device_type, index, stream.value or 0
+
+    def as_argument(self, made_on: Stream | None) -> tuple[Producer, int, Stream | None]:
+        """What a native container whose items read as this class brings to a call."""
+        allocator = self.table and pointer_at(self.table + _TABLE.managed_tensor_allocator.offset)
+        return self, allocator, made_on and self.stream_on(*made_on[:2])
 
     def check_values(self, value: Any, has_memory: bool) -> None:
         """Refuse a tensor whose memory does not hold its values. The C table exports those too."""

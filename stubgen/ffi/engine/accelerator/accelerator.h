@@ -52,7 +52,7 @@ typedef struct {
   PyObject* scope;
   PyObject* weak_references;
   uint64_t lendable;
-  PyObject* watcher;
+  PyObject *watcher, *as_argument;
 } Handle;
 
 extern Native native;
@@ -166,7 +166,7 @@ static inline int encode_plain(PyObject* value, Cell* cell, Frame* frame) {
   } else {
     int may_be_handle = type != last_rule.type && type != &PyUnicode_Type;
     Object* object = may_be_handle && is_handle(value) ? ((Handle*)value)->object : NULL;
-    if (!object) return 0;
+    if (!object || ((Handle*)value)->as_argument) return 0;
     *cell = (Cell){.tag = object->tag, .object = object};
     frame->ours_came_first |= object->tag == TAG_TENSOR;
   }
@@ -201,6 +201,7 @@ int is_read_only(Object* tensor);
 PyObject* stream_of(const Frame* frame);
 PyObject* scope_for_results(const Frame* frame);
 Encoded encode_tensor(PyObject* value, const Rule* rule, Cell* cell, Frame* frame, Argument* room);
+int note_container(Handle* container, Frame* frame);
 PyObject* tensor_from(PyObject* value, PyObject* scope);
 PyObject* give_to_producer(Object* owned, const Exchange* table);
 

@@ -228,6 +228,8 @@ Encoded encode_other(PyObject* value, Cell* cell, Frame* frame, Argument* room) 
   } else if ((PyObject*)type == hooks.data_type || (PyObject*)type == hooks.device) {
     *cell = (Cell){.tag = (PyObject*)type == hooks.device ? TAG_DEVICE : TAG_DTYPE};
     return copy_bytes(PyObject_GetAttr(value, names._packed), cell->text, sizeof cell->text);
+  } else if (type != last_rule.type && is_handle(value) && ((Handle*)value)->as_argument) {
+    if (note_container((Handle*)value, frame)) return FAILED;
   }
   return encode_by_rule(value, cell, frame, room);
 }

@@ -9,6 +9,29 @@ PyObject* stream_of(const Frame* frame) {
                        (unsigned long long)(uintptr_t)frame->stream);
 }
 
+static int take_stream(PyObject* stream, Frame* frame) {
+  unsigned long long handle;
+  if (!PyArg_ParseTuple(stream, "iiK", &frame->device_type, &frame->device_index, &handle))
+    return -1;
+  frame->stream = (void*)(uintptr_t)handle;
+  frame->has_stream = 1;
+  return 0;
+}
+
+// A native container whose items read as a framework's tensors counts as one of them.
+int note_container(Handle* container, Frame* frame) {
+  PyObject *brought = PyObject_CallNoArgs(container->as_argument), *producer, *stream;
+  Py_ssize_t allocator;
+  int failed = !brought || !PyArg_ParseTuple(brought, "OnO", &producer, &allocator, &stream);
+  if (!failed) {
+    if (!frame->producer) frame->producer = Py_NewRef(frame->ours_came_first ? Py_None : producer);
+    if (!frame->allocator) frame->allocator = (Allocator)allocator;
+    failed = !frame->has_stream && stream != Py_None && take_stream(stream, frame);
+  }
+  Py_XDECREF(brought);
+  return failed ? -1 : 0;
+}
+
 // The scope for a call's results and for the arguments of its callbacks. See values/scope.py.
 PyObject* scope_for_results(const Frame* frame) {
   if (!frame->producer || (frame->producer == Py_None && !frame->has_stream)) {
@@ -60,11 +83,7 @@ static PyObject* export_in_order(PyObject* value, PyObject* producer, Frame* fra
   PyObject *capsule = Py_NewRef(PyTuple_GetItem(pair, 0)), *own = PyTuple_GetItem(pair, 1);
   int failed = 0;
   if (!frame->has_stream && own != Py_None) {
-    unsigned long long stream;
-    frame->has_stream =
-        PyArg_ParseTuple(own, "iiK", &frame->device_type, &frame->device_index, &stream);
-    frame->stream = (void*)(uintptr_t)stream;
-    failed = !frame->has_stream;
+    failed = take_stream(own, frame);
   } else if (!frame->has_stream) {
     PyObject* entry = PyTuple_Pack(2, producer, value);
     if (entry && !frame->exported_early) frame->exported_early = PyList_New(0);

@@ -25,6 +25,7 @@ static void handle_dealloc(Handle* self) {
   if (self->object) release(self->object);
   Py_XDECREF(self->scope);
   Py_XDECREF(self->watcher);
+  Py_XDECREF(self->as_argument);
   free_instance(self, PyType_GetSlot(Py_TYPE((PyObject*)self), Py_tp_free));
 }
 
@@ -71,6 +72,7 @@ PyType_Spec handle_spec = {
                  {"_scope_", T_OBJECT_EX, offsetof(Handle, scope), READONLY},
                  {"_lendable_", T_ULONGLONG, offsetof(Handle, lendable)},
                  {"_watcher_", T_OBJECT_EX, offsetof(Handle, watcher)},
+                 {"_as_argument_", T_OBJECT_EX, offsetof(Handle, as_argument)},
                  {"__weaklistoffset__", T_PYSSIZET, offsetof(Handle, weak_references), READONLY},
                  {0}}},
             {Py_tp_methods, (PyMethodDef[]){{"_share_", (PyCFunction)handle_share, METH_O}, {0}}},

@@ -24,7 +24,7 @@ cell_of: Callable[[Any], bytes] = attrgetter("_cell_")
 def call(function: Handle, args: Sequence[object], scope: Scope, keep_gil: bool = False) -> Any:
     cells = surroundings = None
     for value in args:
-        if not isinstance(value, Handle):
+        if not isinstance(value, Handle) or value._as_argument_:
             break
     else:  # only objects, as kernels take: they carry their cells and need no frame
         try:

@@ -69,7 +69,6 @@ class _Table:
         self.export = function(table.managed_tensor_from_py_object_no_sync, _object, out)
         self.adopt = function(table.managed_tensor_to_py_object_no_sync, _void_p, out)
         self.describe = function(table.dltensor_from_py_object_no_sync, _object, _void_p)
-        self.stream = function(table.current_work_stream, ctypes.c_int, ctypes.c_int32, out)
 
 
 _table_at = functools.cache(_Table)
@@ -113,10 +112,8 @@ def _note(value: Any, address: int, producer: Producer, table: _Table, call: Sur
     if code == abi.kDLComplex or is_strided or not data:
         producer.check_values(value, bool(data) or 0 in int64s_at(shape, ndim))
     call.allocator = call.allocator or table.allocator
-    if device_type != abi.kDLCPU and not call.stream and table.stream:
-        stream = _void_p()
-        if not table.stream(device_type, index, stream):
-            call.stream = device_type, index, stream.value or 0
+    if device_type != abi.kDLCPU and not call.stream:
+        call.stream = producer.stream_on(device_type, index)
 
 
 def import_any(value: object) -> tuple[int, object]:

@@ -25,7 +25,7 @@ from ...values.memory import (
 )
 from ...values.rules import MAX_NESTING, RULES, Kind, too_deep
 from ...values.scope import Scope
-from .handles import own
+from .handles import Handle, own
 from .keepalive import tie, tied
 from .surroundings import Surroundings
 
@@ -68,6 +68,10 @@ def encode(value: object, frame: Frame, lend: int = 0) -> bytes:
             frame.append(owner)
             return cell  # type: ignore[no-any-return]
     if kind == Kind.CELL:
+        if isinstance(value, Handle) and value._as_argument_:
+            producer, allocator, stream = value._as_argument_()
+            call = frame.surroundings = frame.surroundings or Surroundings(producer)
+            call.allocator, call.stream = call.allocator or allocator, call.stream or stream
         return function(value)  # type: ignore[no-any-return]
     if kind == Kind.NEW_CELL:
         return frame.keep_cell(function(value))

@@ -25,7 +25,7 @@ class Handle:
         _cell_: bytes
         _scope_: Scope
         _view_: Any  # a ctypes structure over the object. It owns the reference
-    _lendable_, _watcher_ = 0, None
+    _lendable_, _watcher_, _as_argument_ = 0, None, None
 
     __del__ = "".format  # takes any arguments, does nothing of note, and needs no Python frame
 

@@ -54,12 +54,14 @@ def call_body(
             values.append(f"frame__.keep_cell(str_cell__({name}))")
             layout += "16s"
         else:
-            guards.append(f"isinstance__({name}, Handle__)")
+            guards.append(f"isinstance__({name}, Handle__) and not {name}._as_argument_")
             values.append(f"{name}._cell_")
             layout += "16s"
     cells, count = f"pack__({', '.join(values)})", str(len(typed))
     if parameters.variadic:  # most often a kernel, which takes tensors
-        guards.append("rest__ and isinstance__(rest__[0], Handle__)")
+        guards.append(
+            "rest__ and isinstance__(rest__[0], Handle__) and not rest__[0]._as_argument_"
+        )
         cells += " + b''.join(map__(cell_of__, rest__))"
         count += " + len__(rest__)"
     lines = [
