@@ -11,17 +11,8 @@ from stubgen import ffi
 from stubgen.loaders import DsoModule
 from tests.support import compile_library, init_package
 
-NAMES = [
-    "stream_of",
-    "stream_with",
-    "scale",
-    "empty",
-    "doubled",
-    "empty_like",
-    "double_all",
-    "visit",
-    "lend",
-]
+NAMES = ["stream_of", "stream_with", "scale", "empty", "doubled", "empty_like", "double_all"]
+NAMES += ["visit", "lend", "lend_scratch", "second"]
 
 
 @pytest.fixture(scope="session")

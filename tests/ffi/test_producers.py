@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from stubgen import ffi
-from tests.support import import_producer
+from tests.support import ROOT, import_producer, run_python
 
 CUDA, ROCM = 2, 10
 
@@ -184,7 +184,8 @@ def test_results_are_the_kind_of_array_that_went_in(for_caller, vector):
     results = [for_caller.doubled(x), for_caller.visit(lambda y: seen.append(y) or y, x)]
     groups = for_caller.double_all({"a": [x, np.ones(1, "f")]})
     results += [*seen, groups["a"][0], groups["a"][:1][0], next(iter(dict(groups)["a"]))]
-    assert [(type(result), values(result)) for result in results] == [(type(x), [2, 4])] * 6
+    results += [group[0] for group in (*groups.values(), dict(groups.items())["a"])]
+    assert [(type(result), values(result)) for result in results] == [(type(x), [2, 4])] * 8
     assert type(groups["a"][1]) is type(x)
     assert for_caller.lend(lambda y: [type(y) is type(x), values(y)], x) == [True, [1, 2]]
     assert type(for_caller.empty((2,), "float32", "cpu")) is ffi.Tensor
@@ -196,6 +197,34 @@ def test_a_returned_container_counts_as_the_tensors_in_it(for_caller, producer):
     assert for_caller.stream_with(groups, 0) == for_caller.stream_with(0, [groups["a"]]) == 0x90
     again = for_caller.double_all(groups)["a"][0]
     assert (type(again), again.tolist()) == (producer.Vector, [4])
+
+
+def test_a_failed_callback_leaves_no_array_over_lent_memory(for_caller):
+    seen = []
+    with pytest.raises(ZeroDivisionError):
+        for_caller.lend_scratch(lambda array: seen.append(array) or 1 / 0, np.ones(1, "f"))
+    assert (type(seen[0]), seen[0].shape) == (np.ndarray, (0,))
+
+
+def test_ctrl_c_leaves_no_stream_behind():
+    code = """
+        import pytest, signal
+        from stubgen import ffi
+        from tests.support import TESTING_LIB, import_producer
+        ffi.load_library(TESTING_LIB)
+        producer, nop = import_producer(), ffi.get_global_func("testing.nop")
+        producer.set_stream(7)
+        vector = producer.Vector([1.0], 2)
+        nop(vector)
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        for _ in range(500):
+            with pytest.raises(KeyboardInterrupt):
+                signal.setitimer(signal.ITIMER_REAL, 0.0003)
+                while True:
+                    nop(vector)
+            assert ffi.get_raw_stream("cuda") == 0
+        """
+    run_python(code, cwd=ROOT)
 
 
 def test_by_default_they_are_ours(kernels, vector):

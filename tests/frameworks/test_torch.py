@@ -7,6 +7,7 @@ import warnings
 import weakref
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 
@@ -22,6 +23,11 @@ DTYPES += " float8_e4m3fn float8_e5m2 float8_e8m0fnu float4_e2m1fn_x2"
 def echo():
     ffi.load_library(TESTING_LIB)
     return ffi.get_global_func("testing.echo", tensors="caller")
+
+
+def without_storage(tensor):
+    tensor.untyped_storage().resize_(0)  # as FSDP frees a parameter
+    return tensor
 
 
 def test_tensors_that_require_grad_come_in(for_caller):
@@ -47,6 +53,7 @@ def test_views_keep_their_layout_and_memory(echo):
         (lambda: torch.ones(2, dtype=torch.complex64).conj().imag, "negative bit.*resolve_neg"),
         (lambda: torch.ones(1, dtype=torch.complex64).conj().imag, "negative bit"),
         (lambda: torch._efficientzerotensor(2), "no memory"),
+        (lambda: without_storage(torch.ones(1 << 20)[1 << 19 :]), "no memory"),
         (lambda: torch.ones(2).to_sparse(), "layout"),
     ],
 )
@@ -134,6 +141,65 @@ def test_calls_inside_torch_compile(for_caller, kernel_package, backend):
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # of graph breaks
         for length in 2, 2, 3:
             assert compiled(torch.ones(length)).tolist() == [21] * length
+
+
+@pytest.mark.parametrize("backend", ["eager", "aot_eager"])
+def test_torch_compile_neither_drops_nor_fakes_a_call(for_caller, backend):
+    scale, doubled = for_caller.scale, for_caller.doubled
+    torch.compiler.reset()
+
+    def in_place(x):
+        y = x + 1
+        scale(y, 5.0)
+        return y * 2
+
+    def guarded(x):
+        try:
+            return doubled(x)
+        except TypeError:
+            return x - 100
+
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # of graph breaks
+        results = [torch.compile(f, backend=backend)(torch.ones(1)) for f in (in_place, guarded)]
+    assert torch.cat(results).tolist() == [20, 2]
+
+
+def test_a_kept_tensor_survives_changes_to_the_original(kernel_package, kernels):
+    layer = kernel_package("ffi").Layer()
+
+    def through_field(x):
+        layer.last = x
+        return layer.last
+
+    for keep in (
+        ffi.from_dlpack,
+        through_field,
+        lambda x: kernels.second(x, x),
+        lambda x: ffi.List([[x] * 40])[0][39],
+        lambda x: kernels.lend(lambda _: x, x),
+    ):
+        original = torch.ones(2, 1 << 20)
+        kept = keep(original)
+        original.unsqueeze_(0)
+        original.data = torch.zeros(3)
+        assert kept.shape == (2, 1 << 20) and torch.from_dlpack(kept).sum() == 1 << 21
+
+
+def test_a_result_that_torch_cannot_hold_is_refused(for_caller):
+    with pytest.raises(BufferError, match="negative stride"):
+        for_caller.second(torch.ones(1), np.ones(3)[::-1])
+    with pytest.raises(BufferError, match="read-only"):
+        for_caller.second(torch.ones(1), np.frombuffer(bytes(8)))
+    odd = for_caller.empty((2,), "int32x4", "cpu")
+    with pytest.raises((BufferError, RuntimeError), match="lanes"):
+        for_caller.second(torch.ones(1), odd)
+
+
+def test_a_failed_callback_leaves_no_tensor_over_lent_memory(for_caller):
+    seen = []
+    with pytest.raises(ZeroDivisionError):
+        for_caller.lend_scratch(lambda tensor: seen.append(tensor) or 1 / 0, torch.ones(1))
+    assert (type(seen[0]), seen[0].shape) == (torch.Tensor, (0,))
 
 
 def test_first_calls_inside_torch_compile(tmp_path):

@@ -64,8 +64,12 @@ class _Mapping(Container, Mapping[_K, _T_co]):
             raise KeyError(key)
         return value
 
+    def _entry_at(self, iterator: Any) -> tuple[_K, _T_co]:
+        # The iterator's own scope would not know the caller's kind of tensor.
+        return iterator(map_keys.KEY), call_keeping_gil(iterator, self._scope_, map_keys.VALUE)
+
     def _pairs(self) -> list[tuple[_K, _T_co]]:
-        return [(at(map_keys.KEY), at(map_keys.VALUE)) for at in map_keys.cursor(self._frozen())]
+        return [self._entry_at(iterator) for iterator in map_keys.cursor(self._frozen())]
 
     def __iter__(self) -> Iterator[_K]:
         return iter([at(map_keys.KEY) for at in map_keys.cursor(self._frozen())])
@@ -160,7 +164,7 @@ class Dict(_Mapping[_K, _T], MutableMapping[_K, _T]):
         """Remove the oldest entry, and return it."""
         with LOCK:
             for at in map_keys.cursor(self):
-                key, value = at(map_keys.KEY), at(map_keys.VALUE)
+                key, value = self._entry_at(at)
                 with map_keys.Change(self, key, map_keys.key_object(at)) as change:
                     self._call("Erase", change.stored)
                     change.remove()

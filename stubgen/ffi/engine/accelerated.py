@@ -14,6 +14,7 @@ from ..values import decode, dlpack, errors, producers, rules
 from ..values.functions import core_handle
 from ..values.scalars import DataType, Device
 from ..values.scope import Scope, Wrapper
+from ..values.untraced import break_graph_at
 from .prototypes import Body, Parameters, deferred, named_after
 
 _INTERFACE = 2  # as in accelerator.h
@@ -41,26 +42,42 @@ def _connect() -> None:
             "new_error": errors.new_error,
             "unusable_capsule": dlpack.unusable_capsule,
             "view_of": dlpack.view_of,
+            "empty_in_place": producers.empty_in_place,
+            "refuse_for_torch": producers.refuse_for_torch,
             "order_again": producers.order_again,
         },
     )
 
 
-def _plan(prototype: Any, resolve: Any) -> dict[str, object]:
-    """What a `Bound` needs from its first call on."""
-    function, parameters, required = resolve(), Parameters(prototype), object()
-    body = [f"return function__({parameters.arguments()})"], {"function__": function}
-    return {
-        "function": function,
-        # For the calls that it cannot bind, so that Python words the error.
-        "fallback": deferred(prototype, lambda _: body),
-        "names": tuple(map(sys.intern, parameters.names)),
-        "defaults": tuple(parameters.defaults.get(name, required) for name in parameters.names),
-        "required": required,
-        "positional_only": parameters.positional_only,
-        "positional": parameters.positional,
-        "variadic": parameters.variadic,
-    }
+class _Plan:
+    """What a `Bound` needs, worked out only when it is needed."""
+
+    def __init__(self, prototype: Any, resolve: Any) -> None:
+        self._prototype, self._resolve = prototype, resolve
+
+    @functools.cached_property
+    def in_python(self) -> Any:
+        """The same call as a Python function.
+
+        It words the errors for bad arguments, and tools that read a function's code get its code:
+        running the prototype's would call nothing.
+        """
+        return deferred(
+            self._prototype,
+            lambda p: ([f"return function__({p.arguments()})"], {"function__": self._resolve()}),
+        )
+
+    def __call__(self) -> dict[str, object]:
+        parameters, required = Parameters(self._prototype), object()
+        return {
+            "function": self._resolve(),
+            "names": tuple(map(sys.intern, parameters.names)),
+            "defaults": tuple(parameters.defaults.get(name, required) for name in parameters.names),
+            "required": required,
+            "positional_only": parameters.positional_only,
+            "positional": parameters.positional,
+            "variadic": parameters.variadic,
+        }
 
 
 class AcceleratedEngine:
@@ -79,10 +96,10 @@ class AcceleratedEngine:
         return _c.Wrapper(cls, scope)  # type: ignore[no-any-return]
 
     def exporter(self, producer: producers.Producer) -> Wrapper | None:
-        return _c.exporter(producer.table)  # type: ignore[no-any-return]
+        return _c.exporter(producer.table, producer.is_torch)  # type: ignore[no-any-return]
 
     def speed_up(self, name: str, function: Any, scope: Scope | None = None) -> Any:
-        return named_after(function, _c.shortcut(name, function, scope))
+        return named_after(function, break_graph_at(_c.shortcut(name, function, scope)))
 
     def to_cell(self, value: object, scope: Scope) -> tuple[bytes, object]:
         _connect()
@@ -102,7 +119,7 @@ class AcceleratedEngine:
         )
 
     def bind(self, prototype: Any, resolve: Any) -> Any:
-        return named_after(prototype, _c.Bound(functools.partial(_plan, prototype, resolve)))
+        return named_after(prototype, break_graph_at(_c.Bound(_Plan(prototype, resolve))))
 
     def constructor_body(self, parameters: Parameters, function: Any, cls: type, tag: int) -> Body:
         line = f"adopt__({parameters.names[0]}, function__({parameters.arguments(skip=1)}))"

@@ -54,9 +54,9 @@ class Producer:
     def __init__(self, cls: type) -> None:
         self.table = 0 if hasattr(cls, "__chandle__") else _exchange_table(cls)
         self._packages = [each.__module__.partition(".")[0] for each in cls.__mro__]
-        self._is_torch = "torch" in self._packages
+        self.is_torch = "torch" in self._packages
         self.has_no_streams = "numpy" in self._packages
-        if self._is_torch:
+        if self.is_torch:
             tell_torch()
 
     def export(self, value: Any, stream: Stream | None) -> tuple[object, Stream | None]:
@@ -64,7 +64,7 @@ class Producer:
 
         `stream` is the call's, if it has one yet. Also returns the producer's own, if it tells.
         """
-        if self._is_torch:
+        if self.is_torch:
             value = value.detach()  # `__dlpack__` refuses a tensor that requires grad
         options, own = {}, None
         if not self.has_no_streams and hasattr(value, "__dlpack_device__"):
@@ -101,7 +101,7 @@ class Producer:
                 f"this {type(value).__name__} has no memory of its own; pass an ordinary tensor"
             )
         for flag, word in ("conj", "conjugate"), ("neg", "negative"):
-            if self._is_torch and getattr(value, f"is_{flag}")():
+            if self.is_torch and getattr(value, f"is_{flag}")():
                 raise BufferError(
                     f"cannot pass a tensor with the {word} bit set; call resolve_{flag}() first"
                 )
@@ -112,7 +112,7 @@ class Producer:
         if "jaxlib" in self._packages or "jax" in self._packages:
             return _to_jax
         if any(name in self._packages for name in ("numpy", "torch")):
-            names = ["torch" if self._is_torch else "numpy"]
+            names = ["torch" if self.is_torch else "numpy"]
         else:
             names = self._packages
         found = (getattr(sys.modules.get(name), "from_dlpack", None) for name in names)
@@ -127,6 +127,23 @@ def _to_jax(tensor: Any) -> Any:
             'run jax.config.update("jax_enable_x64", True) first'
         )
     return array
+
+
+def refuse_for_torch(is_read_only: bool) -> BufferError:
+    """The error for a result that torch would write to regardless, or would abort on."""
+    what = "is read-only" if is_read_only else "has a negative stride"
+    return BufferError(f"torch cannot take a tensor that {what}; have the function return a copy")
+
+
+def empty_in_place(array: Any) -> None:
+    """Cut a framework's array off from lent memory, so that a traceback can show it safely."""
+    packages = Producer(type(array))._packages
+    if "torch" in packages:
+        array.data = array.new_empty(0)
+    elif "numpy" in packages:
+        array.__setstate__((1, (0,), array.dtype, False, b""))
+    elif "jaxlib" in packages:
+        array.delete()
 
 
 def order_again(exported: list[tuple[Producer, object]], stream: Stream) -> None:

@@ -41,8 +41,8 @@ class Kind:
     OPAQUE = 8
 
 
-Rule = tuple[int, Any, Any, int, bool]
-"""The kind and its function. For tensors also their producer, and two of its members for C."""
+Rule = tuple[int, Any, Any, int, bool, bool]
+"""The kind and its function. For tensors also their producer, and three of its members for C."""
 
 
 class Opaque:
@@ -238,9 +238,12 @@ class _Rules(dict[type, Rule]):
             self.clear()
         kind, function = next((kind, function) for test, kind, function in _ROWS if test(cls))
         producer = Producer(cls) if kind == Kind.TENSOR or hasattr(cls, "__dlpack__") else None
-        table = producer.table if producer else 0
-        has_no_streams = producer is not None and producer.has_no_streams
-        return self.setdefault(cls, (kind, function, producer, table, has_no_streams))
+        members = (
+            (producer.table, producer.has_no_streams, producer.is_torch)
+            if producer
+            else (0, False, False)
+        )
+        return self.setdefault(cls, (kind, function, producer, *members))
 
 
 RULES = _Rules()

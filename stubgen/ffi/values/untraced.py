@@ -17,9 +17,15 @@ _F = TypeVar("_F", bound=Callable[..., Any])
 _waiting: list[CodeType] = []  # until the program imports torch
 
 
-def untraced(function: _F) -> _F:
-    """Make ``torch.compile`` break its graph at this function, and run all below it as it is."""
+def break_graph_at(function: _F) -> _F:
+    """Make ``torch.compile`` call this function, and not read its code."""
     vars(function)["_torchdynamo_disable"] = True
+    return function
+
+
+def untraced(function: _F) -> _F:
+    """The same for a Python function, which then runs as it is, and so does all that it calls."""
+    break_graph_at(function)
     _waiting.append(function.__code__)
     if "torch" in sys.modules:
         tell_torch()

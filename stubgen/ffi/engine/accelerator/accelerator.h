@@ -39,11 +39,12 @@ typedef struct {
 // Python objects, by the names in accelerated.py.
 typedef struct {
   PyObject *rules, *too_deep, *data_type, *device, *decode_borrowed, *take_raised, *new_error;
-  PyObject *unusable_capsule, *view_of, *order_again;
+  PyObject *unusable_capsule, *view_of, *order_again, *empty_in_place, *refuse_for_torch;
 } Hooks;
 
 typedef struct {  // interned strings
-  PyObject *_packed, *__dlpack__, *max_version, *stream, *dl_device, *copy;
+  PyObject *_packed, *__dlpack__, *max_version, *stream, *dl_device, *copy, *detach,
+      *storage_offset;
 } Names;
 
 typedef struct {
@@ -111,7 +112,7 @@ void ties_after_fork(void);
 // handle.c
 Object* object_of(PyObject* handle);
 PyObject* new_handle(PyTypeObject* cls, Object* owned, PyObject* scope);
-PyObject* new_exporter(PyObject* module, PyObject* table);
+PyObject* new_exporter(PyObject* module, PyObject* args);
 PyObject* wrap(Object* object, PyObject* scope);
 
 // encode.c
@@ -122,10 +123,17 @@ typedef struct Callback {
   struct Callback* sibling;  // among those that were made for one call
   Object* function;
 } Callback;
+typedef struct {  // a torch tensor and the native one that was made of it. It owns both
+  PyObject* value;
+  Object* tensor;
+  const Exchange* table;
+} Imported;
 typedef struct {  // what the arguments of one call share. End it with `finish_frame`
   PyObject* scope;
   const Nesting* nesting;
   Callback* callbacks;
+  Imported* imported;
+  Py_ssize_t imported_count;
   PyObject* producer;        // of the first tensor; None if that is one of ours
   PyObject* exported_early;  // tensors that `__dlpack__` gave before the stream was known
   Allocator allocator;
@@ -144,7 +152,7 @@ typedef struct {  // a rule of values/rules.py, unpacked. It owns `tuple`, which
   PyTypeObject* type;
   PyObject *tuple, *function, *producer;
   const Exchange* table;
-  int kind, has_no_streams;
+  int kind, has_no_streams, is_torch;
 } Rule;
 extern Rule last_rule;  // the one found last, since most calls pass several tensors of one class
 Encoded checked(int status);
@@ -203,7 +211,8 @@ PyObject* scope_for_results(const Frame* frame);
 Encoded encode_tensor(PyObject* value, const Rule* rule, Cell* cell, Frame* frame, Argument* room);
 int note_container(Handle* container, Frame* frame);
 PyObject* tensor_from(PyObject* value, PyObject* scope);
-PyObject* give_to_producer(Object* owned, const Exchange* table);
+PyObject* give_to_producer(Object* owned, const Exchange* table, int is_torch);
+void detach_kept_tensors(Frame* frame);
 
 // allocator.c
 void install_default_allocator(void);

@@ -11,22 +11,27 @@ typedef struct {
   Shortcut shortcut;  // for one from `new_shortcut`, whose `plan` is its function and its scope
   // The rest is filled in by the first call.
   PyObject* planned;  // the dict that `plan` gave, which owns the members below
-  PyObject *function, *fallback;
+  PyObject* function;
   PyObject *names, *defaults;  // two tuples with an item for each named parameter
   PyObject* required;          // what stands in `defaults` where there is none
   Py_ssize_t positional_only, positional, variadic;
 } Bound;
 
+// The Python function that does the same.
+static PyObject* in_python(Bound* self) {
+  return self->shortcut ? Py_NewRef(TUPLE_ITEM(self->plan, 0))
+                        : PyObject_GetAttrString(self->plan, "in_python");
+}
+
 static int prepare(Bound* self) {
-  static char* keywords[] = {"function",        "fallback",   "names",    "defaults", "required",
+  static char* keywords[] = {"function",        "names",      "defaults", "required",
                              "positional_only", "positional", "variadic", NULL};
   PyObject *plan = PyObject_CallNoArgs(self->plan), *nothing = plan ? PyTuple_New(0) : NULL;
   int ready = self->function != NULL;  // another thread was quicker
   if (nothing && !ready) {
-    ready =
-        PyArg_ParseTupleAndKeywords(nothing, plan, "OOOOOnnn", keywords, &self->function,
-                                    &self->fallback, &self->names, &self->defaults, &self->required,
-                                    &self->positional_only, &self->positional, &self->variadic);
+    ready = PyArg_ParseTupleAndKeywords(nothing, plan, "OOOOnnn", keywords, &self->function,
+                                        &self->names, &self->defaults, &self->required,
+                                        &self->positional_only, &self->positional, &self->variadic);
     self->planned = Py_NewRef(plan);
   }
   Py_XDECREF(nothing);
@@ -68,7 +73,10 @@ static PyObject* bound_call(Bound* self, PyObject* const* args, size_t flags, Py
     return call(self->function, args, count, scope, 0);
   }
   if (bind(self, args, count, keywords, bound)) return call(self->function, bound, total, scope, 0);
-  return PyObject_Vectorcall(self->fallback, args, flags, keywords);
+  PyObject* function = in_python(self);
+  PyObject* value = function ? PyObject_Vectorcall(function, args, flags, keywords) : NULL;
+  Py_XDECREF(function);
+  return value;
 }
 
 static PyObject* bound_new(PyTypeObject* type, PyObject* args, PyObject* keywords) {
@@ -131,11 +139,18 @@ static PyObject* bound_get(PyObject* self, PyObject* instance, PyObject* owner) 
   return method_type ? PyObject_CallFunctionObjArgs(method_type, self, instance, NULL) : NULL;
 }
 
-static PyObject* from_prototype(PyObject* self, void* name) {
-  PyObject* prototype = PyObject_GetAttrString(self, "__wrapped__");
-  PyObject* value = prototype ? PyObject_GetAttrString(prototype, name) : NULL;
-  Py_XDECREF(prototype);
+static PyObject* as_in_python(PyObject* self, void* name) {
+  PyObject* function = in_python((Bound*)self);
+  PyObject* value = function ? PyObject_GetAttrString(function, name) : NULL;
+  Py_XDECREF(function);
   return value;
+}
+
+static PyObject* function_class(PyObject* self, void* unused) {
+  PyObject* prototype = PyObject_GetAttrString(self, "__wrapped__");
+  PyObject* cls = prototype ? PyObject_Type(prototype) : NULL;
+  Py_XDECREF(prototype);
+  return cls;
 }
 
 static PyObject* bound_repr(PyObject* self) {
@@ -150,7 +165,7 @@ static PyObject* bound_reduce(PyObject* self, PyObject* unused) {
   return PyObject_GetAttrString(self, "__qualname__");
 }
 
-#define AS_PROTOTYPE(name) {name, from_prototype, NULL, NULL, name}
+#define AS_IN_PYTHON(name) {name, as_in_python, NULL, NULL, name}
 #define OFFSET(name, member) {name, T_PYSSIZET, offsetof(Bound, member), READONLY}
 
 PyType_Spec bound_spec = {
@@ -171,12 +186,12 @@ PyType_Spec bound_spec = {
                                             OFFSET("__weaklistoffset__", weak_references),
                                             {0}}},
             {Py_tp_getset, (PyGetSetDef[]){{"__dict__", PyObject_GenericGetDict},
-                                           AS_PROTOTYPE("__class__"),
-                                           AS_PROTOTYPE("__code__"),
-                                           AS_PROTOTYPE("__defaults__"),
-                                           AS_PROTOTYPE("__kwdefaults__"),
-                                           AS_PROTOTYPE("__globals__"),
-                                           AS_PROTOTYPE("__closure__"),
+                                           {"__class__", function_class},
+                                           AS_IN_PYTHON("__code__"),
+                                           AS_IN_PYTHON("__defaults__"),
+                                           AS_IN_PYTHON("__kwdefaults__"),
+                                           AS_IN_PYTHON("__globals__"),
+                                           AS_IN_PYTHON("__closure__"),
                                            {0}}},
             {Py_tp_methods, (PyMethodDef[]){{"__reduce__", bound_reduce, METH_NOARGS}, {0}}},
             {0}},

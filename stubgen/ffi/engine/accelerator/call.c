@@ -6,8 +6,9 @@ void drop_frame_contents(Frame* frame) {
   Py_XDECREF(frame->exported_early);
   for (Callback *callback = frame->callbacks, *next; callback; callback = next) {
     next = callback->sibling;
-    release(callback->function);
+    native.release(callback->function);  // whose deleter only queues its objects
   }
+  if (frame->imported) detach_kept_tensors(frame);
 }
 
 // Once all arguments are known: what the tensors decide also holds for those before them.
@@ -88,7 +89,6 @@ static inline PyObject* call_with(Handle* function, PyObject* const* args, Py_ss
     if (!failed && function->watcher) drop_native_error();
     value = failed ? raise_native_error() : decode_result(&result, &frame);
   }
-  finish_frame(&frame);
   while (done--) {
     Py_XDECREF(kept[done].capsule);
     if (!kept[done].owned) continue;
@@ -99,6 +99,7 @@ static inline PyObject* call_with(Handle* function, PyObject* const* args, Py_ss
       native.release(cells[done].object);
     }
   }
+  finish_frame(&frame);
   leave_native();
   return value;
 }

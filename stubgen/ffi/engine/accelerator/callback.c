@@ -20,6 +20,21 @@ static void revoke_view(Object* view) {
   release(view);
 }
 
+// For a framework's array over a view, which the exception's traceback may still show.
+static void empty_in_place(PyObject* array) {
+  PyObject *type, *in_flight, *traceback;
+  PyErr_Fetch(&type, &in_flight, &traceback);
+  PyObject* done = PyObject_CallFunctionObjArgs(hooks.empty_in_place, array, NULL);
+  if (done) {
+    Py_DECREF(done);
+    PyErr_Restore(type, in_flight, traceback);
+  } else {  // such as Ctrl-C, which goes on instead
+    Py_XDECREF(type);
+    Py_XDECREF(in_flight);
+    Py_XDECREF(traceback);
+  }
+}
+
 static int run(Kept* callback, const Cell* args, int32_t count, Cell* result) {
   void* few[2 * STACK_ARGS];
   few[0] = NULL;
@@ -47,6 +62,7 @@ static int run(Kept* callback, const Cell* args, int32_t count, Cell* result) {
   if (!failed) *result = cell;
   Py_XDECREF(value);
   while (done--) {
+    if (failed && views[done] && values[done]) empty_in_place(values[done]);
     Py_XDECREF(values[done]);
     if (views[done]) revoke_view(views[done]);
   }

@@ -180,7 +180,8 @@ int find_rule(PyObject* value, Rule* rule) {
                  .function = TUPLE_ITEM(tuple, 1),
                  .producer = TUPLE_ITEM(tuple, 2),
                  .table = PyLong_AsVoidPtr(TUPLE_ITEM(tuple, 3)),
-                 .has_no_streams = TUPLE_ITEM(tuple, 4) == Py_True};
+                 .has_no_streams = TUPLE_ITEM(tuple, 4) == Py_True,
+                 .is_torch = TUPLE_ITEM(tuple, 5) == Py_True};
   if (is_handle(value)) return 0;  // `encode_plain` must go on taking its class
   Rule former = last_rule;
   last_rule = *rule;

@@ -2,6 +2,7 @@
 #include "accelerator.h"
 
 enum { CODE_FLOAT = 2, CODE_COMPLEX = 5 };
+static const uint64_t LOW_ADDRESSES = 1ull << 38;
 
 PyObject* stream_of(const Frame* frame) {
   if (!frame->has_stream) Py_RETURN_NONE;
@@ -44,24 +45,80 @@ PyObject* scope_for_results(const Frame* frame) {
   return scope;
 }
 
+// Says 1 for a torch view of a storage that has no memory: its address is only its offset.
+static int is_offset_alone(PyObject* value, const Tensor* tensor) {
+  if ((uintptr_t)tensor->data >= LOW_ADDRESSES) return 0;
+  PyObject* offset = PyObject_VectorcallMethod(names.storage_offset, &value, 1, NULL);
+  long long elements = offset ? PyLong_AsLongLong(offset) : -1;
+  Py_XDECREF(offset);
+  if (elements < 0) return -1;
+  return (uintptr_t)tensor->data == (uintptr_t)elements * ((tensor->bits * tensor->lanes + 7) / 8);
+}
+
 // The producer's table exports tensors whose memory does not hold their values, too.
-static int check_values(PyObject* value, const Tensor* tensor, PyObject* producer) {
+static int check_values(PyObject* value, const Tensor* tensor, const Rule* rule) {
   int32_t last = tensor->ndim - 1;
   // torch's lazily negated views are the imaginary parts of conjugates: none has a stride of 1.
   int is_strided =
       tensor->code == CODE_FLOAT &&
       !(last >= 0 && tensor->strides && tensor->strides[last] == 1 && tensor->shape[last] > 1);
-  if (tensor->data && !is_strided && tensor->code != CODE_COMPLEX) return 0;
-  int has_memory = tensor->data != NULL;
+  int is_null = !tensor->data ? 1 : rule->is_torch ? is_offset_alone(value, tensor) : 0;
+  if (is_null < 0) return -1;
+  if (!is_null && !is_strided && tensor->code != CODE_COMPLEX) return 0;
+  int has_memory = !is_null;
   for (int32_t axis = 0; axis <= last; axis++) has_memory |= tensor->shape[axis] == 0;
-  PyObject* done = PyObject_CallMethod(producer, "check_values", "Oi", value, has_memory);
+  PyObject* done = PyObject_CallMethod(rule->producer, "check_values", "Oi", value, has_memory);
   Py_XDECREF(done);
   return done ? 0 : -1;
 }
 
-static int note(PyObject* value, const Tensor* tensor, PyObject* producer, const Exchange* table,
-                Frame* frame) {
-  if (check_values(value, tensor, producer)) return -1;
+static int remember(Imported imported, Frame* frame) {
+  if (frame->imported_count % STACK_ARGS == 0) {
+    size_t room = (frame->imported_count + STACK_ARGS) * sizeof imported;
+    Imported* larger = PyMem_Realloc(frame->imported, room);
+    if (!larger) {
+      PyErr_NoMemory();
+      return -1;
+    }
+    frame->imported = larger;
+  }
+  Py_INCREF(imported.value);
+  retain(imported.tensor);
+  frame->imported[frame->imported_count++] = imported;
+  return 0;
+}
+
+// torch's export follows later changes to the shape or the data of the tensor, as `module.half()`
+// makes them. So one that outlives its call is moved over to an alias that nobody else can change.
+static void detach(Imported kept) {
+  PyObject *type, *in_flight, *traceback;
+  PyErr_Fetch(&type, &in_flight, &traceback);
+  PyObject* alias = PyObject_VectorcallMethod(names.detach, &kept.value, 1, NULL);
+  Tensor *tensor = BODY(Tensor, kept.tensor), stable;
+  if (alias && kept.table->describe && !kept.table->describe(alias, &stable) &&
+      stable.ndim == tensor->ndim && !tie(kept.tensor, alias)) {
+    tensor->shape = stable.shape;
+    tensor->strides = stable.strides;
+  }
+  if (PyErr_Occurred()) PyErr_WriteUnraisable(kept.value);
+  Py_XDECREF(alias);
+  PyErr_Restore(type, in_flight, traceback);
+}
+
+void detach_kept_tensors(Frame* frame) {
+  for (Py_ssize_t i = 0; i < frame->imported_count; i++) {
+    Imported each = frame->imported[i];
+    if ((uint32_t)atomic_load_explicit(&each.tensor->counts, memory_order_relaxed) > 1)
+      detach(each);
+    native.release(each.tensor);
+    Py_DECREF(each.value);
+  }
+  PyMem_Free(frame->imported);
+}
+
+static int note(PyObject* value, const Tensor* tensor, const Rule* rule, Frame* frame) {
+  const Exchange* table = rule->table;
+  if (check_values(value, tensor, rule)) return -1;
   if (!frame->allocator) frame->allocator = table->allocate;
   if (tensor->device_type == DEVICE_CPU || frame->has_stream || !table->current_stream) return 0;
   frame->device_type = tensor->device_type;
@@ -102,12 +159,15 @@ Encoded encode_tensor(PyObject* value, const Rule* rule, Cell* cell, Frame* fram
   ManagedTensor* managed;
   if (table && room && table->describe) {
     if (!table->describe(value, &room->lent)) {
-      return note(value, &room->lent, producer, table, frame) ? FAILED : lend(&room->lent, cell);
+      return note(value, &room->lent, rule, frame) ? FAILED : lend(&room->lent, cell);
     }
   } else if (table && table->export && !table->export(value, &managed)) {
     Object* tensor = import_managed(managed);
-    if (!tensor || !note(value, BODY(Tensor, tensor), producer, table, frame))
+    if (!tensor) return FAILED;
+    if (!note(value, BODY(Tensor, tensor), rule, frame) &&
+        !(rule->is_torch && remember((Imported){value, tensor, table}, frame))) {
       return made(tensor, cell);
+    }
     release(tensor);
     return FAILED;
   }
@@ -156,7 +216,16 @@ PyObject* tensor_from(PyObject* value, PyObject* scope) {
 }
 
 // The producer's own kind of array for an owned tensor.
-PyObject* give_to_producer(Object* tensor, const Exchange* table) {
+PyObject* give_to_producer(Object* tensor, const Exchange* table, int is_torch) {
+  const Tensor* description = BODY(Tensor, tensor);
+  int read_only = is_torch && is_read_only(tensor), is_refused = read_only;
+  for (int32_t axis = 0; is_torch && description->strides && axis < description->ndim; axis++) {
+    is_refused |= description->strides[axis] < 0;
+  }
+  if (is_refused) {
+    release(tensor);
+    return raise_made(PyObject_CallFunction(hooks.refuse_for_torch, "i", read_only));
+  }
   ManagedTensor* managed = export_managed(tensor);
   release(tensor);
   void* array = NULL;

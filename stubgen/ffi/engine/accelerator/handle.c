@@ -98,6 +98,7 @@ typedef struct {
   PyObject_HEAD
   PyObject *cls, *scope;
   const Exchange* table;  // if this is set instead, it makes a framework's own tensors
+  int is_torch;
 } Wrapper;
 
 PyObject* new_handle(PyTypeObject* cls, Object* object, PyObject* scope) {
@@ -112,7 +113,7 @@ PyObject* new_handle(PyTypeObject* cls, Object* object, PyObject* scope) {
 }
 
 static PyObject* instantiate(Wrapper* wrapper, Object* object) {
-  if (wrapper->table) return give_to_producer(object, wrapper->table);
+  if (wrapper->table) return give_to_producer(object, wrapper->table, wrapper->is_torch);
   return new_handle((PyTypeObject*)wrapper->cls, object, wrapper->scope);
 }
 
@@ -145,11 +146,16 @@ static PyObject* wrapper_new(PyTypeObject* type, PyObject* args, PyObject* keywo
   return (PyObject*)self;
 }
 
-PyObject* new_exporter(PyObject* module, PyObject* address) {
-  const Exchange* table = PyLong_AsVoidPtr(address);
-  if (!table || !table->adopt) return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+PyObject* new_exporter(PyObject* module, PyObject* args) {
+  Py_ssize_t address;
+  int is_torch;
+  if (!PyArg_ParseTuple(args, "np", &address, &is_torch)) return NULL;
+  const Exchange* table = (const Exchange*)address;
+  if (!table || !table->adopt) Py_RETURN_NONE;
   Wrapper* self = (Wrapper*)PyType_GenericAlloc(WrapperType, 0);
-  if (self) self->table = table;
+  if (!self) return NULL;
+  self->table = table;
+  self->is_torch = is_torch;
   return (PyObject*)self;
 }
 

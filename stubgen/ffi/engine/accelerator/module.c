@@ -49,17 +49,15 @@ static const Need HOOKS[] = {
     HOOK(unusable_capsule),
     HOOK(view_of),
     HOOK(order_again),
+    HOOK(empty_in_place),
+    HOOK(refuse_for_torch),
     {0},
 };
 
 #define NAME(name) {#name, &names.name}
-static const Need NAMES[] = {NAME(_packed),
-                             NAME(__dlpack__),
-                             NAME(max_version),
-                             NAME(stream),
-                             NAME(dl_device),
-                             NAME(copy),
-                             {0}};
+static const Need NAMES[] = {NAME(_packed), NAME(__dlpack__),     NAME(max_version),
+                             NAME(stream),  NAME(dl_device),      NAME(copy),
+                             NAME(detach),  NAME(storage_offset), {0}};
 
 static int intern_names(void) {
   for (const Need* need = NAMES; need->name; need++) {
@@ -170,7 +168,7 @@ static PyModuleDef definition = {
                                  {"import_tensor", engine_import_tensor, METH_VARARGS},
                                  {"export_tensor", engine_export_tensor, METH_VARARGS},
                                  {"is_read_only", engine_is_read_only, METH_O},
-                                 {"exporter", new_exporter, METH_O},
+                                 {"exporter", new_exporter, METH_VARARGS},
                                  {"shortcut", new_shortcut, METH_VARARGS},
                                  {"close", close_engine, METH_NOARGS},
                                  {"is_busy", is_busy, METH_NOARGS},

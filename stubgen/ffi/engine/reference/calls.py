@@ -46,8 +46,9 @@ def call(function: Handle, args: Sequence[object], scope: Scope, keep_gil: bool 
     result, enter = new_result(), hot.call_keeping_gil if keep_gil else hot.call
     try:
         if surroundings:
-            with surroundings:
-                failed = enter(as_pointer(function._handle_), cells, len(args), result)
+            failed = surroundings.around(
+                enter, as_pointer(function._handle_), cells, len(args), result
+            )
         else:
             failed = enter(as_pointer(function._handle_), cells, len(args), result)
     except SystemError as error:
@@ -99,3 +100,5 @@ class _CallableHandle(Handle):
     @untraced
     def __call__(self, *args: Any) -> Any:
         return call(self, args, self._scope_)
+
+    __call__.__qualname__ = "Function.__call__"  # as users know it, in errors

@@ -13,7 +13,7 @@ from ...cpython import c_api, immortal
 from ...values import dlpack
 from ...values.errors import check, new_handle
 from ...values.memory import HEADER_SIZE, MEMORY, int64s_at, pack_cell, pointer_at, unpack_cell
-from ...values.producers import Producer
+from ...values.producers import Producer, refuse_for_torch
 from ...values.rules import RULES
 from ...values.scope import Wrapper
 from .handles import own
@@ -71,6 +71,7 @@ class _Table:
         self.describe = function(table.dltensor_from_py_object_no_sync, _object, _void_p)
 
 
+_LOW_ADDRESSES = 2**38
 _table_at = functools.cache(_Table)
 _unpack_description = struct.Struct("PiiiB3xPP").unpack_from
 
@@ -83,8 +84,9 @@ def encode(value: Any, producer: Producer, call: Surroundings, lend: int) -> tup
         if lent and table and not table.describe(value, ctypes.addressof(lent)):
             _note(value, ctypes.addressof(lent), producer, table, call)
             return pack_cell(abi.kTVMFFIDLTensorPtr, ctypes.addressof(lent)), lent
-        out = _void_p()
-        exported = table and table.export and not table.export(value, out)
+        # The function may keep it, and torch's export follows later changes to its shape or data.
+        out, stable = _void_p(), value.detach() if producer.is_torch else value
+        exported = table and table.export and not table.export(stable, out)
     except RuntimeError:
         exported = False  # `__dlpack__` says better what is wrong
     if exported and table:
@@ -109,6 +111,8 @@ def _note(value: Any, address: int, producer: Producer, table: _Table, call: Sur
         and strides
         and pointer_at(strides + 8 * ndim - 8) == 1 < pointer_at(shape + 8 * ndim - 8)
     )
+    if producer.is_torch and data < _LOW_ADDRESSES:  # which may be an offset into no memory
+        data -= value.storage_offset() * value.element_size()
     if code == abi.kDLComplex or is_strided or not data:
         producer.check_values(value, bool(data) or 0 in int64s_at(shape, ndim))
     call.allocator = call.allocator or table.allocator
@@ -208,6 +212,10 @@ def exporter(producer: Producer) -> Wrapper | None:
 
     def wrap(handle: int) -> Any:
         _owner, out = own(handle), _void_p()
+        if producer.is_torch:
+            strides = dlpack.strides_of(dlpack.description_of(handle))
+            if (read_only := is_read_only(handle)) or min(strides, default=0) < 0:
+                raise refuse_for_torch(read_only)
         if adopt(_export(handle, True), out):
             raise BufferError("the framework cannot take this tensor")
         array = ctypes.cast(out, _object).value

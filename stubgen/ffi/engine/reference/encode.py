@@ -23,6 +23,7 @@ from ...values.memory import (
     unpack_cell,
     unpack_cells,
 )
+from ...values.producers import empty_in_place
 from ...values.rules import MAX_NESTING, RULES, Kind, too_deep
 from ...values.scope import Scope
 from .handles import Handle, own
@@ -60,7 +61,7 @@ def encode(value: object, frame: Frame, lend: int = 0) -> bytes:
     """The cell for a value. It borrows from the value and from the frame."""
     if type(value) is int and -(2**63) <= value < 2**63:
         return pack_cell(abi.kTVMFFIInt, value)
-    kind, function, producer, _, _ = RULES[type(value)]
+    kind, function, producer, _, _, _ = RULES[type(value)]
     if producer:
         frame.surroundings = frame.surroundings or Surroundings(producer)
         if kind == Kind.TENSOR:
@@ -156,7 +157,7 @@ def _callback_entry() -> Any:
 
 def _run_callback(handle: int, args: int, count: int, result: int) -> int:
     callback = tied(handle)[0]
-    frame, values, lent = new_frame(callback.scope), [], []
+    frame, values, lent, borrowers = new_frame(callback.scope), [], [], []
     try:
         for tag, bits in unpack_cells(MEMORY[args : args + count * CELL_SIZE]):
             if tag == abi.kTVMFFIInt:
@@ -165,10 +166,15 @@ def _run_callback(handle: int, args: int, count: int, result: int) -> int:
                 lent.append(dlpack.view_of(bits))
                 frame.append(own(lent[-1]))
                 values.append(borrow(lent[-1], frame.scope))
+                borrowers.append(values[-1])
             else:
                 values.append(decode_borrowed(tag, bits, frame.scope))
         value = callback.target(*values)
         cell = encode(value, frame)
+    except BaseException:
+        for array in borrowers:
+            empty_in_place(array)
+        raise
     finally:
         for view in lent:
             dlpack.revoke(view)

@@ -14,9 +14,10 @@ from ...values import dlpack
 from ...values.errors import check
 from ...values.functions import c_function
 from ...values.memory import set_pointer_at
-from ...values.producers import Producer, Stream, order_again
+from ...values.producers import Producer, Stream, current_stream, order_again
 
 _ALIGNMENT = 64  # what compiled kernels and JAX expect
+_UNCHANGED = 1  # no allocator lies at this address
 _size = ctypes.c_size_t
 _Allocator = ctypes.CFUNCTYPE(ctypes.c_int, _size, _size, _size, _size)
 
@@ -34,14 +35,8 @@ def _swap_allocator(allocator: int, for_all_threads: bool = False) -> int:
     return former.value
 
 
-def _swap_stream(stream: Stream) -> Stream:
-    former = ctypes.c_void_p()
-    check(api.TVMFFIEnvSetStream(*stream, former))
-    return stream[0], stream[1], former.value or 0
-
-
 class Surroundings:
-    """Filled in while a call's arguments are converted, and entered for the call itself."""
+    """Filled in while a call's arguments are converted, for the call itself to run in."""
 
     stream: Stream | None = None  # that of the first device tensor whose producer tells
     allocator = 0  # that of the first tensor whose producer has one
@@ -55,18 +50,31 @@ class Surroundings:
         """See `Scope`."""
         return (self.producer, self.stream) if self.stream else self.producer
 
-    def __enter__(self) -> None:
+    def around(self, function: Any, *args: object) -> int:
+        """Call a C function with the stream and the allocator set, and restore the former ones.
+
+        Ctrl-C may strike after any call, so each is restored by one call in a `finally` of its own.
+        """
+        if not self.stream and not self.allocator:
+            return function(*args)  # type: ignore[no-any-return]
+        device = self.stream[:2] if self.stream else None
+        set_stream, set_allocator = api.TVMFFIEnvSetStream, _set_allocator()
         if self.stream:
             order_again(self.exported_early, self.stream)
-            self._former_stream = _swap_stream(self.stream)
-        if self.allocator:
-            self._former_allocator = _swap_allocator(self.allocator)
-
-    def __exit__(self, *error: object) -> None:
-        if self.stream:
-            _swap_stream(self._former_stream)
-        if self.allocator:
-            _swap_allocator(self._former_allocator)
+        stream, allocator = device and current_stream(*device), _size(_UNCHANGED)
+        try:
+            try:
+                if self.stream:
+                    check(set_stream(*self.stream, None))
+                if self.allocator:
+                    set_allocator(self.allocator, False, allocator)
+                return function(*args)  # type: ignore[no-any-return]
+            finally:
+                if allocator.value != _UNCHANGED:
+                    set_allocator(allocator, False, None)
+        finally:
+            if device:
+                set_stream(device[0], device[1], stream, None)
 
 
 def _allocate(prototype: int, out: int, context: int, set_error: int) -> int:
