@@ -36,6 +36,7 @@ class _Hot:
     make_bytes: Callable[..., int]
     make_big_int: Callable[..., int]
     make_function: Callable[..., int]
+    set_error_text: Callable[..., int]
     take_error: Callable[..., int]
 
 
@@ -92,6 +93,7 @@ def open_core() -> ctypes.CDLL:
     hot.make_bytes = holding["TVMFFIBytesFromByteArray"]
     hot.make_big_int = holding["TVMFFIBigIntFromByteArray"]
     hot.make_function = holding["TVMFFIFunctionCreate"]
+    hot.set_error_text = holding["TVMFFIErrorSetRaisedFromCStr"]
     hot.take_error = holding["TVMFFIErrorMoveFromRaised"]
     return library
 

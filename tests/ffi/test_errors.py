@@ -86,6 +86,29 @@ def test_endless_recursion_through_native_code(isolated):
         """)
 
 
+def test_a_stored_callback_fails_cleanly_at_every_depth(isolated):
+    isolated("""
+        import functools, pytest, sys
+        sys.unraisablehook = id  # at the very limit, the ctypes engine's finalisers cannot run
+        nested = functools.reduce(lambda inner, _: ffi.Array([inner]), range(400), 0)
+        stored = ffi.Function(lambda: testing.apply(stored))
+        direct = ffi.Function(lambda: direct())
+
+        def from_depth(depth, work):
+            return from_depth(depth - 1, work) if depth else work()
+
+        for work in (
+            stored,
+            direct,
+            lambda: ffi.structural_visit(nested, (ffi.Array, lambda x, v: v.default_visit(x))),
+            lambda: ffi.structural_mutate(nested, (ffi.Array, lambda x, m: m.default_mutate(x))),
+        ):
+            for depth in range(14):
+                with pytest.raises(RecursionError):
+                    from_depth(depth, work)
+        """)
+
+
 def test_ctrl_c_is_not_lost_while_objects_are_dropped(isolated):
     isolated("""
         import pytest, signal

@@ -1,5 +1,6 @@
 """The object model, through generated classes."""
 
+import abc
 import copy
 import ctypes
 import inspect
@@ -231,3 +232,12 @@ def test_misuse_raises_and_never_crashes(isolated):
                 misuse()
         assert pair.sum() == 3
         """)
+
+
+def test_an_abstract_subclass_cannot_be_made(testing):
+    class Abstract(testing.TestDeepCopyEdges, abc.ABC):
+        @abc.abstractmethod
+        def missing(self): ...
+
+    with pytest.raises(TypeError, match="abstract"):
+        Abstract(1, testing.TestIntPair(1, 2))

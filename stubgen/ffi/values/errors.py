@@ -135,6 +135,8 @@ def to_exception(handle: int) -> BaseException:
         MEMORY, handle + HEADER_SIZE
     )
     if context and (original := _carried_by(context)) is not None:
+        if isinstance(original, ctypes.ArgumentError) and "RecursionError" in str(original):
+            return RecursionError("maximum recursion depth exceeded")  # ctypes had wrapped it
         return original
     error = _instantiate(
         str(MEMORY[kind : kind + kind_size], "utf-8", "surrogateescape"),

@@ -7,7 +7,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from ..core import address_of, api, as_pointer, hot
+from ..core import address_of, api, as_pointer, hot, open_core
 from ..cpython import deferring_signals, immortal
 from .errors import NotRegisteredError, check
 from .memory import CELL_SIZE, byte_array, new_result
@@ -43,6 +43,14 @@ def call_with_cells(function: int, cells: bytes) -> bytes:
     return result
 
 
+def require_stack() -> None:
+    """Raise RecursionError here, unless a `c_function` would have room to start and to fail.
+
+    If it had not, ctypes would return garbage to its native caller.
+    """
+    isinstance(None, ((((),),),))  # each tuple takes one level
+
+
 def c_function(
     prototype: Any,
     function: Callable[..., int],
@@ -53,6 +61,8 @@ def c_function(
 
     An exception goes to `set_raised`, and the native caller gets `failure`.
     """
+    open_core()
+    set_raised_text = hot.set_error_text  # found now: later there may be no stack left for that
 
     @deferring_signals
     def run(*args: object) -> int:
@@ -62,7 +72,7 @@ def c_function(
             try:
                 set_raised(error)
             except BaseException:  # noqa: BLE001
-                api.TVMFFIErrorSetRaisedFromCStr(b"RecursionError", b"no stack is left")
+                set_raised_text(b"RecursionError", b"no stack is left")
             return failure
 
     thunk = prototype(run)

@@ -62,7 +62,6 @@ PyType_Spec handle_spec = {
     .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
     .slots =
         (PyType_Slot[]){
-            {Py_tp_new, PyType_GenericNew},
             {Py_tp_dealloc, handle_dealloc},
             {Py_tp_finalize, handle_finalize},
             {Py_tp_getset,

@@ -10,6 +10,7 @@ from ... import abi
 from ...core import as_pointer, hot
 from ...values.decode import decode
 from ...values.errors import take_raised
+from ...values.functions import require_stack
 from ...values.memory import holds_object, new_result, unpack_cell, unpack_cells
 from ...values.scope import Scope
 from ...values.untraced import untraced
@@ -43,6 +44,8 @@ def call(function: Handle, args: Sequence[object], scope: Scope, keep_gil: bool 
                 callback.scope = scope
     if function._watcher_:
         _show_arguments(function._watcher_, cells)
+    if watched:  # as every callback is
+        require_stack()
     result, enter = new_result(), hot.call_keeping_gil if keep_gil else hot.call
     try:
         if surroundings:

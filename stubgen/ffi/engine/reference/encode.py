@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import functools
 import struct
 from collections.abc import Callable, Sequence
@@ -186,8 +185,6 @@ def _run_callback(handle: int, args: int, count: int, result: int) -> int:
 
 
 def set_raised(exception: BaseException) -> None:
-    if isinstance(exception, ctypes.ArgumentError) and "RecursionError" in str(exception):
-        exception = RecursionError("maximum recursion depth exceeded")  # ctypes had wrapped it
     frame = Frame()
     api.TVMFFIErrorSetRaised(unpack_cell(_exception(exception, None, frame))[1])
 

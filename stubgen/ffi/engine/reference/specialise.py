@@ -12,6 +12,7 @@ from typing import Any
 from ... import abi
 from ...core import as_pointer
 from ...values.decode import decode
+from ...values.functions import require_stack
 from ...values.memory import FIRST_OBJECT_TAG, HEADER_SIZE, new_result, pointer_at, unpack_cell
 from ...values.rules import str_cell
 from ..prototypes import Body, Parameters
@@ -70,6 +71,7 @@ def call_body(
         f"try: cells__ = {cells}",
         "except Unpackable__: cells__ = None",
         f"if cells__ is None: {general}",
+        "if watched__: require_stack__()",
         "result__ = new_result__()",
         f"try: failed__ = safe_call__(handle__, cells__, {count}, result__)",
         "except SystemError__ as error__: raise interruption__(error__) from None",
@@ -95,7 +97,7 @@ def call_body(
 _SHARED_NAMES = {
     **{f"{f.__name__}__": f for f in (type, isinstance, len, next, map, int, bool, float, str)},
     **{f"{f.__name__}__": f for f in (Handle, Frame, str_cell, decode, failure, sweep)},
-    **{f"{f.__name__}__": f for f in (SystemError, interruption)},
+    **{f"{f.__name__}__": f for f in (SystemError, interruption, require_stack)},
     "Unpackable__": (struct.error, AttributeError, TypeError),
     "watched__": watched,
     "pace__": pace,
