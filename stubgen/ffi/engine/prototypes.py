@@ -63,8 +63,10 @@ class Parameters:
 @functools.cache
 def _compile(header: str, *lines: str) -> CodeType:
     source = f"def function({header}):" + "".join(f"\n    {line}" for line in lines)
-    constants = compile(source, "<stubgen.ffi>", "exec").co_consts
-    return next(constant for constant in constants if isinstance(constant, CodeType))
+    namespace: dict[str, Any] = {}
+    # Not `compile`, whose first call builds all the classes of `ast`.
+    exec(source, namespace)  # noqa: S102
+    return namespace.pop("function").__code__  # type: ignore[no-any-return]
 
 
 def deferred(prototype: Any, build: Callable[[Parameters], Body]) -> Any:
