@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import functools
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, NoReturn, TypeVar
 
 from .. import abi
@@ -178,18 +178,24 @@ class NativeType:
     def method(self, name: str) -> Callable[[_F], _F]:
         return lambda prototype: engine.bind(prototype, lambda: self._functions(name, prototype)[0])
 
-    def overloaded(self, name: str) -> Callable[[_F], _F]:
+    def overloaded(
+        self, name: str, *, refuses_none: Sequence[tuple[int, int]] = ()
+    ) -> Callable[[_F], _F]:
         """Bind a method whose signatures are the ``@overload`` definitions above it."""
-        return functools.partial(self._overloaded, name)
+        return functools.partial(self._overloaded, name, refuses_none)
 
-    def overloaded_constructor(self) -> Callable[[_F], _F]:
-        return functools.partial(self._overloaded, "__ffi_init__", adopt=adopt)
+    def overloaded_constructor(
+        self, *, refuses_none: Sequence[tuple[int, int]] = ()
+    ) -> Callable[[_F], _F]:
+        return functools.partial(self._overloaded, "__ffi_init__", refuses_none, adopt=adopt)
 
-    def _overloaded(self, name: str, prototype: Any, adopt: Any = None) -> Any:
+    def _overloaded(
+        self, name: str, refuses_none: Sequence[tuple[int, int]], prototype: Any, adopt: Any = None
+    ) -> Any:
         from .overloads import overloaded  # few libraries have any
 
         resolve = functools.partial(self._functions, name, prototype)
-        return overloaded(prototype, name, resolve, adopt)
+        return overloaded(prototype, name, resolve, refuses_none, adopt)
 
     def refused_constructor(self, *makers: str) -> Callable[[_F], _F]:
         """In place of an automatic one whose objects would crash. `makers` make whole ones."""

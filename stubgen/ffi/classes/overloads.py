@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 import operator
 import typing
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ..engine.prototypes import Parameters, deferred, named_after
@@ -19,15 +19,28 @@ def overloaded(
     prototype: Any,
     native_name: str,
     resolve: Callable[[], list[Any]],
+    refuses_none: Sequence[tuple[int, int]],
     adopt: Callable[[Any, Any], None] | None = None,
 ) -> Any:
     """A wrapper for the overloads of `prototype`. With `adopt`, it is an ``__init__``.
 
     `resolve` gives the native functions: one that chooses, or else one for each signature.
+    `refuses_none` lists where None would reach an overload that is not meant for it, as a null
+    reference: the number of arguments and an index among them, neither counting the receiver.
     """
     overloads = [_Overload(each) for each in typing.get_overloads(prototype)]
     functions, skip = functools.cache(resolve), int(adopt is not None)
+    has_receiver = any(overload.has_receiver for overload in overloads)
     has_defaults = any(overload.parameters.defaults for overload in overloads)
+
+    def refuse_none(arguments: tuple[Any, ...]) -> None:
+        for count, index in refuses_none:
+            if len(arguments) == count + has_receiver and arguments[index - count] is None:
+                raise TypeError(
+                    f"{prototype.__qualname__} cannot take None as argument {index + 1}, because "
+                    "an earlier overload would get it as a null reference; pass a value, or have "
+                    "the library register the overload that takes None first"
+                )
 
     def readings(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
         if kwargs or has_defaults:
@@ -39,6 +52,7 @@ def overloaded(
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         refusals = []
         for arguments in readings(args, kwargs):
+            refuse_none(arguments)
             for function in functions():
                 try:
                     result = function(*arguments[skip:])
@@ -65,6 +79,7 @@ def _is_refusal(message: str, native_name: str) -> bool:
 
 class _Overload:
     def __init__(self, prototype: Any) -> None:
+        self.has_receiver = not isinstance(prototype, staticmethod)
         prototype = getattr(prototype, "__func__", prototype)  # of a static method
         self.prototype, self.parameters = prototype, Parameters(prototype)
         self._bind = deferred(prototype, lambda p: ([f"return ({p.arguments()})"], {}))
