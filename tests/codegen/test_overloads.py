@@ -1,5 +1,6 @@
 """Overloads and the rest of what reflection offers, from a library to a call."""
 
+import ast
 import itertools
 import json
 import shutil
@@ -47,6 +48,9 @@ assert_type(over.swap([1, 2]), ffi.Array[int])
 assert_type(over.half(2), int | Exception)
 over.apply(lambda n: assert_type(n, int) / 2)
 over.area(3)
+assert_type(over.Box.bits(ffi.int32), str | int)
+box.call(None)  # type: ignore[call-overload]
+over.Box.maybe(None)
 assert_type(box.mixed(), int)
 over.Box(1, 2, 3)  # type: ignore[call-overload]
 """
@@ -109,6 +113,45 @@ assert seen == [1]
     check(made, code)
 
 
+def test_none_never_reaches_an_earlier_overload_as_a_null_reference(made):
+    code = """
+box = Box(1)
+for call in lambda: box.call(None), lambda: box.call(f=None), lambda: Box.rank(None, 1):
+    assert "cannot take None as argument 1" in refusal(call)
+assert (box.call(2), box.call(lambda: 3), Box.rank("a", 1), Box.maybe(None)) == (2, 3, 1, -1)
+assert (Box.bits("int8"), Box.bits(over.ffi.int8)) == ("int8", 8)
+"""
+    check(made, code)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("ffi.Function", "Optional[float]", ": float, /) -> float"),
+        ("zoo.Pen", "Optional[float]", ": float, /) -> float"),
+        ("Variant[ffi.Bytes,ffi.Tensor]", "Optional[float]", ": float, /) -> float"),
+        ("ffi.Array[zoo.Pen]", "ffi.Array[Optional[float]]", ": Sequence[float], /) -> float"),
+        ("zoo.Pen,zoo.Pen", "Optional[float],Optional[float]", ": float, arg1: float, /)"),
+        ("zoo.Pen,ffi.Bytes", "Optional[float],float", ": float | None, arg1: float, /)"),
+        ("ffi.Array[int]", "Optional[float]", ": float | None, /) -> float"),
+        ("ffi.String", "DataType", ": str, /) -> bytes | float"),
+        ("ffi.Array[ffi.String]", "ffi.Array[DataType]", ": Sequence[str], /) -> bytes | float"),
+        ("ffi.Array[ffi.String]", "ffi.String", ": Sequence[str], /) -> bytes | float"),
+        ("Device", "ffi.String", ": ffi.DeviceLike, /) -> bytes | float"),
+        ("int", "ffi.Tensor", ": ffi.IntLike, /) -> bytes | float"),
+        ("ffi.Function", "ffi.Module", ": Callable[..., Any], /) -> bytes | float"),
+        ("Optional[bool]", "int", ": ffi.IntLike, /) -> bytes | float"),
+        ("ffi.Array[int]", "ffi.String", ": Sequence[ffi.IntLike], /) -> bytes:"),
+    ],
+)
+def test_overloads_promise_only_what_the_library_does(tmp_path, first, second, expected):
+    overloads = f'"{first}".returns = "ffi.Bytes", "{second}".returns = "float"'
+    overlay = declared("types", "zoo.Pen", f"methods.m.overloads = {{ {overloads} }}")
+    generate(tmp_path, {"__init__.py": SECTION + block("object/zoo.Pen")}, overlay)
+    # Unparsing puts each signature on one line.
+    assert expected in ast.unparse(ast.parse((tmp_path / "zoo/__init__.py").read_text()))
+
+
 def test_help_and_hints_show_every_overload(made):
     code = """
 text = pydoc.render_doc(Box, renderer=pydoc.plaintext)
@@ -163,6 +206,7 @@ def test_check_live_compares_every_overload(project, change, cause):
 def test_format_1_is_not_stale_for_its_number(tmp_path):
     project = shutil.copytree(ROOT / "tests/compatibility/format1", tmp_path / "project")
     assert stubgen("update", cwd=project).returncode == 0
+    assert json.loads((project / "schemas/frozen.json").read_text())["format"] == 1
     done = stubgen("check", "--live", cwd=project)
     assert done.returncode == 0, done.stdout
 

@@ -156,8 +156,7 @@ def _constructor(
     kind, signature, doc, several, is_incomplete = owner.constructor
     catalog = hints.inventory.catalog
     if several:
-        overloaded = "_type_.overloaded_constructor()"
-        return overloads.wrappers(hints, overloaded, "__init__", several, doc, is_static=False)
+        return overloads.wrappers(hints, None, "__init__", several, doc, is_static=False)
     function = catalog.functions.get(owner.key)
     library: Code = ""
     if function and function.library and function.library != owner.library:
@@ -172,15 +171,13 @@ def _constructor(
 
 
 def _method(hints: TypeHints, method: Method, name: str, declared: Members) -> list[Wrapper]:
-    native = literals.string(method.name)
     if method.overloads:
-        decorator = f"_type_.overloaded({native})"
         made = overloads.wrappers(
-            hints, decorator, name, method.overloads, method.doc, method.static
+            hints, method.name, name, method.overloads, method.doc, method.static
         )
     else:
         decorators = [code.builtin("staticmethod")] if method.static else []
-        decorators.append(f"_type_.method({native})")
+        decorators.append(f"_type_.method({literals.string(method.name)})")
         has_receiver = not method.static
         made = [
             callables.wrapper(hints, decorators, name, method.signature, method.doc, has_receiver)

@@ -8,11 +8,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from stubgen.codegen import literals
-from stubgen.codegen.types import callables, vocabulary
+from stubgen.codegen.types import callables, mismatches, vocabulary
 from stubgen.codegen.types.callables import Wrapper
 from stubgen.codegen.types.code import Code, Shadowed, annotation, builtin, ffi, typing
 from stubgen.codegen.types.hints import TypeHints
-from stubgen.schema.model import ROOT, Overload, Signature, TypeRef
+from stubgen.schema.model import ROOT, Default, Overload, Param, Signature, TypeRef
 
 # mypy's and pyright's objections to overloads that take some of the same arguments.
 _OVERLAP = ["overload-overlap", "overload-cannot-match"]
@@ -22,25 +22,24 @@ _NUMBERS = ("bool", "int", "float")
 
 def wrappers(
     hints: TypeHints,
-    decorator: Code,
+    native: str | None,
     name: str,
     overloads: Sequence[Overload],
     doc: str,
     is_static: bool,
 ) -> list[Wrapper]:
-    """A definition for each overload, and then the one that the decorator makes callable."""
+    """A definition for each overload, and then the one that the decorator makes callable.
+
+    ``native`` is the method's name in the library. A constructor has none.
+    """
     static = [builtin("staticmethod")] if is_static else []
-    signatures = [overload.signature for overload in overloads]
+    registered = [overload.signature for overload in overloads]
+    signatures = [_declared(hints, registered, place) for place in range(len(registered))]
     made = []
-    for place, (signature, own_doc) in enumerate(overloads):
+    for place, (signature, (_, own_doc)) in enumerate(zip(signatures, overloads, strict=True)):
         rivals = [earlier for earlier in signatures[:place] if _may_win(hints, earlier, signature)]
         # A keyword would promise this overload, and one of its rivals could run instead.
         by_position = any(_names(rival) != _names(signature) for rival in rivals)
-        # A C++ bool takes any integer, which type checkers do not expect.
-        unexpected = [rival.returns for rival in rivals if _takes_int_as_bool(rival, signature)]
-        if unexpected:
-            returns = TypeRef("Variant", (*unexpected, signature.returns))
-            signature = signature._replace(returns=returns)
         decorators = [typing("overload"), *static]
         wrapper = callables.wrapper(
             hints, decorators, name, signature, own_doc, not is_static, by_position
@@ -55,6 +54,10 @@ def wrappers(
     has_receiver = not is_static and not any("self" in _names(each) for each in signatures)
     params: list[Code] = ["self"] if has_receiver else []
     params += [("*args: ", anything), ("**kwargs: ", anything)]
+    options = [] if native is None else [literals.string(native)]
+    if places := _places_refusing_none(hints, registered):
+        options.append(f"refuses_none={places}")
+    decorator = f"_type_.overloaded{'_constructor' * (native is None)}({', '.join(options)})"
     last = Wrapper([*static, decorator], name, params, "None", literals.docstring(doc))
     if name != "__init__":
         body = Shadowed.by({"self", "args", "kwargs"}, ffi("native()"))
@@ -62,25 +65,85 @@ def wrappers(
     return [*made, last]
 
 
+def _declared(hints: TypeHints, signatures: Sequence[Signature], place: int) -> Signature:
+    """The signature with only what reaches it, and with every result that its callers may get."""
+    signature = signatures[place]
+    params = [*signature.params]
+    for earlier in signatures[:place]:
+        if _may_win(hints, earlier, signature, with_null=True):
+            pairs = zip(earlier.params, params, strict=True)
+            params = [_without_none(hints, first, second) for first, second in pairs]
+    results = [
+        *(one.returns for one in signatures[:place] if _wins_unexpectedly(hints, one, signature)),
+        signature.returns,
+        *(one.returns for one in signatures[place + 1 :] if _is_mistaken(hints, signature, one)),
+    ]
+    returns = TypeRef("Variant", (*results,)) if len({*results}) > 1 else signature.returns
+    return Signature((*params,), returns)
+
+
+def _without_none(hints: TypeHints, first: Param, second: Param) -> Param:
+    if _makes_null(hints, first, second) and second.default == Default(None):
+        second = second._replace(default=None)
+    if first.default == Default(None):  # its author means it to take None
+        return second
+    return second._replace(type=mismatches.without_none(hints.inventory, first.type, second.type))
+
+
+def _makes_null(hints: TypeHints, first: Param, second: Param) -> bool:
+    """Whether None for the second parameter may reach the first one as a null reference."""
+    is_meant_for_second = mismatches.takes_none(second) and not mismatches.takes_none(first)
+    return is_meant_for_second and mismatches.may_be_null(hints.inventory, first.type)
+
+
+def _places_refusing_none(
+    hints: TypeHints, signatures: Sequence[Signature]
+) -> list[tuple[int, int]]:
+    """Where each overload that takes None is known to be hidden: an argument count and an index."""
+    hidden, reached = set[tuple[int, int]](), set[tuple[int, int]]()
+    for place, later in enumerate(signatures):
+        rivals = [one for one in signatures[:place] if _may_win(hints, one, later, with_null=True)]
+        for index, param in enumerate(later.params):
+            if mismatches.takes_none(param):
+                is_hidden = any(mismatches.is_nullable(one.params[index].type) for one in rivals)
+                (hidden if is_hidden else reached).add((len(later.params), index))
+    return sorted(hidden - reached)
+
+
 def _names(signature: Signature) -> list[str | None]:
     return [param.name for param in signature.params]
 
 
-def _may_win(hints: TypeHints, earlier: Signature, later: Signature) -> bool:
+def _may_win(
+    hints: TypeHints, earlier: Signature, later: Signature, with_null: bool = False
+) -> bool:
     """Whether the earlier overload could take arguments that were meant for the later one."""
     if len(earlier.params) != len(later.params):
         return False
     # The run time makes a float of what is given for one, and no integer parameter takes that.
     return all(
-        _share_values(hints, first.type, second.type)
+        (with_null and _makes_null(hints, first, second))
+        or _share_values(hints, first.type, second.type)
         and not (second.type.name == "float" and first.type.name in ("bool", "int"))
         for first, second in zip(earlier.params, later.params, strict=True)
     )
 
 
-def _takes_int_as_bool(earlier: Signature, later: Signature) -> bool:
-    pairs = zip(earlier.params, later.params, strict=True)
-    return any((first.type.name, second.type.name) == ("bool", "int") for first, second in pairs)
+def _wins_unexpectedly(hints: TypeHints, earlier: Signature, later: Signature) -> bool:
+    """Whether the library may run the earlier overload where checkers choose the later one."""
+    return _may_win(hints, earlier, later) and any(
+        mismatches.takes_int_as_bool(first.type, second.type)
+        for first, second in zip(earlier.params, later.params, strict=True)
+    )
+
+
+def _is_mistaken(hints: TypeHints, earlier: Signature, later: Signature) -> bool:
+    """Whether checkers may choose the earlier overload where the library runs the later one."""
+    if len(earlier.params) != len(later.params):
+        return False
+    pairs = [(a.type, b.type) for a, b in zip(earlier.params, later.params, strict=True)]
+    others = [pair for pair in pairs if not mismatches.lets_through(*pair)]
+    return others != pairs and all(_share_values(hints, *pair) for pair in others)
 
 
 def _look_alike(hints: TypeHints, first: Signature, second: Signature) -> bool:
@@ -148,4 +211,6 @@ def _kinds(hints: TypeHints, ref: TypeRef, as_annotated: bool, converts: bool = 
     kinds = {kind for one in accepted for kind in _kinds(hints, one, as_annotated, False)}
     lineage = [name, *hints.inventory.ancestors(name)]
     key = hints.names.nearest_class(lineage) if as_annotated else name
+    if as_annotated and "ffi.Module" in lineage:  # which is callable
+        kinds.add("function")
     return kinds | {_ANYTHING if key == ROOT else key}
