@@ -1,4 +1,4 @@
-"""Comparing, hashing and storing whole graphs of objects."""
+"""Comparing and hashing whole graphs of objects."""
 
 # tvm-ffi-stubgen(import-object): ..classes.functions.also_named
 # tvm-ffi-stubgen(begin): import-section
@@ -75,15 +75,6 @@ class StructuralKey(ffi.ObjectRef):
         return self.hash_i64
 
 
-# tvm-ffi-stubgen(begin): function/ffi.FromJSONGraphString
-@_tvm_ffi.function("ffi.FromJSONGraphString")
-def read_json(text: str) -> Any:
-    ffi.native()
-
-
-# tvm-ffi-stubgen(end)
-
-
 # tvm-ffi-stubgen(begin): function/ffi.StructuralEqual
 @_tvm_ffi.function("ffi.StructuralEqual")
 def _equal(left: Any, right: Any, map_free_vars: bool, skip_tensor_content: bool) -> bool:
@@ -96,15 +87,6 @@ def _equal(left: Any, right: Any, map_free_vars: bool, skip_tensor_content: bool
 # tvm-ffi-stubgen(begin): function/ffi.StructuralHash
 @_tvm_ffi.function("ffi.StructuralHash")
 def _hash(value: Any, map_free_vars: bool, skip_tensor_content: bool) -> int:
-    ffi.native()
-
-
-# tvm-ffi-stubgen(end)
-
-
-# tvm-ffi-stubgen(begin): function/ffi.ToJSONGraphString
-@_tvm_ffi.function("ffi.ToJSONGraphString")
-def write_json(value: Any, metadata: Any) -> str:
     ffi.native()
 
 

@@ -47,7 +47,9 @@ def equal(left: Handle, right: Handle) -> bool:
         return False
     rules = _rules(type_of(left))
     if rules.own_equality:
-        return bool(call_keeping_gil("ffi.RecursiveEq", BARE, left, right))
+        from . import by_fields  # few types have hooks
+
+        return by_fields.equal(left, right)
     return rules.is_record and _values(left, rules.compared) == _values(right, rules.compared)
 
 
@@ -70,9 +72,11 @@ def ordered(relation: str, left: Handle, right: object) -> Any:
     if not isinstance(right, Handle) or type_of(left) is not type_of(right):
         return NotImplemented
     rules = _rules(type_of(left))
+    holds = getattr(operator, relation)
     if rules.own_order:
-        return call_keeping_gil(f"ffi.Recursive{relation.title()}", BARE, left, right)
+        from . import by_fields  # few types have hooks
+
+        return holds(by_fields.order(left, right), 0)
     if rules.is_record and not rules.own_equality:
-        holds = getattr(operator, relation)
         return holds(_values(left, rules.compared), _values(right, rules.compared))
     return NotImplemented

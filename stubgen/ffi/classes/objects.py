@@ -90,14 +90,19 @@ class ObjectRef(Handle):
         vars(copied).update(copy.deepcopy(vars(self), memo))
         return copied
 
+    def __replace__(self, /, **changes: Any) -> Self:
+        """What `copy.replace` calls."""
+        # Through the public name, as a program would: that package is built on this module.
+        records = importlib.import_module("..dataclasses", __package__)
+        return records.replace(self, **changes)  # type: ignore[no-any-return]
+
     def __reduce__(self) -> tuple[Any, ...]:
-        # Types defined in Python make cycles easy, and the library would overflow its stack.
-        if PYTHON_CLASSES and _has_cycle(self):
-            raise TypeError(f"cannot pickle {type_key(self)}: it holds a cycle; break that first")
+        from . import json_graphs  # only programs that pickle need it
+
         try:
-            graph = call_keeping_gil("ffi.ToJSONGraphString", BARE, self, None)
+            graph = json_graphs.write(self)
         except (RuntimeError, TypeError, ValueError) as error:
-            raise TypeError(f"cannot pickle {type_of(self).key}: {error}") from None
+            raise TypeError(f"cannot pickle {type_of(self).key}: {error}") from error
         # The class loads its library in the other process; a reflected one has no name there.
         cls = next(c for c in type(self).__mro__ if not vars(c).get("_reflected_"))
         defined = list(PYTHON_CLASSES.items())
@@ -110,32 +115,6 @@ def deep_copy(instance: ObjectRef) -> Any:
         return call_keeping_gil("ffi.DeepCopy", instance._scope_, instance)
     except RuntimeError as error:
         raise TypeError(f"cannot copy all that this {type_key(instance)} holds: {error}") from None
-
-
-def _has_cycle(root: ObjectRef) -> bool:
-    done: dict[int, ObjectRef] = {}
-    path = {root._handle_: (root, _parts(root))}
-    while path:
-        owner, parts = next(reversed(path.values()))
-        if not parts:
-            done[path.popitem()[0]] = owner
-        elif isinstance(part := parts.pop(), ObjectRef) and part._handle_ not in done:
-            if part._handle_ in path:
-                return True
-            path[part._handle_] = part, _parts(part)
-    return False
-
-
-def _parts(owner: Any) -> list[object]:
-    """What the library goes through to serialise an object."""
-    live = type_of(owner)
-    if live.key in ("ffi.Map", "ffi.Dict"):
-        return [part for pair in owner.items() for part in pair]
-    if live.key in ("ffi.Array", "ffi.List"):
-        return list(owner)
-    if live.attribute("__data_to_json__") is not None:
-        return []
-    return [field.read(owner._handle_, owner._scope_) for field in live.all_fields]
 
 
 def _copy_function(instance: ObjectRef) -> Any:
@@ -159,6 +138,8 @@ def _unpickle(
     cls: type[ObjectRef], scope: Scope, graph: str, modules: dict[str, str] | None = None
 ) -> Any:
     """`modules` gives, by key, where each type that was defined in Python comes from."""
+    from . import json_graphs  # only programs that pickle need it
+
     for key, module in (modules or {}).items():
         if key not in PYTHON_CLASSES:
             importlib.import_module(module)
@@ -166,7 +147,7 @@ def _unpickle(
             PYTHON_CLASSES[key]._type_.live()  # it may be waiting for a forward reference
     if cls is not ObjectRef:
         cls._type_.library.load()
-    return _rebuild(cls, call_keeping_gil("ffi.FromJSONGraphString", scope, graph), {})
+    return _rebuild(cls, json_graphs.read(graph, scope), {})
 
 
 def _checked(instance: object) -> ObjectRef:

@@ -18,6 +18,7 @@ from ..reflection import TypeInfo
 from ..values.scope import Scope
 from .kinds import checked, kind_of
 from .specifiers import Field, init_property
+from .visit_errors import enriching
 
 # The type attributes that libtvm_ffi looks for. A subtype takes over the first five.
 _INHERITED = ("__s_equal__", "__s_hash__", "__s_visit__", "__data_to_json__", "__data_from_json__")
@@ -142,6 +143,8 @@ class Body:
         """The type attributes. None in a class body keeps one from being inherited."""
         inherited = {name: parent.attribute(name, scope) for name in self._inherited}
         own = {name: self._plain(name) for name in self._attribute_names if name in self.members}
+        if hook := own.get("__ffi_enrich_visit_error__"):
+            own["__ffi_enrich_visit_error__"] = enriching(hook)
         return {name: value for name, value in (inherited | own).items() if value is not None}
 
     def _plain(self, name: str) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import operator
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import MISSING
@@ -10,13 +11,13 @@ from typing import Any, Literal, TypeVar, dataclass_transform, overload
 
 from .. import abi
 from ..builtin.enums import Enum
+from ..classes import by_fields
 from ..classes.constructors import DEFAULT
 from ..classes.layout_check import bound_classes, class_with_type, live_type
 from ..classes.objects import ObjectRef
 from ..engine import BARE, call_keeping_gil
 from ..reflection import type_of
 from .definition import PythonType
-from .records import replace
 from .slots import UNDER_CONSTRUCTION
 from .specifiers import Field, field, has_default
 
@@ -236,7 +237,7 @@ def _inherit_from(self: ObjectRef, made: ObjectRef) -> None:
     self._type_.assign(self, values)
 
 
-_COMMON = {"__ffi_init__": _ffi_init, "_inherit_from_": _inherit_from, "__replace__": replace}
+_COMMON = {"__ffi_init__": _ffi_init, "_inherit_from_": _inherit_from}
 
 
 def _set_field_only(self: ObjectRef, name: str, value: object) -> None:
@@ -251,7 +252,9 @@ def _comparison(relation: str) -> Any:
     def compare(self: ObjectRef, other: object) -> Any:
         if not isinstance(other, ObjectRef) or type_of(other) is not type_of(self):
             return NotImplemented
-        return call_keeping_gil(f"ffi.Recursive{relation.title()}", BARE, self, other)
+        if relation == "eq":
+            return by_fields.equal(self, other)
+        return getattr(operator, relation)(by_fields.order(self, other), 0)
 
     return compare
 

@@ -35,6 +35,11 @@ class Child(Base):
 class Color(Enum, type_key="demo.Color"):
     red: ClassVar["Color"] = auto()
 
+class Level(IntEnum, type_key="demo.Level"):
+    low: ClassVar["Level"] = entry(value=1)
+
+assert_type(Level.low, Level)
+assert_type(Level.low.name, str)
 point = Point(1.0, ["a"], unit="km")
 assert_type(replace(Child(1, b=point), a=2).b.square, float)
 assert_type(point.norm(), float)
