@@ -36,6 +36,8 @@ class _Hot:
     make_bytes: Callable[..., int]
     make_big_int: Callable[..., int]
     make_function: Callable[..., int]
+    import_tensor: Callable[..., int]
+    import_legacy_tensor: Callable[..., int]
     set_error_text: Callable[..., int]
     take_error: Callable[..., int]
 
@@ -94,6 +96,8 @@ def open_core() -> ctypes.CDLL:
     hot.make_big_int = holding["TVMFFIBigIntFromByteArray"]
     hot.make_function = holding["TVMFFIFunctionCreate"]
     hot.set_error_text = holding["TVMFFIErrorSetRaisedFromCStr"]
+    hot.import_tensor = holding["TVMFFITensorFromDLPackVersioned"]
+    hot.import_legacy_tensor = holding["TVMFFITensorFromDLPack"]
     hot.take_error = holding["TVMFFIErrorMoveFromRaised"]
     return library
 

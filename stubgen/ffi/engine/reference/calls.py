@@ -16,7 +16,7 @@ from ...values.scope import Scope
 from ...values.untraced import untraced
 from .encode import encode, encode_all, new_frame
 from .handles import Handle, own
-from .keepalive import sweep, watched
+from .keepalive import callbacks, sweep, watched
 
 cell_of: Callable[[Any], bytes] = attrgetter("_cell_")
 
@@ -44,7 +44,7 @@ def call(function: Handle, args: Sequence[object], scope: Scope, keep_gil: bool 
                 callback.scope = scope
     if function._watcher_:
         _show_arguments(function._watcher_, cells)
-    if watched:  # as every callback is
+    if callbacks:
         require_stack()
     result, enter = new_result(), hot.call_keeping_gil if keep_gil else hot.call
     try:

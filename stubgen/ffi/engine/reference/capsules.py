@@ -8,11 +8,19 @@ import struct
 from typing import Any, NamedTuple
 
 from ... import abi
-from ...core import api
+from ...core import api, as_pointer, hot, open_core
 from ...cpython import c_api, immortal
 from ...values import dlpack
-from ...values.errors import check, new_handle
-from ...values.memory import HEADER_SIZE, MEMORY, int64s_at, pack_cell, pointer_at, unpack_cell
+from ...values.errors import check
+from ...values.memory import (
+    HEADER_SIZE,
+    MEMORY,
+    int64s_at,
+    new_result,
+    pack_cell,
+    pointer_at,
+    unpack_cell,
+)
 from ...values.producers import Producer, refuse_for_torch
 from ...values.rules import RULES
 from ...values.scope import Wrapper
@@ -60,17 +68,20 @@ class _Table:
     """DLPack's C functions of one producer. Those that it lacks are None."""
 
     def __init__(self, address: int) -> None:
-        def function(member: Any, *parameters: Any) -> Any:
+        def function(member: Any) -> Any:
             pointer = pointer_at(address + member.offset)
-            return ctypes.PYFUNCTYPE(ctypes.c_int, *parameters)(pointer) if pointer else None
+            found: Any = ctypes.PYFUNCTYPE(ctypes.c_int)(pointer)
+            found.argtypes = None  # as for `hot`
+            return found if pointer else None
 
-        table, out = abi.DLPackExchangeAPI, ctypes.POINTER(_void_p)
+        table = abi.DLPackExchangeAPI
         self.allocator = pointer_at(address + table.managed_tensor_allocator.offset)
-        self.export = function(table.managed_tensor_from_py_object_no_sync, _object, out)
-        self.adopt = function(table.managed_tensor_to_py_object_no_sync, _void_p, out)
-        self.describe = function(table.dltensor_from_py_object_no_sync, _object, _void_p)
+        self.export = function(table.managed_tensor_from_py_object_no_sync)
+        self.adopt = function(table.managed_tensor_to_py_object_no_sync)
+        self.describe = function(table.dltensor_from_py_object_no_sync)
 
 
+_FLAGS_OFFSET = abi.DLManagedTensorVersioned.flags.offset
 _LOW_ADDRESSES = 2**38
 _table_at = functools.cache(_Table)
 _unpack_description = struct.Struct("PiiiB3xPP").unpack_from
@@ -80,17 +91,18 @@ def encode(value: Any, producer: Producer, call: Surroundings, lend: int) -> tup
     """A tensor's cell and what keeps it valid. Its stream and allocator are noted in `call`."""
     table = _table_at(producer.table) if producer.table else None
     try:
-        lent = abi.DLTensor() if lend and table and table.describe else None
-        if lent and table and not table.describe(value, ctypes.addressof(lent)):
-            _note(value, ctypes.addressof(lent), producer, table, call)
-            return pack_cell(abi.kTVMFFIDLTensorPtr, ctypes.addressof(lent)), lent
+        if lend and table and table.describe:
+            lent = abi.DLTensor()
+            if not table.describe(as_pointer(id(value)), ctypes.byref(lent)):
+                _note(value, ctypes.addressof(lent), producer, table, call)
+                return pack_cell(abi.kTVMFFIDLTensorPtr, ctypes.addressof(lent)), lent
         # The function may keep it, and torch's export follows later changes to its shape or data.
-        out, stable = _void_p(), value.detach() if producer.is_torch else value
-        exported = table and table.export and not table.export(stable, out)
+        out, stable = new_result(), value.detach() if producer.is_torch else value
+        exported = table and table.export and not table.export(as_pointer(id(stable)), out)
     except RuntimeError:
         exported = False  # `__dlpack__` says better what is wrong
     if exported and table:
-        handle = _import(abi.DLManagedTensorVersioned.from_address(out.value or 0))
+        handle = _import(unpack_cell(out)[0], True)
         owner = own(handle)
         _note(value, handle + HEADER_SIZE, producer, table, call)
     else:
@@ -143,18 +155,19 @@ def _import_capsule(capsule: object, source: object) -> int:
         raise dlpack.unusable_capsule(source, managed.version.major)
     # Renamed first: if a signal comes in between, the memory leaks and is not freed twice.
     _capsule_rename(capsule, _USED[_VERSIONED if versioned else _LEGACY])
-    return _import(managed)
+    return _import(ctypes.addressof(managed), versioned)
 
 
-def _import(managed: Any) -> int:
+def _import(managed: int, versioned: bool) -> int:
     global _read_only_seen
-    versioned = isinstance(managed, abi.DLManagedTensorVersioned)
-    make = api.TVMFFITensorFromDLPackVersioned if versioned else api.TVMFFITensorFromDLPack
-    handle = new_handle(make, managed, 0, 0)
+    open_core()
+    out, make = new_result(), hot.import_tensor if versioned else hot.import_legacy_tensor
+    check(make(as_pointer(managed), 0, 0, out))
+    handle = unpack_cell(out)[0]
     _import_deleters.add(pointer_at(handle + DELETER_OFFSET))
-    if versioned and managed.flags & abi.DLPACK_FLAG_BITMASK_READ_ONLY:
+    if versioned and MEMORY[managed + _FLAGS_OFFSET] & abi.DLPACK_FLAG_BITMASK_READ_ONLY:
         _read_only_seen = True
-        tie(handle, _Mark(True, _addresses(managed.dl_tensor)))
+        tie(handle, _Mark(True, _addresses(dlpack.description_of(handle))))
     return handle
 
 
@@ -216,7 +229,7 @@ def exporter(producer: Producer) -> Wrapper | None:
             strides = dlpack.strides_of(dlpack.description_of(handle))
             if (read_only := is_read_only(handle)) or min(strides, default=0) < 0:
                 raise refuse_for_torch(read_only)
-        if adopt(_export(handle, True), out):
+        if adopt(_export(handle, True), ctypes.byref(out)):
             raise BufferError("the framework cannot take this tensor")
         array = ctypes.cast(out, _object).value
         _python_release(array)  # `out` held a reference

@@ -26,7 +26,7 @@ from ...values.producers import empty_in_place
 from ...values.rules import MAX_NESTING, RULES, Kind, too_deep
 from ...values.scope import Scope
 from .handles import Handle, own
-from .keepalive import tie, tied
+from .keepalive import callbacks, tie, tied
 from .surroundings import Surroundings
 
 
@@ -146,6 +146,7 @@ def _callable(value: Callable[..., Any], unused: None, frame: Frame) -> bytes:
     handle = unpack_cell(out)[0]
     frame.callbacks += (Callback(value, frame.scope),)
     tie(handle, frame.callbacks[-1])
+    callbacks.add(handle)
     return frame.keep(abi.kTVMFFIFunction, handle)
 
 

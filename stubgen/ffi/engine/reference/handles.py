@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ... import abi
 from ...core import as_pointer, hot
 from ...cpython import INTERRUPT_LATER, deferring_signals, hand_over, may_still_be_used
-from ...values.memory import pack_cell
+from ...values.memory import MEMORY, pack_cell
 from ...values.scope import Scope, Wrapper
 from .keepalive import sweep, watched
 
@@ -43,7 +43,7 @@ def _releasing_finaliser() -> Callable[[Any], None]:
     # Held here, because the module's globals may be cleared at exit before the last object goes.
     in_cycle, pass_on, functions, byref = may_still_be_used, hand_over, hot, ctypes.byref
     entries, tidy, address = watched, sweep, ctypes.addressof
-    count_at = ctypes.c_uint32.from_address
+    memory = MEMORY
 
     @deferring_signals
     def release(view: Any) -> None:
@@ -51,8 +51,8 @@ def _releasing_finaliser() -> Callable[[Any], None]:
             if in_cycle(view):
                 pass_on(view, type(view).from_address(address(view)))
                 return
-            # Only the last reference takes anything with it.
-            may_free_ties = entries and count_at(address(view)).value == 1
+            # Only the last reference takes anything with it. The count's lowest byte tells.
+            may_free_ties = entries and memory[address(view)] == 1
             functions.release(byref(view))
             if may_free_ties:
                 tidy(address(view))

@@ -33,6 +33,8 @@ _count_at = ctypes.c_uint32.from_address
 
 watched: dict[int, Any] = {}
 """By address, what is false when an entry needs a look, such as an object's live strong count."""
+callbacks: set[int] = set()
+"""The handles of the tied objects that are functions which call Python."""
 pace: list[Iterator[bool]] = [_EVERY_CALL]
 """Its one item says whether the quickest kind of call should sweep this time."""
 _entries: dict[int, _Tie | _Loan] = {}
@@ -139,6 +141,7 @@ def _finish(addresses: list[int]) -> None:
             if entry is None or not entry.is_over(address) or watched.pop(address, None) is None:
                 continue
             del _entries[address]
+            callbacks.discard(address)
         entry.finish(address)
         del entry  # the payloads go now, outside the lock: their finalisers may do anything
 

@@ -19,7 +19,7 @@ from ..prototypes import Body, Parameters
 from .calls import call, cell_of, failure, interruption
 from .encode import Frame
 from .handles import Handle
-from .keepalive import pace, sweep, watched
+from .keepalive import callbacks, pace, sweep, watched
 
 _SCALARS = {
     "int": (abi.kTVMFFIInt, "qq"),
@@ -71,7 +71,7 @@ def call_body(
         f"try: cells__ = {cells}",
         "except Unpackable__: cells__ = None",
         f"if cells__ is None: {general}",
-        "if watched__: require_stack__()",
+        "if callbacks__: require_stack__()",
         "result__ = new_result__()",
         f"try: failed__ = safe_call__(handle__, cells__, {count}, result__)",
         "except SystemError__ as error__: raise interruption__(error__) from None",
@@ -100,6 +100,7 @@ _SHARED_NAMES = {
     **{f"{f.__name__}__": f for f in (SystemError, interruption, require_stack)},
     "Unpackable__": (struct.error, AttributeError, TypeError),
     "watched__": watched,
+    "callbacks__": callbacks,
     "pace__": pace,
     "cell_of__": cell_of,
     "new_result__": new_result,

@@ -8,7 +8,7 @@ import operator
 from typing import Any
 
 from ... import abi
-from ...core import api, open_core
+from ...core import api, as_pointer, open_core
 from ...platform import allocate_aligned, find_symbol, free_function
 from ...values import dlpack
 from ...values.errors import check
@@ -24,14 +24,16 @@ _Allocator = ctypes.CFUNCTYPE(ctypes.c_int, _size, _size, _size, _size)
 
 @functools.cache
 def _set_allocator() -> Any:
-    """With addresses for types: those of `abi` would make a function object for each call."""
+    """Without argument types, as in `hot`: those of `abi` would make a function at each call."""
     address = find_symbol(open_core()._handle, "TVMFFIEnvSetDLPackManagedTensorAllocator")
-    return ctypes.PYFUNCTYPE(ctypes.c_int, _size, ctypes.c_int, ctypes.POINTER(_size))(address)
+    function: Any = ctypes.PYFUNCTYPE(ctypes.c_int)(address)
+    function.argtypes = None
+    return function
 
 
 def _swap_allocator(allocator: int, for_all_threads: bool = False) -> int:
     former = _size()
-    _set_allocator()(allocator, for_all_threads, former)
+    _set_allocator()(as_pointer(allocator), for_all_threads, ctypes.byref(former))
     return former.value
 
 
@@ -67,7 +69,7 @@ class Surroundings:
                 if self.stream:
                     check(set_stream(*self.stream, None))
                 if self.allocator:
-                    set_allocator(self.allocator, False, allocator)
+                    set_allocator(as_pointer(self.allocator), False, ctypes.byref(allocator))
                 return function(*args)  # type: ignore[no-any-return]
             finally:
                 if allocator.value != _UNCHANGED:
