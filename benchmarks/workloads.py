@@ -30,7 +30,6 @@ WORKLOADS = (
     Workload("read a scalar field", "pair.a", "result == 1", (1.25, 0.8)),
     Workload("`list()` of an Array of 1,000 ints", "list(array)", "result == numbers", (0.1, 0.05)),
     Workload("call with three torch tensors", "three(t, u, v)", "result == 48", (None, 0.8)),
-    Workload("the same through `DsoModule`", "loaded_three(t, u, v)", "result == 48", (None, None)),
     Workload(
         "the same to a function with no signature", "nop(t, u, v)", "result is None", (None, None)
     ),
@@ -89,6 +88,16 @@ WORKLOADS = (
         (None, 1.3),
         "total(1, 2, 3)",
     ),
+    # Last, because the ctypes engine is slower from here on: it has a callback to look after.
+    Workload(
+        "three torch tensors through `DsoModule`",
+        "loaded_three(t, u, v)",
+        "result == 48",
+        (None, None),
+    ),
+    Workload(
+        "call with an int while a callback is alive", "add_one(1)", "result == 2", (None, None)
+    ),
 )
 FUNCTIONS = {"same_object": "schema_id_object", "same_string": "schema_id_string"}
 FUNCTIONS |= {name: name for name in ("add_one", "nop", "apply", "echo", "test_raise_error")}
@@ -113,7 +122,8 @@ def names_of(side):
 
         names = {name: ffi.get_global_func(f"testing.{key}") for name, key in FUNCTIONS.items()}
         assert all(function.release_gil for function in names.values())
-        kernels = loaded = ffi.load_module("./libkernels.so")
+        loaded = functools.partial(ffi.load_module, "./libkernels.so")
+        kernels = loaded()
         names |= {"dtype": ffi.dtype("float32"), "device": ffi.device("cuda:0")}
     else:
         import bound
@@ -124,10 +134,10 @@ def names_of(side):
 
         assert ffi.ACCELERATED == (side == "accelerated"), "build the accelerator first"
         names = {name: getattr(bound, key) for name, key in FUNCTIONS.items()}
-        loaded = DsoModule("libkernels.so")
+        loaded = functools.partial(DsoModule, "libkernels.so")
         names |= {"dtype": ffi.DataType("float32"), "device": ffi.Device("cuda:0")}
     names |= {"three": kernels.three, "empty_like": kernels.empty_like, "total": kernels.sum}
-    names |= {"loaded_three": loaded["three"], "torch_dtype": torch.float32}
+    names |= {"loaded": loaded, "torch_dtype": torch.float32}
     names |= {name: torch.zeros(16) for name in "tuv"} | {"j": jax.numpy.zeros(16)}
     names |= {"frozen": numpy.zeros(16, "float32"), "nested": [[1, 2], [3, 4]]}
     names["frozen"].flags.writeable = side == "upstream"  # which refuses a read-only one
@@ -169,6 +179,8 @@ def serve(side):
         number, is_baseline, loops = map(int, line.split())
         if (number, is_baseline) not in timers:
             workload = workloads[number]
+            if "loaded_three" in workload.statement:
+                names["loaded_three"] = names["loaded"]()["three"]
             statement = workload.against if is_baseline else workload.statement
             assert eval(workload.check, names | {"result": eval(statement, names)}), workload
             timers[number, is_baseline] = timeit.Timer(statement, globals=names)
