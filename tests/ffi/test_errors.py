@@ -111,7 +111,8 @@ def test_a_stored_callback_fails_cleanly_at_every_depth(isolated):
 
 def test_ctrl_c_is_not_lost_while_objects_are_dropped(isolated):
     isolated("""
-        import pytest, signal
+        import pytest, signal, sys
+        ffi.ACCELERATED or sys.settrace(None)  # in a finaliser's tracer, a signal is not ours to guard
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         pair = testing.schema_id_object(testing.TestIntPair(1, 2))
         for _ in range(100):

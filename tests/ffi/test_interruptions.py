@@ -78,6 +78,7 @@ def test_an_exception_from_a_signal_handler_is_not_lost(isolated, work):
     isolated(
         f"""
         import signal
+        ffi.ACCELERATED or sys.settrace(None)  # in a finaliser's tracer, a signal is not ours to guard
         {work}
         for error in {errors}:
             def interrupt(*details):

@@ -208,8 +208,9 @@ def test_a_failed_callback_leaves_no_array_over_lent_memory(for_caller):
 
 def test_ctrl_c_leaves_no_stream_behind():
     code = """
-        import pytest, signal
+        import pytest, signal, sys
         from stubgen import ffi
+        ffi.ACCELERATED or sys.settrace(None)  # in a finaliser's tracer, a signal is not ours to guard
         from tests.support import TESTING_LIB, import_producer
         ffi.load_library(TESTING_LIB)
         producer, nop = import_producer(), ffi.get_global_func("testing.nop")
