@@ -18,9 +18,10 @@ TESTING_LIB = "tvm_ffi:tvm_ffi_testing"
 TIRX_LIBS = ("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 TVM_LIBS = ("tvm:tvm_runtime", "tvm:tvm_runtime_extra", "tvm:tvm_compiler")
 # With STUBGEN_TEST_TRACER=1 the tests, and the Python that they start, run as under a debugger.
+# The trace function has globals of its own, or it would keep the program's alive at exit.
 TRACER = (
-    "import sys, threading; _trace = lambda *event: _trace; "
-    "threading.settrace(_trace); sys.settrace(_trace); del sys, threading\n"
+    "exec('import sys, threading; trace = lambda *event: trace; "
+    "threading.settrace(trace); sys.settrace(trace)', {})\n"
 ) * (os.environ.get("STUBGEN_TEST_TRACER") == "1")
 
 
