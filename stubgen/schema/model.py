@@ -19,6 +19,7 @@ class TypeRef(NamedTuple):
 
 ANY = TypeRef("Any")
 ROOT = "ffi.Object"  # the type that all others derive from
+WIDTHS = tuple(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64))
 
 
 class Default(NamedTuple):
@@ -34,6 +35,7 @@ class Param(NamedTuple):
     type: TypeRef
     name: str | None = None
     default: Default | None = None
+    width: str | None = None  # of an integer: one of WIDTHS
 
 
 class Signature(NamedTuple):

@@ -249,7 +249,7 @@ class _Overlay:
             if known is not None and isinstance(text, str) and text.strip().isidentifier():
                 param = known.params[index]._replace(name=text.strip())
             elif known is not None and isinstance(text, dict) and "type" not in text:
-                param = known.params[index]._replace(**self._source.table(text, PARAM, place))
+                param = values.changed_param(self._source, known.params[index], text, place)
             else:
                 reported = len(self._source.problems)
                 param = values.read_param(self._source, text, place)
@@ -258,6 +258,8 @@ class _Overlay:
                     self._source.report(place, cause, "write it as 'name: type'")
                 else:
                     self._types_written.append((param.type, place))
+                if known is not None and param.width is None:
+                    param = param._replace(width=known.params[index].width)
             if param.name in params:
                 self._source.report(place, f"two parameters are named {param.name!r}", "rename one")
             params[index if param.name is None or param.name in params else param.name] = param

@@ -75,6 +75,8 @@ def _plain(value: Any) -> Any:
     match value:
         case TypeRef():
             return format_type(value)
+        case Param(ref, name, width=str(width)):
+            return ({"name": name} if name else {}) | {"type": format_type(ref), "width": width}
         case Param(ref, name):
             return f"{name}: {format_type(ref)}" if name else format_type(ref)
         case Default(literal=False):

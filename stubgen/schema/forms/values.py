@@ -13,7 +13,7 @@ from typing import Any
 from stubgen.schema.forms.positions import Keys, label
 from stubgen.schema.forms.source import Shape, Source, brief
 from stubgen.schema.forms.type_text import parse_type
-from stubgen.schema.model import ANY, Default, Param, TypeRef
+from stubgen.schema.model import ANY, WIDTHS, Default, Param, TypeRef
 
 # The defaults that JSON or TOML cannot spell, written as {"special": NAME}.
 SPECIAL_DEFAULTS = {
@@ -25,11 +25,12 @@ SPECIAL_DEFAULTS = {
 }
 
 # A parameter as a table: the form that has room for more than a name and a type.
-PARAM: Shape = {"name": str, "type": str}
+PARAM: Shape = {"name": str, "type": str, "width": str}
 
-_CHOICES: dict[str | int, tuple[str, str]] = {
+_CHOICES: dict[str | int, tuple[str, ...]] = {
     "kind": ("automatic", "explicit"),
     "lookup": ("cached", "lazy"),
+    "width": WIDTHS,
 }
 _PARAM_NAME = re.compile(r"\s*([\w$]+)\s*:(?!:)")
 
@@ -43,16 +44,25 @@ def read_type(source: Source, text: str, keys: Keys) -> TypeRef:
 
 
 def read_param(source: Source, text: Any, keys: Keys) -> Param:
-    """A parameter written as ``type`` or ``name: type``, or as a table of those."""
+    """A parameter written as ``type`` or ``name: type``, or as a table."""
     if isinstance(text, dict):
-        table = source.table(text, PARAM, keys)
-        return Param(read_type(source, table.get("type", "Any"), keys), table.get("name"))
+        return changed_param(source, Param(ANY), text, keys)
     try:
         if source.holds(text, str, keys):
             return _parse_param(text)
     except ValueError as error:
         _report_type(source, text, error, keys)
     return Param(ANY)
+
+
+def changed_param(source: Source, param: Param, value: Any, keys: Keys) -> Param:
+    """The parameter with what a table says about it."""
+    table = source.table(value, PARAM, keys)
+    if "type" in table:
+        table["type"] = read_type(source, table["type"], keys)
+    if "width" in table:
+        table["width"] = read_choice(source, table["width"], (*keys, "width"))
+    return param._replace(**table)
 
 
 @cache
