@@ -10,11 +10,14 @@ from pathlib import Path
 from stubgen.blocks.writing import Change, read_existing, write_all
 from stubgen.config import Config, Dump, load_config, record
 from stubgen.problems import Problem, StubgenError, display_path, gathering, raise_any
+from stubgen.schema.coverage import report
 from stubgen.schema.forms.json_writer import schema_text
+from stubgen.schema.model import Schema
+from stubgen.schema.no_docs import without_docs
 from stubgen.schema.registry.reader import limit_to, read_registry, unmatched_prefixes
 
 
-def run(dump: Dump, output: Path | None) -> None:
+def run(dump: Dump, output: Path | None, verbose: bool = False) -> None:
     """Write one schema or, without an output, all that the configuration records."""
     config = load_config()
     if output is None:
@@ -26,7 +29,8 @@ def run(dump: Dump, output: Path | None) -> None:
     changes, problems = [], list[Problem]()
     for path, options in dumps.items():
         with gathering(problems):
-            changes.append(Change(path, read_existing(path), dump_text(options, path).encode()))
+            before = read_existing(path)
+            changes.append(Change(path, before, dump_text(options, path, verbose).encode()))
     raise_any(problems)
     write_all(changes + recording)
     for change in changes:
@@ -34,8 +38,8 @@ def run(dump: Dump, output: Path | None) -> None:
         print(f"{display_path(change.path)} {state}")
 
 
-def dump_text(dump: Dump, output: Path) -> str:
-    """The text that `output` is to hold. Nothing is written."""
+def dump_text(dump: Dump, output: Path, verbose: bool = False) -> str:
+    """The text that `output` is to hold. Nothing is written; what the sources gave is printed."""
     if output.suffix.lower() != ".json":
         remedy = "give a name that ends in .json"
         raise StubgenError(Problem(output, 1, "a dump with this name would not be read", remedy))
@@ -51,13 +55,24 @@ def dump_text(dump: Dump, output: Path) -> str:
     raise_any(unmatched_prefixes(schema, dump.prefixes, output))
     schema = limit_to(schema, dump.prefixes)
     if dump.sources:
-        from stubgen.schema.cpp.source import annotate
-
-        schema = annotate(schema, dump.sources, dump.include_dirs)
-    text = schema_text(schema, output.parent)
+        schema = _with_sources(schema, dump, output, verbose)
+    text = schema_text(schema if dump.docs else without_docs(schema), output.parent)
     if found := re.search(r'"[^"\ud800-\udfff]*+[\ud800-\udfff][^"]*"', text):
         raise StubgenError(Problem(output, 1, f"the name {found[0]!a} is not UTF-8", "rename it"))
     return text
+
+
+def _with_sources(schema: Schema, dump: Dump, output: Path, verbose: bool) -> Schema:
+    """C++ goes first, and each reader keeps what the schema says already."""
+    from stubgen.schema.cpp import source as cpp
+    from stubgen.schema.source_files import source_files
+
+    files = source_files(dump.sources)
+    if files.cpp:
+        schema = cpp.annotate(schema, files.cpp, dump.include_dirs)
+    count, *lacking = report(schema, lambda _: "the sources do not name them", verbose)
+    print(f"{display_path(output)}: {count}", *lacking, sep="\n")
+    return schema
 
 
 def _recorded_dumps(config: Config) -> Mapping[Path, Dump]:

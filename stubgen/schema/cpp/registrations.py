@@ -4,24 +4,15 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
 
 from stubgen.schema import clang, doc_comments
 from stubgen.schema.clang import Cursor, CursorKind, Unit
+from stubgen.schema.coverage import CONSTRUCTOR, Entry
 from stubgen.schema.cpp.callables import Description, describe, describe_constructor, doc_of, origin
 
-CONSTRUCTOR = "__ffi_init__"
 _EXPORT_PREFIX = "__tvm_ffi_"
 _TYPE_BUILDERS = ("ObjectDef", "OverloadObjectDef")
 _DEFINERS = ("def", "def_method", "def_static", "def_packed", "def_ro", "def_rw")
-
-
-class Entry(NamedTuple):
-    """Something that a schema lists."""
-
-    kind: Literal["function", "export", "type", "field", "method", "static"]
-    name: str
-    type_key: str = ""  # of a field or a method
 
 
 Registration = tuple[Entry, Description]

@@ -10,9 +10,10 @@ from typing import TypeVar
 
 from stubgen.problems import Problem, StubgenError, gathering, raise_any
 from stubgen.schema import clang, model
+from stubgen.schema.coverage import CONSTRUCTOR, Entry
 from stubgen.schema.cpp.callables import Description, agreed
 from stubgen.schema.cpp.compile_commands import Command, read_commands
-from stubgen.schema.cpp.registrations import CONSTRUCTOR, Entry, Place, Registration, registrations
+from stubgen.schema.cpp.registrations import Place, Registration, registrations
 
 _MAX_THREADS = 8  # each holds a syntax tree of a few hundred megabytes
 _STANDARDS = ("-std=gnu++17", "-std=gnu++20", "-std=gnu++23")

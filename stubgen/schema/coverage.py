@@ -1,0 +1,66 @@
+"""The report of how many callables got their parameter names from the sources."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+from stubgen.schema import model
+
+CONSTRUCTOR = "__ffi_init__"
+_MAX_CAUSES = 5
+_MAX_NAMES = 4  # for each cause
+
+
+class Entry(NamedTuple):
+    """Something that a schema lists."""
+
+    kind: Literal["function", "export", "type", "field", "method", "static"]
+    name: str
+    type_key: str = ""  # of a field or a method
+
+    def __str__(self) -> str:
+        name = "__init__" if self.name == CONSTRUCTOR else self.name
+        return f"{self.type_key}.{name}" if self.type_key else name
+
+
+def report(schema: model.Schema, cause_of: Callable[[Entry], str], in_full: bool) -> list[str]:
+    """The count, and then the callables that lack a name, grouped by the cause."""
+    named = dict(_callables(schema))
+    lacking: defaultdict[str, list[str]] = defaultdict(list)
+    for entry in sorted((entry for entry in named if not named[entry]), key=str):
+        lacking[cause_of(entry)].append(str(entry))
+    lines = [f"{sum(named.values())} of {len(named)} callables have all their parameter names"]
+    groups = sorted(lacking.items(), key=lambda group: -len(group[1]))
+    is_cut = False
+    for cause, names in groups if in_full else groups[:_MAX_CAUSES]:
+        shown = names if in_full else names[:_MAX_NAMES]
+        more = f" and {len(names) - len(shown)} more" if shown != names else ""
+        is_cut |= bool(more)
+        lines.append(f"  {', '.join(shown)}{more}: {cause}")
+    if not in_full and (others := sum(len(names) for _, names in groups[_MAX_CAUSES:])):
+        is_cut = True
+        lines.append(f"  {others} more, for other causes")
+    return [*lines, "  `dump --verbose` lists them all"] if is_cut else lines
+
+
+def _callables(schema: model.Schema) -> Iterator[tuple[Entry, bool]]:
+    """Each callable, and whether it has all its names."""
+    for library in schema.libraries.values():
+        yield from ((Entry("export", item.name), _is_named(item)) for item in library.exports)
+    for name, function in schema.functions.items():
+        made = schema.types[name].constructor if name in schema.types else None
+        is_constructor = made is not None and made.kind == "function" and _is_named(made)
+        yield Entry("function", name), is_constructor or _is_named(function)
+    for key, item in schema.types.items():
+        if item.constructor and item.constructor.kind == "explicit":
+            yield Entry("method", CONSTRUCTOR, key), _is_named(item.constructor)
+        for method in item.methods:
+            entry = Entry("static" if method.static else "method", method.name, key)
+            yield entry, _is_named(method)
+
+
+def _is_named(item: model.Function | model.Method | model.Constructor) -> bool:
+    signatures = model.signatures_of(item)
+    return bool(signatures) and all(param.name for each in signatures for param in each.params)
