@@ -10,10 +10,13 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from stubgen.config import TENSOR_KINDS, Dump
+from stubgen.config import BUNDLE_FOLDER, TENSOR_KINDS, Dump
 from stubgen.problems import Problem, StubgenError
+
+if TYPE_CHECKING:
+    from stubgen.commands import init
 
 DONE, STALE, FAILED = 0, 1, 2
 
@@ -77,14 +80,7 @@ def _run(options: argparse.Namespace) -> int:
     elif options.command == "init":
         from stubgen.commands import init
 
-        init.run(
-            options.directory,
-            options.libs,
-            options.prefix,
-            options.sources,
-            options.include_dirs,
-            options.tensors,
-        )
+        init.run(_init_request(options))
     elif options.command == "list":
         from stubgen.commands import listing
 
@@ -99,6 +95,19 @@ def _run(options: argparse.Namespace) -> int:
     return DONE
 
 
+def _init_request(options: argparse.Namespace) -> init.Request:
+    from stubgen.commands import init
+
+    dump = Dump(
+        libs=tuple(options.libs),
+        sources=tuple(options.sources),
+        include_dirs=tuple(options.include_dirs),
+        defines=tuple(options.defines),
+        docs=options.docs,
+    )
+    return init.Request(options.directory, dump, options.prefix, options.tensors, options.bundle)
+
+
 def _dump_options(options: argparse.Namespace) -> Dump:
     lists = {name: tuple(getattr(options, name)) for name in Dump._fields if name != "docs"}
     request = Dump(**lists, docs=options.docs)
@@ -108,8 +117,8 @@ def _dump_options(options: argparse.Namespace) -> Dump:
         options.refuse("--lib or --header is needed; with no options, all schemas are refreshed")
     if request.headers and (request.prefixes or request.sources):
         options.refuse("--prefix and --source go with --lib, not with --header")
-    if request.libs and (request.only or not request.docs):
-        options.refuse("--only and --no-docs go with --header, not with --lib")
+    if request.libs and request.only:
+        options.refuse("--only goes with --header, not with --lib")
     return request
 
 
@@ -159,7 +168,6 @@ def _parser() -> argparse.ArgumentParser:
     dump.add_argument("--prefix", **_many("prefixes", "P", "keep only this namespace's keys"))
     _add_sources(dump)
     dump.add_argument("--only", **_many("only", "NAME", "keep only these C declarations"))
-    dump.add_argument("--no-docs", dest="docs", action="store_false", help="drop C comments")
     dump.add_argument("-o", "--output", type=Path, metavar="FILE", help="the schema to write")
 
     init = command(
@@ -168,12 +176,7 @@ def _parser() -> argparse.ArgumentParser:
         "zoo --lib build/libzoo.so --prefix zoo --source src/zoo.cc",
         "tirx --lib tvm_tirx:tvm_runtime --lib tvm_tirx:tvm_tirx_compiler",
     )
-    init.add_argument("directory", type=Path, metavar="DIR", help="the package to make or extend")
-    init.add_argument("--lib", required=True, **_many("libs", "LIB", _LIB_HELP))
-    init.add_argument("--prefix", metavar="P", help="bind only P.*, with P stripped from the names")
-    _add_sources(init)
-    text = "what tensors come back as: ffi.Tensor (the default), or the caller's kind of array"
-    init.add_argument("--tensors", choices=TENSOR_KINDS, help=text)
+    _add_package_options(init, "the package to make or extend")
 
     listing = command(
         "list", "show each key as bound or not, mirrored or opaque, and why", "", "'ir.*'"
@@ -194,7 +197,22 @@ def _add_paths(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--schemas", type=Path, metavar="DIR", help="the folder of schemas")
 
 
+def _add_package_options(parser: argparse.ArgumentParser, directory_help: str) -> None:
+    parser.add_argument("directory", type=Path, metavar="DIR", help=directory_help)
+    parser.add_argument("--lib", required=True, **_many("libs", "LIB", _LIB_HELP))
+    text = "bind only P.*, with P stripped from the names"
+    parser.add_argument("--prefix", metavar="P", help=text)
+    _add_sources(parser)
+    text = "what tensors come back as: ffi.Tensor (the default), or the caller's kind of array"
+    parser.add_argument("--tensors", choices=TENSOR_KINDS, help=text)
+    text = f"keep a copy of the run time in DIR/{BUNDLE_FOLDER}, so that users need no stubgen"
+    parser.add_argument("--bundle", action="store_true", help=text)
+
+
 def _add_sources(parser: argparse.ArgumentParser) -> None:
-    text = "C++ code or compile_commands.json, to read parameter names and docs from"
-    parser.add_argument("--source", **_many("sources", "FILE", text))
+    text = "C++, CUDA or Python code to read names from: a file, a folder or compile_commands.json"
+    parser.add_argument("--source", **_many("sources", "PATH", text))
     parser.add_argument("-I", **_many("include_dirs", "DIR", "a folder to search for includes"))
+    parser.add_argument("-D", **_many("defines", "NAME[=VALUE]", "a macro to define"))
+    text = "leave all docs out of the schema"
+    parser.add_argument("--no-docs", dest="docs", action="store_false", help=text)

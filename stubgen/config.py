@@ -20,6 +20,7 @@ from stubgen.schema.forms.values import read_names
 
 MAX_BYTES = 1 << 20
 TENSOR_KINDS = ("ffi", "caller")
+BUNDLE_FOLDER = "_stubgen"
 _IN_PACKAGE = re.compile(r"[A-Za-z_][\w.]*:")
 
 
@@ -30,6 +31,11 @@ class PackageSettings(NamedTuple):
     prefix: str | None = None
     runtime: Path | None = None  # the package or module that stands for `stubgen.ffi`
     tensors: str | None = None  # one of `TENSOR_KINDS`, by default the first
+    bundle: bool = False  # whether `runtime` is a copy that `update` keeps in the package
+
+    def bundled(self, package: Path) -> PackageSettings:
+        """These settings for a package that carries its own run time."""
+        return self._replace(runtime=package / BUNDLE_FOLDER / "ffi", bundle=True)
 
     @property
     def follows_caller(self) -> bool:
@@ -53,6 +59,7 @@ class Dump(NamedTuple):
     include_dirs: tuple[str, ...] = ()
     only: tuple[str, ...] = ()
     docs: bool = True
+    defines: tuple[str, ...] = ()  # NAME or NAME=VALUE, as after a compiler's -D
 
 
 # What each table may hold. A list holds strings, and one string may stand for a list.

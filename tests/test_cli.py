@@ -26,7 +26,7 @@ def test_help_has_an_example(command, capsys):
         ("dump -o a", "--lib or --header is needed"),
         ("dump --lib a --header b -o c", "not allowed with"),
         ("dump --header a --prefix b -o c", "go with --lib"),
-        ("dump --lib a --no-docs -o c", "go with --header"),
+        ("dump --lib a --only b -o c", "goes with --header"),
     ],
 )
 def test_wrong_arguments_exit_with_2(arguments, message, capsys):

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import keyword
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from stubgen.blocks.document import Document
+from stubgen.blocks.reading import parse_document
 from stubgen.blocks.writing import Change, read_existing, write_all
 from stubgen.codegen.compare import Revision, hand_edits
 from stubgen.codegen.formatting import changes_for
@@ -23,60 +25,93 @@ from stubgen.schema.catalog import Catalog, load_catalog
 _BATCH = 2_000_000  # characters to format between two lines of progress; a few seconds of black
 
 
-def run(
-    directory: Path,
-    libraries: Sequence[str],
-    prefix: str | None,
-    sources: Sequence[str],
-    include_dirs: Sequence[str],
-    tensors: str | None = None,
-) -> None:
-    """Make the package, or extend it. A second run may leave out what the first one recorded."""
-    directory = directory.resolve()
+class Request(NamedTuple):
+    """The options of `init`. What a second run leaves out is taken from the configuration."""
+
+    directory: Path
+    dump: Dump  # without prefixes, which follow from `prefix`
+    prefix: str | None = None
+    tensors: str | None = None
+    bundle: bool = False
+
+
+class Plan(NamedTuple):
+    """All that `init` would do. Nothing has been written."""
+
+    changes: list[Change]
+    moves: Mapping[Path, Path]  # a package's new __init__.py -> the module that it was
+    notices: Sequence[Problem]
+
+
+def run(request: Request) -> None:
+    """Make the package, or extend it."""
+    carry_out(plan(request), request.directory)
+
+
+def carry_out(planned: Plan, directory: Path) -> None:
+    write_all(planned.changes)
+    for new, old in planned.moves.items():
+        print(f"moved {display_path(old)} to {display_path(new)}")
+    for notice in planned.notices:
+        print(notice, file=sys.stderr)
+    count = sum(change.before != change.after for change in planned.changes)
+    print(f"{display_path(directory.resolve())} is ready (files changed: {count})")
+
+
+def plan(request: Request, edits: Sequence[Change] = ()) -> Plan:
+    """The changes that make the package, as if `edits` had been made to its files first."""
+    directory = request.directory.resolve()
     _check_directory(directory)
     config = _config_for(directory)
     package = config.packages.get(directory, PackageSettings())
     schema = _schema_file(config, directory, package)
-    recorded = config.dumps.get(schema, Dump())
-    prefix = (prefix or package.prefix or "").rstrip(".")
-    dump = Dump(
-        libs=tuple(libraries),
-        prefixes=(prefix,) if prefix else (),
-        sources=tuple(sources) or recorded.sources,
-        include_dirs=tuple(include_dirs) or recorded.include_dirs,
-    )
+    prefix = (request.prefix or package.prefix or "").rstrip(".")
+    dump = _completed(request.dump, config.dumps.get(schema, Dump()), prefix)
     names = tuple(dict.fromkeys([*(package.schemas or ()), schema.stem]))
-    package = PackageSettings(names, prefix or None, package.runtime, tensors or package.tensors)
+    package = package._replace(
+        schemas=names, prefix=prefix or None, tensors=request.tensors or package.tensors
+    )
+    if request.bundle:
+        package = package.bundled(directory)
     recording = record(config, {directory: package}, {schema: dump})
-    existing = _marked_files(directory, config)
+    existing = {document.path: document for document in _marked_files(directory, config)}
+    for edit in edits:
+        existing.pop(edit.path, None)
+        if edit.after is not None and (document := parse_document(edit.path, edit.after)):
+            existing[edit.path] = document
 
     print(f"reading {', '.join([*dump.libs, *map(display_path, dump.sources)])}", flush=True)
     before = read_existing(schema)
     text = dump_text(dump, schema)
     catalog = load_catalog(config.schemas, names, {schema: text})
     _check_prefix(prefix, catalog, directory)
-    plan = Scaffold(catalog, directory, prefix, existing)
+    layout = Scaffold(catalog, directory, prefix, existing.values())
     types = len(catalog.types.keys() - catalog.builtin)
     functions = len(catalog.functions.keys() - catalog.builtin)
     print(f"generating bindings (types: {types}, functions: {functions})", flush=True)
-    revisions = find_revisions(catalog, plan.documents, config.checksum, package)
+    revisions = find_revisions(catalog, layout.documents, config.checksum, package)
     raise_any(hand_edits(revisions))
 
-    contents = {document.path: document.source for document in plan.documents}
+    on_disk = layout.as_read | {edit.path: edit.before for edit in edits}
+    contents = {edit.path: edit.after for edit in edits}
+    contents |= {document.path: document.source for document in layout.documents}
     contents |= {change.path: change.after or b"" for change in _formatted(revisions, directory)}
-    changes = [Change(path, plan.as_read.get(path), content) for path, content in contents.items()]
-    changes += [Change(old, plan.as_read[old], None) for old in plan.moves.values()]
+    contents |= dict.fromkeys(layout.moves.values())
+    changes = [Change(path, on_disk.get(path), content) for path, content in contents.items()]
     if not (directory / "__init__.py").exists() and not (directory / "py.typed").exists():
         changes.append(Change(directory / "py.typed", None, b""))
     changes += [Change(schema, before, text.encode()), recording]
-    write_all(changes)
+    return Plan(changes, layout.moves, layout.notices)
 
-    for new, old in plan.moves.items():
-        print(f"moved {display_path(old)} to {display_path(new)}")
-    for notice in plan.notices:
-        print(notice, file=sys.stderr)
-    count = sum(change.before != change.after for change in changes)
-    print(f"{display_path(directory)} is ready (files changed: {count})")
+
+def _completed(dump: Dump, recorded: Dump, prefix: str) -> Dump:
+    return dump._replace(
+        prefixes=(prefix,) if prefix else (),
+        sources=dump.sources or recorded.sources,
+        include_dirs=dump.include_dirs or recorded.include_dirs,
+        defines=dump.defines or recorded.defines,
+        docs=dump.docs and recorded.docs,
+    )
 
 
 def _check_directory(directory: Path) -> None:
