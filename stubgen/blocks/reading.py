@@ -37,8 +37,11 @@ def read_document(path: Path) -> Document | None:
     return parse_document(path, data)
 
 
-def parse_document(path: Path, data: bytes) -> Document | None:
-    """The document, or None when the file has no markers or asks to be skipped."""
+def parse_document(path: Path, data: bytes, from_upstream: bool = False) -> Document | None:
+    """The document, or None when the file has no markers or asks to be skipped.
+
+    A file that holds the output of upstream's generator is read only with ``from_upstream``.
+    """
     if not _may_have_markers(path, data):
         return None
     text, encoding = source.decode(path, data)
@@ -47,9 +50,9 @@ def parse_document(path: Path, data: bytes) -> Document | None:
     if scanner.skip_file or not scanner.marked:
         return None
     for block in scanner.pieces:
-        if isinstance(block, Block) and _UPSTREAM_BODY.match(block.body):
+        if isinstance(block, Block) and is_upstream_output(block) and not from_upstream:
             cause = f"left alone, because {block.name} holds the output of upstream's {TOOL}"
-            remedy = "empty the file's blocks to hand it over, or mark it with skip-file"
+            remedy = "hand it over with `ffi-stubgen migrate`, or mark it with skip-file"
             raise UpstreamOutput(Problem(path, block.line, cause, remedy))
     raise_any(_conflicts(path, scanner.pieces))  # any marker faults only follow from these
     faults = sorted(scanner.problems)
@@ -61,6 +64,10 @@ def parse_document(path: Path, data: bytes) -> Document | None:
     if faults:
         raise BrokenMarkers(faults, document)
     return document
+
+
+def is_upstream_output(block: Block) -> bool:
+    return _UPSTREAM_BODY.match(block.body) is not None
 
 
 def holds_conflict(body: str) -> bool:

@@ -26,6 +26,11 @@ def identifier(name: str) -> str:
     return f"{name}_" if keyword.iskeyword(name) or is_special(name, "__") else name
 
 
+def library_handle(library: str) -> str:
+    """The name that an import section gives a library. The empty name is libtvm_ffi."""
+    return "_" + identifier(library or "tvm_ffi").strip("_")
+
+
 def is_special(name: str, mark: str) -> bool:
     """Whether exactly this mark is on both ends, as in ``__dunder__`` and ``_sunder_``."""
     core = name.strip("_")

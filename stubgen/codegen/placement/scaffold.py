@@ -38,8 +38,14 @@ class Scaffold:
     """A package's files as they are to be: with all markers, but before the blocks are filled."""
 
     def __init__(
-        self, catalog: Catalog, directory: Path, prefix: str, existing: Iterable[Document]
+        self,
+        catalog: Catalog,
+        directory: Path,
+        prefix: str,
+        existing: Iterable[Document],
+        extend: bool = True,
     ) -> None:
+        """Without ``extend``, the files keep just the markers that they have."""
         self.inventory = Inventory(catalog)
         self._documents = {document.path: document for document in existing}
         self.moves: dict[Path, Path] = {}  # a package's new __init__.py -> the module that it was
@@ -57,7 +63,7 @@ class Scaffold:
         for name, function in sorted(catalog.functions.items()):
             if name.startswith(below) and name not in catalog.builtin and not function.skip:
                 root.at(name).functions.append(name)
-        pending = [(root, directory)]
+        pending = [(root, directory)] if extend else []
         while pending:
             pending += self._plan(*pending.pop(), root)
         self.documents = [self._documents[path] for path in sorted(self._documents)]
