@@ -31,7 +31,7 @@ def overloaded(
     overloads = [_Overload(each) for each in typing.get_overloads(prototype)]
     functions, skip = functools.cache(resolve), int(adopt is not None)
     has_receiver = any(overload.has_receiver for overload in overloads)
-    has_defaults = any(overload.parameters.defaults for overload in overloads)
+    needs_binding = any(o.parameters.defaults or o.parameters.checks for o in overloads)
 
     def refuse_none(arguments: tuple[Any, ...]) -> None:
         for count, index in refuses_none:
@@ -43,9 +43,18 @@ def overloaded(
                 )
 
     def readings(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
-        if kwargs or has_defaults:
-            ordered = (overload.arguments(args, kwargs) for overload in overloads)
-            yield from (arguments for arguments in ordered if arguments is not None)
+        objections = []
+        for overload in overloads if kwargs or needs_binding else ():
+            if (arguments := overload.arguments(args, kwargs)) is None:
+                continue
+            try:  # an overflow is final: the library would choose this overload, not a wider one
+                arguments = overload.checked(arguments)
+            except TypeError as objection:  # a later overload may take None
+                objections.append(objection)
+            else:
+                yield arguments
+        if objections:
+            raise objections[0]
         if not kwargs:
             yield args
 
@@ -82,7 +91,9 @@ class _Overload:
         self.has_receiver = not isinstance(prototype, staticmethod)
         prototype = getattr(prototype, "__func__", prototype)  # of a static method
         self.prototype, self.parameters = prototype, Parameters(prototype)
-        self._bind = deferred(prototype, lambda p: ([f"return ({p.arguments()})"], {}))
+        names, checks = self.parameters.names, self.parameters.checks
+        self._checks = [(names.index(name), check) for name, check in checks.items()]
+        self._bind = deferred(prototype, lambda p: ([f"return ({p.arguments(checked=False)})"], {}))
 
     def arguments(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         """All the arguments in their order, or None if the call does not fit this signature."""
@@ -91,6 +102,14 @@ class _Overload:
             return tuple(map(_as_annotated, values, self.parameters.annotations))
         except TypeError:
             return None
+
+    def checked(self, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+        if not self._checks:
+            return arguments
+        values = list(arguments)
+        for position, check in self._checks:
+            values[position] = check.fitted(values[position])
+        return tuple(values)
 
     def __str__(self) -> str:
         parameters, texts = self.parameters, []

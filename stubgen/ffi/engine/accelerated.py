@@ -17,7 +17,7 @@ from ..values.scope import Scope, Wrapper
 from ..values.untraced import break_graph_at
 from .prototypes import Body, Parameters, deferred, named_after
 
-_INTERFACE = 2  # as in accelerator.h
+_INTERFACE = 3  # as in accelerator.h
 
 _c: Any = importlib.import_module("._accelerator", __package__)
 if getattr(_c, "INTERFACE", None) != _INTERFACE:
@@ -67,17 +67,28 @@ class _Plan:
             lambda p: ([f"return function__({p.arguments()})"], {"function__": self._resolve()}),
         )
 
-    def __call__(self) -> dict[str, object]:
-        parameters, required = Parameters(self._prototype), object()
-        return {
-            "function": self._resolve(),
-            "names": tuple(map(sys.intern, parameters.names)),
-            "defaults": tuple(parameters.defaults.get(name, required) for name in parameters.names),
-            "required": required,
-            "positional_only": parameters.positional_only,
-            "positional": parameters.positional,
-            "variadic": parameters.variadic,
-        }
+    def __call__(self) -> tuple[object, ...]:
+        return _plan(Parameters(self._prototype), self._resolve())
+
+
+def _plan(parameters: Parameters, function: Any, skip: int = 0) -> tuple[object, ...]:
+    """What `follow_plan` in bound.c reads. With `skip`, the later parameters go by position."""
+    names, required = parameters.names[skip:], object()
+    checks = [parameters.checks.get(name) for name in names]
+    return (
+        function,
+        tuple(map(sys.intern, names)),
+        tuple(parameters.defaults.get(name, required) for name in names),
+        required,
+        parameters.positional_only,
+        len(names) if skip else parameters.positional,
+        parameters.variadic,
+        tuple(
+            (position, check.is_width, check.lowest, check.highest_plain, check.fitted)
+            for position, check in enumerate(checks)
+            if check
+        ),
+    )
 
 
 class AcceleratedEngine:
@@ -122,5 +133,8 @@ class AcceleratedEngine:
         return named_after(prototype, break_graph_at(_c.Bound(_Plan(prototype, resolve))))
 
     def constructor_body(self, parameters: Parameters, function: Any, cls: type, tag: int) -> Body:
-        line = f"adopt__({parameters.names[0]}, function__({parameters.arguments(skip=1)}))"
+        if parameters.checks:  # which are quicker in C
+            function = _c.Bound(functools.partial(_plan, parameters, function, skip=1))
+        arguments = parameters.arguments(skip=1, checked=False)
+        line = f"adopt__({parameters.names[0]}, function__({arguments}))"
         return [line], {"function__": function}

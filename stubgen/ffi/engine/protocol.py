@@ -82,7 +82,10 @@ class Engine(Protocol):
         """A value's cell, and an object that keeps the cell valid."""
 
     def bind(self, prototype: Any, resolve: Resolve) -> Any:
-        """A function with the signature of a generated `def` that calls a native one."""
+        """A function with the signature of a generated `def` that calls a native one.
+
+        It makes the checks that `checks.with_checks` has given the `def`, as does a constructor.
+        """
 
     def constructor_body(self, parameters: Parameters, function: Any, cls: type, tag: int) -> Body:
         """The body of an ``__init__`` that passes what `function` made to ``adopt__``."""

@@ -13,6 +13,7 @@ from typing import Any
 
 from ..cpython import placed_at
 from ..values.untraced import untraced
+from .checks import Check
 
 _CO_VARARGS = 0x04
 
@@ -47,6 +48,14 @@ class Parameters:
         self.keyword_defaults = {self.names[written.index(k)]: v for k, v in keyword_defaults}
         last_first = self.names[: code.co_argcount][::-1], (prototype.__defaults__ or ())[::-1]
         self.defaults = dict(zip(*last_first, strict=False)) | self.keyword_defaults
+        self.checks: dict[str, Check] = {}
+        for name, kind in getattr(prototype, "_checks_", {}).items():
+            if name not in self.names:
+                raise ValueError(
+                    f"{prototype.__qualname__} has a check for {name!r}, which is none of its "
+                    "parameters; run `ffi-stubgen update`"
+                )
+            self.checks[name] = Check(prototype.__qualname__, name, kind)
 
         header = self.names[: code.co_argcount]
         if code.co_posonlyargcount:
@@ -55,9 +64,11 @@ class Parameters:
             header.append("*rest__" if self.variadic else "*")
         self.header = ", ".join(header + self.names[code.co_argcount :])
 
-    def arguments(self, skip: int = 0) -> str:
-        """The source text that passes the parameters on, by position."""
-        return "".join(f"{name}, " for name in self.names[skip:] + ["*rest__"] * self.variadic)
+    def arguments(self, skip: int = 0, *, checked: bool = True) -> str:
+        """The source text that passes the parameters on, by position and through their checks."""
+        checks = self.checks if checked else {}
+        values = [checks[name].source(name) if name in checks else name for name in self.names]
+        return "".join(f"{value}, " for value in values[skip:] + ["*rest__"] * self.variadic)
 
 
 @functools.cache
@@ -76,6 +87,8 @@ def deferred(prototype: Any, build: Callable[[Parameters], Body]) -> Any:
         parameters = Parameters(prototype)
         lines, names = build(parameters)
         namespace.update(names)
+        for name, check in parameters.checks.items():
+            namespace.update(check.names(name))
         function.__defaults__ = prototype.__defaults__
         function.__kwdefaults__ = parameters.keyword_defaults
         function.__code__ = placed_at(prototype.__code__, _compile(parameters.header, *lines))

@@ -12,7 +12,7 @@
 
 #include "abi.h"
 
-enum { INTERFACE = 2 };  // raised when accelerated.py and this extension no longer fit each other
+enum { INTERFACE = 3 };  // raised when accelerated.py and this extension no longer fit each other
 enum { STACK_ARGS = 16 };
 
 // Parts of libtvm_ffi, by the names in module.c.
@@ -48,8 +48,7 @@ typedef struct {  // interned strings
 } Names;
 
 typedef struct {
-  PyObject_HEAD
-  Object* object;  // null until it is initialised
+  PyObject_HEAD Object* object;  // null until it is initialised
   PyObject* scope;
   PyObject* weak_references;
   uint64_t lendable;
@@ -61,6 +60,14 @@ extern Hooks hooks;
 extern Names names;
 extern PyTypeObject *HandleType, *WrapperType, *BoundType;
 extern PyType_Spec handle_spec, callable_spec, wrapper_spec, getter_spec, bound_spec;
+
+#ifdef _MSC_VER
+#define ALWAYS_INLINE __forceinline
+#define NEVER_INLINE __declspec(noinline)
+#else
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
+#endif
 
 #ifdef Py_LIMITED_API
 #define LIST_ITEM PyList_GetItem
@@ -224,6 +231,14 @@ static inline void finish_frame(Frame* frame) {
 }
 PyObject* call(PyObject* function, PyObject* const* args, Py_ssize_t count, PyObject* scope,
                int keep_gil);
+typedef struct {  // a `Check` of checks.py, unpacked. A list of them ends with a null `fit`
+  Py_ssize_t position;
+  uint64_t lowest, span;  // of the integers that pass as they are
+  int32_t suspect_tag;    // the only other kind of cell that may not pass
+  PyObject* fit;
+} Check;
+PyObject* call_checked(PyObject* function, PyObject* const* args, Py_ssize_t count,
+                       const Check* checks);
 PyObject* call_with_tuple(PyObject* function, PyObject* args, PyObject* scope, int keep_gil);
 
 // callback.c

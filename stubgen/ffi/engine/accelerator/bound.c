@@ -4,39 +4,27 @@
 
 enum { MOST_NAMED = 64 };
 
+// `PyVectorcall_NARGS`, which is a function in the limited API.
+#define ARGUMENT_COUNT(flags) ((Py_ssize_t)((flags) & ~PY_VECTORCALL_ARGUMENTS_OFFSET))
+
 typedef struct {
-  PyObject_HEAD
-  vectorcallfunc vectorcall;
+  PyObject_HEAD vectorcallfunc vectorcall;
   PyObject *plan, *attributes, *weak_references;
   Shortcut shortcut;  // for one from `new_shortcut`, whose `plan` is its function and its scope
   // The rest is filled in by the first call.
-  PyObject* planned;  // the dict that `plan` gave, which owns the members below
+  PyObject* planned;  // the tuple that `plan` gave, which owns the members below
   PyObject* function;
   PyObject *names, *defaults;  // two tuples with an item for each named parameter
   PyObject* required;          // what stands in `defaults` where there is none
-  Py_ssize_t positional_only, positional, variadic;
+  Py_ssize_t positional_only, positional;
+  Py_ssize_t fewest_plain, most_plain;  // with this many arguments, there is nothing to bind
+  Check* checks;                        // null if it has none
 } Bound;
 
 // The Python function that does the same.
 static PyObject* in_python(Bound* self) {
   return self->shortcut ? Py_NewRef(TUPLE_ITEM(self->plan, 0))
                         : PyObject_GetAttrString(self->plan, "in_python");
-}
-
-static int prepare(Bound* self) {
-  static char* keywords[] = {"function",        "names",      "defaults", "required",
-                             "positional_only", "positional", "variadic", NULL};
-  PyObject *plan = PyObject_CallNoArgs(self->plan), *nothing = plan ? PyTuple_New(0) : NULL;
-  int ready = self->function != NULL;  // another thread was quicker
-  if (nothing && !ready) {
-    ready = PyArg_ParseTupleAndKeywords(nothing, plan, "OOOOnnn", keywords, &self->function,
-                                        &self->names, &self->defaults, &self->required,
-                                        &self->positional_only, &self->positional, &self->variadic);
-    self->planned = Py_NewRef(plan);
-  }
-  Py_XDECREF(nothing);
-  Py_XDECREF(plan);
-  return nothing && ready ? 0 : -1;
 }
 
 static Py_ssize_t position_of(Bound* self, PyObject* keyword, Py_ssize_t from) {
@@ -48,8 +36,8 @@ static Py_ssize_t position_of(Bound* self, PyObject* keyword, Py_ssize_t from) {
 }
 
 // Fills `bound` with a value for each named parameter. Says 0 for a call that Python must judge.
-static int bind(Bound* self, PyObject* const* args, Py_ssize_t count, PyObject* keywords,
-                PyObject** bound) {
+static int bind_arguments(Bound* self, PyObject* const* args, Py_ssize_t count, PyObject* keywords,
+                          PyObject** bound) {
   Py_ssize_t total = Py_SIZE(self->names);
   if (count > self->positional || total > MOST_NAMED) return 0;
   for (Py_ssize_t i = 0; i < total; i++) bound[i] = i < count ? args[i] : NULL;
@@ -64,19 +52,83 @@ static int bind(Bound* self, PyObject* const* args, Py_ssize_t count, PyObject* 
   return 1;
 }
 
-static PyObject* bound_call(Bound* self, PyObject* const* args, size_t flags, PyObject* keywords) {
-  if (!self->function && prepare(self)) return NULL;
-  Py_ssize_t count = PyVectorcall_NARGS(flags), total = Py_SIZE(self->names);
-  PyObject *scope = ((Handle*)self->function)->scope, *bound[MOST_NAMED];
-  if (!keywords && total == self->positional &&
-      (self->variadic ? count >= total : count == total)) {
-    return call(self->function, args, count, scope, 0);
+static ALWAYS_INLINE PyObject* call_bound(Bound* self, PyObject* const* args, size_t flags,
+                                          PyObject* keywords, int is_checked) {
+  Py_ssize_t count = ARGUMENT_COUNT(flags);
+  PyObject* bound[MOST_NAMED];
+  if (keywords || count < self->fewest_plain || count > self->most_plain) {
+    if (!bind_arguments(self, args, count, keywords, bound)) {
+      PyObject* function = in_python(self);
+      PyObject* value = function ? PyObject_Vectorcall(function, args, flags, keywords) : NULL;
+      Py_XDECREF(function);
+      return value;
+    }
+    args = bound;
+    count = Py_SIZE(self->names);
   }
-  if (bind(self, args, count, keywords, bound)) return call(self->function, bound, total, scope, 0);
-  PyObject* function = in_python(self);
-  PyObject* value = function ? PyObject_Vectorcall(function, args, flags, keywords) : NULL;
-  Py_XDECREF(function);
-  return value;
+  return is_checked ? call_checked(self->function, args, count, self->checks)
+                    : call(self->function, args, count, ((Handle*)self->function)->scope, 0);
+}
+
+static PyObject* plain_call(PyObject* self, PyObject* const* args, size_t flags,
+                            PyObject* keywords) {
+  return call_bound((Bound*)self, args, flags, keywords, 0);
+}
+
+static PyObject* checked_call(PyObject* self, PyObject* const* args, size_t flags,
+                              PyObject* keywords) {
+  return call_bound((Bound*)self, args, flags, keywords, 1);
+}
+
+static int unpack_checks(Bound* self, PyObject* checks) {
+  if (!Py_SIZE(checks)) return 0;
+  PyMem_Free(self->checks);
+  if (!(self->checks = PyMem_Calloc(Py_SIZE(checks) + 1, sizeof(Check)))) {
+    PyErr_NoMemory();
+    return -1;
+  }
+  for (Py_ssize_t i = 0; i < Py_SIZE(checks); i++) {
+    Check* check = &self->checks[i];
+    long long lowest, highest;
+    int is_width;
+    if (!PyArg_ParseTuple(TUPLE_ITEM(checks, i), "npLLO", &check->position, &is_width, &lowest,
+                          &highest, &check->fit)) {
+      return -1;
+    }
+    check->lowest = (uint64_t)lowest;
+    check->span = (uint64_t)highest - (uint64_t)lowest;
+    check->suspect_tag = is_width ? TAG_BIG_INT : TAG_NONE;
+  }
+  return 0;
+}
+
+// Runs no Python code, so no other thread comes between its test and its last store.
+static int follow_plan(Bound* self, PyObject* plan) {
+  if (self->planned) return 0;  // another thread was quicker
+  PyObject* checks;
+  int variadic;
+  if (!PyArg_ParseTuple(plan, "O!O!O!OnnpO!", HandleType, &self->function, &PyTuple_Type,
+                        &self->names, &PyTuple_Type, &self->defaults, &self->required,
+                        &self->positional_only, &self->positional, &variadic, &PyTuple_Type,
+                        &checks) ||
+      unpack_checks(self, checks)) {
+    return -1;
+  }
+  Py_ssize_t total = Py_SIZE(self->names);
+  self->fewest_plain = total;
+  self->most_plain = total != self->positional ? -1 : variadic ? PY_SSIZE_T_MAX : total;
+  self->planned = Py_NewRef(plan);
+  self->vectorcall = self->checks ? checked_call : plain_call;
+  return 0;
+}
+
+static PyObject* first_call(PyObject* object, PyObject* const* args, size_t flags,
+                            PyObject* keywords) {
+  Bound* self = (Bound*)object;
+  PyObject* plan = PyObject_CallNoArgs(self->plan);
+  int failed = !plan || follow_plan(self, plan);
+  Py_XDECREF(plan);
+  return failed ? NULL : self->vectorcall(object, args, flags, keywords);
 }
 
 static PyObject* bound_new(PyTypeObject* type, PyObject* args, PyObject* keywords) {
@@ -84,14 +136,14 @@ static PyObject* bound_new(PyTypeObject* type, PyObject* args, PyObject* keyword
   if (!PyArg_ParseTuple(args, "O", &plan)) return NULL;
   Bound* self = (Bound*)PyType_GenericAlloc(type, 0);
   if (!self) return NULL;
-  self->vectorcall = (vectorcallfunc)bound_call;
+  self->vectorcall = first_call;
   self->plan = Py_NewRef(plan);
   return (PyObject*)self;
 }
 
 static PyObject* shortcut_call(Bound* self, PyObject* const* args, size_t flags,
                                PyObject* keywords) {
-  Py_ssize_t count = PyVectorcall_NARGS(flags);
+  Py_ssize_t count = ARGUMENT_COUNT(flags);
   PyObject* value = self->shortcut(args, count, keywords, TUPLE_ITEM(self->plan, 1));
   if (value || PyErr_Occurred()) return value;
   return PyObject_Vectorcall(TUPLE_ITEM(self->plan, 0), args, flags, keywords);
@@ -124,6 +176,7 @@ static void bound_dealloc(Bound* self) {
   if (self->weak_references) PyObject_ClearWeakRefs((PyObject*)self);
   Py_DECREF(self->plan);
   Py_XDECREF(self->planned);
+  PyMem_Free(self->checks);
   Py_XDECREF(self->attributes);
   free_instance(self, PyObject_GC_Del);
 }

@@ -67,18 +67,60 @@ static inline PyObject* decode_result(Cell* result, const Frame* frame) {
   return value;
 }
 
-static inline PyObject* call_with(Handle* function, PyObject* const* args, Py_ssize_t count,
-                                  PyObject* scope, int keep_gil, Cell* cells, Argument* kept) {
+// Has Python judge an argument that did not plainly pass. It raises, or gives what to pass.
+static NEVER_INLINE int refit(const Check* check, PyObject* value, Cell* cell, Argument* kept,
+                              Frame* frame) {
+  if (kept->owned) release(cell->object);
+  kept->owned = 0;
+  PyObject* fitted = PyObject_CallFunctionObjArgs(check->fit, value, NULL);
+  int failed = !fitted || encode_owned(fitted, cell, frame);
+  Py_XDECREF(fitted);
+  kept->owned = !failed && cell->tag >= TAG_FIRST_OBJECT;
+  return failed;
+}
+
+// A library without big integers has refused one, which a check may accept or explain better.
+static NEVER_INLINE Encoded refit_refused(const Check* check, Py_ssize_t position, PyObject* value,
+                                          Cell* cell, Frame* frame) {
+  while (check->fit && check->position != position) check++;
+  if (!check->fit || check->suspect_tag == TAG_NONE) return FAILED;
+  if (!PyErr_ExceptionMatches(PyExc_OverflowError)) return FAILED;
+  PyErr_Clear();
+  *cell = (Cell){.tag = check->suspect_tag};  // so that `make_checks` has it judged
+  return BORROWED;
+}
+
+// The cells are checked, not the values, so that no value is converted twice.
+static ALWAYS_INLINE int make_checks(const Check* check, PyObject* const* args, Cell* cells,
+                                     Argument* kept, Frame* frame) {
+  do {
+    Py_ssize_t at = check->position;
+    int passes = cells[at].tag == TAG_INT
+                     ? (uint64_t)cells[at].integer - check->lowest <= check->span
+                     : cells[at].tag != check->suspect_tag;
+    if (!passes && refit(check, args[at], &cells[at], &kept[at], frame)) return -1;
+  } while ((++check)->fit);
+  return 0;
+}
+
+// Inlined, so that a call without checks has no trace of them.
+static ALWAYS_INLINE PyObject* call_with(Handle* function, PyObject* const* args, Py_ssize_t count,
+                                         PyObject* scope, int keep_gil, const Check* checks,
+                                         Cell* cells, Argument* kept) {
   Frame frame = {scope};
   PyObject* value = NULL;
   Py_ssize_t done = 0;
   for (uint64_t lendable = function->lendable; done < count; done++, lendable >>= 1) {
     kept[done].capsule = NULL;
     Encoded outcome = encode(args[done], &cells[done], &frame, lendable & 1 ? &kept[done] : NULL);
+    if (outcome == FAILED && checks) {
+      outcome = refit_refused(checks, done, args[done], &cells[done], &frame);
+    }
     if (outcome == FAILED) break;
     kept[done].owned = outcome == OWNED;
   }
-  int ready = done == count && !(frame.producer && settle_arguments(&frame)) &&
+  int ready = done == count && !(checks && make_checks(checks, args, cells, kept, &frame)) &&
+              !(frame.producer && settle_arguments(&frame)) &&
               !(function->watcher && show_arguments(function->watcher, cells, count));
   enter_native();
   if (ready) {
@@ -104,8 +146,8 @@ static inline PyObject* call_with(Handle* function, PyObject* const* args, Py_ss
   return value;
 }
 
-PyObject* call(PyObject* handle, PyObject* const* args, Py_ssize_t count, PyObject* scope,
-               int keep_gil) {
+static ALWAYS_INLINE PyObject* make_call(PyObject* handle, PyObject* const* args, Py_ssize_t count,
+                                         PyObject* scope, int keep_gil, const Check* checks) {
   Handle* function = (Handle*)handle;
   if (!function->object && !object_of(handle)) return NULL;
   if (function->object->tag != TAG_FUNCTION) {
@@ -118,9 +160,19 @@ PyObject* call(PyObject* handle, PyObject* const* args, Py_ssize_t count, PyObje
     if (!cells) return PyErr_NoMemory();
     kept = (Argument*)(cells + count);
   }
-  PyObject* value = call_with(function, args, count, scope, keep_gil, cells, kept);
+  PyObject* value = call_with(function, args, count, scope, keep_gil, checks, cells, kept);
   if (cells != few_cells) PyMem_Free(cells);
   return value;
+}
+
+PyObject* call(PyObject* function, PyObject* const* args, Py_ssize_t count, PyObject* scope,
+               int keep_gil) {
+  return make_call(function, args, count, scope, keep_gil, NULL);
+}
+
+PyObject* call_checked(PyObject* function, PyObject* const* args, Py_ssize_t count,
+                       const Check* checks) {
+  return make_call(function, args, count, ((Handle*)function)->scope, 0, checks);
 }
 
 PyObject* call_with_tuple(PyObject* function, PyObject* args, PyObject* scope, int keep_gil) {

@@ -4,8 +4,7 @@
 #include "accelerator.h"
 
 typedef struct {
-  PyObject_HEAD
-  PyObject *owner, *field;
+  PyObject_HEAD PyObject *owner, *field;
   int (*get)(void* field, Cell* result);
   int (*set)(void* field, const Cell* value);
   Py_ssize_t offset, size;

@@ -94,8 +94,7 @@ PyType_Spec callable_spec = {
 
 // Wrapper(cls, scope)(handle) makes an instance of cls that takes over the reference.
 typedef struct {
-  PyObject_HEAD
-  PyObject *cls, *scope;
+  PyObject_HEAD PyObject *cls, *scope;
   const Exchange* table;  // if this is set instead, it makes a framework's own tensors
   int is_torch;
 } Wrapper;

@@ -26,6 +26,10 @@ _SCALARS = {
     "bool": (abi.kTVMFFIBool, "qq"),
     "float": (abi.kTVMFFIFloat, "qd"),
 }
+# `struct` checks a range far quicker than Python compares. An unsigned value is packed in its own
+# width. A narrow signed one needs all 64 bits, so it is packed a second time, after the cells.
+_UNSIGNED = {"uint8": "qB7x", "uint16": "qH6x", "uint32": "qI4x", "uint64": "qQ"}
+_SIGNED = {"int8": "b", "int16": "h", "int32": "i"}
 
 
 def call_body(
@@ -42,14 +46,15 @@ def call_body(
 
     # The annotations say what to expect. Any other value still takes the general way.
     guards, values, layout = ["True"], [], ""
+    widths = {name: check.kind for name, check in parameters.checks.items() if check.is_width}
     for name, annotation in typed:
-        if annotation.endswith(".IntLike"):  # whatever the file calls the run time
+        if name in widths or annotation.endswith(".IntLike"):  # whatever the run time is called
             annotation = "int"
         if annotation in _SCALARS:
             tag, codes = _SCALARS[annotation]
             guards.append(f"type__({name}) is {annotation}__")
             values.append(f"{tag}, {name}")
-            layout += codes
+            layout += _UNSIGNED.get(widths.get(name, ""), codes)
         elif annotation == "str":
             guards.append(f"type__({name}) is str__")
             values.append(f"frame__.keep_cell(str_cell__({name}))")
@@ -58,6 +63,12 @@ def call_body(
             guards.append(f"isinstance__({name}, Handle__) and not {name}._as_argument_")
             values.append(f"{name}._cell_")
             layout += "16s"
+    for name, width in widths.items():
+        if width in _SIGNED and parameters.variadic:  # more cells follow
+            guards.append(f"fit_{name}__({name}) is {name}")
+        elif width in _SIGNED:
+            values.append(name)
+            layout += _SIGNED[width]
     cells, count = f"pack__({', '.join(values)})", str(len(typed))
     if parameters.variadic:  # most often a kernel, which takes tensors
         guards.append(
