@@ -114,6 +114,9 @@ def _notes(catalog: Catalog, item: ObjectType | Function) -> Iterator[str]:
     if isinstance(item, Function):
         if item.signature is None:
             yield "it has no signature, so it takes and returns Any"
+        steps = catalog.plugins(item.library, item.plugins) if item.plugins else []
+        if steps:
+            yield f"its first call also loads {', '.join(step.libraries[-1] for step in steps)}"
         if item.metadata:
             yield f"its metadata is left out: {', '.join(item.metadata)}"
     else:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from graphlib import TopologicalSorter
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from stubgen.problems import Problem, did_you_mean, gathering, raise_any
 from stubgen.schema.draft import Draft
@@ -19,6 +19,13 @@ if TYPE_CHECKING:
     from stubgen.schema.c.model import Header
 
 BUILTIN = Path(import_module("stubgen.schemas").__path__[0], "ffi.json")
+
+
+class Plugin(NamedTuple):
+    """Libraries to load in one step: a plug-in, after those of its needs that may be missing."""
+
+    libraries: tuple[str, ...]
+    optional: bool
 
 
 class Catalog:
@@ -47,6 +54,29 @@ class Catalog:
         if name not in self._decoded:
             self._decoded[name] = read_header(self.headers[name])
         return self._decoded[name]
+
+    def load_order(self, name: str | None) -> list[str]:
+        return [*self.libraries[name].needs, name] if name else []
+
+    def plugins(self, name: str | None, of_function: Iterable[str] = ()) -> list[Plugin]:
+        """What to load once a library and its needs are in: their plug-ins, and those of these."""
+        loaded, seen = self.load_order(name), set()
+        wanted = [plugin for each in loaded for plugin in self.libraries[each].plugins]
+        pending = [(plugin, Plugin((), False)) for plugin in (*wanted, *of_function)]
+        steps = []
+        while pending:
+            plugin, cause = pending.pop(0)
+            optional = cause.optional or self.libraries[plugin].optional
+            if plugin in loaded or (plugin, optional) in seen:
+                continue
+            seen.add((plugin, optional))
+            # What an optional plug-in asks for is loaded only together with it.
+            order = dict.fromkeys([*cause.libraries, *self.load_order(plugin)])
+            step = Plugin(tuple(each for each in order if each not in loaded), optional)
+            loaded += () if optional else step.libraries
+            pending += [(p, step) for each in step.libraries for p in self.libraries[each].plugins]
+            steps.append(step)
+        return steps
 
     def lineage(self, key: str) -> list[ObjectType]:
         """The type's ancestors from ``ffi.Object`` down, and then the type itself."""

@@ -134,6 +134,7 @@ class Function(NamedTuple):
     rename: str | None = None
     skip: bool = False
     metadata: tuple[str, ...] = ()
+    plugins: tuple[str, ...] = ()  # names of the libraries to load at its first call
 
 
 def signatures_of(item: Function | Method | Constructor) -> list[Signature]:
@@ -150,6 +151,8 @@ class Library(NamedTuple):
     location: str
     needs: tuple[str, ...] = ()  # names of the libraries to load first, in order
     exports: tuple[Function, ...] = ()
+    plugins: tuple[str, ...] = ()  # names of the libraries to load after it, which may need it
+    optional: bool = False  # as a plug-in, it is passed over where it is not installed
 
     def location_from(self, folder: os.PathLike[str]) -> str:
         """The location as a file in that folder records it: with no absolute path."""

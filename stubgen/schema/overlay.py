@@ -16,7 +16,7 @@ from stubgen.schema.forms.type_text import VALUE_TYPES, format_type
 
 _NAMING: Shape = {"rename": str, "skip": bool}
 _MEMBER_TABLES: Shape = {"fields": dict, "methods": dict, "entries": dict}  # a dump has lists
-EXPORT: Shape = {**json_reader.CALLABLE, **_NAMING, "declare": bool}
+EXPORT: Shape = {**json_reader.CALLABLE, **_NAMING, "declare": bool, "plugins": list}
 FUNCTION: Shape = {**EXPORT, "library": str, "lookup": str}
 METHOD: Shape = {**json_reader.CALLABLE, **_NAMING, "static": bool, "overloads": dict}
 CONSTRUCTOR: Shape = {**json_reader.CONSTRUCTOR, "overloads": dict}  # a dump has lists
@@ -27,7 +27,7 @@ FIELD: Shape = {
     **_NAMING,
 }
 TYPE: Shape = {**json_reader.TYPE, **_NAMING, "declare": bool, **_MEMBER_TABLES}
-LIBRARY = json_reader.LIBRARY
+LIBRARY: Shape = {**json_reader.LIBRARY, "plugins": list, "optional": bool}
 FILE: Shape = {"format": int, "libraries": dict, "types": dict, "functions": dict}
 
 # What a dump knows better than an overlay, which may state these only where the dump does not.
@@ -59,6 +59,7 @@ def apply_overlays(draft: Draft, sources: Iterable[Source]) -> None:
         overlay.apply()
     for overlay in overlays if draft.complete else ():
         overlay.check_type_names()
+        overlay.check_plugin_names()
 
 
 class _Overlay:
@@ -67,6 +68,7 @@ class _Overlay:
         self._source = source
         self._set_so_far = set_so_far  # by any overlay, to find two that disagree
         self._types_written: list[tuple[model.TypeRef, Keys]] = []
+        self._plugins_written: list[tuple[str, Keys]] = []
 
     def apply(self) -> None:
         data = self._source.table(self._source.data, FILE, ())
@@ -91,6 +93,13 @@ class _Overlay:
                 if "|" in name:
                     remedy = "write a union as 'Optional[A]' or 'Variant[A, B]'"
                 self._source.report(keys, f"no schema has the type {name!r}", remedy)
+
+    def check_plugin_names(self) -> None:
+        libraries = self._draft.libraries
+        for name, keys in self._plugins_written:
+            if name not in libraries:
+                remedy = f"{did_you_mean(name, libraries)}give its location under [libraries]"
+                self._source.report(keys, f"unknown library {name!r}", remedy)
 
     def _read_type(self, text: str, keys: Keys) -> model.TypeRef:
         self._types_written.append((found := values.read_type(self._source, text, keys), keys))
@@ -119,6 +128,7 @@ class _Overlay:
             table[name] = values.READERS[name](self._source, table[name], (*keys, name))
         if "type" in table:
             self._types_written.append((table["type"], (*keys, "type")))
+        self._plugins_written += [(name, (*keys, "plugins")) for name in table.get("plugins", ())]
         libraries = self._draft.libraries
         if "library" in table and table["library"] not in libraries and self._draft.complete:
             name = table.pop("library")
@@ -167,7 +177,10 @@ class _Overlay:
                 known = exports.get(symbol, model.Function(symbol, library=name))
                 exports[symbol] = self._callable(known, self._table(export, EXPORT, below), below)
         self._draft.libraries[name] = library._replace(
-            needs=tuple(dict.fromkeys(needs)), exports=tuple(exports.values())
+            needs=tuple(dict.fromkeys(needs)),
+            exports=tuple(exports.values()),
+            plugins=table.get("plugins", library.plugins),
+            optional=table.get("optional", library.optional),
         )
 
     def _global(self, name: str, value: Any) -> None:

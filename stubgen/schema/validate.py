@@ -48,7 +48,8 @@ def _check_libraries(draft: Draft) -> None:
     except CycleError as error:
         cycle = error.args[1][::-1]
         cause = f"libraries need each other: {' -> '.join(cycle)}"
-        draft.report(("libraries", cycle[0]), ("needs",), cause, "remove one of the `needs`")
+        remedy = "remove one of the `needs`, or list it under `plugins` if it can load afterwards"
+        draft.report(("libraries", cycle[0]), ("needs",), cause, remedy)
 
 
 def _ancestors(draft: Draft, item: ObjectType) -> list[ObjectType] | None:

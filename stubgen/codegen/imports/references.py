@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,7 @@ class Resolver:
         self.names, self.order, self.file = order.names, order, file
         self.table = ImportTable(file)
         # What the section assigns, each by its name.
-        self.libraries: dict[str, str] = {}  # the arguments of `_package.library`
+        self.libraries: dict[str, str] = {}  # a call of `_package.library`, less `_package.`
         self.late_bases: dict[str, str] = {}  # the arguments of `_package.base`
         self.aliases: dict[str, str] = {}  # a type
         self.lazy_modules: dict[str, str] = {}  # a call of `ffi.lazy_module`
@@ -81,7 +82,7 @@ class Resolver:
                 symbol = Symbol(self._runtime, name) if name else self._runtime_symbol
                 return self.table.use(symbol, hidden, name=name or "ffi")
             case "library":
-                return self._library(name, hidden)
+                return self._library(name, tuple(detail), hidden)
             case "class":
                 binding = self.names.bindings[name]
                 return self._class_in(binding.file.module, binding.name, hidden)
@@ -102,14 +103,21 @@ class Resolver:
         self.aliases[name] = value
         return name
 
-    def _library(self, name: str, hidden: Hidden) -> str:
-        libraries = self.names.inventory.catalog.libraries
+    def _library(self, name: str, plugins: tuple[str, ...], hidden: Hidden) -> str:
+        catalog = self.names.inventory.catalog
         folder = (self.order.package_owner or self.file).path.parent
-        load_order = [*libraries[name].needs, name] if name else []
-        locations = [libraries[item].location_from(folder) for item in load_order]
+
+        def locations(names: Iterable[str]) -> str:
+            paths = (catalog.libraries[each].location_from(folder) for each in names)
+            return ", ".join(map(literals.string, paths))
+
+        call = f"library({locations(catalog.load_order(name))})"
+        for libraries, optional in (steps := catalog.plugins(name, plugins)):
+            call += f".with_plugin({locations(libraries)}{', optional=True' * optional})"
         handle = "_" + identifiers.identifier(name or "tvm_ffi").strip("_")
-        handle = self.table.define(("library", *locations), handle, hidden)
-        self.libraries[handle] = ", ".join(map(literals.string, locations))
+        handle += "_with_plugins" * (steps != catalog.plugins(name))
+        handle = self.table.define(("library", call), handle, hidden)
+        self.libraries[handle] = call
         return handle
 
     def _base(self, key: str, child_key: str) -> str:

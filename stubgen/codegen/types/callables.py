@@ -39,8 +39,12 @@ class Wrapper(NamedTuple):
 def function(hints: TypeHints, item: Function, name: str, is_export: bool) -> Wrapper:
     lazy = ", lazy=True" if item.lookup == "lazy" and not is_export else ""
     call = f".{'export' if is_export else 'function'}({literals.string(item.name)}{lazy})"
-    decorator = Reference("library", item.library or ""), call
+    decorator = library_of(item), call
     return wrapper(hints, [decorator], name, item.signature, item.doc, has_receiver=False)
+
+
+def library_of(item: Function) -> Code:
+    return Reference("library", item.library or "", item.plugins)
 
 
 def wrapper(

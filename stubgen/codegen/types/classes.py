@@ -159,8 +159,8 @@ def _constructor(
         return overloads.wrappers(hints, None, "__init__", several, doc, is_static=False)
     function = catalog.functions.get(owner.key)
     library: Code = ""
-    if function and function.library and function.library != owner.library:
-        library = ", ", Reference("library", function.library)
+    if function and (function.plugins or function.library not in (None, owner.library)):
+        library = ", ", callables.library_of(function)
     decorator: Code = f"_type_.constructor({literals.string(kind)}", library, ")"
     if is_incomplete:
         makers = dict(makers_of(owner.key, catalog.types, catalog.functions))

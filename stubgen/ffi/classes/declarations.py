@@ -45,7 +45,14 @@ class Library:
         self.classes = classes
         self._folder = folder
         self._locations = locations
+        self._plugins: tuple[tuple[tuple[str, ...], bool], ...] = ()
         self._loaded: ctypes.CDLL | None = None
+
+    def with_plugin(self, *locations: str, optional: bool = False) -> Library:
+        """This library, after which these are loaded. If `optional`, only when all are there."""
+        extended = Library(self.classes, self._folder, self._locations)
+        extended._plugins = (*self._plugins, (locations, optional))
+        return extended
 
     def load(self) -> ctypes.CDLL:
         """Load it now. A failure is not remembered."""
@@ -53,8 +60,20 @@ class Library:
             loaded = open_core()
             for location in self._locations:
                 loaded = load_library(locate(location, self._folder))
+            for locations, optional in self._plugins:
+                self._load_plugin(locations, optional)
             self._loaded = loaded
         return self._loaded
+
+    def _load_plugin(self, locations: tuple[str, ...], optional: bool) -> None:
+        try:
+            paths = [locate(location, self._folder) for location in locations]
+        except FileNotFoundError:
+            if optional:
+                return
+            raise
+        for path in paths:
+            load_library(path)
 
     def missing(self, what: str) -> str:
         """The message for something that the bindings have and the library has not."""

@@ -139,5 +139,6 @@ READERS: dict[str, Callable[[Source, Any, Keys], Any]] = {
     "lookup": read_choice,
     "location": read_location,
     "needs": read_names,
+    "plugins": read_names,
     "metadata": read_names,
 }
