@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from stubgen.config import load_config
 from stubgen.problems import Problem, StubgenError, gathering, raise_any
 from stubgen.schema.catalog import is_header, schema_files
 from stubgen.schema.difference import differences
@@ -13,6 +14,7 @@ from stubgen.schema.forms.json_reader import read_schema
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.source import Source
 from stubgen.schema.model import Schema
+from stubgen.schema.no_docs import without_docs
 from stubgen.schema.registry.reader import limit_to, read_registry
 
 _REMEDY = "run `dump` and then `update`"
@@ -44,6 +46,9 @@ def _compare_with_libraries(source: Source) -> list[Problem]:
         line = source.line(("libraries",))
         problems = (problem._replace(path=source.path, line=line) for problem in error.problems)
         raise StubgenError(*problems) from None
+    recorded = load_config().dumps.get(Path(source.path).resolve())
+    if recorded and not recorded.docs:
+        live = without_docs(live)
     return [
         Problem(source.path, source.line(keys), cause, _REMEDY)
         for keys, cause in _changes(dumped, limit_to(live, dumped.prefixes))

@@ -25,14 +25,14 @@ class Difference(NamedTuple):
 def differences(
     first: ObjectType | Function, second: ObjectType | Function
 ) -> Iterator[Difference]:
-    """Parameters' names and defaults do not count, nor does a doc that only the first has.
+    """Parameters' names, widths and defaults do not count, nor does a doc that only the first has.
 
     Those come from C++ sources, not from the library. Metadata changes no binding.
     """
     ours, theirs = table_of(first), table_of(second)
     # Where a library states no signature, its sources give one with names but no types.
     for table, other in ((ours, theirs), (theirs, ours)):
-        untyped = all(param.endswith(": Any") for param in table.get("params", ()))
+        untyped = all(_type_of(param) == "Any" for param in table.get("params", ()))
         if untyped and table.get("returns") == "Any" and "params" not in other:
             del table["params"], table["returns"]
     return _compare(ours, theirs, (), "")
@@ -97,5 +97,9 @@ def _show(name: str, value: Any) -> str:
     if name == "overloads":
         return " or ".join(_show("params", overload["params"]) for overload in value)
     if name == "params":
-        return "(" + ", ".join(re.sub(r"^[\w$]+: ", "", param) for param in value) + ")"
+        return "(" + ", ".join(map(_type_of, value)) + ")"
     return json.dumps(value["kind"] if name == "constructor" else value, ensure_ascii=False)
+
+
+def _type_of(param: str | dict[str, str]) -> str:
+    return param["type"] if isinstance(param, dict) else re.sub(r"^[\w$]+: ", "", param)
