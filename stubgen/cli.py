@@ -76,7 +76,7 @@ def _run(options: argparse.Namespace) -> int:
     if options.command == "dump":
         from stubgen.commands import dump
 
-        dump.run(_dump_options(options), options.output)
+        dump.run(_dump_options(options), options.output, options.verbose)
     elif options.command == "init":
         from stubgen.commands import init
 
@@ -168,6 +168,8 @@ def _parser() -> argparse.ArgumentParser:
     dump.add_argument("--prefix", **_many("prefixes", "P", "keep only this namespace's keys"))
     _add_sources(dump)
     dump.add_argument("--only", **_many("only", "NAME", "keep only these C declarations"))
+    text = "list every callable that got no names from --source"
+    dump.add_argument("-v", "--verbose", action="store_true", help=text)
     dump.add_argument("-o", "--output", type=Path, metavar="FILE", help="the schema to write")
 
     init = command(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import keyword
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,8 +58,13 @@ def carry_out(planned: Plan, directory: Path) -> None:
     print(f"{display_path(directory.resolve())} is ready (files changed: {count})")
 
 
-def plan(request: Request, edits: Sequence[Change] = ()) -> Plan:
-    """The changes that make the package, as if `edits` had been made to its files first."""
+def plan(
+    request: Request, rewrite: Callable[[Catalog, PackageSettings], list[Change]] | None = None
+) -> Plan:
+    """The changes that make the package.
+
+    `rewrite` gives edits to make to its files first. The package then gets no other new blocks.
+    """
     directory = request.directory.resolve()
     _check_directory(directory)
     config = _config_for(directory)
@@ -75,17 +80,18 @@ def plan(request: Request, edits: Sequence[Change] = ()) -> Plan:
         package = package.bundled(directory)
     recording = record(config, {directory: package}, {schema: dump})
     existing = {document.path: document for document in _marked_files(directory, config)}
-    for edit in edits:
-        existing.pop(edit.path, None)
-        if edit.after is not None and (document := parse_document(edit.path, edit.after)):
-            existing[edit.path] = document
 
     print(f"reading {', '.join([*dump.libs, *map(display_path, dump.sources)])}", flush=True)
     before = read_existing(schema)
     text = dump_text(dump, schema)
     catalog = load_catalog(config.schemas, names, {schema: text})
     _check_prefix(prefix, catalog, directory)
-    layout = Scaffold(catalog, directory, prefix, existing.values())
+    edits = rewrite(catalog, package) if rewrite else []
+    for edit in edits:
+        existing.pop(edit.path, None)
+        if edit.after is not None and (document := parse_document(edit.path, edit.after)):
+            existing[edit.path] = document
+    layout = Scaffold(catalog, directory, prefix, existing.values(), extend=rewrite is None)
     types = len(catalog.types.keys() - catalog.builtin)
     functions = len(catalog.functions.keys() - catalog.builtin)
     print(f"generating bindings (types: {types}, functions: {functions})", flush=True)
