@@ -1,0 +1,1 @@
+"""Reads parameter names, defaults and docs from the Python wrappers that a library ships."""
