@@ -8,7 +8,7 @@ from stubgen.codegen.imports.order import ImportOrder
 from stubgen.codegen.imports.references import Resolver
 from stubgen.codegen.imports.table import spellings
 from stubgen.codegen.names import Names
-from stubgen.codegen.types.code import View, ffi, typing
+from stubgen.codegen.types.code import Reference, View, ffi, typing
 from stubgen.config import PackageSettings
 
 # What the section imports whenever hand-written code uses it without an import of its own.
@@ -31,6 +31,9 @@ def _resolve(resolver: Resolver, views: list[View], settings: PackageSettings) -
     # What hand-written code counts on gets its name before any block can take that.
     undefined = resolver.file.outline.read - resolver.file.taken
     resolver.spell([code for name, code in _ON_DEMAND.items() if name in undefined])
+    for library in resolver.names.inventory.catalog.libraries:
+        if identifiers.library_handle(library) in undefined:
+            resolver.spell(Reference("library", library))
     resolver.spell([view.values["base"] for view in views if view.values.get("in_class_body")])
     if resolver.file is resolver.order.package_owner:
         resolver.table.define("package", "_package")

@@ -114,7 +114,7 @@ class Resolver:
         call = f"library({locations(catalog.load_order(name))})"
         for libraries, optional in (steps := catalog.plugins(name, plugins)):
             call += f".with_plugin({locations(libraries)}{', optional=True' * optional})"
-        handle = "_" + identifiers.identifier(name or "tvm_ffi").strip("_")
+        handle = identifiers.library_handle(name)
         handle += "_with_plugins" * (steps != catalog.plugins(name))
         handle = self.table.define(("library", call), handle, hidden)
         self.libraries[handle] = call

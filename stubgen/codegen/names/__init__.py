@@ -161,7 +161,7 @@ class Names:
             constructors = filter(inventory.is_constructor, inventory.types_in.get(name, ()))
             absorbed = self.bindings.keys() & constructors  # into their classes
             return [f for f in inventory.functions_in[name] if f.name not in absorbed]
-        else:
+        elif name not in inventory.types_in:  # upstream gives a namespace of types an empty block
             self._unknown(file, block, "functions in the namespace", inventory.functions_in)
         return []
 

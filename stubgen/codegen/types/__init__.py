@@ -5,6 +5,8 @@ It changes nothing, and returns what the code needs from elsewhere as references
 
 from __future__ import annotations
 
+import ast
+
 from stubgen.blocks import outline
 from stubgen.blocks.document import Block
 from stubgen.codegen import identifiers, literals
@@ -53,13 +55,17 @@ def _export(file: MarkedFile, block: Block) -> View:
     unlisted = []
     if any(other.kind == "__all__" for other in file.blocks):  # which lists the public ones
         unlisted, operator = [name for name in exported if name.startswith("_")], ""
-    elif operator == "=" and outline.listed_names(file.document.tree) is not None:
+    elif operator == "=" and any(map(_starts_all, file.document.tree.body)):
         unlisted, operator = exported, ""  # the hand-written list further down would replace ours
     # Type checkers and linters take `x as x` for a re-export.
     imported = [f"{name} as {name}" if name in unlisted else name for name in exported]
     listed = [*map(literals.string, exported)]
     values = {"module": block.argument, "imported": imported, "operator": operator}
     return View("export", values | {"listed": listed})
+
+
+def _starts_all(node: ast.stmt) -> bool:
+    return outline.assigns_all(node) and not isinstance(node, ast.AugAssign)
 
 
 def _operator(file: MarkedFile, block: Block) -> str:

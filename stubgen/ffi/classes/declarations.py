@@ -75,6 +75,10 @@ class Library:
         for path in paths:
             load_library(path)
 
+    def __fspath__(self) -> str:
+        """The file, once loaded, so that hand-written code can give it to `load_module`."""
+        return str(self.load()._name)
+
     def missing(self, what: str) -> str:
         """The message for something that the bindings have and the library has not."""
         return f"{self.load()._name} has no {what}; if the bindings are stale, {REGENERATE}"
