@@ -6,11 +6,15 @@ import contextlib
 import os
 import signal
 import stat
+import sys
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from stubgen.problems import Problem, StubgenError, raise_any
+
+_PAUSES = (0.02, 0.1, 0.3, 0.6) if sys.platform == "win32" else ()
 
 
 class Change(NamedTuple):
@@ -94,7 +98,7 @@ def _stage(path: Path, content: bytes | None, undo: contextlib.ExitStack) -> Pat
     temporary = target.with_name(f".stubgen-{os.urandom(8).hex()}.tmp")
     with open(temporary, "xb") as file:
         undo.callback(temporary.unlink, missing_ok=True)
-        if target.exists():
+        if sys.platform != "win32" and target.exists():  # there, the folder gives permissions
             status = target.stat()
             with contextlib.suppress(PermissionError):  # only the superuser can give a file away
                 os.fchown(file.fileno(), status.st_uid, status.st_gid)
@@ -106,10 +110,18 @@ def _stage(path: Path, content: bytes | None, undo: contextlib.ExitStack) -> Pat
 
 
 def _install(path: Path, temporary: Path | None) -> None:
-    if temporary is None:
-        path.unlink(missing_ok=True)
-    else:
-        temporary.replace(path.resolve())
+    # Windows refuses while the file is open, as it is for a moment in a virus scanner or an indexer.
+    for pause in (*_PAUSES, None):
+        try:
+            if temporary is None:
+                path.unlink(missing_ok=True)
+            else:
+                temporary.replace(path.resolve())
+            return
+        except PermissionError:
+            if pause is None:
+                raise
+            time.sleep(pause)
 
 
 def _restore(change: Change) -> None:
@@ -128,15 +140,27 @@ def _reporting(path: Path, cause: str = "cannot write the file") -> Iterator[Non
         yield
     except OSError as error:
         remedy = "check the free space and the folder's permissions, then run the command again"
+        if _PAUSES and isinstance(error, PermissionError):
+            remedy = f"close the programs that have it open, or {remedy}"
         raise StubgenError(Problem(path, 1, f"{cause} ({error.strerror})", remedy)) from None
 
 
 @contextlib.contextmanager
 def _signals_deferred() -> Iterator[None]:
     """Let an interrupt wait until the files agree with each other again."""
-    stops = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
-    previous = signal.pthread_sigmask(signal.SIG_BLOCK, stops)
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+    if sys.platform == "win32":  # it has no signal masks
+        caught: list[int] = []
+        with contextlib.ExitStack() as afterwards:
+            afterwards.callback(lambda: caught and signal.raise_signal(caught[0]))
+            with contextlib.suppress(ValueError):  # only the main thread is ever interrupted
+                for stop in (signal.SIGINT, signal.SIGBREAK):
+                    handler = signal.signal(stop, lambda number, _: caught.append(number))
+                    afterwards.callback(signal.signal, stop, handler)
+            yield
+    else:
+        stops = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+        previous = signal.pthread_sigmask(signal.SIG_BLOCK, stops)
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, previous)

@@ -9,6 +9,7 @@ import contextlib
 import marshal
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import BinaryIO, TypeVar
 
@@ -20,7 +21,7 @@ def map_in_processes(work: Callable[[_Item], str], items: Sequence[_Item], most:
 
     It also does the share of any child that failed.
     """
-    processors = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
+    processors = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
     count = max(1, min(most, processors))
     shares = [map(work, items[first::count]) for first in range(count)]  # none has started
     results = [""] * len(items)
@@ -35,6 +36,7 @@ def map_in_processes(work: Callable[[_Item], str], items: Sequence[_Item], most:
 
 
 def _start(share: Iterable[str], children: contextlib.ExitStack) -> BinaryIO | None:
+    assert sys.platform == "linux"  # elsewhere a fork is absent, or not safe
     try:
         reading, writing = os.pipe()
         reader = children.enter_context(os.fdopen(reading, "rb"))

@@ -43,7 +43,7 @@ class LinkedLibrary:
         slots = self.mapping.variables & {_CONTEXT_SLOT, _OLD_CONTEXT_SLOT}
         if not slots:
             return None
-        context = open_natively(open_core()._name)  # which has no functions and no slots
+        context = _open_again(open_core()._handle)  # which has no functions and no slots
         for imported in self.own.imports:
             context.import_module(imported)
         self.mapping.referents.append(context)
@@ -89,13 +89,17 @@ def link(path: str | os.PathLike[str]) -> LinkedLibrary:
         return library
 
 
+def _open_again(handle: int) -> Module:
+    return open_natively(platform.name_for_core(platform.path_of(handle)))
+
+
 def _load_tree(mapping: Mapping) -> Module:
     """Also fills the slots that libtvm_runtime has offered to fill, if it is loaded."""
     # TVM FFI overwrites the context slot even when it fails, and even that of a dependency.
     slot = mapping.address(_CONTEXT_SLOT)
     before = slot and memory.pointer_at(slot)
     try:
-        return open_natively(platform.path_of(mapping.handle))
+        return _open_again(mapping.handle)
     except RuntimeError as error:
         raise OSError(
             f"cannot load the modules embedded in {mapping.path}: {error}; "

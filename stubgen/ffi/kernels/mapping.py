@@ -21,6 +21,7 @@ from .unload_safety import assess
 
 _by_handle: weakref.WeakValueDictionary[int, Mapping] = weakref.WeakValueDictionary()
 _kept: set[Mapping] = set()
+_loaded_builds: dict[str, int] = {}  # for each path, the number of the file that was loaded from it
 
 
 class _Closer:
@@ -63,7 +64,8 @@ class Mapping:
         import difflib  # only a failure pays for it
 
         nearest = difflib.get_close_matches(str(name), list(known), n=1)
-        remedy = f"did you mean {nearest[0]!r}?" if nearest else "`nm -D` lists what it exports"
+        remedy = f"`{platform.LISTS_EXPORTS}` lists what it exports"
+        remedy = f"did you mean {nearest[0]!r}?" if nearest else remedy
         return MissingFunctionError(f"{self.path} has no function {name!r}; {remedy}")
 
 
@@ -94,10 +96,18 @@ def open_mapping(library: str | os.PathLike[str]) -> Mapping:
 def _read(path: str) -> platform.LibraryFile:
     """The file now at `path`, under a name that the loader cannot take for an earlier one."""
     file, earlier = platform.LibraryFile(path), platform.loaded_path(path)
+    build = os.stat(path).st_ino
     if earlier is None:
+        _loaded_builds[path] = build
         return file
     spelling = unloading.name_of_this_build(path)
-    if platform.loaded_path(spelling) != earlier:
+    if spelling is None:
+        if _loaded_builds.setdefault(path, build) != build:
+            raise OSError(
+                f"cannot load {path}: it has been rebuilt, and this system would use the earlier "
+                "build, which is still loaded; let go of that, or give the new one another name"
+            )
+    elif platform.loaded_path(spelling) != earlier:
         if may_register(file):
             raise OSError(
                 f"cannot load {path}: it has been rebuilt, and what it registers would clash "

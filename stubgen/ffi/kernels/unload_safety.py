@@ -76,12 +76,12 @@ def _family_imports(file: platform.LibraryFile) -> frozenset[str]:
             continue
         path = platform.loaded_path(name) or name
         if name == _RUNTIME:
-            unloading.never_unload(path)
+            platform.never_unload(path)
             continue
         status = os.stat(path)
         symbols = _symbols_at(path, status.st_ino, status.st_mtime_ns)
         if _starts_threads(symbols.imports):
-            unloading.never_unload(path)  # the idle threads of OpenMP, say, sleep in its code
+            platform.never_unload(path)  # the idle threads of OpenMP, say, sleep in its code
         imports |= symbols.imports
         queue += [needed for needed in symbols.needed if needed not in queue]
     return imports
@@ -95,8 +95,7 @@ def assess(file: platform.LibraryFile, handle: int) -> Abilities:
         return Abilities(registers=True, makes_objects=True, acts_unseen=True)
     makes = any(name in _MAKING or unloading.ALLOCATING.fullmatch(name) for name in imports)
     unlisted = imports - _HARMLESS - _MAKING - _FINDING
-    # "3tvm" is the C++ namespace in a mangled name.
-    registers = any(name.startswith("TVMFFI") or "3tvm" in name for name in unlisted)
+    registers = any(n.startswith("TVMFFI") or unloading.TVM_CXX.fullmatch(n) for n in unlisted)
     unseen = _starts_threads(imports) or any(map(unloading.ACTING_LATER.fullmatch, imports))
     # An error of its own making can linger in the thread pool that ran the task.
     unseen |= makes and imports >= {"TVMBackendParallelLaunch", "TVMFFIErrorSetRaised"}

@@ -71,7 +71,9 @@ def _libraries_that_matter(family: list[LibraryFile]) -> list[str]:
     for path in loaded_libraries():
         with suppress(OSError):  # it has been deleted or replaced since
             files.append(LibraryFile(path))
-    by_name = {name_of(file): file for file in files}
+    # On Windows a library is asked for by its file's name, in any case.
+    by_name = {os.path.basename(file.path).lower(): file for file in files}
+    by_name |= {name_of(file): file for file in files}
     wanted = [*family, *filter(may_register, files)]
     for file in wanted:
         wanted += {by_name[name] for name in file.needed if name in by_name} - set(wanted)

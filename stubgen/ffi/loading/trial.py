@@ -20,7 +20,8 @@ from ..values.functions import core_handle, find_global
 from ..values.memory import byte_array
 
 _SECONDS = 60
-_READY, _SURVIVED = "\n[ready]\n", "\n[survived]\n"
+_READY, _SURVIVED = "[ready]", "[survived]"
+_LAST_WORDS = ("terminat", "Error: ", "cannot start")  # of C++, of TVM FFI and of our child
 # This copy of the run time, under its folder's name: its parents may be a library's whole package.
 _ROOT, _NAME = os.path.split(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 _CHILD = f"import sys; sys.path.insert(0, sys.argv[1]); import {_NAME}.loading.trial as t; t.main()"
@@ -49,7 +50,8 @@ def trial_load_in_child(path: str, loaded: list[str]) -> str | None:
     _, ready, output = child.stdout.decode(errors="replace").partition(_READY)
     if not ready or _SURVIVED in output:
         return None
-    if child.returncode >= 0 and "terminate called" not in output:
+    output = output.replace("\r", "")
+    if child.returncode >= 0 and not any(words in output for words in _LAST_WORDS):
         return f"it exited with status {child.returncode}"
     return output.strip() or f"signal {-child.returncode}"
 
@@ -77,7 +79,10 @@ def _try_to_load(path: str, others: list[str]) -> None:
     """An error that can be caught is left for the parent to meet."""
     try:
         platform.open_library(path)
-    except OSError:
+    except OSError as error:
+        if platform.is_failed_start(error):
+            os.write(1, f"\nit cannot start: {error}".encode(errors="replace"))
+            os._exit(1)
         for other in filter(platform.loaded_path, others):
             platform.make_global(other)
         with suppress(OSError):

@@ -1,10 +1,12 @@
-"""What a shared library says about itself, read without loading it."""
+"""The libraries of Linux."""
 
 from __future__ import annotations
 
 import os
 import struct
-from collections.abc import Callable
+from io import BufferedReader
+
+from .files import LibraryFileBase
 
 _IDENT = b"\x7fELF\x02\x01"  # 64 bits, little-endian
 _HEADER = struct.Struct("<16xH14xQQ6xHHHH")
@@ -21,39 +23,20 @@ _DT_NEEDED, _DT_STRTAB, _DT_SYMTAB, _DT_STRSZ = 1, 5, 6, 10
 _DT_SONAME, _DT_RPATH, _DT_RUNPATH = 14, 15, 29
 
 
-class ElfFile:
-    """The dynamic section of a 64-bit ELF library. A damaged file raises OSError."""
+class ElfFile(LibraryFileBase):
+    """The dynamic section of an ELF library. Its symbols are decoded only on request."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.path = os.fspath(path)
-        with open(self.path, "rb", buffering=0) as file:
-            size = os.fstat(file.fileno()).st_size
-
-            def read(offset: int, length: int) -> bytes:
-                if offset + length > size:
-                    raise self._damaged("it is cut short")
-                return os.pread(file.fileno(), length, offset)
-
-            if file.read(len(_IDENT)) != _IDENT:
-                raise self._damaged("it is not a 64-bit ELF file")
-            try:
-                self._parse(read, size)
-            except (struct.error, KeyError, StopIteration, ValueError):
-                raise self._damaged("its headers are damaged") from None
-
-    def _damaged(self, reason: str) -> OSError:
-        return OSError(f"{self.path} is not a shared library: {reason}; build or install it again")
-
-    def _parse(self, read: Callable[[int, int], bytes], size: int) -> None:
+    def _parse(self, file: BufferedReader) -> None:
+        if file.read(len(_IDENT)) != _IDENT:
+            raise self._damaged("it is not a 64-bit ELF file")
+        read = self._read
         header = _HEADER.unpack(read(0, _HEADER.size))
         kind, segments_at, sections_at, _, segment_count, _, section_count = header
         if kind != _ET_DYN:
             raise self._damaged("it was not linked with -shared")
         segments = list(_SEGMENT.iter_unpack(read(segments_at, segment_count * _SEGMENT.size)))
         loads = [segment[1:] for segment in segments if segment[0] == _PT_LOAD]
-        # The dynamic loader dies of SIGBUS on a segment that lies past the end of the file.
-        if any(offset + length > size for offset, _, length in loads):
-            raise self._damaged("it is cut short")
+        self._require(max(offset + length for offset, _, length in loads))
 
         def file_offset(address: int) -> int:
             return int(
@@ -82,26 +65,16 @@ class ElfFile:
         return os.fsdecode(self._strings[offset : self._strings.find(b"\0", offset)])
 
     def mentions(self, symbol: str) -> bool:
-        """Whether the library defines or uses a symbol. Quicker than listing them."""
         return os.fsencode(symbol) + b"\0" in self._strings
 
     def defined_symbols(self) -> set[str]:
-        """The symbols that the library itself exports."""
         symbols = _SYMBOL.iter_unpack(self._symbols)
         return {self._string(name) for name, info, section in symbols if section and info >> 4}
 
     def defined_data(self) -> set[str]:
-        """The exported symbols that are variables, not functions."""
         symbols = _SYMBOL.iter_unpack(self._symbols)
         return {self._string(n) for n, info, at in symbols if at and info & 0xF in _DATA_KINDS}
 
     def undefined_symbols(self) -> set[str]:
-        """The symbols that the library takes from others."""
         symbols = _SYMBOL.iter_unpack(self._symbols)
         return {self._string(name) for name, _, section in symbols if name and not section}
-
-    def exported_functions(self) -> list[str]:
-        """The names of the TVM FFI functions that the library exports as symbols."""
-        prefix = "__tvm_ffi_"
-        names = (name[len(prefix) :] for name in self.defined_symbols() if name.startswith(prefix))
-        return sorted(name for name in names if not name.startswith("_"))

@@ -1,67 +1,82 @@
-"""What the Linux loader needs, and does, when libraries are to be unloaded and loaded again."""
+"""What the loaders need, and do, when libraries are to be unloaded and loaded again."""
 
 from __future__ import annotations
 
-import _ctypes
 import contextlib
 import functools
 import os
 import re
+import sys
 from collections.abc import Iterable
 
-from .elf import ElfFile
-from .linux import close_library, find_symbol, loaded_path, open_library
+from . import LibraryFile, close_library, find_symbol, loaded_path, open_library
 
 # The symbols by which a library allocates, starts a thread, or has code run behind our back.
 # Each pattern is for `fullmatch`. "_Znw" and "_Zna" start the names of C++'s operator new.
-ALLOCATING = re.compile(
-    r"aligned_alloc|[cmv]alloc|(posix_)?memalign|mmap(64)?|realloc(array)?|_Zn[wa].*"
+_ALLOCATING = r"aligned_alloc|[cmv]alloc|(posix_)?memalign|mmap(64)?|realloc(array)?|_Zn[wa].*"
+_THREADS = r"(pthread|thrd|timer)_create|_ZNSt6thread15_M_start_thread.*"
+_LATER = r"dlopen|dlv?sym|on_exit|pthread_key_create|sigaction|signal|tss_create"
+if sys.platform == "win32":
+    _ALLOCATING += r"|.*([aA]lloc|MapViewOfFile).*|\?\?(2|_U)@.*"
+    _THREADS += r"|_beginthread.*|_Thrd_(start|create)|Create(Remote)?Thread.*|.*Threadpool.*"
+    _THREADS += r"|QueueUserWorkItem|CreateTimerQueueTimer|RegisterWait.*|.*@Concurrency@@.*"
+    _LATER += r"|LoadLibrary.*|GetProcAddress|FlsAlloc|SetConsoleCtrlHandler|AddVectored.*"
+    _SYSTEM = r"(api|ext)-ms-.*|(kernel32|msvc[pr].*|ntdll|ucrtbased?|vcruntime.*)\.dll"
+    _SYSTEM += r"|lib(c\+\+|gcc_s|stdc\+\+|unwind|winpthread).*"
+    _STANDARD_LIBRARY = "ucrtbase.dll"
+elif sys.platform == "darwin":
+    _ALLOCATING += r"|malloc_.*|reallocf|(mach_)?vm_allocate"
+    _THREADS += r"|dispatch_.*"
+    _SYSTEM = r"lib(System|c\+\+|c\+\+abi)\..*"
+    _STANDARD_LIBRARY = "/usr/lib/libSystem.B.dylib"
+else:
+    _SYSTEM = (
+        r"ld-linux.*|lib(asan|c|c\+\+|c\+\+abi|dl|gcc_s|m|mvec|pthread|rt|stdc\+\+|ubsan)(\.so.*)?"
+    )
+    _STANDARD_LIBRARY = "libm.so.6"
+ALLOCATING, STARTING_THREADS, ACTING_LATER, SYSTEM_LIBRARY = map(
+    re.compile, (_ALLOCATING, _THREADS, _LATER, _SYSTEM)
 )
-STARTING_THREADS = re.compile(r"(pthread|thrd|timer)_create|_ZNSt6thread15_M_start_thread.*")
-ACTING_LATER = re.compile(r"dlopen|dlv?sym|on_exit|pthread_key_create|sigaction|signal|tss_create")
-SYSTEM_LIBRARY = re.compile(
-    r"ld-linux.*|lib(asan|c|c\+\+|c\+\+abi|dl|gcc_s|m|mvec|pthread|rt|stdc\+\+|ubsan)(\.so.*)?"
-)
+# A mangled name in the namespace tvm. With MSVC, all C++ imports the harmless members of Error.
+TVM_CXX = re.compile(r".*3tvm.*|(?!\?(\?_?\w|\w+@)Error@ffi@tvm@@).*@tvm@@.*")
 
 _CXX_LIBRARIES = frozenset(("libstdc++.so.6", "libc++.so.1"))
 # Mangled names in std, __gnu_cxx and tvm::ffi, and their guards: every build has the same.
 _FROM_HEADERS = re.compile(r"_Z(GV|T[A-Z])?Z*N?K?(S[tabsiod]|9__gnu_cxx|3tvm3ffi)")
 
 
-def never_unload(path: str) -> None:
-    close_library(_ctypes.dlopen(path, os.RTLD_NOLOAD | os.RTLD_NODELETE))
-
-
 def is_standard_symbol(name: str) -> bool:
     """Whether libm or libc has the symbol. Kernels use those without linking to them."""
-    return bool(find_symbol(_math_library(), name))
+    return bool(find_symbol(_standard_library(), name))
 
 
 @functools.cache
-def _math_library() -> int:
-    return open_library("libm.so.6")
+def _standard_library() -> int:
+    return open_library(_STANDARD_LIBRARY)
 
 
-def name_of_this_build(path: str) -> str:
-    """A spelling of `path` that the loader cannot take for an earlier file of that name."""
+def name_of_this_build(path: str) -> str | None:
+    """A spelling of `path` that the loader cannot take for an earlier file of that name, if any."""
+    if sys.platform != "linux":
+        return None  # the other loaders tidy a path before they compare it
     # The loader matches by name, and only then by inode. So spell the inode into the name.
     detour = "".join(("/.", "//.")[int(bit)] for bit in f"{os.stat(path).st_ino:b}")
     folder, name = os.path.split(path)
     return f"{folder}{detour}/{name}"
 
 
-def load_cxx_library(elf: ElfFile) -> None:
-    """Load the C++ standard library that `elf` needs, by itself and for good.
+def load_cxx_library(file: LibraryFile) -> None:
+    """Load the C++ standard library that `file` needs, by itself and for good.
 
-    Loaded as a dependency, it would bind to the templates that `elf` instantiates, and keep it.
+    Loaded as a dependency, it would bind to the templates that `file` instantiates, and keep it.
     """
-    for name in _CXX_LIBRARIES.intersection(elf.needed):
+    for name in _CXX_LIBRARIES.intersection(file.needed):
         if loaded_path(name):
             continue
-        bundled = _find(name, elf.search_path)
+        bundled = _find(name, file.search_path)
         if bundled and _find(name, os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)):
             continue  # which of the two counts is for the loader to say
-        with contextlib.suppress(OSError):  # loading `elf` reports it
+        with contextlib.suppress(OSError):  # loading `file` reports it
             open_library(bundled or name)
 
 
@@ -74,9 +89,11 @@ def stale_variables(path: str, handle: int, variables: Iterable[str]) -> list[st
 
     The loader keeps one copy of each of GCC's "unique" symbols, whichever file defines it.
     """
-    try:
-        earlier = _ctypes.dlopen(path, os.RTLD_NOLOAD)
-    except OSError:  # another thread has just let go of it
+    if sys.platform != "linux":
+        return []
+    from .posix import reopen
+
+    if (earlier := reopen(path)) is None:  # another thread has just let go of it
         return []
     own = (name for name in variables if earlier != handle and not _FROM_HEADERS.match(name))
     shared = [name for name in own if find_symbol(handle, name) == find_symbol(earlier, name)]
