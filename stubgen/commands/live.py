@@ -20,7 +20,9 @@ from stubgen.schema.registry.reader import limit_to, read_registry
 _REMEDY = "run `dump` and then `update`"
 
 
-def stale_schemas(folder: Path, names: Iterable[str] | None = None) -> list[Problem]:
+def stale_schemas(
+    folder: Path, names: Iterable[str] | None = None, built: Mapping[str, str] = {}
+) -> list[Problem]:
     """How the named dumps, or all in the folder, differ from their libraries.
 
     A dump or a library that cannot be read raises instead.
@@ -30,18 +32,18 @@ def stale_schemas(folder: Path, names: Iterable[str] | None = None) -> list[Prob
     for path in schema_files(folder, names, (), errors):
         with gathering(errors):
             if path.suffix.lower() == ".json" and not is_header(source := Source(path)):
-                stale += _compare_with_libraries(source)
+                stale += _compare_with_libraries(source, built)
     raise_any(errors)
     return stale
 
 
-def _compare_with_libraries(source: Source) -> list[Problem]:
+def _compare_with_libraries(source: Source, built: Mapping[str, str]) -> list[Problem]:
     dumped = read_schema(source)
     raise_any(source.problems)
     if not dumped.libraries:
         return []
     try:
-        live = read_registry([library.location for library in dumped.libraries.values()])
+        live = read_registry([built.get(name, x.location) for name, x in dumped.libraries.items()])
     except StubgenError as error:
         line = source.line(("libraries",))
         problems = (problem._replace(path=source.path, line=line) for problem in error.problems)
