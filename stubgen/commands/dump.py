@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -65,11 +66,17 @@ def dump_text(dump: Dump, output: Path, verbose: bool = False) -> str:
 def _with_sources(schema: Schema, dump: Dump, output: Path, verbose: bool) -> Schema:
     """C++ goes first, and each reader keeps what the schema says already."""
     from stubgen.schema.cpp import source as cpp
+    from stubgen.schema.python import source as python
     from stubgen.schema.source_files import source_files
 
     files = source_files(dump.sources)
     if files.cpp:
         schema = cpp.annotate(schema, files.cpp, dump.include_dirs)
+    if files.python:
+        unread: list[Problem] = []
+        schema = python.annotate(schema, files.python, unread)
+        for problem in unread:
+            print(problem, file=sys.stderr)
     count, *lacking = report(schema, lambda _: "the sources do not name them", verbose)
     print(f"{display_path(output)}: {count}", *lacking, sep="\n")
     return schema
