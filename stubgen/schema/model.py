@@ -153,12 +153,16 @@ class Library(NamedTuple):
     exports: tuple[Function, ...] = ()
     plugins: tuple[str, ...] = ()  # names of the libraries to load after it, which may need it
     optional: bool = False  # as a plug-in, it is passed over where it is not installed
+    platform: str | None = None  # on which it was dumped, unless that is linux-x86_64
 
     def location_from(self, folder: os.PathLike[str]) -> str:
         """The location as a file in that folder records it: with no absolute path."""
         if not os.path.isabs(self.location):
             return self.location
-        path = os.path.relpath(self.location, os.path.realpath(folder))
+        try:
+            path = os.path.relpath(self.location, os.path.realpath(folder)).replace(os.sep, "/")
+        except ValueError:  # on Windows, no relative path leads to another drive
+            return self.location.replace(os.sep, "/")
         return path if "/" in path else f"./{path}"
 
 

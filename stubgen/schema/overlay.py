@@ -28,6 +28,7 @@ FIELD: Shape = {
 }
 TYPE: Shape = {**json_reader.TYPE, **_NAMING, "declare": bool, **_MEMBER_TABLES}
 LIBRARY: Shape = {**json_reader.LIBRARY, "plugins": list, "optional": bool}
+del LIBRARY["platform"]  # only a dump can know it
 FILE: Shape = {"format": int, "libraries": dict, "types": dict, "functions": dict}
 
 # What a dump knows better than an overlay, which may state these only where the dump does not.

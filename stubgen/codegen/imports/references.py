@@ -112,6 +112,8 @@ class Resolver:
             return ", ".join(map(literals.string, paths))
 
         call = f"library({locations(catalog.load_order(name))})"
+        if name and (platform := catalog.libraries[name].platform):
+            call += f".dumped_on({literals.string(platform)})"
         for libraries, optional in (steps := catalog.plugins(name, plugins)):
             call += f".with_plugin({locations(libraries)}{', optional=True' * optional})"
         handle = identifiers.library_handle(name)

@@ -14,7 +14,7 @@ from ..engine import engine
 from ..engine.prototypes import Body, Parameters, deferred, unmangled
 from ..loading.libraries import load_library
 from ..locate import locate
-from ..platform import find_symbol
+from ..platform import DEFAULT_PLATFORM, find_symbol
 from ..reflection import TypeInfo, exported_text, find_type, global_function
 from ..values.errors import NotRegisteredError, new_handle
 from ..values.functions import NO_DELETER
@@ -43,16 +43,22 @@ class Library:
 
     def __init__(self, classes: PackageClasses, folder: str, locations: tuple[str, ...]) -> None:
         self.classes = classes
+        self.platform = DEFAULT_PLATFORM
         self._folder = folder
         self._locations = locations
         self._plugins: tuple[tuple[tuple[str, ...], bool], ...] = ()
         self._loaded: ctypes.CDLL | None = None
 
+    def dumped_on(self, platform: str) -> Library:
+        """Name the platform whose layouts the bindings have. On others, those may differ."""
+        self.platform = platform
+        return self
+
     def with_plugin(self, *locations: str, optional: bool = False) -> Library:
         """This library, after which these are loaded. If `optional`, only when all are there."""
         extended = Library(self.classes, self._folder, self._locations)
         extended._plugins = (*self._plugins, (locations, optional))
-        return extended
+        return extended.dumped_on(self.platform)
 
     def load(self) -> ctypes.CDLL:
         """Load it now. A failure is not remembered."""

@@ -44,7 +44,7 @@ TYPE: Shape = {
     "methods": list,
     "entries": list,
 }
-LIBRARY: Shape = {"location": str, "needs": list, "exports": dict}
+LIBRARY: Shape = {"location": str, "platform": str, "needs": list, "exports": dict}
 FILE: Shape = {
     "$schema": str,
     "format": int,
