@@ -81,6 +81,12 @@ def _run(options: argparse.Namespace) -> int:
         from stubgen.commands import init
 
         init.run(_init_request(options))
+    elif options.command == "refresh":
+        from stubgen.commands import refresh
+
+        return DONE if refresh.run(options.directory, options.libs, options.check) else STALE
+    elif options.command == "cmake-dir":
+        print(Path(__file__).resolve().with_name("cmake").as_posix())
     elif options.command == "list":
         from stubgen.commands import listing
 
@@ -179,6 +185,18 @@ def _parser() -> argparse.ArgumentParser:
         "tirx --lib tvm_tirx:tvm_runtime --lib tvm_tirx:tvm_tirx_compiler",
     )
     _add_package_options(init, "the package to make or extend")
+
+    refresh = command(
+        "refresh",
+        "dump and update one package from libraries that were just built",
+        "zoo --lib out/libzoo.so",
+        "zoo --lib out/libzoo.so --check",
+    )
+    refresh.add_argument("directory", type=Path, metavar="DIR", help="a package made by init")
+    refresh.add_argument("--lib", required=True, **_many("libs", "FILE", "a built library"))
+    refresh.add_argument("--check", action="store_true", help="only report what is stale")
+
+    command("cmake-dir", "print the folder that holds bindings.cmake", "")
 
     listing = command(
         "list", "show each key as bound or not, mirrored or opaque, and why", "", "'ir.*'"

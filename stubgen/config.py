@@ -21,7 +21,7 @@ from stubgen.schema.forms.values import read_names
 MAX_BYTES = 1 << 20
 TENSOR_KINDS = ("ffi", "caller")
 BUNDLE_FOLDER = "_stubgen"
-_IN_PACKAGE = re.compile(r"[A-Za-z_][\w.]*:")
+_IN_PACKAGE = re.compile(r"(?![A-Za-z]:[/\\])[A-Za-z_][\w.]*:")  # but not a drive, as in C:\
 
 
 class PackageSettings(NamedTuple):
@@ -36,6 +36,10 @@ class PackageSettings(NamedTuple):
     def bundled(self, package: Path) -> PackageSettings:
         """These settings for a package that carries its own run time."""
         return self._replace(runtime=package / BUNDLE_FOLDER / "ffi", bundle=True)
+
+    @property
+    def bundle_folder(self) -> Path | None:
+        return self.runtime.parent if self.bundle and self.runtime else None
 
     @property
     def follows_caller(self) -> bool:
@@ -64,7 +68,7 @@ class Dump(NamedTuple):
 
 # What each table may hold. A list holds strings, and one string may stand for a list.
 _SETTINGS = {"paths": list, "schemas": str, "checksum": bool, "packages": dict, "dumps": dict}
-_PACKAGE_SETTINGS = {"schemas": list, "prefix": str, "runtime": str, "tensors": str}
+_PACKAGE_SETTINGS = {"schemas": list, "prefix": str, "runtime": str, "tensors": str, "bundle": bool}
 _DUMP_SETTINGS = {field.replace("_", "-"): list for field in Dump._fields} | {"docs": bool}
 
 
@@ -103,18 +107,7 @@ def load_config(start: Path = Path()) -> Config:
     settings = _settings(source, tools.get("stubgen", {}), _SETTINGS)
     packages, dumps = {}, {}
     for name, table in settings.get("packages", {}).items():
-        folder = (root / name).resolve()
-        values = _settings(source, table, _PACKAGE_SETTINGS, "packages", name)
-        if "runtime" in values:
-            values["runtime"] = _located(root, values["runtime"])
-            if cause := _why_unreachable(values["runtime"], folder):
-                remedy = "name a package folder or a .py file in the same top-level package"
-                source.report(("tool", "stubgen", "packages", name, "runtime"), cause, remedy)
-        if values.get("tensors", "ffi") not in TENSOR_KINDS:
-            cause = f"{values['tensors']!r} is no setting for tensors"
-            remedy = 'use "caller" to get the kind of array that went in, or "ffi" for ffi.Tensor'
-            source.report(("tool", "stubgen", "packages", name, "tensors"), cause, remedy)
-        packages[folder] = PackageSettings(**values)
+        packages[(root / name).resolve()] = _package_settings(source, root, name, table)
     for name, table in settings.get("dumps", {}).items():
         dump = Dump(**_settings(source, table, _DUMP_SETTINGS, "dumps", name))
         dumps[_located(root, name)] = _with_paths(dump, lambda path: _located(root, path))
@@ -124,6 +117,28 @@ def load_config(start: Path = Path()) -> Config:
     schemas = (root / (settings.get("schemas") or "schemas")).resolve()
     checksum = settings.get("checksum", False)
     return Config(source.path, data, "stubgen" in tools, paths, schemas, checksum, packages, dumps)
+
+
+def _package_settings(source: Source, root: Path, name: str, table: Any) -> PackageSettings:
+    folder, keys = (root / name).resolve(), ("tool", "stubgen", "packages", name)
+    values = _settings(source, table, _PACKAGE_SETTINGS, "packages", name)
+    if "runtime" in values:
+        values["runtime"] = _located(root, values["runtime"])
+        if values.get("bundle"):
+            cause = "`runtime` and `bundle` each say where the run time is"
+            source.report((*keys, "runtime"), cause, "remove one of them")
+        elif cause := _why_unreachable(values["runtime"], folder):
+            remedy = "name a package folder or a .py file in the same top-level package"
+            source.report((*keys, "runtime"), cause, remedy)
+    if values.get("tensors", "ffi") not in TENSOR_KINDS:
+        cause = f"{values['tensors']!r} is no setting for tensors"
+        remedy = 'use "caller" to get the kind of array that went in, or "ffi" for ffi.Tensor'
+        source.report((*keys, "tensors"), cause, remedy)
+    package = PackageSettings(**values)
+    if package.bundle and not os.path.isfile(folder / "__init__.py"):
+        cause = f"{name!r} has no __init__.py, so it is no package that can carry the run time"
+        source.report((*keys, "bundle"), cause, "add that file, or correct the table's name")
+    return package.bundled(folder) if package.bundle else package
 
 
 def black_settings(folder: Path) -> dict[str, Any]:
@@ -150,7 +165,7 @@ def record(
     """
 
     def relative(path: str | Path) -> str:
-        return os.path.relpath(_located(Path.cwd(), path), config.root)
+        return _spelled(_located(Path.cwd(), path), config.root)
 
     tables: dict[tuple[str, ...], dict[str, Any]] = {}
     if not config.present and packages:
@@ -160,6 +175,7 @@ def record(
             "schemas": package.schemas,
             "prefix": package.prefix,
             "tensors": package.tensors,
+            "bundle": package.bundle or None,
         }
         tables["packages", relative(folder)] = recorded
     for output, dump in dumps.items():
@@ -239,6 +255,12 @@ def _with_paths(dump: Dump, convert: Callable[[str], object]) -> Dump:
         for name in ("libs", "sources", "headers", "include_dirs")
     }
     return dump._replace(**changed)
+
+
+def _spelled(path: Path, root: Path) -> str:
+    """As the file records a path: relative, and with the slashes that every platform reads."""
+    on_one_drive = path.drive.lower() == root.drive.lower()
+    return Path(os.path.relpath(path, root) if on_one_drive else path).as_posix()
 
 
 def _located(root: Path, path: str | Path) -> Path:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from stubgen.blocks.document import Document
 from stubgen.blocks.reading import parse_document
 from stubgen.blocks.writing import Change, read_existing, write_all
+from stubgen.bundle import compare as bundle
 from stubgen.codegen.compare import Revision, hand_edits
 from stubgen.codegen.formatting import changes_for
 from stubgen.codegen.identifiers import namespace_of
@@ -41,6 +42,7 @@ class Plan(NamedTuple):
     changes: list[Change]
     moves: Mapping[Path, Path]  # a package's new __init__.py -> the module that it was
     notices: Sequence[Problem]
+    settings: PackageSettings
 
 
 def run(request: Request) -> None:
@@ -52,7 +54,7 @@ def carry_out(planned: Plan, directory: Path) -> None:
     write_all(planned.changes)
     for new, old in planned.moves.items():
         print(f"moved {display_path(old)} to {display_path(new)}")
-    for notice in planned.notices:
+    for notice in [*planned.notices, *bundle.imports_of_stubgen([planned.settings])]:
         print(notice, file=sys.stderr)
     count = sum(change.before != change.after for change in planned.changes)
     print(f"{display_path(directory.resolve())} is ready (files changed: {count})")
@@ -77,6 +79,9 @@ def plan(
         schemas=names, prefix=prefix or None, tensors=request.tensors or package.tensors
     )
     if request.bundle:
+        if package.runtime and not package.bundle:
+            cause = "this package names a run time of its own, which --bundle would replace"
+            raise StubgenError(Problem(config.path, 1, cause, "remove its `runtime` setting"))
         package = package.bundled(directory)
     recording = record(config, {directory: package}, {schema: dump})
     existing = {document.path: document for document in _marked_files(directory, config)}
@@ -107,7 +112,10 @@ def plan(
     if not (directory / "__init__.py").exists() and not (directory / "py.typed").exists():
         changes.append(Change(directory / "py.typed", None, b""))
     changes += [Change(schema, before, text.encode()), recording]
-    return Plan(changes, layout.moves, layout.notices)
+    for difference in bundle.differences([package]):
+        raise_any(difference.hand_edits())
+        changes += difference.changes
+    return Plan(changes, layout.moves, layout.notices, package)
 
 
 def _completed(dump: Dump, recorded: Dump, prefix: str) -> Dump:

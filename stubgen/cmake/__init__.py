@@ -1,0 +1,1 @@
+"""The CMake files that a library's build includes."""

@@ -1,0 +1,56 @@
+# stubgen_bindings(<target>... PACKAGE <folder> [CHECK])
+#
+# After the targets are built, refreshes the package's schema and bindings. With CHECK it only fails
+# the build if they are stale. -DSTUBGEN_MODE=update, check or off decides for one build.
+# Without that option, a build from an sdist, for another machine or without stubgen does neither.
+include_guard(GLOBAL)
+set(STUBGEN_MODE "" CACHE STRING "What to do with bindings after the build: update, check or off")
+
+function(stubgen_bindings)
+  cmake_parse_arguments(PARSE_ARGV 0 given CHECK PACKAGE "")
+  set(targets ${given_UNPARSED_ARGUMENTS})
+  if(NOT targets OR NOT given_PACKAGE)
+    message(FATAL_ERROR "write stubgen_bindings(<target>... PACKAGE <folder> [CHECK])")
+  endif()
+  if(NOT STUBGEN_MODE MATCHES "^(|update|check|off)$")
+    message(FATAL_ERROR "STUBGEN_MODE is '${STUBGEN_MODE}'; use update, check or off")
+  endif()
+  get_filename_component(package "${given_PACKAGE}" ABSOLUTE)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  # mypy has a command named stubgen, and PyPI may have a package.
+  execute_process(
+    COMMAND "${Python_EXECUTABLE}" -c "import stubgen.commands.refresh"
+    RESULT_VARIABLE lacks_stubgen OUTPUT_QUIET ERROR_QUIET
+  )
+
+  set(mode "${STUBGEN_MODE}")
+  if(mode)  # CMake takes "off" for false too
+    if(lacks_stubgen)
+      message(FATAL_ERROR "STUBGEN_MODE=${mode} needs ffi-stubgen; install it for ${Python_EXECUTABLE}")
+    endif()
+  elseif(mode STREQUAL "off" OR lacks_stubgen OR CMAKE_CROSSCOMPILING OR EXISTS "${CMAKE_SOURCE_DIR}/PKG-INFO")
+    set(mode off)
+    message(STATUS "ffi-stubgen does not run in this build: ${given_PACKAGE} is used as it is")
+  elseif(given_CHECK)
+    set(mode check)
+  else()
+    set(mode update)
+  endif()
+
+  list(TRANSFORM targets REPLACE "(.+)" "$<TARGET_FILE:\\1>" OUTPUT_VARIABLE files)
+  if(NOT mode STREQUAL "off")
+    set(command "${Python_EXECUTABLE}" -P -m stubgen refresh "${package}" --lib ${files})
+    if(mode STREQUAL "check")
+      list(APPEND command --check)
+    endif()
+  elseif(SKBUILD_STATE STREQUAL "editable" AND EXISTS "${package}/lib")
+    # Or the copy that an earlier build left there would be loaded in place of this one.
+    set(command "${CMAKE_COMMAND}" -E copy_if_different ${files} "${package}/lib")
+  else()
+    return()
+  endif()
+  list(GET targets 0 first)
+  add_custom_target(${first}_bindings ALL COMMAND ${command}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" VERBATIM)
+  add_dependencies(${first}_bindings ${targets})
+endfunction()
