@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from typing import Any, Self, SupportsIndex, TypeVar, overload
 
-from ..classes.comparison import hash_all
+from ..classes.comparison import hash_all, is_handle
 from ..classes.functions import core
 from ..cpython import is_adding_in_place
 from ..engine import sped_up
@@ -67,7 +67,9 @@ class _Sequence(Container, Sequence[_T_co]):
         return other + tuple(self) if isinstance(other, tuple) else NotImplemented
 
     def _compare(self, relation: Any, other: object) -> Any:
-        if not isinstance(other, list | tuple | _Sequence):
+        if not (
+            isinstance(other, list | tuple) or (is_handle(other) and isinstance(other, Sequence))
+        ):
             return NotImplemented
         return relation(self._items(), list(other))
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import functools
 import operator
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeGuard
 
 from .. import abi
 from ..engine import BARE, Handle, call_keeping_gil
 from ..reflection import FieldInfo, TypeInfo, type_of
+from ..values.decode import borrow
 from .layouts import fully_reflected
 
 _PLAIN_KINDS = (abi.kTVMFFISEqHashKindUnsupported, abi.kTVMFFISEqHashKindConstTreeNode)
@@ -40,17 +41,29 @@ def _values(instance: Handle, fields: list[FieldInfo]) -> tuple[Any, ...]:
     return tuple(field.read(instance._handle_, instance._scope_) for field in fields)
 
 
-def equal(left: Handle, right: Handle) -> bool:
+def is_handle(value: object) -> TypeGuard[Handle]:
+    """Whether it is an object of this run time, or of another package's copy of it."""
+    return isinstance(value, Handle) or hasattr(type(value), "_share_")
+
+
+def _beside(left: Handle, right: Handle) -> Any:
+    """`right`, with a class of the same copy of the run time as `left`."""
+    return right if isinstance(right, Handle) else borrow(right._handle_, left._scope_)
+
+
+def equal(left: Handle, right: object) -> Any:
+    if not is_handle(right):
+        return NotImplemented
     if left._handle_ == right._handle_:
         return True
     if type_of(left) is not type_of(right):
         return False
-    rules = _rules(type_of(left))
+    rules, other = _rules(type_of(left)), _beside(left, right)
     if rules.own_equality:
         from . import by_fields  # few types have hooks
 
-        return by_fields.equal(left, right)
-    return rules.is_record and _values(left, rules.compared) == _values(right, rules.compared)
+        return by_fields.equal(left, other)
+    return rules.is_record and _values(left, rules.compared) == _values(other, rules.compared)
 
 
 def hash_of(instance: Handle) -> int:
@@ -69,14 +82,14 @@ def hash_all(values: Iterable[object]) -> int:
 
 def ordered(relation: str, left: Handle, right: object) -> Any:
     """The relation "lt", "le", "gt" or "ge"; NotImplemented where the type has no order."""
-    if not isinstance(right, Handle) or type_of(left) is not type_of(right):
+    if not is_handle(right) or type_of(left) is not type_of(right):
         return NotImplemented
-    rules = _rules(type_of(left))
+    rules, other = _rules(type_of(left)), _beside(left, right)
     holds = getattr(operator, relation)
     if rules.own_order:
         from . import by_fields  # few types have hooks
 
-        return holds(by_fields.order(left, right), 0)
+        return holds(by_fields.order(left, other), 0)
     if rules.is_record and not rules.own_equality:
-        return holds(_values(left, rules.compared), _values(right, rules.compared))
+        return holds(_values(left, rules.compared), _values(other, rules.compared))
     return NotImplemented

@@ -10,6 +10,7 @@ from ..reflection import type_of
 from ..values.memory import header_at
 from ..values.scope import Scope
 from . import comparison
+from .comparison import is_handle
 
 if TYPE_CHECKING:
     import ctypes
@@ -60,7 +61,7 @@ class ObjectRef(Handle):
         return str(call_keeping_gil("ffi.ReprPrint", BARE, self))
 
     def __eq__(self, other: object) -> bool:
-        return comparison.equal(self, other) if isinstance(other, Handle) else NotImplemented
+        return comparison.equal(self, other)  # type: ignore[no-any-return]
 
     def __hash__(self) -> int:
         return comparison.hash_of(self)
@@ -150,8 +151,8 @@ def _unpickle(
     return _rebuild(cls, json_graphs.read(graph, scope), {})
 
 
-def _checked(instance: object) -> ObjectRef:
-    if not isinstance(instance, ObjectRef):
+def _checked(instance: object) -> Handle:
+    if not is_handle(instance):
         raise TypeError(f"expected a native object, not {type(instance).__name__}")
     return instance
 

@@ -258,7 +258,9 @@ class Device:
         return code, index
 
     def __eq__(self, other: object) -> bool:
-        return self._packed == other._packed if isinstance(other, Device) else NotImplemented
+        # By its members, since another package's copy of the run time has a class of its own.
+        is_device = hasattr(other, "_packed") and hasattr(other, "dlpack_device_type")
+        return self._packed == other._packed if is_device else NotImplemented  # type: ignore[attr-defined]
 
     def __hash__(self) -> int:
         return hash(self._packed)
