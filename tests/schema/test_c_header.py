@@ -28,7 +28,7 @@ def test_committed_abi_schema_is_current():
     assert c_json.header_text(header) == (ROOT / "schemas" / "tvm_ffi_abi.json").read_text()
 
 
-def test_only_integer_macros_become_constants():
+def test_integer_macros_become_constants():
     found = read_headers([EVERYTHING]).declarations
     assert {item.name: item.value for item in found if isinstance(item, Constant)} == {
         "ANSWER": 42,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -9,7 +10,7 @@ from typing import Literal, NamedTuple
 from stubgen.codegen import literals
 from stubgen.codegen.names.c_names import library_class, module_names, python_names
 from stubgen.codegen.types.c_layout import Filler, Layouts
-from stubgen.codegen.types.code import Code, Reference, Shadowed, View, ctypes, joined
+from stubgen.codegen.types.code import Code, Reference, Shadowed, View, builtin, ctypes, joined
 from stubgen.schema.c import model as c
 
 # What ctypes itself looks up on a record or its class.
@@ -64,6 +65,8 @@ class _Statements:
             name = self._names[item.name]
             if isinstance(item, c.Constant):
                 yield self._constant(item)
+            elif isinstance(item, c.Real | c.Text | c.Address):
+                yield Assignment(name, self._macro_value(item))
             elif not isinstance(item, c.Record):
                 yield Assignment(name, self._type(item.type, "memory"), _docstring(item.doc))
                 yield from map(self._constant, item.constants if isinstance(item, c.Enum) else ())
@@ -81,6 +84,20 @@ class _Statements:
 
     def _constant(self, constant: c.Constant) -> Assignment:
         return Assignment(self._names[constant.name], str(constant.value), _docstring(constant.doc))
+
+    def _macro_value(self, macro: c.Real | c.Text | c.Address) -> Code:
+        if isinstance(macro, c.Real):
+            number = float(macro.digits)
+            if math.isfinite(number):
+                return literals.value(number)
+            return builtin("float"), f'("{number}")'
+        if isinstance(macro, c.Text):
+            spelt = literals.string(macro.text).encode("ascii", "backslashreplace").decode()
+            return f"b{spelt}"
+        pointer = self._type(macro.type, "function")
+        if pointer == ctypes("c_void_p"):
+            return pointer, f"({macro.value})"
+        return ctypes("cast"), f"({macro.value}, ", pointer, ")"
 
     def _flattened(self, record: c.Record, offset: int = 0) -> Iterator[tuple[c.Record, int]]:
         """The record and, at any depth, its unnamed members, each with its offset."""
@@ -133,6 +150,8 @@ class _Statements:
             reason = f"takes or returns {unpassable} by value, which ctypes would pass wrongly"
             return Assignment(name, (_CDECL, f".Unsupported({literals.string(reason)})"), doc)
         types = [self._type(part, "function") for part in (prototype.returns, *prototype.params)]
+        for index in function.buffers:
+            types[1 + index] = _CDECL, ".const(", types[1 + index], ")"
         symbol = function.symbol or function.name
         end = f"), symbol={literals.string(symbol)})" if symbol != name else "))"
         value = (_CDECL, ".Prototype(lambda: (", joined(types), "," * (len(types) == 1), end)

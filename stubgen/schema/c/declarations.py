@@ -21,6 +21,7 @@ _SIGNED = ("CHAR_S", "SCHAR", "SHORT", "INT", "LONG", "LONGLONG", "INT128")
 _UNSIGNED = ("BOOL", "CHAR_U", "UCHAR", "USHORT", "UINT", "ULONG", "ULONGLONG")
 _ARITHMETIC = (*_SIGNED[:-1], *_UNSIGNED, "FLOAT", "DOUBLE", "LONGDOUBLE")
 _SCALAR_KINDS = {getattr(TypeKind, name) for name in _ARITHMETIC}
+_BUFFER_ITEMS = (TypeKind.VOID, TypeKind.UCHAR, TypeKind.SCHAR)
 _QUALIFIERS = ("const", "volatile")
 
 
@@ -62,7 +63,11 @@ class Declarations:
             names if any(names) else (),
             None if symbol == cursor.spelling else symbol,
             self._doc_of(cursor),
+            _buffer_parameters(cursor.type.get_canonical()),
         )
+
+    def address(self, name: str, value: int, ctype: Type) -> c.Address:
+        return c.Address(name, value, self._convert(ctype, name))
 
     def finish(self) -> dict[str, c.Declaration]:
         while self._pointed_to:
@@ -232,6 +237,17 @@ class Declarations:
 def _identity(tag: Cursor) -> int:
     """The address of clang's first declaration of a tag, since cursors cannot be hashed."""
     return int(tag.canonical.data[0] or 0)
+
+
+def _buffer_parameters(prototype: Type) -> tuple[int, ...]:
+    """Which point to const void or const bytes. In a canonical type, arrays have decayed."""
+    params = prototype.argument_types() if prototype.kind == TypeKind.FUNCTIONPROTO else ()
+    targets = (param.get_pointee() for param in params)
+    return tuple(
+        index
+        for index, target in enumerate(targets)
+        if clang.kind(target) in _BUFFER_ITEMS and target.is_const_qualified()
+    )
 
 
 def _is_signed(ctype: Type) -> bool:

@@ -24,7 +24,7 @@ class DeclaredNames:
             if named.name in taken:
                 faults.append(f"{named.name} is declared twice")
             taken.add(named.name)
-        if not isinstance(item, c.Constant | c.Record | c.Function):
+        if isinstance(item, c.Enum | c.Typedef):
             self._aliases[item.name] = self._resolve(item.type)
         return faults
 
@@ -41,6 +41,12 @@ class DeclaredNames:
             yield "has no integer type"
         if isinstance(item, c.Function) and not isinstance(item.type, c.Prototype):
             yield "has no prototype"
+        elif isinstance(item, c.Function):
+            params = dict(enumerate(map(self._resolve, item.type.params)))
+            if not all(isinstance(params.get(index), c.Pointer) for index in item.buffers):
+                yield "takes a buffer where it has no pointer parameter"
+        if isinstance(item, c.Address) and not isinstance(self._resolve(item.type), c.Pointer):
+            yield "has no pointer type"
         for member in item.members if isinstance(item, c.Record) else ():
             if isinstance(member, c.Member) and not (member.name or member.type in self._records):
                 yield "has an unnamed member that is no record"

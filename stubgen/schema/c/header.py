@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -11,7 +10,8 @@ from stubgen.schema import clang
 from stubgen.schema.c import macros
 from stubgen.schema.c import model as c
 from stubgen.schema.c.declarations import Declarations
-from stubgen.schema.clang import Cursor, CursorKind, Unit
+from stubgen.schema.c.ownership import Ownership
+from stubgen.schema.clang import CursorKind, Unit
 
 _TYPES = (c.Enum, c.Typedef, c.Record)
 
@@ -21,13 +21,16 @@ def read_headers(
     include_dirs: clang.Locations = (),
     only: Sequence[str] = (),
     docs: bool = True,
+    defines: Sequence[str] = (),
 ) -> c.Header:
-    """All that ``files`` and the non-system headers they include declare, with what it needs.
+    """All that ``files`` and their own includes declare, with what it needs.
 
     A location is a path or ``PACKAGE:PATH``. With ``only``, just those names and what they need.
+    Each of ``defines`` is ``NAME`` or ``NAME=VALUE``.
     """
     paths = clang.existing_files(files)
     options = ["-xc", "-std=gnu17", "-ferror-limit=0", *clang.include_options(include_dirs)]
+    options += [word for define in defines for word in ("-D", define)]
     options += [word for path in paths for word in clang.force_include(path)]
 
     def parse_after(text: str, flags: int = 0) -> Unit:
@@ -36,17 +39,16 @@ def read_headers(
     unit = parse_after("", clang.RECORD_MACROS)
     raise_any(clang.problems_in(unit, paths[0]))
 
-    @functools.cache
-    def is_listed(file: str) -> bool:
-        return any(path.samefile(file) for path in paths)
-
-    def is_own(cursor: Cursor) -> bool:
-        place = cursor.location
-        return place.file is not None and (
-            not place.is_in_system_header or is_listed(place.file.name)
-        )
-
     top_level = list(unit.cursor.get_children())
+    is_own = Ownership(paths, top_level).is_own
+    defined = {m.spelling: m for m in top_level if clang.kind(m) == CursorKind.MACRO_DEFINITION}
+    own_macros = [name for name, cursor in defined.items() if is_own(cursor)]
+    own_macros = [name for name in own_macros if name not in (c.VOID, *c.SCALARS)]
+    evaluated = macros.evaluate(own_macros, defined, parse_after)
+    if evaluated.addresses:  # their types must come from the same parse as all the others
+        unit = parse_after(macros.variables_for(evaluated.addresses), clang.RECORD_MACROS)
+        top_level = list(unit.cursor.get_children())
+
     reader = Declarations(top_level, is_own, clang.first_sentence if docs else lambda _: "")
     functions: dict[str, c.Function] = {}
     for cursor in filter(is_own, top_level):
@@ -55,17 +57,27 @@ def read_headers(
         elif cursor.linkage.name == "EXTERNAL":  # a static function is in no library
             functions[cursor.spelling] = reader.function(cursor)
 
-    defined = {m.spelling: m for m in top_level if clang.kind(m) == CursorKind.MACRO_DEFINITION}
-    own_macros = [name for name, cursor in defined.items() if is_own(cursor)]
-    evaluated = macros.evaluate(own_macros, defined, parse_after)
-    header = _with_macros(reader.finish(), functions, evaluated)
+    types = macros.types_in(top_level)
+    addresses = [reader.address(n, value, types[n]) for n, value in evaluated.addresses.items()]
+    header = _with_macros(reader.finish(), functions, evaluated, addresses)
     return _select(header, only, paths[0]) if only else header
+
+
+def empty_notice(header: c.Header) -> str | None:
+    """What to tell whoever has dumped nothing."""
+    if header.declarations or header.functions:
+        return None
+    return (
+        "the headers declare no function, type or constant; name the header that has the "
+        "declarations, or define with -D the macro that enables them"
+    )
 
 
 def _with_macros(
     declarations: Mapping[str, c.Declaration],
     functions: Mapping[str, c.Function],
     evaluated: macros.Macros,
+    addresses: Sequence[c.Address],
 ) -> c.Header:
     """Add the macros. As in C, one hides a constant or a function of the same name."""
     renamed = dict(functions)
@@ -89,14 +101,18 @@ def _with_macros(
             declaration = declaration._replace(constants=tuple(map(settled, declaration.constants)))
         kept.append(declaration)
     constants = [c.Constant(*item) for item in integers.items() if item[0] not in declarations]
-    return c.Header((*constants, *kept, *aliases), tuple(renamed.values()))
+    taken = {*declarations, *(each.name for each in constants)}
+    taken |= {one.name for item in kept if isinstance(item, c.Enum) for one in item.constants}
+    literals = [each for each in evaluated.literals if each.name not in taken]
+    addresses = [each for each in addresses if each.name not in taken]  # last: they need types
+    return c.Header((*constants, *literals, *kept, *aliases, *addresses), tuple(renamed.values()))
 
 
 def _select(header: c.Header, only: Sequence[str], path: Path) -> c.Header:
     everything: list[c.Declaration | c.Function] = [*header.declarations, *header.functions]
     known = {item.name for item in everything}
     known |= {one.name for item in everything if isinstance(item, c.Enum) for one in item.constants}
-    cause, remedy = "no function, type or integer constant is named", "take it out of the selection"
+    cause, remedy = "no function, type or constant is named", "take it out of the selection"
     unknown = (name for name in only if name not in known)
     raise_any(Problem(path, 1, f"{cause} {n!r}", did_you_mean(n, known) + remedy) for n in unknown)
 

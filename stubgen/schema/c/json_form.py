@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import reprlib
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -17,7 +18,15 @@ _FILE = {"$schema": str, "format": int, "kind": str, "declarations": list, "func
 _LONG_LISTS = ("members", "constants")  # written last, with a line for each item
 # The first key of an object says what it is: {"pointer": "char"}, {"record": "DLTensor", ...}.
 _TYPES = {"pointer": c.Pointer, "array": c.Array, "returns": c.Prototype, "foreign": c.Foreign}
-_DECLARATIONS = {"constant": c.Constant, "enum": c.Enum, "typedef": c.Typedef, "record": c.Record}
+_DECLARATIONS = {
+    "constant": c.Constant,
+    "enum": c.Enum,
+    "typedef": c.Typedef,
+    "record": c.Record,
+    "real": c.Real,
+    "string": c.Text,
+    "address": c.Address,
+}
 _MEMBERS = {"member": c.Member, "bits": c.BitField}
 _FUNCTIONS = {"function": c.Function}
 _TAGS: dict[Any, str] = {
@@ -130,6 +139,15 @@ def _is_count(value: Any) -> bool:
     return type(value) is int and 0 <= value < 2**63
 
 
+def _is_number(value: Any) -> bool:
+    pattern = r"-?(inf|nan|[0-9]+(\.[0-9]*)?(e[-+]?[0-9]+)?)"
+    return isinstance(value, str) and re.fullmatch(pattern, value) is not None
+
+
+def _is_latin_1(value: Any) -> bool:
+    return isinstance(value, str) and max(value, default="") <= "\xff"
+
+
 _DECODERS: dict[str, _Decoder] = {
     **dict.fromkeys(("type", "pointer", "array", "returns"), _type),
     **dict.fromkeys((*_DECLARATIONS, *_FUNCTIONS, "bits"), _plain("a C name", _is_name)),
@@ -140,6 +158,9 @@ _DECODERS: dict[str, _Decoder] = {
     ),
     "member": _plain("a C name or null", lambda v: v is None or _is_name(v)),
     "value": _plain("an integer", lambda v: type(v) is int),
+    "digits": _plain("a number in quotes", _is_number),
+    "text": _plain("Latin-1 text", _is_latin_1),
+    "buffers": _list_of(_plain("a parameter's index", _is_count)),
     "width": _plain("a width of 1 or more", lambda v: _is_count(v) and v > 0),
     "alignment": _plain("a power of two", lambda v: _is_count(v) and v.bit_count() == 1),
     "params": _list_of(_type),

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import ast
+import ctypes
+import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stubgen.schema import clang
-from stubgen.schema.clang import Cursor, CursorKind, Unit
+from stubgen.schema.c import model as c
+from stubgen.schema.clang import Cursor, CursorKind, Type, TypeKind, Unit
 
 _PRELUDE = """\
 #define stubgen_quote(...) #__VA_ARGS__
@@ -16,13 +20,24 @@ _PRELUDE = """\
 _QUESTIONS = """\
 enum {{ stubgen_value_{0} = ({0}) }}; _Static_assert(sizeof({0}) <= 8, "");
 const char* stubgen_text_{0} = stubgen_expand({0});
+__typeof__(({0})) stubgen_other_{0} = ({0});
+enum {{ stubgen_bits_{0} = (__INTPTR_TYPE__)({0}) }};
 """
-_NOT_IN_A_CONSTANT = {"{", "}", ";", "__LINE__", "__COUNTER__"}
+_NOT_IN_A_CONSTANT = {"{", "}", ";"} | {
+    f"__{name}__"  # these depend on where, when or by which compiler they are used
+    for name in (
+        *("LINE", "COUNTER", "INCLUDE_LEVEL", "FILE", "FILE_NAME", "BASE_FILE"),
+        *("DATE", "TIME", "TIMESTAMP", "VERSION", "clang_version"),
+    )
+}
+_WRAPPERS = (CursorKind.PAREN_EXPR, CursorKind.UNEXPOSED_EXPR)
 
 
 class Macros(NamedTuple):
     integers: dict[str, int]
     renames: dict[str, str]  # those that expand to another identifier
+    literals: list[c.Real | c.Text]
+    addresses: dict[str, int]  # those that cast a number to a pointer
 
 
 def evaluate(
@@ -33,19 +48,75 @@ def evaluate(
     safe = [name for name in names if _is_one_expression(name, definitions, verdicts)]
     unit = parse_after(_PRELUDE + "".join(map(_QUESTIONS.format, safe)))
     failed = {error.location.line for error in clang.errors(unit)}
-    macros = Macros({}, {})
+    answers: dict[str, dict[str, Cursor]] = {"value": {}, "text": {}, "other": {}, "bits": {}}
     for cursor in unit.cursor.get_children():
         place = cursor.location
         if place.file is None or place.file.name != unit.spelling or place.line in failed:
             continue
-        for answer in cursor.walk_preorder():
-            if clang.kind(answer) == CursorKind.ENUM_CONSTANT_DECL:
-                macros.integers[answer.spelling.removeprefix("stubgen_value_")] = answer.enum_value
-            elif clang.kind(answer) == CursorKind.STRING_LITERAL:
-                name, text = cursor.spelling.removeprefix("stubgen_text_"), answer.spelling[1:-1]
-                if text.isidentifier() and text != name and name != cursor.spelling:
-                    macros.renames[name] = text
+        is_enum = clang.kind(cursor) == CursorKind.ENUM_DECL
+        for answer in cursor.get_children() if is_enum else [cursor]:
+            if match := re.fullmatch(r"stubgen_(value|text|other|bits)_(.+)", answer.spelling):
+                answers[match[1]][match[2]] = answer
+
+    macros = Macros({name: each.enum_value for name, each in answers["value"].items()}, {}, [], {})
+    for name, variable in answers["text"].items():
+        text = _initial_value(variable).spelling[1:-1]
+        if text.isidentifier() and text != name:
+            macros.renames[name] = text
+    for name, variable in answers["other"].items():
+        value, kind = _initial_value(variable), clang.kind(variable.type.get_canonical())
+        if kind in (TypeKind.FLOAT, TypeKind.DOUBLE):  # Python has no wider number
+            if (number := _number_in(variable)) is not None:
+                macros.literals.append(c.Real(name, repr(number)))
+        elif clang.kind(value) == CursorKind.STRING_LITERAL:
+            if (content := _bytes_of(value)) is not None:
+                macros.literals.append(c.Text(name, content.decode("latin-1")))
+        elif kind == TypeKind.POINTER and name in answers["bits"]:
+            macros.addresses[name] = answers["bits"][name].enum_value
     return macros
+
+
+def variables_for(names: Iterable[str]) -> str:
+    """Code that declares a variable with the value of each macro."""
+    return "".join(f"__typeof__(({name})) stubgen_other_{name} = ({name});\n" for name in names)
+
+
+def types_in(top_level: Iterable[Cursor]) -> dict[str, Type]:
+    """The type of each macro, in a unit that ends with the code of `variables_for`."""
+    variables = (cursor for cursor in top_level if clang.kind(cursor) == CursorKind.VAR_DECL)
+    return {
+        variable.spelling.removeprefix("stubgen_other_"): _initial_value(variable).type
+        for variable in variables
+        if variable.spelling.startswith("stubgen_other_")
+    }
+
+
+def _initial_value(variable: Cursor) -> Cursor:
+    """The expression after the equals sign, less parentheses and implicit casts."""
+    *_, value = variable.get_children()
+    while clang.kind(value) in _WRAPPERS and (inner := list(value.get_children())):
+        value = inner[-1]
+    return value
+
+
+def _bytes_of(literal: Cursor) -> bytes | None:
+    """None for a wide string. Clang spells a literal with escapes that Python has too."""
+    spelling = literal.spelling.removeprefix("u8")
+    return ast.literal_eval(f"b{spelling}") if spelling.startswith('"') else None
+
+
+def _number_in(variable: Cursor) -> float | None:
+    def call(name: str, result: Any, argument: Any) -> Any:
+        function = clang.library[name]  # the bindings do not wrap these
+        function.restype, function.argtypes = result, [type(argument)]
+        return function(argument)
+
+    result = ctypes.c_void_p(call("clang_Cursor_Evaluate", ctypes.c_void_p, variable))
+    if not result:
+        return None
+    number: float = call("clang_EvalResult_getAsDouble", ctypes.c_double, result)
+    call("clang_EvalResult_dispose", None, result)
+    return number
 
 
 def _is_one_expression(

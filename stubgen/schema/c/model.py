@@ -64,6 +64,28 @@ class Constant(NamedTuple):
     doc: str = ""
 
 
+class Real(NamedTuple):
+    """A floating-point macro. It is text, since JSON has no infinity."""
+
+    name: str
+    digits: str
+
+
+class Text(NamedTuple):
+    """A string macro, with one Latin-1 character for each of its bytes."""
+
+    name: str
+    text: str
+
+
+class Address(NamedTuple):
+    """A macro that casts a number to a pointer."""
+
+    name: str
+    value: int
+    type: CType
+
+
 class Enum(NamedTuple):
     name: str
     type: str
@@ -114,9 +136,11 @@ class Function(NamedTuple):
     param_names: tuple[str, ...] = ()
     symbol: str | None = None
     doc: str = ""
+    buffers: tuple[int, ...] = ()  # which parameters point to const void or const bytes
 
 
-Declaration: TypeAlias = Constant | Enum | Typedef | Record
+Value: TypeAlias = Constant | Real | Text | Address
+Declaration: TypeAlias = Value | Enum | Typedef | Record
 
 
 class Header(NamedTuple):
@@ -143,4 +167,4 @@ def types_of(declaration: Declaration | Function) -> list[CType]:
     """The types that a declaration mentions."""
     if isinstance(declaration, Record):
         return [member.type for member in declaration.members if isinstance(member, Member)]
-    return [] if isinstance(declaration, Constant) else [declaration.type]
+    return [] if isinstance(declaration, Constant | Real | Text) else [declaration.type]
