@@ -10,7 +10,7 @@ from . import abi
 from .locate import locate
 from .platform import CORE_LIBRARY, loaded_path
 
-OLDEST_VERSION = (0, 1, 14)
+OLDEST_VERSION = (0, 1, 10)
 FIRST_UNSUPPORTED_VERSION = (0, 2, 0)
 
 as_pointer = ctypes.c_void_p.from_param
@@ -34,7 +34,7 @@ class _Hot:
     retain: Callable[..., int]
     make_string: Callable[..., int]
     make_bytes: Callable[..., int]
-    make_big_int: Callable[..., int]
+    make_big_int: Callable[..., int] | None
     make_function: Callable[..., int]
     import_tensor: Callable[..., int]
     import_legacy_tensor: Callable[..., int]
@@ -60,17 +60,16 @@ def _find() -> str:
 
 
 def _check_version(library: ctypes.CDLL, path: str) -> None:
+    """Only the range: a post-release reports the next version, so it cannot tell of features."""
     version = abi.TVMFFIVersion()
     if hasattr(library, "TVMFFIGetVersion"):
         library.TVMFFIGetVersion(ctypes.byref(version))
     found = (version.major, version.minor, version.patch)
-    in_range = OLDEST_VERSION <= found < FIRST_UNSUPPORTED_VERSION
-    # Post-releases may report the next version: 0.1.13.post3 says 0.1.14, but has no big integers.
-    if not in_range or not hasattr(library, "TVMFFIBigIntFromByteArray"):
+    if not OLDEST_VERSION <= found < FIRST_UNSUPPORTED_VERSION:
         have, oldest, limit = (
             ".".join(map(str, v)) for v in (found, OLDEST_VERSION, FIRST_UNSUPPORTED_VERSION)
         )
-        have = f"{have} without big integers" if in_range else have if any(found) else "unknown"
+        have = have if any(found) else "unknown"
         raise OSError(
             f"{path} has TVM FFI ABI version {have}, which stubgen does not support; "
             f"run `pip install 'apache-tvm-ffi>={oldest},<{limit}'`"
@@ -93,13 +92,19 @@ def open_core() -> ctypes.CDLL:
     hot.call_keeping_gil, hot.retain = holding["TVMFFIFunctionCall"], holding["TVMFFIObjectIncRef"]
     hot.make_string = holding["TVMFFIStringFromByteArray"]
     hot.make_bytes = holding["TVMFFIBytesFromByteArray"]
-    hot.make_big_int = holding["TVMFFIBigIntFromByteArray"]
+    hot.make_big_int = getattr(holding, "TVMFFIBigIntFromByteArray", None)
     hot.make_function = holding["TVMFFIFunctionCreate"]
     hot.set_error_text = holding["TVMFFIErrorSetRaisedFromCStr"]
     hot.import_tensor = holding["TVMFFITensorFromDLPackVersioned"]
     hot.import_legacy_tensor = holding["TVMFFITensorFromDLPack"]
     hot.take_error = holding["TVMFFIErrorMoveFromRaised"]
     return library
+
+
+def too_old_for(feature: str, since: str | None = None) -> str:
+    """The message for something that the loaded libtvm_ffi lacks, and release `since` has."""
+    wanted = f"'apache-tvm-ffi>={since}'" if since else "--upgrade apache-tvm-ffi"
+    return f"{open_core()._name} is too old for {feature}; run `pip install {wanted}`"
 
 
 def _holding_gil(library: ctypes.CDLL) -> ctypes.CDLL:

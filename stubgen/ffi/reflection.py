@@ -8,10 +8,10 @@ from contextlib import suppress
 from typing import Any
 
 from . import abi
-from .core import api
+from .core import api, hot
 from .engine import BARE, HANDLES, Handle, call_core, call_keeping_gil, engine
 from .values.decode import borrow, decode, decode_all, decode_borrowed
-from .values.errors import check
+from .values.errors import check, new_handle
 from .values.functions import find_global
 from .values.memory import (
     CELL_SIZE,
@@ -38,6 +38,9 @@ _TextFunction = ctypes.PYFUNCTYPE(
     ctypes.c_int, *[ctypes.c_char_p] * 2, ctypes.c_int32, ctypes.c_char_p
 )
 _QUERY_ONLY = -2
+_known_keys: set[str] = set()
+# Before 0.1.13, the two fields of `ffi.Enum` had the same places but other names.
+_EARLY_ENUM_FIELDS = {"_value": "_int_index", "_name": "_str_index"}
 
 
 def _text(record: Any, member: str) -> str:
@@ -152,7 +155,10 @@ class TypeInfo:
     def fields(self) -> list[FieldInfo]:
         """The type's own fields."""
         if len(self._fields) != self._record.num_fields:
-            self._fields = [FieldInfo(f) for f in self._record.fields[: self._record.num_fields]]
+            fields = [FieldInfo(f) for f in self._record.fields[: self._record.num_fields]]
+            for field in fields if self.key == "ffi.Enum" else ():
+                field.name = _EARLY_ENUM_FIELDS.get(field.name, field.name)
+            self._fields = fields
         return self._fields
 
     @property
@@ -161,6 +167,14 @@ class TypeInfo:
 
     @property
     def methods(self) -> list[MethodInfo]:
+        """Those that the library's author wrote. The headers of 0.1.10 add two of their own."""
+        return [
+            method
+            for method in self._all_methods()
+            if method.name != "__ffi_shallow_copy__" and '"auto_init":true' not in method.metadata
+        ]
+
+    def _all_methods(self) -> list[MethodInfo]:
         return [MethodInfo(self._record.methods[i]) for i in range(self._record.num_methods)]
 
     @property
@@ -197,6 +211,10 @@ class TypeInfo:
 
     def attribute(self, name: str, scope: Scope = BARE) -> Any:
         """A type attribute such as ``__ffi_init__``, or None. Attributes are not inherited."""
+        value = self._stored_attribute(name, scope)
+        return self._early_attribute(name, scope) if value is None else value
+
+    def _stored_attribute(self, name: str, scope: Scope) -> Any:
         column = api.TVMFFIGetTypeAttrColumn(byte_array(name))
         row = self.tag - column.contents.begin_index if column else -1
         if row < 0 or row >= column.contents.size:
@@ -204,12 +222,25 @@ class TypeInfo:
         cells = pointer_at(ctypes.addressof(column.contents))
         return decode_borrowed(*unpack_cell_at(MEMORY, cells + row * CELL_SIZE), scope)
 
+    def _early_attribute(self, name: str, scope: Scope) -> Any:
+        """A type compiled with the headers of 0.1.10 keeps these two elsewhere, on any release."""
+        if name == "__ffi_init__":
+            return next((m.function(scope) for m in self._all_methods() if m.name == name), None)
+        metadata = self._record.metadata
+        if name == "__ffi_new__" and metadata and (creator := metadata.contents.creator):
+            return call_core(
+                "ffi.ArrayGetItem", scope, [lambda: BARE[self.tag](new_handle(creator))], 0
+            )
+        return None
+
     def enum_entries(self) -> list[tuple[str, int]]:
         """The name and number of each entry, in the order of registration."""
-        state = self.attribute("__ffi_enum__")
-        if state is None:
+        if (state := self.attribute("__ffi_enum__")) is not None:
+            entries = _bare_items(_bare_field(state, "entries"))
+        elif (by_name := self.attribute("__ffi_enum_entries__")) is not None:  # before 0.1.13
+            entries = _bare_values(by_name)
+        else:
             return []
-        entries = _bare_items(_bare_field(state, "entries"))
         return [(_bare_field(e, "_str_index"), _bare_field(e, "_int_index")) for e in entries]
 
 
@@ -223,6 +254,14 @@ def _bare_items(sequence: Handle) -> list[Any]:
     return decode_all(*span_at(sequence._handle_ + HEADER_SIZE), BARE)
 
 
+def _bare_values(dictionary: Handle) -> list[Any]:
+    at, values = call_core("ffi.DictForwardIterFunctor", BARE, dictionary), []
+    for _ in range(call_core("ffi.DictSize", BARE, dictionary)):
+        values.append(call_keeping_gil(at, BARE, 1))
+        call_keeping_gil(at, BARE, 2)  # moves on
+    return values
+
+
 @functools.cache
 def type_at(tag: int) -> TypeInfo:
     """The type with an index that is known to exist; the library aborts on any other."""
@@ -234,7 +273,13 @@ def type_of(owner: Handle) -> TypeInfo:
 
 
 def find_type(key: str) -> TypeInfo | None:
-    tag = api.TVMFFITypeGetOrAllocIndex(byte_array(key), -1, 0, 0, 0, _QUERY_ONLY)
+    look_up = api.TVMFFITypeGetOrAllocIndex
+    # An early release aborts on an unknown key. All that have big integers can be asked about one.
+    if hot.make_big_int is None and key not in _known_keys:
+        _known_keys.update(type_keys())
+        if key not in _known_keys:
+            return None
+    tag = look_up(byte_array(key), -1, 0, 0, 0, _QUERY_ONLY)
     return type_at(tag) if tag >= 0 else None
 
 

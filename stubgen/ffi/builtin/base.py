@@ -10,6 +10,7 @@ from ..classes.declarations import Library, native
 from ..classes.functions import Function
 from ..classes.lazy_modules import lazy_module
 from ..classes.objects import ObjectRef
+from ..core import too_old_for
 from ..engine import call_keeping_gil
 from ..engine.prototypes import Body, Parameters, deferred
 from ..values.memory import AnyCell
@@ -52,6 +53,9 @@ class Package(packages.Package):
 
 class _CoreLibrary(Library):
     """libtvm_ffi. Its functions keep the GIL, since the containers that they read have no lock."""
+
+    def missing(self, what: str) -> str:
+        return too_old_for(f"the {what}")
 
     def function(self, name: str, *, lazy: bool = False) -> Callable[[_F], _F]:
         if name.startswith(("ffi.Module", "ffi.SystemLib")):  # these may compile, or wait

@@ -5,16 +5,23 @@
 # tvm-ffi-stubgen(import-object): typing.Any
 # tvm-ffi-stubgen(import-object): typing.Self
 # tvm-ffi-stubgen(import-object): typing.TypeVar
+# tvm-ffi-stubgen(import-object): types.MappingProxyType
+# tvm-ffi-stubgen(import-object): ..core.too_old_for
+# tvm-ffi-stubgen(import-object): ..reflection.find_type
 # tvm-ffi-stubgen(import-object): ..reflection.type_of
+# tvm-ffi-stubgen(import-object): ..values.errors.NotRegisteredError
 # tvm-ffi-stubgen(begin): import-section
 # isort: off
 from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable, Iterator
+from types import MappingProxyType
 from typing import Any, Final, Self, TypeVar
 
-from ..reflection import type_of
+from ..core import too_old_for
+from ..reflection import find_type, type_of
+from ..values.errors import NotRegisteredError
 from . import base as ffi
 
 _package: ffi.Package = ffi.Package(
@@ -40,12 +47,43 @@ definers: list[Callable[..., None]] = []
 """What makes a type of an enum that is written in Python. Importing `dataclasses` adds it."""
 
 
+class _EarlyState:
+    """A copy of the entries of an enum that was compiled with headers older than 0.1.13."""
+
+    def __init__(self, by_name: Any, columns: Any) -> None:
+        self.entries = list(by_name.values())
+        self.indexes = {key: e for e in self.entries for key in (e._int_index, e._str_index)}
+        self.attrs = MappingProxyType({name: self._by_entry(v) for name, v in columns.items()})
+
+    def _by_entry(self, column: Any) -> Any:
+        pairs = zip(self.entries, column, strict=False)
+        return MappingProxyType({entry: value for entry, value in pairs if value is not None})
+
+
+def _state_of(live: Any, scope: Any) -> Any:
+    state = live.attribute("__ffi_enum__", scope)
+    if state is None and (by_name := live.attribute("__ffi_enum_entries__", scope)) is not None:
+        return _EarlyState(by_name, live.attribute("__ffi_enum_attrs__", scope) or {})
+    return state
+
+
+def require_changeable(live: Any) -> None:
+    """Raise unless Python can add entries and attributes to this enum, or to a new one for None."""
+    if not find_type("ffi.EnumState"):
+        raise NotRegisteredError(too_old_for("defining or changing an enum in Python", "0.1.13"))
+    if live and live.attribute("__ffi_enum_entries__") is not None:
+        raise TypeError(
+            f"Python cannot change {live.key}; "
+            "compile its library with the headers of apache-tvm-ffi 0.1.13 or later"
+        )
+
+
 class EnumType(type):
     """Makes an enum class a collection of the entries that the loaded libraries have."""
 
     def _state(cls: Any) -> Any:
         native = cls._type_
-        return native.live().attribute("__ffi_enum__", native.library.classes.scope)
+        return _state_of(native.live(), native.library.classes.scope)
 
     def __iter__(cls: type[_E]) -> Iterator[_E]:
         state = EnumType._state(cls)
@@ -92,7 +130,7 @@ class EnumAttrMap:
     def __init__(self, enum_cls: EnumType, name: str, *, default: Any = _NO_DEFAULT) -> None:
         self._enum, self.name, self._default = enum_cls, name, default
 
-    def _checked(self, entry: object) -> object:
+    def _checked(self, entry: object) -> Any:
         if not isinstance(entry, self._enum):
             raise TypeError(f"expected an entry of {self._enum.__name__}, not {entry!r}")
         return entry
@@ -110,7 +148,7 @@ class EnumAttrMap:
         return value
 
     def __setitem__(self, entry: object, value: object) -> None:
-        self._checked(entry)
+        require_changeable(type_of(self._checked(entry)))
         self._enum.attr_dict.setdefault(self.name, ffi.Dict())[entry] = value
 
 
@@ -171,7 +209,7 @@ class Enum(ffi.ObjectRef, metaclass=EnumType):
     @property
     def attrs(self) -> dict[str, Any]:
         """The attributes that the library has set on this entry."""
-        state = type_of(self).attribute("__ffi_enum__", self._scope_)
+        state = _state_of(type_of(self), self._scope_)
         return {name: column[self] for name, column in state.attrs.items() if self in column}
 
     def __repr__(self) -> str:

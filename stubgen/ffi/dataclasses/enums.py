@@ -63,6 +63,7 @@ def _define(cls: Any, key: str | None, *, frozen: bool) -> None:
         raise TypeError(f"{cls.__name__} has `value` from its base; give yours another name")
     declared = _declared_entries(cls, payload)
     known = find_type(key) if isinstance(key, str) else None
+    enums.require_changeable(known)
     if known and not registry.is_defined_here(key):
         indexes = _indexes(cls, declared, payload, known.enum_entries(), is_native=True)
         _bind(cls, known)

@@ -9,6 +9,7 @@ import ctypes
 import functools
 import itertools
 import json
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ from ..loading.libraries import LOADING, note_python_registration
 from ..platform import fork_safe_lock
 from ..reflection import FieldInfo, TypeInfo, find_type, type_at
 from ..values.errors import check
+from ..values.functions import find_global
 from ..values.memory import CELL_SIZE, MEMORY, byte_array, holds_object, pointer_at, unpack_cell
 from ..values.scope import Scope
 
@@ -122,8 +124,18 @@ def holds_references(field: FieldInfo) -> bool:
 def _is_managed(field: FieldInfo) -> bool:
     if not holds_references(field):
         return field.static_tag in _STORAGE
-    sizes = (8, CELL_SIZE) if field.static_tag == abi.kTVMFFIAny else (8,)
-    return field.size in sizes and "std::" not in field.metadata
+    if "std::" in field.metadata:
+        return False
+    if field.static_tag != abi.kTVMFFIAny:
+        return field.size == 8
+    # Before 0.1.13, an optional number was a `std::optional`, with its flag after its value,
+    # and the library's deleter took every field with this tag for a whole cell.
+    if field.size == CELL_SIZE:
+        none = (ctypes.c_int64 * 2)(abi.kTVMFFINone, 1)
+        is_optional = '"type":"Optional"' in field.metadata.replace("\\", "")
+        return not is_optional or field.read(ctypes.addressof(none) - field.offset, BARE) is None
+    is_reference = not re.search(r"Optional\W+args\W+type\W+(int|float)\b", field.metadata)
+    return field.size == 8 and is_reference and find_type("ffi.EnumState") is not None
 
 
 def register(
@@ -178,7 +190,11 @@ def _add(key: str, entry: _Registered, scope: Scope, doc: str) -> TypeInfo:
         doc=(_doc := byte_array(doc)), total_size=size, structural_eq_hash_kind=plan.structural_kind
     )
     check(api.TVMFFITypeRegisterMetadata(tag, metadata))
-    call_keeping_gil("ffi._PyClassRegisterTypeAttrColumns", BARE, tag, size)
+    if _has_early_names():
+        call_keeping_gil("ffi.MakeFFINew", BARE, tag, size)
+        call_keeping_gil("ffi.RegisterAutoInit", BARE, tag)
+    else:
+        call_keeping_gil("ffi._PyClassRegisterTypeAttrColumns", BARE, tag, size)
     for name, (is_static, schema) in plan.methods.items():
         texts = _texts(name, entry.targets["method", name].__doc__, schema)
         flags = abi.kTVMFFIFieldFlagBitMaskIsStaticMethod * is_static
@@ -187,6 +203,12 @@ def _add(key: str, entry: _Registered, scope: Scope, doc: str) -> TypeInfo:
     for name, (cell, _owner) in attributes.items():
         set_attribute(tag, name, cell)
     return type_at(tag)
+
+
+@functools.cache
+def _has_early_names() -> bool:
+    """Whether the functions that complete a type have the names of 0.1.10."""
+    return find_global("ffi.MakeFieldGetter") is None
 
 
 def _texts(name: str, doc: str | None, schema: dict[str, Any]) -> list[Any]:
@@ -205,7 +227,8 @@ def _add_field(tag: int, field: FieldPlan, start: int, setter: bytes, default: b
         flags |= abi.kTVMFFIFieldFlagBitMaskDefaultFromFactory
     texts = _texts(field.name, field.doc, field.schema)
     record = abi.TVMFFIFieldInfo(*texts, flags, size, alignment, offset)
-    record.getter = abi.TVMFFIFieldGetter(call_keeping_gil("ffi.MakeFieldGetter", BARE, field.tag))
+    make_getter = "ffi.GetFieldGetter" if _has_early_names() else "ffi.MakeFieldGetter"
+    record.getter = abi.TVMFFIFieldGetter(call_keeping_gil(make_getter, BARE, field.tag))
     record.setter = unpack_cell(setter)[1]
     record.default_value_or_factory = abi.TVMFFIAny.from_buffer_copy(default)
     record.field_static_type_index = field.tag

@@ -7,7 +7,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from ..core import address_of, api, as_pointer, hot, open_core
+from ..core import address_of, api, as_pointer, hot, open_core, too_old_for
 from ..cpython import deferring_signals, immortal
 from .errors import NotRegisteredError, check
 from .memory import CELL_SIZE, byte_array, new_result
@@ -32,7 +32,7 @@ def core_handle(name: str) -> int:
     """One of libtvm_ffi's own functions, which is never released."""
     handle = find_global(name)
     if handle is None:
-        raise NotRegisteredError(f"libtvm_ffi has no function {name}; upgrade apache-tvm-ffi")
+        raise NotRegisteredError(too_old_for(f"the function {name}"))
     return handle
 
 

@@ -14,7 +14,7 @@ from operator import attrgetter, index, methodcaller
 from typing import Any
 
 from .. import abi
-from ..core import api, hot
+from ..core import api, hot, too_old_for
 from .decode import UNCHANGED
 from .dlpack import view_of
 from .errors import take_raised
@@ -63,6 +63,8 @@ def int_cell(value: int) -> bytes:
     try:
         return pack_cell(abi.kTVMFFIInt, value)
     except struct.error:
+        if hot.make_big_int is None:
+            raise OverflowError(too_old_for("integers beyond int64", "0.1.14")) from None
         words = value.to_bytes((value.bit_length() // 64 + 1) * 8, "little", signed=True)
         return _new_cell(hot.make_big_int, words)
 
