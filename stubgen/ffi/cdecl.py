@@ -58,6 +58,8 @@ def const(pointer: Any) -> Any:
 
 def _as_parameter(ctype: Any) -> Any:
     """The type, made to take what a C caller could pass and ctypes refuses."""
+    if ctype in _subclasses.values():
+        return ctype
     if hasattr(ctype, "_restype_"):
         return _accepting(ctype, _no_function)
     if ctype is ctypes.c_char_p:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from . import abi
 from .locate import locate
-from .platform import CORE_LIBRARY, loaded_path
+from .platform import CORE_LIBRARY, loaded_path, make_global, open_library
 
 OLDEST_VERSION = (0, 1, 10)
 FIRST_UNSUPPORTED_VERSION = (0, 2, 0)
@@ -80,7 +80,8 @@ def _check_version(library: ctypes.CDLL, path: str) -> None:
 def open_core() -> ctypes.CDLL:
     """Load libtvm_ffi globally: kernels look its symbols up without linking to it."""
     path = _find()
-    library = ctypes.CDLL(path, ctypes.RTLD_GLOBAL)
+    library = ctypes.CDLL(path, handle=open_library(path))
+    make_global(path)
     _check_version(library, path)
     # With these, TVMFFIEnvCheckSignals lets Ctrl-C stop a long native call.
     for name in ("PyErr_CheckSignals", "PyGILState_Ensure", "PyGILState_Release"):

@@ -15,7 +15,7 @@ from typing import Any
 
 from .. import abi
 from ..core import api, hot, too_old_for
-from .decode import UNCHANGED
+from . import copies
 from .dlpack import view_of
 from .errors import take_raised
 from .memory import CELL_SIZE, header_at, new_result, pack_cell, pack_inline, pack_span
@@ -183,7 +183,8 @@ _pack_float = struct.Struct("qd").pack
 # The first row whose test a class passes gives its rule.
 _ROWS: tuple[tuple[Callable[[type], bool], int, Callable[[Any], object] | None], ...] = (
     (_is(type(None)), Kind.CELL, lambda value: NONE_CELL),
-    (_has("_share_"), Kind.CELL, _object_cell),  # a handle of either engine
+    (copies.is_foreign_tensor, Kind.STAND_IN, copies.stand_in_for_tensor),
+    (_has("_share_"), Kind.CELL, _object_cell),  # a handle of either engine, and of any copy
     (_is(bool), Kind.CELL, lambda value: pack_cell(abi.kTVMFFIBool, value)),
     (_is(int), Kind.NEW_CELL, int_cell),
     (_is(float), Kind.CELL, lambda value: _pack_float(abi.kTVMFFIFloat, value)),
@@ -226,7 +227,7 @@ _ROWS: tuple[tuple[Callable[[type], bool], int, Callable[[Any], object] | None],
     (_is(Mapping), Kind.MAPPING, _keys_and_values),
     (_is(Sequence), Kind.SEQUENCE, tuple),
     (_is(BaseException), Kind.EXCEPTION, None),
-    (_is(type(UNCHANGED)), Kind.CELL, lambda value: pack_cell(abi.kTVMFFIUnchanged, 0)),
+    (copies.is_unchanged, Kind.CELL, lambda value: pack_cell(abi.kTVMFFIUnchanged, 0)),
     (_is(type), Kind.STAND_IN, _class),
     (_is(Callable), Kind.CALLABLE, None),
     (_is(Opaque), Kind.OPAQUE, attrgetter("value")),
