@@ -6,6 +6,7 @@ import re
 import textwrap
 
 from stubgen.blocks.document import TOOL
+from stubgen.schema.model import LiteralValue
 
 _LONG_LINE, _WRAP_AT = 88, 77
 _MARKER_HASH = re.compile(rf"#(?=\s*{TOOL})", re.IGNORECASE)
@@ -17,10 +18,12 @@ def string(text: str) -> str:
 
 def strings(texts: list[str]) -> str:
     """A tuple of strings."""
-    return f"({', '.join(map(string, texts))}{',' if len(texts) == 1 else ''})"
+    return value(tuple(texts))
 
 
-def value(item: bool | float | str | None) -> str:
+def value(item: LiteralValue) -> str:
+    if isinstance(item, tuple):
+        return f"({', '.join(map(value, item))}{',' if len(item) == 1 else ''})"
     if isinstance(item, str):
         return string(item)
     text = repr(item)

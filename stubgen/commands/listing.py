@@ -101,6 +101,10 @@ def _bound(names: Names) -> Iterator[tuple[str, str, Path, str]]:
             yield "type", key, binding.file.path, binding.name
             if names.inventory.is_constructor(key):
                 yield "function", key, binding.file.path, f"{binding.name}.__init__"
+            for method in names.inventory.types[key].methods:
+                if function_name := method.attachment and method.attachment.function:
+                    member = f"{binding.name}.{method.name}"
+                    yield "function", function_name, binding.file.path, member
     for file in names.files:
         for block in file.blocks:
             for function, name in file.functions.get(block.name, ()):
@@ -119,6 +123,8 @@ def _notes(catalog: Catalog, item: ObjectType | Function) -> Iterator[str]:
             yield f"its first call also loads {', '.join(step.libraries[-1] for step in steps)}"
         if item.metadata:
             yield f"its metadata is left out: {', '.join(item.metadata)}"
+    elif item.is_integer_enum:
+        yield "an overlay's enum for integers"
     else:
         layout = layout_of(catalog.lineage(item.key))
         yield "mirrored" if layout.mirrored else f"opaque: {layout.reason}"
@@ -136,7 +142,8 @@ def _notes(catalog: Catalog, item: ObjectType | Function) -> Iterator[str]:
 
 
 def _member_notes(item: ObjectType) -> Iterator[str]:
-    callables: list[tuple[str, Method | Constructor]] = [(m.name, m) for m in item.methods]
+    callables: list[tuple[str, Method | Constructor]] = []
+    callables += [(method.name, method) for method in item.methods if not method.attachment]
     if item.constructor and item.constructor.kind == "explicit":
         callables.insert(0, ("its constructor", item.constructor))
     for name, one in callables:

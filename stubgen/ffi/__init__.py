@@ -8,7 +8,7 @@ from .abi import DLDataType, DLDevice
 from .abi import TVMFFIObject as ObjectHeader
 from .classes import scopes as _scopes
 from .classes.constructors import DEFAULT, adopt
-from .classes.declarations import native
+from .classes.declarations import checked, native
 from .classes.fields import Field
 from .classes.functions import (
     Function,
@@ -190,6 +190,7 @@ __all__ = [
     "WalkResult",
     "access_path",
     "adopt",
+    "checked",
     "convert",
     "convert_func",
     "cpu",

@@ -33,12 +33,13 @@ class Catalog:
 
     Every parent is in `types`, and there are no cycles. A library's `location` is absolute or
     ``PACKAGE:NAME``, and its `needs` are all that has to be loaded before it, in order. A type
-    with a global function of the same name has that function as its constructor.
+    with a global function of the same name has that function as its constructor. The overlays'
+    enums are among the `types`.
     """
 
     def __init__(self, draft: Draft, headers: Mapping[str, Source], builtin: Iterable[str]) -> None:
         self.functions: Mapping[str, Function] = draft.functions
-        self.types = dict(draft.types)
+        self.types = draft.types | draft.enums
         for key in draft.types.keys() & draft.functions.keys():
             function = draft.functions[key]
             constructor = Constructor("function", function.signature, function.doc)
@@ -118,10 +119,10 @@ def load_catalog(
     if overlays:
         from stubgen.schema.overlay import apply_overlays
 
-        apply_overlays(draft, overlays)
+        apply_overlays(draft, overlays, set(builtin))
     validate(draft)
     for source in sources:
-        problems += sorted(source.problems, key=lambda problem: problem.line)
+        problems += sorted(dict.fromkeys(source.problems), key=lambda problem: problem.line)
     raise_any(problems)
     return Catalog(draft, headers, builtin)
 

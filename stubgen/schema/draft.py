@@ -23,6 +23,7 @@ class Draft:
         self.libraries: dict[str, Library] = {}
         self.types: dict[str, ObjectType] = {}
         self.functions: dict[str, Function] = {}
+        self.enums: dict[str, ObjectType] = {}  # those that overlays declare for integers
         # By keys such as ("types", "a.B"): the files that hold the entry, the earliest first.
         self.origins: dict[Keys, list[Source]] = {}
 
@@ -40,6 +41,14 @@ class Draft:
         for name, function in schema.functions.items():
             earlier = self.functions.get(name)
             self.functions[name] = self._agreed(earlier, function, source, ("functions", name))
+
+    def lineage(self, key: str | None) -> list[str]:
+        """A type's key and those of its ancestors, as far as they are known and form no cycle."""
+        keys: list[str] = []
+        while key is not None and key in self.types and key not in keys:
+            keys.append(key)
+            key = self.types[key].parent
+        return keys
 
     def report(self, keys: Keys, below: Keys, cause: str, remedy: str) -> None:
         """Report a fault of something in an entry, in the first file that holds the entry."""

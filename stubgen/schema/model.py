@@ -22,11 +22,19 @@ ROOT = "ffi.Object"  # the type that all others derive from
 WIDTHS = tuple(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64))
 
 
+Scalar = bool | int | float | str | None
+LiteralValue = Scalar | tuple[Scalar, ...]
+
+
 class Default(NamedTuple):
     """A default value. It is not ``literal`` when only the library can make it."""
 
-    value: bool | int | float | str | None = None
+    value: LiteralValue = None
     literal: bool = True
+    function: str | None = None  # the global function that makes it at each call
+
+
+EMPTY_MAP = Default(literal=False, function="ffi.Map")
 
 
 class Param(NamedTuple):
@@ -36,6 +44,8 @@ class Param(NamedTuple):
     name: str | None = None
     default: Default | None = None
     width: str | None = None  # of an integer: one of WIDTHS
+    nullable: bool | None = None  # False: None is refused before the library sees it
+    enum: str | None = None  # of an integer: the key of an overlay's enum
 
 
 class Signature(NamedTuple):
@@ -68,6 +78,17 @@ class Field(NamedTuple):
     skip: bool = False
     overlaps: bool = False  # it shares bytes with an earlier field on purpose: an alias or a union
     metadata: tuple[str, ...] = ()  # the keys that the library attached for its own use
+    nullable: bool | None = None  # as for a parameter
+    enum: str | None = None
+
+
+class Attachment(NamedTuple):
+    """What an overlay makes a member of. With neither source, the special method is refused."""
+
+    function: str | None = None
+    field: str | None = None
+    is_property: bool = False
+    further: tuple[Default, ...] = ()  # the arguments that follow those which Python passes
 
 
 class Method(NamedTuple):
@@ -85,6 +106,7 @@ class Method(NamedTuple):
     skip: bool = False
     overloads: tuple[Overload, ...] = ()
     metadata: tuple[str, ...] = ()
+    attachment: Attachment | None = None  # if the library has no such method
 
 
 class Constructor(NamedTuple):
@@ -121,6 +143,7 @@ class ObjectType(NamedTuple):
     rename: str | None = None
     skip: bool = False
     accepts: tuple[TypeRef, ...] = ()  # what C++ converts to this type in a parameter
+    is_integer_enum: bool = False  # no native type, but an overlay's names for plain integers
 
 
 class Function(NamedTuple):

@@ -7,10 +7,10 @@ import tomllib
 import jsonschema
 import pytest
 
-from stubgen.schema import overlay
 from stubgen.schema.forms import json_reader
 from stubgen.schema.forms.json_writer import schema_text
 from stubgen.schema.forms.source import Source
+from stubgen.schema.overlay import shapes
 from tests.schema.helpers import ZOO, catalog_of
 from tests.schema.test_overlay import DECLARED
 from tests.support import ROOT
@@ -47,13 +47,13 @@ def test_the_real_files_are_valid():
 
 
 @pytest.mark.parametrize("form", PUBLISHED)
-@pytest.mark.parametrize("entry", [{"dok": ""}, {"params": "a"}, {"defaults": {"a": []}}])
+@pytest.mark.parametrize("entry", [{"dok": ""}, {"params": "a"}, {"defaults": {"a": [[]]}}])
 def test_mistakes_are_invalid(form, entry):
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"format": 1, "functions": {"f": entry}}, PUBLISHED[form])
 
 
-@pytest.mark.parametrize(("form", "reader"), [("dump", json_reader), ("overlay", overlay)])
+@pytest.mark.parametrize(("form", "reader"), [("dump", json_reader), ("overlay", shapes)])
 def test_they_list_the_keys_that_the_reader_takes(form, reader):
     tables = {"file": PUBLISHED[form], **PUBLISHED[form]["$defs"]}
     del tables["default"]

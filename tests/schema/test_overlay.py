@@ -1,5 +1,3 @@
-import math
-
 import pytest
 
 from stubgen.schema.layout import layout_of
@@ -38,7 +36,7 @@ def test_it_adds_to_functions(tmp_path):
     overlay = """
         [functions."zoo.add"]
         params = ["a", "b: ffi.String"]
-        defaults = { a = inf, b = { special = "none" } }
+        defaults = { a = 7, b = { special = "none" } }
         doc = "Adds."
         rename = "plus"
         lookup = "lazy"
@@ -50,7 +48,7 @@ def test_it_adds_to_functions(tmp_path):
     """
     catalog = catalog_of(tmp_path, zoo_json=ZOO, zoo_toml=overlay)
     add = catalog.functions["zoo.add"]
-    params = (Param(INT, "a", Default(math.inf)), Param(STRING, "b", Default(None)))
+    params = (Param(INT, "a", Default(7)), Param(STRING, "b", Default(None)))
     assert add.signature == Signature(params, INT)
     assert (add.doc, add.rename, add.lookup, add.library) == ("Adds.", "plus", "lazy", "zoo")
     assert catalog.functions["zoo.packed"].skip

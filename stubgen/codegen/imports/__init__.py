@@ -88,5 +88,6 @@ def _section(resolver: Resolver, settings: PackageSettings) -> View:
         "for_checkers": for_checkers,
         "stand_ins": stand_ins,
         "libraries": sorted(resolver.libraries.items()),
+        "defaults": sorted(resolver.defaults.items()),
     }
     return View("import_section", values)

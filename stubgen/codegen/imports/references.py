@@ -15,6 +15,7 @@ from stubgen.codegen.imports.table import ImportTable, is_standard, spellings
 from stubgen.codegen.inventory import builtin_class
 from stubgen.codegen.names.files import RUNTIME, MarkedFile, ModulePath, directive_import
 from stubgen.codegen.types.code import Reference, Shadowed, View, builtin, ffi
+from stubgen.schema.model import EMPTY_MAP
 
 Hidden = frozenset[str]  # the names that a class or a function around some code shadows
 _NEEDS_NO_QUOTES = {"bool", "bytes", "float", "int", "str", "None"}
@@ -30,6 +31,7 @@ class Resolver:
         self.table = ImportTable(file)
         # What the section assigns, each by its name.
         self.libraries: dict[str, str] = {}  # a call of `_package.library`, less `_package.`
+        self.defaults: dict[str, str] = {}  # a call of a library's `default`
         self.late_bases: dict[str, str] = {}  # the arguments of `_package.base`
         self.aliases: dict[str, str] = {}  # a type
         self.lazy_modules: dict[str, str] = {}  # a call of `ffi.lazy_module`
@@ -83,6 +85,8 @@ class Resolver:
                 return self.table.use(symbol, hidden, name=name or "ffi")
             case "library":
                 return self._library(name, tuple(detail), hidden)
+            case "default":
+                return self._default(name, self.spell(detail), hidden)
             case "class":
                 binding = self.names.bindings[name]
                 return self._class_in(binding.file.module, binding.name, hidden)
@@ -121,6 +125,14 @@ class Resolver:
         handle = self.table.define(("library", call), handle, hidden)
         self.libraries[handle] = call
         return handle
+
+    def _default(self, function: str, library: str, hidden: Hidden) -> str:
+        words = identifiers.snake_case(identifiers.last_part(function)).upper()
+        words = "EMPTY_MAP" if function == EMPTY_MAP.function else words
+        wanted = identifiers.identifier(f"_{words.strip('_')}")
+        name = self.table.define(("default", function), wanted, hidden)
+        self.defaults[name] = f"{library}.default({literals.string(function)})"
+        return name
 
     def _base(self, key: str, child_key: str) -> str:
         """A base class. One that may not exist yet comes from ``_package.base``."""

@@ -107,6 +107,9 @@ class Names:
                 cause = f"{key} has its class in stubgen.ffi, which native types derive from"
                 remedy = "move the block to module level, or derive from that class with no block"
                 self._report(file, block.line, cause, remedy)
+            elif block.owner and types[key].is_integer_enum:
+                cause = f"{key} is an enum, whose block makes the whole class"
+                self._report(file, block.line, cause, "move the block to module level")
             elif block.owner:
                 self.bindings[key] = Binding(file, block.owner.name, "", block, position)
                 file.generated.append(block.owner.name)
@@ -124,6 +127,10 @@ class Names:
                 self._report(file, block.line, cause, remedy)
         chosen = identifiers.claim_all(wanted, file.taken)
         for (position, block), name in zip(at_module_level, chosen, strict=True):
+            if types[block.argument].is_integer_enum:  # which has no structure
+                self.bindings[block.argument] = Binding(file, name, "", block, position)
+                file.generated.append(name)
+                continue
             # The class body names the structure, and would mangle two leading underscores.
             stem = f"_{name.lstrip('_')}" if name.startswith("__") else name
             structure = identifiers.claim(f"{stem}Obj", file.taken)

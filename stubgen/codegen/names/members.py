@@ -50,12 +50,14 @@ class MemberNames:
         inherited = above[-1][1].inheritable if above else {}
         redeclared = {(f.name, f.offset, f.type) for ancestor, _ in above for f in ancestor.fields}
         fields = [f for f in owner.fields if (f.name, f.offset, f.type) not in redeclared]
-        methods = [method for method in owner.methods if not method.skip]
+        methods = [method for method in owner.methods if not (method.skip or method.attachment)]
+        attached = [(method, method.name) for method in owner.methods if method.attachment]
         entries = [entry for entry in owner.entries if not entry.skip]
 
         overridden: dict[str, str] = {}  # a method's native name -> the attribute that it keeps
         for _, members in above:
-            overridden.update((method.name, name) for method, name in members.methods[::-1])
+            natives = [pair for pair in members.methods if not pair[0].attachment]
+            overridden.update((method.name, name) for method, name in natives[::-1])
         # Of two methods with one name, only the first can override.
         firsts = {method.name: method for method in reversed(methods)}
         fresh = [
@@ -65,13 +67,14 @@ class MemberNames:
         # In its own class, a built-in type's members have the names that its docs give.
         is_builtin = self._inventory.is_builtin(owner.key)
         taken = set() if is_builtin else set(inherited)
+        taken.update(name for _, name in attached)  # the overlay has chosen these
         wanted = [member.rename or member.name for member in everything]
         chosen = iter(identifiers.claim_all(wanted, taken, _attribute))
         named_fields = [(field, next(chosen)) for field in fields]
         fresh_names = {(method.name, method.static): next(chosen) for method in fresh}
         named_methods = [
             (m, fresh_names.get((m.name, m.static)) or overridden[m.name]) for m in methods
-        ]
+        ] + attached
         named_entries = [(entry, next(chosen)) for entry in entries]
         below = self._inventory.types_in.get(owner.key, ())
         below = [key for key in below if key in self._bindings]

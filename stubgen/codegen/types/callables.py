@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from stubgen.codegen import identifiers, literals
 from stubgen.codegen.types.code import Code, Reference, Shadowed, annotation, ffi, typing
-from stubgen.codegen.types.hints import TensorHints, TypeHints, admits
+from stubgen.codegen.types.hints import TensorHints, TypeHints
 from stubgen.codegen.types.tensors import tensor_hints
+from stubgen.schema import vocabulary
 from stubgen.schema.model import ANY, Default, Field, Function, Param, Signature, TypeRef
 
+NOT_NONE = "not_none"
 # What to call a parameter of such a type when its name is unknown.
 _PLACEHOLDERS = {
     "DataType": "dtype",
@@ -37,10 +39,15 @@ class Wrapper(NamedTuple):
 
 
 def function(hints: TypeHints, item: Function, name: str, is_export: bool) -> Wrapper:
+    decorators = [binder(item, is_export)]
+    return wrapper(hints, decorators, name, item.signature, item.doc, has_receiver=False)
+
+
+def binder(item: Function, is_export: bool) -> Code:
+    """The decorator that makes a ``def`` call the function."""
     lazy = ", lazy=True" if item.lookup == "lazy" and not is_export else ""
     call = f".{'export' if is_export else 'function'}({literals.string(item.name)}{lazy})"
-    decorator = library_of(item), call
-    return wrapper(hints, [decorator], name, item.signature, item.doc, has_receiver=False)
+    return library_of(item), call
 
 
 def library_of(item: Function) -> Code:
@@ -60,8 +67,10 @@ def wrapper(
     anything: Code = "*args: ", annotation(typing("Any"))
     result = signature.returns if signature else ANY
     given = [*map(_accepted, signature.params if signature else ())]
-    *tensors, in_result = tensor_hints(hints, given, ANY if name == "__init__" else result)
-    params = _params(hints, signature.params, tensors, taken) if signature else [anything]
+    types = [param.type for param in given]
+    *tensors, in_result = tensor_hints(hints, types, ANY if name == "__init__" else result)
+    params, names = _params(hints, given, tensors, taken) if signature else ([anything], [])
+    decorators = [*decorators, *_checks(zip(given, names, strict=True))]
     if by_position and params:
         params = [*(param for param in params if param != "/"), "/"]
     if has_receiver:
@@ -90,24 +99,55 @@ def automatic_constructor(
     for (field, name), in_field in zip(fields, tensors, strict=True):
         if field.kw_only and "*" not in params:
             params.append("*")
-        params.append((f"{name}: ", annotation(hints.parameter(field.type, in_field))))
+        params.append((f"{name}: ", annotation(hints.taken_by(field, in_field))))
         if default := field.default:
-            is_literal = default.literal and admits(field.type, default.value)
-            value = literals.value(default.value) if is_literal else ffi("DEFAULT")
+            is_literal = default.literal and vocabulary.admits(field.type, default.value)
+            is_ours = is_literal or default.function
+            value = default_value(hints, default) if is_ours else ffi("DEFAULT")
             params[-1] = params[-1], " = ", value
-    return Wrapper([decorator], "__init__", params, "None", literals.docstring(doc))
+    return Wrapper(
+        [decorator, *_checks(fields)], "__init__", params, "None", literals.docstring(doc)
+    )
 
 
-def _accepted(param: Param) -> TypeRef:
-    return TypeRef("Optional", (param.type,)) if param.default == Default(None) else param.type
+def default_value(hints: TypeHints, default: Default) -> Code:
+    if default.function:
+        maker = hints.inventory.catalog.functions[default.function]
+        return Reference("default", maker.name, library_of(maker))
+    return literals.value(default.value)
+
+
+def check_of(slot: Param | Field) -> str | None:
+    """What the run time has to check, because the library would not."""
+    if isinstance(slot, Param) and slot.width not in (None, "int64"):
+        return slot.width
+    return NOT_NONE if slot.nullable is False and slot.type.name not in vocabulary.PLAIN else None
+
+
+def _checks(named: Iterable[tuple[Param | Field, str]]) -> list[Code]:
+    """The decorator that declares the parameters' checks, if they have any."""
+    by_check: dict[str, list[str]] = {}
+    for slot, name in named:
+        if check := check_of(slot):
+            by_check.setdefault(check, []).append(name)
+    options = (f"{check}={literals.string(' '.join(names))}" for check, names in by_check.items())
+    return [ffi(f"checked({', '.join(options)})")] if by_check else []
+
+
+def _accepted(param: Param) -> Param:
+    if param.default != Default(None):
+        return param
+    return param._replace(type=TypeRef("Optional", (param.type,)))
 
 
 def _params(
     hints: TypeHints, params: Sequence[Param], tensors: Sequence[TensorHints], taken: set[str]
-) -> list[Code]:
+) -> tuple[list[Code], list[str]]:
+    """What stands between the parentheses, and the name of each parameter."""
     known = iter(identifiers.claim_all([param.name for param in params if param.name], taken))
     placeholders = ["" if param.name else _placeholder(hints, param.type) for param in params]
     texts: list[Code] = []
+    names = []
     positional = 0  # how many are positional-only
     for index, (param, name) in enumerate(zip(params, placeholders, strict=True)):
         if name:
@@ -117,16 +157,17 @@ def _params(
         else:
             name = next(known)
             positional += positional == index and identifiers.is_mangled(name)  # as mypy reads it
-        texts.append((f"{name}: ", annotation(hints.parameter(_accepted(param), tensors[index]))))
-    # Every argument is passed, so only a run of literal defaults at the end can be left out.
+        texts.append((f"{name}: ", annotation(hints.taken_by(param, tensors[index]))))
+        names.append(name)
+    # Every argument is passed, so only a run of defaults at the end can be left out.
     for index in reversed(range(len(params))):
         default = params[index].default
-        if default is None or not default.literal:
+        if default is None or not (default.literal or default.function):
             break
-        texts[index] = *texts[index], f" = {literals.value(default.value)}"
+        texts[index] = *texts[index], " = ", default_value(hints, default)
     if positional:
         texts.insert(positional, "/")
-    return texts
+    return texts, names
 
 
 def _placeholder(hints: TypeHints, ref: TypeRef) -> str:

@@ -6,19 +6,20 @@ import ast
 from typing import NamedTuple
 
 from stubgen.blocks.document import Block
-from stubgen.codegen import literals
+from stubgen.codegen import identifiers, literals
 from stubgen.codegen.inventory import ENUM, builtin_class
 from stubgen.codegen.names import Names
 from stubgen.codegen.names.files import Binding
 from stubgen.codegen.names.members import Members
-from stubgen.codegen.types import callables, code, overloads, patterns, structures
+from stubgen.codegen.types import attachments, callables, code, overloads, patterns, structures
 from stubgen.codegen.types.callables import Wrapper
 from stubgen.codegen.types.code import Code, Reference, View, annotation, ffi, generic, typing
 from stubgen.codegen.types.hints import TypeHints
 from stubgen.schema.makers import makers_of
-from stubgen.schema.model import EnumEntry, Field, Method, ObjectType
+from stubgen.schema.model import Attachment, EnumEntry, Field, Method, ObjectType
 
 _OVERRIDE = "  # type: ignore[override, unused-ignore]"
+_ORDERINGS = ("__lt__", "__le__", "__gt__", "__ge__")  # which `ffi.ObjectRef` has
 _NO_RECEIVER = "  # noqa: PLW0211, RUF100"
 
 
@@ -31,6 +32,8 @@ class Attribute(NamedTuple):
 
 def view(hints: TypeHints, key: str) -> View:
     binding = hints.names.bindings[key]
+    if hints.inventory.types[key].is_integer_enum:
+        return _integer_enum(hints.inventory.types[key], binding.name)
     written = binding.block.owner
     lineage = hints.names.members.lineage(key)
     item, own = lineage[-1]
@@ -47,7 +50,10 @@ def view(hints: TypeHints, key: str) -> View:
     ]
     wrappers = [] if "__init__" in own.by_hand else _constructor(hints, item, all_fields)
     for method, name in declared.methods:
-        wrappers += _method(hints, method, name, declared)
+        if method.attachment == Attachment():
+            groups[-1].append(Attribute(name, generic(typing("ClassVar"), typing("Any")), "None"))
+        else:
+            wrappers += _method(hints, method, name, declared, all_fields)
     match_args = ""
     # Without its own, a class would get all its fields at run time, and its parent's in mypy.
     if all_fields and "__match_args__" not in own.by_hand and ENUM not in (key, *ancestors):
@@ -72,6 +78,18 @@ def view(hints: TypeHints, key: str) -> View:
     }
     members = [a.name for group in groups for a in group] + [w.name for w in wrappers]
     return View("object", values, frozenset({"Obj", "_type_", *own.by_hand, *members}))
+
+
+def _integer_enum(item: ObjectType, name: str) -> View:
+    entries = [[identifiers.identifier(entry.name), str(entry.value)] for entry in item.entries]
+    values = {
+        "decorator": (Reference("library"), f".enum({literals.string(item.key)})"),
+        "name": name,
+        "base": (Reference("import", "enum"), ".IntEnum"),
+        "doc": literals.docstring(item.doc),
+        "entries": entries,
+    }
+    return View("enum", values)
 
 
 def _doc(item: ObjectType, block: Block) -> str:
@@ -125,12 +143,17 @@ def _merged(chain: list[Members]) -> Members:
 
 
 def _field(hints: TypeHints, field: Field, name: str) -> Attribute:
-    exact, wide = hints.result(field.type), hints.assigned(field.type)
+    exact, wide = hints.read_from(field), hints.assigned(field)
     if field.writable:
         hint = annotation(exact if wide == exact else generic(ffi("Field"), exact, wide))
     else:
         hint = generic(typing("Final"), annotation(exact))
-    value = f"_type_.field({literals.string(field.name)})"
+    options = [literals.string(field.name)]
+    if enum := hints.enum_of(field):
+        options.append(f"enum={literals.string(enum)}")
+    if field.writable and callables.check_of(field):
+        options.append("not_none=True")
+    value = f"_type_.field({', '.join(options)})"
     return Attribute(name, hint, value, literals.docstring(field.doc))
 
 
@@ -170,8 +193,12 @@ def _constructor(
     return [callables.wrapper(hints, [decorator], "__init__", signature, doc, has_receiver=True)]
 
 
-def _method(hints: TypeHints, method: Method, name: str, declared: Members) -> list[Wrapper]:
-    if method.overloads:
+def _method(
+    hints: TypeHints, method: Method, name: str, declared: Members, fields: list[tuple[Field, str]]
+) -> list[Wrapper]:
+    if method.attachment:
+        made = [attachments.wrapper(hints, method, method.attachment, fields)]
+    elif method.overloads:
         made = overloads.wrappers(
             hints, method.name, name, method.overloads, method.doc, method.static
         )
@@ -185,8 +212,8 @@ def _method(hints: TypeHints, method: Method, name: str, declared: Members) -> l
     for index, wrapper in enumerate(made):
         if method.static and any(param[0] in ("self: ", "cls: ") for param in wrapper.params[:1]):
             made[index] = wrapper._replace(first_param_remark=_NO_RECEIVER)
-    if name in declared.inherited:
-        overridden = declared.inherited[name]
+    if name in declared.inherited or name in _ORDERINGS:
+        overridden = declared.inherited.get(name)
         if overridden is None or overridden._replace(doc="") != method._replace(doc=""):
             # An override may narrow or widen as C++ pleases; mypy objects to only some of those.
             made[-1] = made[-1]._replace(ignored=["override"])

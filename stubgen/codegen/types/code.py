@@ -21,6 +21,7 @@ class Reference(NamedTuple):
         "builtin",  # the Python builtin `name`
         "runtime",  # the run time or, with a `name`, that submodule of it
         "library",  # the handle of the library `name` (or libtvm_ffi) and the plug-ins `detail`
+        "default",  # what the function `name`, of the library `detail`, makes at each call
         "class",  # in an annotation, the class of the type key `name`
         "base",  # that class, as the base of the class of the key `detail`
         "mapped",  # the type that a ty-map directive gives to the key `name`

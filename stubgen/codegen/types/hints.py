@@ -9,17 +9,9 @@ from typing import NamedTuple
 from stubgen.codegen import identifiers
 from stubgen.codegen.inventory import builtin_class
 from stubgen.codegen.names import Names
-from stubgen.codegen.types import vocabulary
 from stubgen.codegen.types.code import Code, Reference, builtin, ctypes, ffi, generic, typing
-from stubgen.schema.model import ANY, ROOT, ObjectType, TypeRef
-
-# The annotations that accept a literal of each type.
-_ACCEPTING = {
-    bool: ("bool", "int", "float"),
-    int: ("int", "float"),
-    float: ("float",),
-    str: ("str",),
-}
+from stubgen.schema import vocabulary
+from stubgen.schema.model import ANY, ROOT, Field, ObjectType, Param, TypeRef
 
 
 class TensorHints(NamedTuple):
@@ -48,9 +40,29 @@ class TypeHints:
     def parameter(self, ref: TypeRef, tensors: TensorHints = FFI_TENSORS) -> Code:
         return self._hint(ref, True, True, tensors)
 
-    def assigned(self, ref: TypeRef) -> Code:
+    def taken_by(self, slot: Param | Field, tensors: TensorHints = FFI_TENSORS) -> Code:
+        """What a parameter or a field takes, as an overlay has qualified it."""
+        ref = self._with_enum(slot)
+        if slot.nullable is not False:
+            return self.parameter(ref, tensors)
+        return _union([one for one in self._choices(ref, True, True, tensors) if one != "None"])
+
+    def read_from(self, field: Field) -> Code:
+        return self.result(self._with_enum(field))
+
+    def assigned(self, field: Field) -> Code:
         """What a field takes. A field of numbers is declared as plainly as it would be by hand."""
-        return self.result(ref) if _is_plain(ref) else self.parameter(ref)
+        is_plain = _is_plain(self._with_enum(field)) and field.nullable is not False
+        return self.read_from(field) if is_plain else self.taken_by(field)
+
+    def enum_of(self, slot: Param | Field) -> str | None:
+        """The key of its enum, if that has a class in this package."""
+        return slot.enum if slot.enum in self.names.bindings else None
+
+    def _with_enum(self, slot: Param | Field) -> TypeRef:
+        if (key := self.enum_of(slot)) is None:
+            return slot.type
+        return TypeRef("Optional", (TypeRef(key),)) if slot.type.args else TypeRef(key)
 
     def class_of(self, key: str) -> Code:
         """The class of a key that has one, in the package or in the run time."""
@@ -114,6 +126,8 @@ class TypeHints:
         if wide and key == "ffi.Shape":
             return [generic(_abc("Sequence"), _INTEGER)]
         item = self.inventory.types[key]
+        if item.is_integer_enum:
+            return [self.class_of(key), *[_INTEGER] * wide]
         accepted = item.accepts if converts else ()
         choices = [self.class_of(self.names.nearest_class([key, *self.inventory.ancestors(key)]))]
         for ref in accepted:
@@ -127,18 +141,6 @@ class TypeHints:
 def item_types(ref: TypeRef) -> tuple[TypeRef, ...]:
     """The type's arguments, less the length of a ``std::array``."""
     return ref.args[:1] if ref.name == "std::array" else ref.args
-
-
-def admits(ref: TypeRef, value: bool | float | str | None) -> bool:
-    """Whether a type checker takes the literal for a parameter of this type."""
-    if ref.name in vocabulary.UNIONS:
-        is_absent = value is None and ref.name in vocabulary.OPTIONALS
-        return is_absent or any(admits(choice, value) for choice in ref.args)
-    if ref.name in ("DataType", "Device"):
-        return isinstance(value, str)
-    return ref.name in vocabulary.ANYTHING or vocabulary.PLAIN.get(ref.name) in _ACCEPTING.get(
-        type(value), ()
-    )
 
 
 def unknown_names(ref: TypeRef, types: Mapping[str, ObjectType]) -> Iterator[str]:

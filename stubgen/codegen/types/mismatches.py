@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from stubgen.codegen.inventory import Inventory
-from stubgen.codegen.types import vocabulary
-from stubgen.codegen.types.hints import admits, item_types
+from stubgen.codegen.types.hints import item_types
+from stubgen.schema import vocabulary
 from stubgen.schema.model import ANY, ROOT, Default, Param, TypeRef
+from stubgen.schema.vocabulary import admits
 
 _NULLABLE = (*vocabulary.FUNCTIONS, "ffi.Tensor", ROOT)
 _NEVER_NULL = ("ffi.Shape", "ffi.Module", "ffi.Error")

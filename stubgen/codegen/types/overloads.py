@@ -8,10 +8,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from stubgen.codegen import literals
-from stubgen.codegen.types import callables, mismatches, vocabulary
+from stubgen.codegen.types import callables, mismatches
 from stubgen.codegen.types.callables import Wrapper
 from stubgen.codegen.types.code import Code, Shadowed, annotation, builtin, ffi, typing
 from stubgen.codegen.types.hints import TypeHints
+from stubgen.schema import vocabulary
 from stubgen.schema.model import ROOT, Default, Overload, Param, Signature, TypeRef
 
 # mypy's and pyright's objections to overloads that take some of the same arguments.

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from enum import IntEnum
 
-from stubgen.codegen.types import vocabulary
 from stubgen.codegen.types.code import ffi
 from stubgen.codegen.types.hints import FFI_TENSORS, TensorHints, TypeHints, item_types
+from stubgen.schema import vocabulary
 from stubgen.schema.model import ANY, ROOT, TypeRef
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Callable
 from typing import Any
 
 from ..engine import BARE, Handle, call_core, engine
@@ -20,6 +21,24 @@ class _Default:
 
 DEFAULT: Any = _Default()
 """As an argument of a constructor: the library's own default for that field."""
+
+
+class NativeDefault:
+    """A default that stands for the result of a global function, which converting it calls."""
+
+    def __init__(self, name: str, find: Callable[[], Any]) -> None:
+        self._name, self._find = name, find
+
+    def __tvm_ffi_value__(self) -> Any:
+        return self._find()()
+
+    def __repr__(self) -> str:
+        return f"{self._name}()"
+
+
+def realised(value: Any) -> Any:
+    """The value itself, or what it stands for if it is a `NativeDefault`."""
+    return value.__tvm_ffi_value__() if type(value) is NativeDefault else value
 
 
 def adopt(instance: ObjectRef, made: object) -> None:
@@ -67,7 +86,7 @@ def automatic_body(parameters: Parameters, cls: type, live: TypeInfo, function: 
         args: list[object] = [_keywords_follow()]
         for field, info, default, value in zip(fields, infos, defaults, values, strict=True):
             if value is not DEFAULT and info:
-                args += field.native_name, field.fitted(info, value)
+                args += field.native_name, field.fitted(info, realised(value))
             elif value is not DEFAULT and value is not default:
                 raise TypeError(gone(live.key, field.native_name))
         adopt(instance, function(*args))

@@ -11,6 +11,7 @@ from typing import Any, Literal, NoReturn, TypeVar
 from .. import abi
 from ..core import address_of, api, open_core
 from ..engine import engine
+from ..engine.checks import with_checks
 from ..engine.prototypes import Body, Parameters, deferred, unmangled
 from ..loading.libraries import load_library
 from ..locate import locate
@@ -19,18 +20,28 @@ from ..reflection import TypeInfo, exported_text, find_type, global_function
 from ..values.errors import NotRegisteredError, new_handle
 from ..values.functions import NO_DELETER
 from ..values.signatures import lendable_parameters
-from .constructors import adopt, automatic_body, function_body
-from .fields import REGENERATE, Field
+from .constructors import NativeDefault, adopt, automatic_body, function_body
+from .fields import REGENERATE, Field, QualifiedField
 from .layout_check import check_class
 from .objects import ObjectRef
 from .scopes import PackageClasses
 
 _F = TypeVar("_F", bound=Callable[..., Any])
+_T = TypeVar("_T")
 
 
 def native() -> NoReturn:
     """The body of a wrapper, for type checkers. Its decorator replaces it."""
     raise TypeError("this wrapper has lost its decorator; run `ffi-stubgen update`")
+
+
+def checked(**names: str) -> Callable[[_F], _F]:
+    """Declare checks of a wrapper's arguments, as in ``checked(int32="rows columns")``.
+
+    Each keyword is a width or ``not_none``, and its value names the parameters.
+    """
+    checks = {name: check for check, text in names.items() for name in text.split()}
+    return lambda prototype: with_checks(prototype, checks)
 
 
 def _bind_lazily(prototype: Any, find: Callable[[], Any]) -> Any:
@@ -118,6 +129,33 @@ class Library:
         """Bind a function that the library exports as a symbol."""
         return lambda prototype: engine.bind(prototype, lambda: self.exported_function(name))
 
+    def special(self, name: str, *further: object, lazy: bool = False) -> Callable[[_F], _F]:
+        """Bind a global function as a special method or a property. `further` ends its arguments."""
+
+        def build(member: str, parameters: Parameters) -> Body:
+            from .special_methods import special_body  # few packages have any
+
+            find = functools.partial(self.global_function, name)
+            function = (lambda *args: find()(*args)) if lazy else find()
+            return special_body(parameters, member, name, function, further)
+
+        return lambda prototype: deferred(prototype, functools.partial(build, prototype.__name__))
+
+    def default(self, name: str) -> Any:
+        """A parameter's default, which this global function makes anew for each call."""
+        return NativeDefault(name, functools.cache(lambda: self.global_function(name)))
+
+    def enum(self, key: str) -> Callable[[_T], _T]:
+        """Declare the `IntEnum` that the fields with ``enum=key`` are read as."""
+        from .integer_enums import keep_unnamed_values  # few packages have any
+
+        def declare(cls: Any) -> Any:
+            keep_unnamed_values(cls)
+            self.classes.register(key, cls)
+            return cls
+
+        return declare
+
     def type(self, key: str) -> NativeType:
         """The value of ``_type_`` in the class that stands for `key`."""
         return NativeType(self, key)
@@ -162,8 +200,12 @@ class NativeType:
         check_class(self.cls)
         return live
 
-    def field(self, name: str) -> Any:
-        return Field(name, functools.partial(self._field_doc, name))
+    def field(self, name: str, *, enum: str | None = None, not_none: bool = False) -> Any:
+        find_doc = functools.partial(self._field_doc, name)
+        if enum is None and not not_none:
+            return Field(name, find_doc)
+        find_enum = functools.partial(self.library.classes.find, enum) if enum else None
+        return QualifiedField(name, find_doc, find_enum, not_none)
 
     def _field_doc(self, name: str) -> str:
         try:

@@ -44,6 +44,10 @@ class Field(Generic[_Out_co, _In_contra]):
         self.find_doc = find_doc
         self.unsigned_64 = False  # a binding may know it where the library does not show it
 
+    def without_assumptions(self) -> Field[Any, Any]:
+        """The same declaration, for a class whose layout has turned out to be stale."""
+        return Field(self.native_name, self.find_doc)
+
     def info(self, instance: Handle) -> FieldInfo:
         owner = type_of(instance)
         info = owner.field(self.native_name)
@@ -87,7 +91,35 @@ class Field(Generic[_Out_co, _In_contra]):
         return number if number in INT64_RANGE else number - 2**64
 
 
-Field.__doc__ = _LibraryDoc(Field.__doc__)  # type: ignore[assignment]
+class QualifiedField(Field[Any, Any]):
+    """A field that is read as an enum, or that refuses None. No quicker descriptor replaces it."""
+
+    def __init__(
+        self,
+        native_name: str,
+        find_doc: Callable[[], str],
+        find_enum: Callable[[], Any] | None,
+        not_none: bool,
+    ) -> None:
+        super().__init__(native_name, find_doc)
+        self._find_enum, self._not_none = find_enum, not_none
+
+    def without_assumptions(self) -> Field[Any, Any]:
+        return QualifiedField(self.native_name, self.find_doc, self._find_enum, self._not_none)
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Any:
+        value = super().__get__(instance, owner)
+        enum = self._find_enum() if self._find_enum and type(value) is int else None
+        return value if enum is None else enum(value)
+
+    def fitted(self, info: FieldInfo, value: Any) -> Any:
+        if value is None and self._not_none:
+            raise TypeError(f"the field {info.name!r} cannot be None; assign a value")
+        return super().fitted(info, value)
+
+
+for _class in (Field, QualifiedField):
+    _class.__doc__ = _LibraryDoc(_class.__doc__)  # type: ignore[assignment]
 _QUICK_TYPES: set[type] = set()
 
 
@@ -104,6 +136,8 @@ def quick_descriptor(
     field.find_doc = lambda: info.doc
     if ctype is ctypes.c_uint64 or (info.size == 8 and info.integer_range == UINT64_RANGE):
         field.unsigned_64 = True
+        return field
+    if isinstance(field, QualifiedField):
         return field
     numeric = info.static_tag in (abi.kTVMFFIInt, abi.kTVMFFIFloat, abi.kTVMFFIBool)
     descriptor = engine.field_descriptor(owner, name, field, info, bool(ctype and numeric))

@@ -62,7 +62,8 @@ class ClassScope(Scope):
             return ObjectRef
         if live.key.startswith("ffi.") and live.key not in _built_in:
             import_built_in(live.key.rpartition(".")[2])
-        if cls := _built_in.get(live.key) or PYTHON_CLASSES.get(live.key) or self._find(live.key):
+        cls = _built_in.get(live.key) or PYTHON_CLASSES.get(live.key) or self._find(live.key)
+        if cls and issubclass(cls, ObjectRef):  # an overlay's enum is found by its key, too
             return cls
         parent = self._class_of(live.ancestors[-1])
         if (live.tag, parent) not in self._reflected:

@@ -12,7 +12,7 @@ from stubgen.schema.forms.json_reader import GROUPS, SHAPES
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.source import FORMAT
 from stubgen.schema.forms.type_text import format_type
-from stubgen.schema.model import Constructor, Default, Param, Schema, TypeRef
+from stubgen.schema.model import EMPTY_MAP, Constructor, Default, Param, Schema, TypeRef
 
 
 def schema_text(schema: Schema, folder: Path) -> str:
@@ -79,12 +79,14 @@ def _plain(value: Any) -> Any:
             return ({"name": name} if name else {}) | {"type": format_type(ref), "width": width}
         case Param(ref, name):
             return f"{name}: {format_type(ref)}" if name else format_type(ref)
+        case Default(function=EMPTY_MAP.function):
+            return {}
         case Default(literal=False):
             return {"special": "native"}
         case Default(float(number)) if not math.isfinite(number):
             return {"special": str(number)}
         case Default(literal):
-            return literal
+            return _plain(literal)
     if type(value) is tuple:
         return [*map(_plain, value)]
     return table_of(value) if type(value) in SHAPES else value

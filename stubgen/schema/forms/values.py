@@ -13,7 +13,7 @@ from typing import Any
 from stubgen.schema.forms.positions import Keys, label
 from stubgen.schema.forms.source import Shape, Source, brief
 from stubgen.schema.forms.type_text import parse_type
-from stubgen.schema.model import ANY, WIDTHS, Default, Param, TypeRef
+from stubgen.schema.model import ANY, EMPTY_MAP, WIDTHS, Default, Param, Scalar, TypeRef
 
 # The defaults that JSON or TOML cannot spell, written as {"special": NAME}.
 SPECIAL_DEFAULTS = {
@@ -46,23 +46,16 @@ def read_type(source: Source, text: str, keys: Keys) -> TypeRef:
 def read_param(source: Source, text: Any, keys: Keys) -> Param:
     """A parameter written as ``type`` or ``name: type``, or as a table."""
     if isinstance(text, dict):
-        return changed_param(source, Param(ANY), text, keys)
+        table = source.table(text, PARAM, keys)
+        for key in table.keys() & READERS.keys():
+            table[key] = READERS[key](source, table[key], (*keys, key))
+        return Param(ANY)._replace(**table)
     try:
         if source.holds(text, str, keys):
             return _parse_param(text)
     except ValueError as error:
         _report_type(source, text, error, keys)
     return Param(ANY)
-
-
-def changed_param(source: Source, param: Param, value: Any, keys: Keys) -> Param:
-    """The parameter with what a table says about it."""
-    table = source.table(value, PARAM, keys)
-    if "type" in table:
-        table["type"] = read_type(source, table["type"], keys)
-    if "width" in table:
-        table["width"] = read_choice(source, table["width"], (*keys, "width"))
-    return param._replace(**table)
 
 
 @cache
@@ -77,12 +70,20 @@ def _report_type(source: Source, text: str, error: ValueError, keys: Keys) -> No
 
 
 def read_default(source: Source, value: Any, keys: Keys) -> Default | None:
-    if value is None or isinstance(value, bool | int | float | str):
+    if isinstance(value, Scalar):
         return Default(value)
+    if isinstance(value, list) and all(isinstance(item, Scalar) for item in value):
+        return Default(tuple(value))
+    if value == {}:
+        return EMPTY_MAP
+    if source.is_toml and isinstance(value, dict) and [*value] == ["function"]:
+        is_name = source.holds(value["function"], str, (*keys, "function"))
+        return Default(literal=False, function=value["function"]) if is_name else None
     for name, default in SPECIAL_DEFAULTS.items():
         if value == {"special": name}:
             return default
-    remedy = f"give a number, a string, true, false, or `special` as {', '.join(SPECIAL_DEFAULTS)}"
+    remedy = "give a number, a string, true, false, a list of those, {}, "
+    remedy += f"{'a `function`, ' * source.is_toml}or `special` as {', '.join(SPECIAL_DEFAULTS)}"
     source.report(keys, f"{label(keys)} is {brief(value)}, which cannot be a default", remedy)
     return None
 
@@ -98,7 +99,7 @@ def with_defaults(
         if name not in positions:
             cause = f"the default for {name!r} matches no parameter"
             source.report((*keys, name), cause, "name the parameter in `params`, or remove it")
-        elif default and not default.literal:
+        elif default and not (default.literal or default.function):
             cause = f"the library makes no default for the parameter {name!r}"
             source.report((*keys, name), cause, "give a value")
         else:
@@ -137,6 +138,7 @@ READERS: dict[str, Callable[[Source, Any, Keys], Any]] = {
     "default": read_default,
     "kind": read_choice,
     "lookup": read_choice,
+    "width": read_choice,
     "location": read_location,
     "needs": read_names,
     "plugins": read_names,

@@ -1,0 +1,100 @@
+"""Decides the members that an overlay makes of global functions and fields."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from stubgen.codegen import literals
+from stubgen.codegen.types import callables
+from stubgen.codegen.types.callables import Wrapper
+from stubgen.codegen.types.code import (
+    Code,
+    Reference,
+    Shadowed,
+    annotation,
+    builtin,
+    ffi,
+    generic,
+    joined,
+    typing,
+)
+from stubgen.codegen.types.hints import TypeHints, item_types
+from stubgen.schema import vocabulary
+from stubgen.schema.model import ANY, Attachment, Field, Method, Param, Signature, TypeRef
+from stubgen.schema.special_methods import SPECIALS, Special
+
+_NATIVE = Shadowed.by({"self", "other"}, ffi("native()"))
+
+
+def wrapper(
+    hints: TypeHints, method: Method, attachment: Attachment, fields: Sequence[tuple[Field, str]]
+) -> Wrapper:
+    """`fields` are all that the class has, with their Python names."""
+    name, signature, special = method.name, method.signature, SPECIALS.get(method.name)
+    if attachment.function is None:
+        field, attribute = next(pair for pair in fields[::-1] if pair[0].name == attachment.field)
+        return _field_reader(hints, method, field, attribute)
+    function = hints.inventory.catalog.functions[attachment.function]
+    decorators = [builtin("staticmethod")] * method.static
+    decorators += [builtin("property")] * attachment.is_property
+    if special or attachment.further:
+        further = [callables.default_value(hints, default) for default in attachment.further]
+        arguments = [literals.string(function.name), *further]
+        arguments += ["lazy=True"] * (function.lookup == "lazy")
+        decorators.append((callables.library_of(function), ".special(", joined(arguments), ")"))
+    else:
+        decorators.append(callables.binder(function, is_export=False))
+    if special and signature:
+        return _special(hints, decorators, method, signature, special)
+    return callables.wrapper(hints, decorators, name, signature, method.doc, not method.static)
+
+
+def _special(
+    hints: TypeHints, decorators: list[Code], method: Method, signature: Signature, special: Special
+) -> Wrapper:
+    name = method.name
+    if special.is_operator:  # the run time answers None with NotImplemented
+        operand = signature.params[0]._replace(name="other", nullable=False)
+        signature = signature._replace(params=(operand,))
+    made = callables.wrapper(
+        hints, decorators, name, signature, method.doc, has_receiver=True, by_position=True
+    )
+    if special.is_operator and not _has_width(signature.params[0]):
+        made = made._replace(decorators=decorators)
+    if name == "__eq__":
+        made = made._replace(params=["self", ("other: ", annotation(builtin("object")))])
+    elif name == "__exit__":
+        made = made._replace(params=["self", ("*exception: ", annotation(builtin("object")))])
+    if special.result == "None":
+        return made._replace(returns="None", statement=None)
+    if special.result:
+        returns = _result(hints, special, signature.returns)
+        return made._replace(returns=returns, statement=made.statement or _NATIVE)
+    return made
+
+
+def _has_width(param: Param) -> bool:
+    return callables.check_of(param) not in (None, callables.NOT_NONE)
+
+
+def _field_reader(hints: TypeHints, method: Method, field: Field, attribute: str) -> Wrapper:
+    special = SPECIALS[method.name]
+    value: Code = f"self.{attribute}"
+    kind = vocabulary.PLAIN.get(field.type.name)
+    conversion = "int" if (special.result, kind) == ("len", "int") else special.result
+    if conversion != kind or field.enum:
+        value = builtin(conversion), "(", value, ")"
+    statement = Shadowed.by({"self"}, ("return ", value))
+    returns = _result(hints, special, field.type)
+    return Wrapper([], method.name, ["self"], returns, literals.docstring(method.doc), statement)
+
+
+def _result(hints: TypeHints, special: Special, source: TypeRef) -> Code:
+    if special.result == "Self":
+        return annotation(typing("Self"))
+    if special.result != "iter":
+        return annotation(builtin("int" if special.result in ("len", "hash") else special.result))
+    items = source.args[:1] if source.name in vocabulary.MAPPINGS else item_types(source)
+    items = (TypeRef("int"),) if source.name == "ffi.Shape" else items
+    item = hints.result(TypeRef("Variant", items or (ANY,)))
+    return annotation(generic(Reference("import", "Iterator", "collections.abc"), item))

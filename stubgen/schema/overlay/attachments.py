@@ -1,0 +1,172 @@
+"""Makes a global function, or the reading of a field, a member of a class."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any
+
+from stubgen.problems import did_you_mean
+from stubgen.schema import vocabulary
+from stubgen.schema.draft import Draft
+from stubgen.schema.forms.positions import Keys
+from stubgen.schema.forms.type_text import format_type
+from stubgen.schema.model import ANY, Attachment, Method, Param, Signature, TypeRef
+from stubgen.schema.overlay import shapes
+from stubgen.schema.overlay.conversions import Conversions
+from stubgen.schema.overlay.tables import Overlay, Table
+from stubgen.schema.special_methods import REFUSABLE, SPECIALS, Special
+
+_RUN_TIME_NAMES = ("Obj", "same_as")
+
+
+class _UnsuitableError(Exception):
+    """Its arguments are the cause and the remedy."""
+
+
+def is_attachment(value: Any) -> bool:
+    """Whether an item of `methods` makes a member, rather than speaking of a native method."""
+    if isinstance(value, dict):
+        return not value.keys().isdisjoint({"function", "field", "property"})
+    return value is False or isinstance(value, str)
+
+
+def note_attachment(overlay: Overlay, value: Any, keys: Keys) -> None:
+    """It is made later, when the function's own entry is final."""
+    reported = len(overlay.source.problems)
+    value = {"function": value} if isinstance(value, str) else value or {}
+    table = overlay.table(value, shapes.ATTACHMENT, keys)
+    if len(overlay.source.problems) == reported:
+        overlay.attachments.append((table, keys))
+
+
+def attach_members(overlay: Overlay, builtin: Collection[str]) -> None:
+    draft = overlay.draft
+    written = {keys for _, keys in overlay.attachments}
+    for table, keys in overlay.attachments:
+        key, name = str(keys[1]), str(keys[3])
+        if not overlay.check_identifier(name, keys):
+            continue
+        try:
+            if key in builtin:
+                remedy = "call the function itself, or attach it to a type of your library"
+                raise _UnsuitableError(f"the class of {key} belongs to the run time", remedy)
+            _check_name(draft, key, name)
+            method = _member(draft, key, name, table)
+            _check_equality(name, table, {other[3] for other in written if other[1] == key})
+        except _UnsuitableError as error:
+            overlay.report(keys, *error.args)
+        else:
+            others = [each for each in draft.types[key].methods if each.name != name]
+            draft.types[key] = draft.types[key]._replace(methods=(*others, method))
+
+
+def _check_name(draft: Draft, key: str, name: str) -> None:
+    if name.startswith("__") and name not in (*SPECIALS, "__call__"):
+        remedy = f"{did_you_mean(name, SPECIALS)}write it by hand in the class, if you need it"
+        remedy = "give `__eq__`, from which Python derives it" if name == "__ne__" else remedy
+        raise _UnsuitableError(f"an overlay cannot make the special method {name}", remedy)
+    lineage = [draft.types[each] for each in draft.lineage(key)]
+    taken = {field.rename or field.name for item in lineage for field in item.fields}
+    taken |= {entry.rename or entry.name for entry in lineage[0].entries}
+    natives = [method for method in lineage[0].methods if not method.attachment]
+    taken |= {
+        spelling for method in natives for spelling in (method.name, method.rename) if spelling
+    }
+    is_private = name[0] == name[-1] == "_" and not name.startswith("__")
+    if name in taken or name in _RUN_TIME_NAMES or is_private:
+        raise _UnsuitableError(f"the name {name} is taken in {key}", "choose another")
+
+
+def _check_equality(name: str, table: Table, siblings: Collection[object]) -> None:
+    """Equal objects must have equal hashes, so neither half may be left to the base class."""
+    if name == "__eq__" and "__hash__" not in siblings:
+        remedy = "give `__hash__` beside it, which may be `false` for unhashable objects"
+        raise _UnsuitableError("with `__eq__`, the inherited hash would be wrong", remedy)
+    if name == "__hash__" and table and "__eq__" not in siblings:
+        raise _UnsuitableError("`__hash__` has to agree with `==`", "give `__eq__` beside it")
+
+
+def _member(draft: Draft, key: str, name: str, table: Table) -> Method:
+    if not table:
+        if name not in REFUSABLE:
+            raise _UnsuitableError(f"{name} cannot be false", f"only {', '.join(REFUSABLE)} can")
+        return Method(name, attachment=Attachment())
+    if ("function" in table) == ("field" in table):
+        raise _UnsuitableError(f"{name} needs one source", "give either `function` or `field`")
+    is_static, is_property = table.get("static", False), table.get("property", False)
+    if is_static + is_property + name.startswith("__") > 1:
+        cause = f"{name} can be only one of a static method, a property and a special method"
+        raise _UnsuitableError(cause, "remove `static` or `property`")
+    if "field" in table:
+        return _field_reader(draft, key, name, table)
+
+    function = draft.functions.get(table["function"])
+    if function is None:
+        remedy = f"{did_you_mean(table['function'], draft.functions)}name a global function"
+        raise _UnsuitableError(f"no schema has the function {table['function']!r}", remedy)
+    attachment = Attachment(function.name, is_property=is_property)
+    method = Method(name, function.signature, is_static, table.get("doc", function.doc))
+    if is_static:
+        return method._replace(attachment=attachment)
+    special = Special() if is_property else SPECIALS.get(name)
+    if function.signature is None:
+        signature = special and Signature((Param(ANY),) * special.operands, ANY)
+        return method._replace(signature=signature, attachment=attachment)
+
+    params, returns = function.signature
+    params = _without_receiver(draft, key, function.name, params, special)
+    if special:
+        _check_result(name, special, function.name, returns)
+        params, further = _operands(name, special, function.name, params)
+        attachment = attachment._replace(further=tuple(filter(None, (p.default for p in further))))
+    return method._replace(signature=Signature(params, returns), attachment=attachment)
+
+
+def _without_receiver(
+    draft: Draft, key: str, function: str, params: tuple[Param, ...], special: Special | None
+) -> tuple[Param, ...]:
+    at = int(bool(special and special.is_reflected))
+    if len(params) <= at or not Conversions(draft).takes(params[at].type, TypeRef(key)):
+        cause = f"{function} does not take a {key} as its {('first', 'second')[at]} argument"
+        remedy = "name another function" + ", or add `static = true`" * (special is None)
+        raise _UnsuitableError(cause, remedy)
+    return params[:at] + params[at + 1 :]
+
+
+def _operands(
+    name: str, special: Special, function: str, params: tuple[Param, ...]
+) -> tuple[tuple[Param, ...], tuple[Param, ...]]:
+    """The parameters that Python passes, and the further ones, which take their defaults."""
+    operands, further = params[: special.operands], params[special.operands :]
+    passes = f"{name} passes {special.operands + 1} of the arguments of {function}"
+    if len(operands) < special.operands:
+        raise _UnsuitableError(f"{passes}, which has only {len(params) + 1}", "name another")
+    if not all(param.default for param in further):
+        cause = f"{passes}, which has {len(params) + 1}"
+        raise _UnsuitableError(cause, "give the others defaults in the function's own table")
+    return tuple(param._replace(default=None) for param in operands), further
+
+
+def _field_reader(draft: Draft, key: str, name: str, table: Table) -> Method:
+    special = SPECIALS.get(name)
+    if not special or special.operands or not special.sources:
+        can = ", ".join(n for n, each in SPECIALS.items() if each.sources and not each.operands)
+        raise _UnsuitableError(f"{name} cannot read a field", f"only {can} can")
+    owners = reversed(draft.lineage(key))
+    fields = {field.name: field for owner in owners for field in draft.types[owner].fields}
+    field = fields.get(table["field"])
+    if field is None or field.skip:
+        remedy = f"{did_you_mean(table['field'], fields)}name one that is not skipped"
+        raise _UnsuitableError(f"{key} has no field {table['field']!r}", remedy)
+    _check_result(name, special, f"the field {field.name}", field.type)
+    attachment = Attachment(field=field.name)
+    return Method(name, Signature((), field.type), doc=table.get("doc", ""), attachment=attachment)
+
+
+def _check_result(name: str, special: Special, source: str, ref: TypeRef) -> None:
+    kind = "container" if vocabulary.is_container(ref) else vocabulary.PLAIN.get(ref.name)
+    if special.sources and ref != ANY and kind not in special.sources:
+        cause = (
+            f"{source} gives {format_type(ref)}, but {name} needs {' or '.join(special.sources)}"
+        )
+        raise _UnsuitableError(cause, "give it an ordinary name, or name another source")

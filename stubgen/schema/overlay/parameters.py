@@ -1,0 +1,62 @@
+"""The last word on every parameter and field: the rules are applied, and the defaults checked."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import TypeVar
+
+from stubgen.schema import model, vocabulary
+from stubgen.schema.draft import Draft
+from stubgen.schema.model import Param, Signature, TypeRef
+from stubgen.schema.overlay.defaults import checked_default
+from stubgen.schema.overlay.rules import Rule
+from stubgen.schema.overlay.settings import Slot, WrittenDefault, subject
+
+_Callable = TypeVar("_Callable", model.Function, model.Method, model.Constructor)
+
+
+def settle_parameters(draft: Draft, rules: Sequence[Rule], builtin: Collection[str]) -> None:
+    """The rules leave libtvm_ffi's own types and functions alone."""
+    for name, function in draft.functions.items():
+        draft.functions[name] = _callable(function, () if name in builtin else rules, [name])
+    for name, library in draft.libraries.items():
+        exports = (_callable(export, rules, [export.name]) for export in library.exports)
+        draft.libraries[name] = library._replace(exports=tuple(exports))
+    for key, item in draft.types.items():
+        own = () if key in builtin else rules
+        draft.types[key] = item._replace(
+            fields=_settled(item.fields, own, [key]),
+            methods=tuple(_callable(m, own, [key, f"{key}.{m.name}"]) for m in item.methods),
+            constructor=item.constructor and _callable(item.constructor, own, [key]),
+        )
+    for rule in rules:
+        rule.check_use()
+
+
+def _callable(item: _Callable, rules: Sequence[Rule], owners: Sequence[str]) -> _Callable:
+    def settled(signature: Signature) -> Signature:
+        return Signature(_settled(signature.params, rules, owners), signature.returns)
+
+    if item.signature:
+        return item._replace(signature=settled(item.signature))
+    if isinstance(item, model.Function) or not item.overloads:
+        return item
+    overloads = (each._replace(signature=settled(each.signature)) for each in item.overloads)
+    return item._replace(overloads=tuple(overloads))
+
+
+def _settled(
+    given: tuple[Slot, ...], rules: Sequence[Rule], owners: Sequence[str]
+) -> tuple[Slot, ...]:
+    slots = list(given)
+    for rule in rules:
+        rule.apply(slots, owners)
+    for index, slot in enumerate(slots):
+        if slot.nullable and not vocabulary.admits(slot.type, None):
+            slots[index] = slot = slot._replace(type=TypeRef("Optional", (slot.type,)))
+        if isinstance(written := slot.default, WrittenDefault):
+            slots[index] = slot._replace(default=checked_default(slot, written))
+            if isinstance(slot, Param) and slots[index + 1 :] and not slots[index + 1].default:
+                cause = f"{subject(slot)} has a default, but the next has none"
+                written.overlay.report(written.keys, cause, "give defaults to the last ones only")
+    return tuple(slots)

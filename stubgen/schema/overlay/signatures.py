@@ -1,0 +1,151 @@
+"""What an overlay says about the signature of a function, a method or a constructor."""
+
+from __future__ import annotations
+
+from typing import Any, TypeVar
+
+from stubgen.schema import model, vocabulary
+from stubgen.schema.forms import values
+from stubgen.schema.forms.positions import Keys, label
+from stubgen.schema.forms.source import brief
+from stubgen.schema.forms.type_text import format_type
+from stubgen.schema.model import Param, Signature
+from stubgen.schema.overlay import shapes
+from stubgen.schema.overlay.settings import with_default, with_settings
+from stubgen.schema.overlay.tables import Overlay, Table
+
+_Callable = TypeVar("_Callable", model.Function, model.Method, model.Constructor)
+_Overloadable = TypeVar("_Overloadable", model.Method, model.Constructor)
+
+
+def changed_callable(overlay: Overlay, item: _Callable, table: Table, keys: Keys) -> _Callable:
+    signature = _signature(overlay, item.signature, table, keys)
+    return item._replace(signature=signature, **table)
+
+
+def changed_overloadable(
+    overlay: Overlay, item: _Overloadable, table: Table, keys: Keys, declares: bool
+) -> _Overloadable:
+    """A method or constructor. Its `overloads` are keyed by their parameters' types."""
+    overloads: list[model.Overload] = list(item.overloads)
+    if item.signature and "overloads" in table:
+        overloads = [model.Overload(item.signature, item.doc)]
+    for text, value in table.pop("overloads", {}).items():
+        place = (*keys, "overloads", text)
+        types = overlay.read_type(f"Tuple[{text}]", place).args if text.strip() else ()
+        if declares:
+            overloads.append(model.Overload(Signature(tuple(map(Param, types)), model.ANY)))
+        known = [*map(_types_of, overloads if declares else item.overloads or overloads)]
+        if types not in known:
+            choices = [", ".join(map(format_type, each)) for each in known]
+            remedy = f"use one of {', '.join(map(brief, choices))}" if known else "remove it"
+            overlay.report_unmatched(place, (), remedy)
+        for index in (index for index, each in enumerate(known) if each == types):
+            changes = overlay.table(value, shapes.OVERLOAD, place)
+            overloads[index] = _overload(overlay, overloads[index], changes, place)
+    if len(overloads) < 2:
+        only = overloads[0]._asdict() if overloads else {}
+        return changed_callable(overlay, item._replace(**only), table, keys)
+    # An overlay that was written when only the last overload was dumped speaks of that one.
+    if changes := {k: table.pop(k) for k in ("params", "returns", "defaults") if k in table}:
+        overloads[-1] = _overload(overlay, overloads[-1], changes, keys)
+    return item._replace(overloads=tuple(overloads), **table)
+
+
+def _types_of(overload: model.Overload) -> tuple[model.TypeRef, ...]:
+    return tuple(param.type for param in overload.signature.params)
+
+
+def _overload(overlay: Overlay, known: model.Overload, table: Table, keys: Keys) -> model.Overload:
+    signature = _signature(overlay, known.signature, table, keys) or known.signature
+    return known._replace(signature=signature, **table)
+
+
+def _signature(
+    overlay: Overlay, known: Signature | None, table: Table, keys: Keys
+) -> Signature | None:
+    """The signature as a table changes it. The settings for it are taken out of the table."""
+    given, returns, defaults = (table.pop(key, None) for key in ("params", "returns", "defaults"))
+    place = (*keys, "params")
+    if given is not None and not isinstance(given, dict):
+        given = given if overlay.source.holds(given, list, place) else None
+    if isinstance(given, list):
+        params = _listed_params(overlay, known, given, place)
+    elif known is not None:
+        params = _chosen_params(overlay, known, given or {}, place)
+    else:
+        if (given, returns, defaults) != (None, None, None):
+            remedy = "list them in `params`, which is [] for none"
+            overlay.report(keys, f"the parameters of {label(keys)} are unknown", remedy)
+        return None
+    names = [param.name for param in params]
+    for index, name in enumerate(names):
+        if given and name is not None and name in names[:index]:
+            overlay.report((*place, index), f"two parameters are named {name!r}", "rename one")
+    for name, value in (defaults or {}).items():
+        place = (*keys, "defaults", name)
+        if name not in names:
+            cause = f"the default for {name!r} matches no parameter"
+            overlay.report(place, cause, "name the parameter in `params`, or remove it")
+            continue
+        index = names.index(name)
+        if default := values.read_default(overlay.source, value, place):
+            before = known.params[index] if known else None
+            params[index] = with_default(overlay, params[index], default, before, place)
+    if returns is None:
+        return Signature(tuple(params), known.returns if known else model.ANY)
+    return Signature(tuple(params), overlay.read_type(returns, (*keys, "returns")))
+
+
+def _chosen_params(overlay: Overlay, known: Signature, tables: Table, keys: Keys) -> list[Param]:
+    """All the parameters, with changes to those that a table picks by name or position."""
+    params = list(known.params)
+    positions = {str(index): index for index in range(len(params))}
+    positions |= {param.name: index for index, param in enumerate(params) if param.name}
+    for name, value in tables.items():
+        if (index := positions.get(name)) is None:
+            remedy = f"use one of {', '.join(positions)}" if positions else "remove it"
+            overlay.report_unmatched((*keys, name), positions, remedy)
+        else:
+            params[index] = _from_table(overlay, params[index], value, (*keys, name))
+    return params
+
+
+def _listed_params(
+    overlay: Overlay, known: Signature | None, texts: list[Any], keys: Keys
+) -> list[Param]:
+    if known is not None and len(texts) != len(known.params):
+        cause = f"{label(keys)} lists {len(texts)} parameters, but there are {len(known.params)}"
+        overlay.report(keys, cause, "list each once, leaving out a method's receiver")
+        return list(known.params)
+    params = []
+    for index, text in enumerate(texts):
+        before, place = known.params[index] if known else None, (*keys, index)
+        reported = len(overlay.source.problems)
+        if before and isinstance(text, str) and text.strip().isidentifier():
+            param = before._replace(name=text.strip())
+        elif isinstance(text, dict):
+            param = _from_table(overlay, before, text, place)
+        else:
+            written = values.read_param(overlay.source, text, place)
+            param = _retyped(before or written, written.type)._replace(name=written.name)
+            overlay.types_written += [(param.type, place)] if param.name else []
+        is_whole = not (before and isinstance(text, dict))
+        if is_whole and param.name is None and len(overlay.source.problems) == reported:
+            cause = f"the parameter {brief(text)} needs both a name and a type"
+            overlay.report(place, cause, "write it as 'name: type'")
+        params.append(param)
+    return params
+
+
+def _from_table(overlay: Overlay, before: Param | None, value: Any, keys: Keys) -> Param:
+    table = overlay.table(value, shapes.PARAM, keys)
+    param = before or Param(model.ANY)
+    if "type" in table:
+        param = _retyped(param, table.pop("type"))
+    return with_settings(overlay, param, table, before, keys)
+
+
+def _retyped(param: Param, ref: model.TypeRef) -> Param:
+    """What a dump knows besides the type stays, as far as it still makes sense."""
+    return param._replace(type=ref, width=param.width if vocabulary.is_integer(ref) else None)
