@@ -56,6 +56,24 @@ class Discovery:
                 selected.setdefault(root, (config, set()))[1].add(document.path)
         return [self._target(root, *found) for root, found in selected.items()]
 
+    def upstream_packages(self) -> list[Path]:
+        """Of the packages that `targets` met, those in which only upstream's files bind anything."""
+        roots = set()
+        for notice in list(self.notices):
+            file = Path(notice.path)
+            if (config := self._config(file.parent)) and (
+                root := _package_root(file, config)
+            ) != file:
+                roots.add(root)
+        return [root for root in sorted(roots) if not any(map(self._binds, self._files(root)))]
+
+    def _binds(self, file: Path) -> bool:
+        """Upstream's tool may leave a file as it is if that has only imports and exports."""
+        if (document := self._document(file)) is None:
+            return False
+        kinds = {block.kind for block in document.blocks}
+        return bool(document.directives.prefixes or kinds - {"import-section", "__all__", "export"})
+
     def _target(self, root: Path, config: Config, selected: set[Path]) -> Target:
         documents = {}
         for file in sorted({*selected, *self._files(root)}):

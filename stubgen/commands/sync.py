@@ -8,11 +8,12 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from stubgen.blocks.source import split_lines
+from stubgen.blocks.document import TOOL
 from stubgen.blocks.writing import Change, write_all
 from stubgen.codegen.compare import Revision, hand_edits
 from stubgen.codegen.formatting import changes_for
 from stubgen.codegen.pipeline import find_revisions
+from stubgen.commands.diffs import print_diff
 from stubgen.commands.discovery import Discovery, SchemaSet, Target
 from stubgen.config import black_settings, load_config
 from stubgen.problems import Problem, display_path, gathering, raise_any
@@ -23,7 +24,7 @@ _Found = list[tuple[Target, list[Revision]]]  # each package with its files that
 
 def update(paths: Sequence[Path], schemas: Path | None, force: bool) -> None:
     problems: list[Problem] = []
-    found = _find_revisions(paths, schemas, problems)
+    found = _find_revisions(Discovery(schemas), paths, schemas, problems)
     revisions = [revision for _, of_package in found for revision in of_package]
     raise_any(problems if force else problems + hand_edits(revisions))
     write_all(_changes(found))
@@ -36,7 +37,8 @@ def update(paths: Sequence[Path], schemas: Path | None, force: bool) -> None:
 def check(paths: Sequence[Path], schemas: Path | None, diff: bool, live: bool) -> bool:
     """Report what is stale, and return whether nothing is."""
     problems: list[Problem] = []
-    found = _find_revisions(paths, schemas, problems)
+    discovery = Discovery(schemas)
+    found = _find_revisions(discovery, paths, schemas, problems)
     revisions = [revision for _, of_package in found for revision in of_package]
     for document, stale, _ in revisions:
         for block, state, edited in stale:
@@ -45,9 +47,9 @@ def check(paths: Sequence[Path], schemas: Path | None, diff: bool, live: bool) -
             print(Problem(document.path, block.line or document.prefix_line, cause, remedy))
     raise_any(problems)
     if diff:
-        for revision, change in zip(revisions, _changes(found), strict=True):
-            _print_diff(change, revision.document.encoding)
-    differences: set[Problem] = set()
+        for change in _changes(found):
+            print_diff(change)
+    differences = {*map(_all_left_alone, discovery.upstream_packages())}
     if live:
         from stubgen.commands.live import stale_schemas
 
@@ -61,8 +63,9 @@ def check(paths: Sequence[Path], schemas: Path | None, diff: bool, live: bool) -
     return not (revisions or differences)
 
 
-def _find_revisions(paths: Sequence[Path], schemas: Path | None, problems: list[Problem]) -> _Found:
-    discovery = Discovery(schemas)
+def _find_revisions(
+    discovery: Discovery, paths: Sequence[Path], schemas: Path | None, problems: list[Problem]
+) -> _Found:
     targets = discovery.targets(paths)
     for notice in dict.fromkeys([*discovery.notices, *_unread_overlays(targets)]):
         print(notice, file=sys.stderr)
@@ -78,6 +81,12 @@ def _find_revisions(paths: Sequence[Path], schemas: Path | None, problems: list[
             revisions = find_revisions(catalog, target.documents, checksums, target.settings)
             found.append((target, [r for r in revisions if r.document.path in wanted]))
     return found
+
+
+def _all_left_alone(package: Path) -> Problem:
+    cause = f"nothing was checked, since all of this package's bindings are {TOOL}'s"
+    remedy = "run `ffi-stubgen migrate`; if you had, stop your build from running that (STUB_DIR)"
+    return Problem(package, 1, cause, remedy)
 
 
 def _changes(found: _Found) -> list[Change]:
@@ -106,16 +115,6 @@ def _unread_overlays(targets: Sequence[Target]) -> Iterator[Problem]:
             if path.suffix.lower() == ".toml" and path.stem not in read:
                 remedy = f"name it after its dump, or add {path.stem!r} to a package's `schemas`"
                 yield Problem(path, 1, "no package reads this overlay", remedy)
-
-
-def _print_diff(change: Change, encoding: str) -> None:
-    import difflib
-
-    before, after = (split_lines((data or b"").decode(encoding)) for data in change[1:])
-    name = display_path(change.path)
-    for line in difflib.unified_diff(before, after, name, name):
-        ended = line.endswith(("\n", "\r"))
-        print(line, end="" if ended else "\n\\ No newline at end of file\n")
 
 
 def _counted(count: int, noun: str) -> str:
