@@ -5,11 +5,12 @@ from __future__ import annotations
 import functools
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from stubgen.blocks.document import TOOL
 from stubgen.blocks.writing import Change, write_all
+from stubgen.bundle import compare as bundle
 from stubgen.codegen.compare import Revision, hand_edits
 from stubgen.codegen.formatting import changes_for
 from stubgen.codegen.pipeline import find_revisions
@@ -26,16 +27,32 @@ def update(paths: Sequence[Path], schemas: Path | None, force: bool) -> None:
     problems: list[Problem] = []
     found = _find_revisions(Discovery(schemas), paths, schemas, problems)
     revisions = [revision for _, of_package in found for revision in of_package]
-    raise_any(problems if force else problems + hand_edits(revisions))
-    write_all(_changes(found))
+    packages = [target.settings for target, _ in found]
+    bundles = bundle.differences(packages)
+    edits = hand_edits(revisions) + [edit for stale in bundles for edit in stale.hand_edits()]
+    raise_any(problems if force else problems + edits)
+    write_all(_changes(found) + [change for stale in bundles for change in stale.changes])
+    for folder, _, _ in bundles:
+        print(f"updated {display_path(folder)} (the run time)")
+    for notice in bundle.imports_of_stubgen(packages):
+        print(notice, file=sys.stderr)
     for document, stale, _ in revisions:
         print(f"updated {display_path(document.path)} ({_counted(len(stale), 'block')})")
-    if not revisions:
+    if not (revisions or bundles):
         _report_up_to_date(found)
 
 
-def check(paths: Sequence[Path], schemas: Path | None, diff: bool, live: bool) -> bool:
-    """Report what is stale, and return whether nothing is."""
+def check(
+    paths: Sequence[Path],
+    schemas: Path | None,
+    diff: bool,
+    live: bool,
+    built: Mapping[str, str] = {},
+) -> bool:
+    """Report what is stale, and return whether nothing is.
+
+    `built` gives, by name, libraries to read in place of those that the schemas name.
+    """
     problems: list[Problem] = []
     discovery = Discovery(schemas)
     found = _find_revisions(discovery, paths, schemas, problems)
@@ -49,13 +66,17 @@ def check(paths: Sequence[Path], schemas: Path | None, diff: bool, live: bool) -
     if diff:
         for change in _changes(found):
             print_diff(change)
-    differences = {*map(_all_left_alone, discovery.upstream_packages())}
+    packages = [target.settings for target, _ in found]
+    differences = {p for stale in bundle.differences(packages) for p in stale.problems()}
+    differences.update(map(_all_left_alone, discovery.upstream_packages()))
+    for notice in () if revisions else bundle.imports_of_stubgen(packages):
+        print(notice, file=sys.stderr)
     if live:
         from stubgen.commands.live import stale_schemas
 
         sets = [target.schemas for target, _ in found]
         for one in dict.fromkeys(sets or [SchemaSet(schemas or load_config().schemas, None)]):
-            differences.update(stale_schemas(*one))
+            differences.update(stale_schemas(*one, built))
     for difference in sorted(differences):
         print(difference)
     if not (revisions or differences):
