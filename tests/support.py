@@ -1,8 +1,9 @@
 """What the tests share: child processes, the command line, and compiled fixtures."""
 
-import fcntl
 import functools
+import getpass
 import hashlib
+import importlib.machinery
 import importlib.util
 import os
 import subprocess
@@ -11,6 +12,8 @@ import sysconfig
 import tempfile
 import textwrap
 from pathlib import Path
+
+from tests.toolchain import EXTENSION, build_library, library_command, locked
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -70,28 +73,28 @@ def compile_library(source, *flags, name=None, linked=True):
     """Build a C or C++ fixture against TVM FFI. Equal inputs share one build, so do not edit it."""
     source = FIXTURES / source
     ffi = package_dir("tvm_ffi")
-    compiler = ["cc"] if source.suffix == ".c" else ["c++", "-std=c++17"]
-    command = [*compiler, "-shared", "-fPIC", "-pthread", f"-I{ffi / 'include'}", source]
-    command += [f"-L{ffi / 'lib'}", *["-ltvm_ffi"] * linked, *flags]
-    inputs = repr(command).encode() + source.read_bytes()
+    flags = [f"-I{ffi / 'include'}", f"-L{ffi / 'lib'}", *["-ltvm_ffi"] * linked, *flags]
+    inputs = repr(library_command(source, *flags)).encode() + source.read_bytes()
     inputs += (ffi / "include/tvm/ffi/c_api.h").read_bytes()
-    folder = Path(tempfile.gettempdir(), f"stubgen-fixtures-{os.getuid()}")
+    folder = Path(tempfile.gettempdir(), f"stubgen-fixtures-{getpass.getuser()}")
     folder /= hashlib.sha256(inputs).hexdigest()[:16]
-    folder.mkdir(parents=True, exist_ok=True)
-    library = folder / f"lib{name or source.stem}.so"
-    with open(folder / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not library.exists():
-            succeed(*command, "-o", folder / "partial")
-            (folder / "partial").rename(library)
+    (folder / "partial").mkdir(parents=True, exist_ok=True)
+    library = folder / f"lib{name or source.stem}{EXTENSION}"
+    with locked(folder / "lock"):
+        if not library.exists():  # a DLL records the name under which it was built
+            build_library(source, folder / "partial" / library.name, *flags).rename(library)
     return library
 
 
 @functools.cache
 def import_producer():
     """A Python extension that is a double of a framework whose tensors can lie on a GPU."""
-    path = compile_library("producer.c", f"-I{sysconfig.get_path('include')}", linked=False)
-    return importlib.util.module_from_spec(importlib.util.spec_from_file_location("producer", path))
+    flags = [f"-I{sysconfig.get_path('include')}"]
+    if sys.platform == "win32":
+        flags += [f"-L{sys.base_prefix}", f"-lpython{sysconfig.get_config_var('py_version_nodot')}"]
+    path = compile_library("producer.c", *flags, linked=False)
+    loader = importlib.machinery.ExtensionFileLoader("producer", str(path))
+    return importlib.util.module_from_spec(importlib.util.spec_from_loader("producer", loader))
 
 
 def init_package(folder, name, *libraries, prefix=None, tensors=None):

@@ -15,6 +15,7 @@ from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.source import Source
 from stubgen.schema.model import Schema
 from stubgen.schema.no_docs import without_docs
+from stubgen.schema.platforms import with_layouts_of
 from stubgen.schema.registry.reader import limit_to, read_registry
 
 _REMEDY = "run `dump` and then `update`"
@@ -51,9 +52,10 @@ def _compare_with_libraries(source: Source, built: Mapping[str, str]) -> list[Pr
     recorded = load_config().dumps.get(Path(source.path).resolve())
     if recorded and not recorded.docs:
         live = without_docs(live)
+    live = with_layouts_of(dumped, limit_to(live, dumped.prefixes))
     return [
         Problem(source.path, source.line(keys), cause, _REMEDY)
-        for keys, cause in _changes(dumped, limit_to(live, dumped.prefixes))
+        for keys, cause in _changes(dumped, live)
     ]
 
 

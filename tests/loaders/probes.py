@@ -2,10 +2,13 @@
 
 import contextlib
 import os
+import sys
 import textwrap
 from pathlib import Path
 
-from tests.support import ROOT, compile_library, run_python, succeed
+from stubgen.ffi import platform
+from tests.support import ROOT, compile_library, run_python
+from tests.toolchain import build_library
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -34,12 +37,13 @@ def ffi_fixture(source, *flags):
 
 def build_plain(output, *flags):
     """Build counter.c, which knows nothing of TVM FFI."""
-    succeed("cc", "-shared", "-fPIC", FIXTURES / "counter.c", "-o", output, *flags)
-    return output
+    return build_library(FIXTURES / "counter.c", output, *flags)
 
 
 def mapped(path):
     """Whether the file's code is in memory. Backtraces leave read-only mappings behind."""
+    if sys.platform != "linux":
+        return os.path.realpath(path) in map(os.path.realpath, platform.loaded_libraries())
     with open("/proc/self/maps") as maps:
         return any(os.path.realpath(path) in line and "r-xp" in line for line in maps)
 

@@ -1,4 +1,3 @@
-import fcntl
 import os
 import shutil
 import sys
@@ -8,6 +7,7 @@ import pytest
 from stubgen.loaders.signatures import signature_text
 from tests.loaders.probes import FIXTURES, build_plain, ffi_fixture, scenario
 from tests.support import ROOT, package_dir, succeed
+from tests.toolchain import locked
 
 TIRX_RUNTIME = package_dir("tvm_tirx") / "lib" / "libtvm_runtime.so"
 TVM_RUNTIME = package_dir("tvm") / "lib" / "libtvm_runtime.so"
@@ -19,8 +19,7 @@ def kernels(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "tirx-kernels"
     folder.mkdir(exist_ok=True)
-    with open(folder / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with locked(folder / "lock"):
         if not (folder / "relay.so").exists():
             succeed(sys.executable, FIXTURES / "tirx_kernels.py", cwd=folder)
     return folder

@@ -9,11 +9,11 @@ import warnings
 from typing import Any
 
 from ..abi import kTVMFFIObject
-from ..platform import fork_safe_lock
+from ..platform import fork_safe_lock, platform_name
 from ..reflection import MethodInfo, TypeInfo, find_type, type_at
 from ..values.errors import StaleBindingsWarning
 from .fields import REGENERATE, Field, declaration, quick_descriptor
-from .layouts import difference, members
+from .layouts import difference, members, move_fields
 from .objects import ObjectRef
 
 RUN_TIME = __name__.rsplit(".", 2)[0]  # this copy's name for `stubgen.ffi`
@@ -84,7 +84,12 @@ def _check_one(cls: type[ObjectRef]) -> str | None:
     ancestors = {info.key for info in live.ancestors}
     bases = bound_classes(cls)[1:]
     structure = vars(cls).get("Obj")
-    reason = difference(structure, {name: f.native_name for name, f in fields.items()}, live)
+    declared = {name: field.native_name for name, field in fields.items()}
+    reason = difference(structure, declared, live)
+    # Another platform's compiler may place the same fields differently.
+    from_elsewhere = cls._type_.library.platform != platform_name()
+    if reason and from_elsewhere and (moved := move_fields(structure, declared, live)):
+        structure, reason = moved, None
     if foreign := [base._type_.key for base in bases if base._type_.key not in ancestors]:
         reason = f"it does not derive from {foreign[0]}"
     if reason:

@@ -62,6 +62,51 @@ def difference(structure: Any, declared: dict[str, str], live: TypeInfo) -> str 
     return None
 
 
+def move_fields(structure: Any, declared: dict[str, str], live: TypeInfo) -> Any:
+    """The structure as this platform has it, or None if more than places and widths differ.
+
+    The given one is corrected too, for programs that read through it; only its size stays.
+    """
+    mirrored = members(structure)
+    fields = {field.name: field for field in live.all_fields}
+    spans = {(field.offset, field.size) for field in fields.values()}
+    if len(spans) > len(mirrored) or not fields.keys() >= set(declared.values()):
+        return None
+    places = []
+    for name, (_, ctype) in mirrored.items():
+        info = fields.get(declared.get(name, name)) or fields.get(name.removesuffix("_"))
+        if info is None or (ctype := _resized(ctype, info)) is None:
+            return None
+        places.append((info.offset, name, ctype))
+    items, end = list(structure._fields_[:1]), HEADER_SIZE
+    for offset, name, ctype in sorted(places):
+        if offset >= end and not offset % ctypes.alignment(ctype):
+            items += [(f"_pad{offset}_", ctypes.c_ubyte * (offset - end)), (name, ctype)]
+            end = offset + ctypes.sizeof(ctype)
+    moved = type(structure.__name__, (ctypes.Structure,), {"_fields_": items})
+    for name in mirrored:  # a field that fits nowhere is left to its getter
+        if name in vars(moved):
+            setattr(structure, name, vars(moved)[name])
+        else:
+            delattr(structure, name)
+    return moved
+
+
+def _resized(ctype: Any, info: FieldInfo) -> Any:
+    """The type for a field that is a `ctype` on another platform, or None for another kind."""
+    if _holds(ctype, info):
+        return ctype
+    code = getattr(ctype, "_type_", None)
+    if code in list(_SIGNED + _UNSIGNED):
+        if info.static_tag != abi.kTVMFFIInt or not info.integer_range:
+            return None
+        return getattr(ctypes, f"c_{'u' * (info.integer_range[0] == 0)}int{8 * info.size}", None)
+    is_number = info.static_tag in (abi.kTVMFFIInt, abi.kTVMFFIFloat, abi.kTVMFFIBool)
+    if code is ctypes.c_ubyte or not (is_number or code in list(_FLOATS + "?")):
+        return ctypes.c_ubyte * info.size
+    return None
+
+
 def fully_reflected(live: TypeInfo) -> bool:
     """Whether the fields account for every byte of the object, but for alignment."""
     end = HEADER_SIZE

@@ -14,6 +14,9 @@ from pathlib import Path
 from stubgen.problems import Problem, StubgenError, did_you_mean
 from stubgen.schema.model import Schema
 
+# Not `-m`: a trial has to find the child's functions under their module's name.
+_CHILD = "import sys; from stubgen.schema.registry.child import main; main(*sys.argv[1:])"
+
 
 def read_registry(libraries: Sequence[str]) -> Schema:
     """What the libraries add to libtvm_ffi or, if that is the only one named, what it has itself.
@@ -23,7 +26,7 @@ def read_registry(libraries: Sequence[str]) -> Schema:
     with tempfile.TemporaryDirectory(prefix="stubgen-") as folder:
         answer = Path(folder, "answer")
         child = subprocess.run(
-            [sys.executable, "-P", "-m", "stubgen.schema.registry.child", answer, *libraries],
+            [sys.executable, "-P", "-c", _CHILD, answer, *libraries],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -44,6 +47,8 @@ def ending(status: int, output: bytes) -> str:
     how = f"exited with status {status}"
     if status < 0:
         how = f"was killed by signal {-status} ({signal.strsignal(-status)})"
+    elif status > 0xFFFF:  # on Windows, the code of an exception
+        how = f"crashed with the code {status:#x}"
     lines = output.decode(errors="replace").strip().splitlines()
     words = " ".join(" ".join(lines[-3:]).split())[-400:]
     return f"{how}, saying {words!r}" if words else how

@@ -63,8 +63,8 @@ def foundations(added: frozenset[Registration]) -> frozenset[Registration]:
     return frozenset(("layout", ancestor.key) for info in infos for ancestor in info.ancestors)
 
 
-def schema(providers: Providers, libraries: dict[str, Library]) -> Schema:
-    """The schema of what has a provider."""
+def schema(providers: Providers, libraries: dict[str, Library], paths: list[str]) -> Schema:
+    """The schema of what has a provider. `paths` are the libraries' files, in load order."""
     infos = (info for info in _object_types() if ("type", info.key) in providers)
     types = {info.key: _type(info, providers) for info in infos}
     functions = {
@@ -72,12 +72,12 @@ def schema(providers: Providers, libraries: dict[str, Library]) -> Schema:
         for (kind, name, *_), library in providers.items()
         if kind == "function"
     }
-    return with_incomplete_constructors(Schema(libraries, types, functions))
+    return with_incomplete_constructors(Schema(libraries, types, functions), paths)
 
 
-def exports(library: ctypes.CDLL, elf: LibraryFile, name: str) -> tuple[Function, ...]:
+def exports(library: ctypes.CDLL, file: LibraryFile, name: str) -> tuple[Function, ...]:
     """The functions that a library exports as symbols, with the metadata and docs it carries."""
-    symbols = elf.defined_symbols()  # `dlsym` alone would find those of its dependencies too
+    symbols = file.defined_symbols()  # `dlsym` alone would find those of its dependencies too
 
     def text(symbol: str) -> str:
         return reflection.exported_text(address_of(library[symbol])) if symbol in symbols else ""
@@ -89,7 +89,7 @@ def exports(library: ctypes.CDLL, elf: LibraryFile, name: str) -> tuple[Function
             _doc(text(f"__tvm_ffi__doc_{export}")),
             name,
         )
-        for export in elf.exported_functions()
+        for export in file.exported_functions()
     )
 
 
