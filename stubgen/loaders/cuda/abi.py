@@ -220,7 +220,7 @@ class CudaDriver(cdecl.CLibrary):
         lambda: (
             CUresult,
             ctypes.POINTER(CUmodule),
-            ctypes.c_void_p,
+            cdecl.const(ctypes.c_void_p),
             ctypes.c_uint,
             ctypes.POINTER(CUjit_option),
             ctypes.POINTER(ctypes.c_void_p),
@@ -277,7 +277,8 @@ class CudaDriver(cdecl.CLibrary):
     cuMemFree = cdecl.Prototype(lambda: (CUresult, CUdeviceptr), symbol="cuMemFree_v2")
     """cuMemFree(dptr)"""
     cuMemcpyHtoD = cdecl.Prototype(
-        lambda: (CUresult, CUdeviceptr, ctypes.c_void_p, ctypes.c_size_t), symbol="cuMemcpyHtoD_v2"
+        lambda: (CUresult, CUdeviceptr, cdecl.const(ctypes.c_void_p), ctypes.c_size_t),
+        symbol="cuMemcpyHtoD_v2",
     )
     """cuMemcpyHtoD(dstDevice, srcHost, ByteCount)"""
     cuMemcpyDtoH = cdecl.Prototype(
