@@ -14,4 +14,4 @@ add_library(zoo SHARED src/zoo.cc)
 target_link_libraries(zoo PRIVATE tvm_ffi::shared)
 
 # Installed bindings look for the library in the `lib` folder of their package.
-install(TARGETS zoo LIBRARY DESTINATION zoo/lib)
+install(TARGETS zoo LIBRARY DESTINATION zoo/lib RUNTIME DESTINATION zoo/lib)

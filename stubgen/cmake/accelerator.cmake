@@ -1,7 +1,6 @@
 # Compiles the accelerator of this package's run time, and installs it into the package:
 #   include(zoo/_stubgen/accelerator.cmake)
 # From Python 3.12 on it uses the limited API, so that one abi3 wheel serves all later versions.
-cmake_minimum_required(VERSION 3.26)
 enable_language(C)
 
 function(_stubgen_add_accelerator bundle)
@@ -11,16 +10,11 @@ function(_stubgen_add_accelerator bundle)
       "import sysconfig as s; print(s.get_config_var('Py_GIL_DISABLED') or 0, end='')"
     OUTPUT_VARIABLE free_threaded
   )
-  set(api "")
-  if(Python_VERSION VERSION_GREATER_EQUAL 3.12 AND NOT free_threaded)
-    find_package(Python REQUIRED COMPONENTS Interpreter Development.Module Development.SABIModule)
-    set(api USE_SABI 3.12)
-  endif()
 
   # The way from the folder that holds the top-level package down to the engine.
   set(top "${bundle}")
   while(EXISTS "${top}/__init__.py" AND NOT top STREQUAL CMAKE_SOURCE_DIR)
-    cmake_path(GET top PARENT_PATH top)
+    get_filename_component(top "${top}" DIRECTORY)
   endwhile()
   file(RELATIVE_PATH destination "${top}" "${bundle}/ffi/engine")
   string(MAKE_C_IDENTIFIER "${destination}_accelerator" target)
@@ -29,7 +23,20 @@ function(_stubgen_add_accelerator bundle)
   endif()
 
   file(GLOB sources CONFIGURE_DEPENDS "${bundle}/ffi/engine/accelerator/*.c")
-  Python_add_library(${target} MODULE ${api} WITH_SOABI ${sources})
+  if(Python_VERSION VERSION_LESS 3.12 OR free_threaded)
+    Python_add_library(${target} MODULE WITH_SOABI ${sources})
+  elseif(WIN32)  # by hand, since CMake knows the limited API only from 3.26 on
+    add_library(${target} MODULE ${sources})
+    target_include_directories(${target} PRIVATE ${Python_INCLUDE_DIRS})
+    target_link_directories(${target} PRIVATE ${Python_LIBRARY_DIRS})
+    target_link_libraries(${target} PRIVATE python3)
+    target_compile_definitions(${target} PRIVATE Py_LIMITED_API=0x030C0000)
+    set_target_properties(${target} PROPERTIES PREFIX "" SUFFIX .pyd)
+  else()
+    Python_add_library(${target} MODULE ${sources})
+    target_compile_definitions(${target} PRIVATE Py_LIMITED_API=0x030C0000)
+    set_target_properties(${target} PROPERTIES SUFFIX .abi3.so)
+  endif()
   include(CheckIPOSupported)
   check_ipo_supported(RESULT optimise_across_files LANGUAGES C)
   set_target_properties(${target} PROPERTIES

@@ -115,7 +115,6 @@ def assert_all_is_installed_inside_stubgen(environment):
         name if name.startswith("stubgen/") else f"stubgen/{name}"
         for name in tracked_files(ROOT)
         if name.startswith(("stubgen/", "templates/", "schemas/", "generated/"))
-        and not name.startswith("stubgen/ffi/engine/accelerator/")
     }
     assert shipped - files == set()
     assert {name for name in files if not name.startswith("stubgen/")} == {

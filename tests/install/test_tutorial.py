@@ -2,6 +2,7 @@
 
 import re
 import sys
+from itertools import takewhile
 
 import pytest
 
@@ -9,6 +10,7 @@ from tests.install.environments import copy_checkout, outside_variables, tracked
 from tests.support import ROOT, run, stubgen, succeed
 
 EXAMPLE = ROOT / "examples" / "zoo"
+LAST_STEP_NEEDS = ("python3.12", "python3.13")
 CONSOLE = re.compile(r"^```console\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 STEP = re.compile(r"^\$ (.*<<'END'\n(?:.*\n)*?END\n|.*\n)((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
@@ -27,15 +29,30 @@ def is_printed(line, output):
     return re.search(f"^{pattern}$", output, re.MULTILINE)
 
 
+def later_pythons(folder):
+    """Links in `folder` to the interpreters that the last step names. False if one is absent."""
+    folder.mkdir()
+    for python in succeed(sys.executable, ROOT / ".ci/interpreters.py").stdout.splitlines():
+        name = succeed(python, "-c", "import sys; print('python3.%d' % sys.version_info[1])").stdout
+        if name.strip() in LAST_STEP_NEEDS:
+            real = succeed(python, "-c", "import sys; print(sys.executable)").stdout.strip()
+            (folder / name.strip()).symlink_to(real)
+    return len(list(folder.iterdir())) == len(LAST_STEP_NEEDS)
+
+
 @pytest.mark.install
 def test_the_tutorial_does_what_it_shows_and_arrives_at_the_example(tmp_path):
     steps = read_steps()
+    is_whole = later_pythons(tmp_path / "pythons")
+    if not is_whole:
+        steps = list(takewhile(lambda step: LAST_STEP_NEEDS[0] not in step[0], steps))
     script = "set -e\n"
     for number, (command, _) in enumerate(steps):
         # `set -e` alone lets a failure pass in the first half of `a && b`.
         script += f'{{ {command}}} > "$LOGS/{number}.log" 2>&1\n'
         script += f'[ $? = 0 ]; touch "$LOGS/{number}.done"\n'
     variables = {**outside_variables(), "LOGS": tmp_path, "PRE_COMMIT_HOME": tmp_path / "cache"}
+    variables["PATH"] = f"{tmp_path / 'pythons'}:{variables['PATH']}"
     clone = copy_checkout(tmp_path / "clone")
     shell = run("bash", "-c", script, cwd=clone, env=variables, timeout=1800)
     assert shell.stderr == ""
@@ -47,10 +64,14 @@ def test_the_tutorial_does_what_it_shows_and_arrives_at_the_example(tmp_path):
         assert not missing, f"$ {command}{output}"
 
     project = tmp_path / "zoo-tutorial" / "project"
-    succeed("git", "checkout", "-q", "HEAD~1", cwd=project)
+    succeed("git", "checkout", "-q", "HEAD~2", cwd=project)
     assert tracked_files(project) == tracked_files(EXAMPLE)
     for name in tracked_files(project):
         assert (project / name).read_text().split() == (EXAMPLE / name).read_text().split(), name
+    if not is_whole:
+        pytest.skip(f"all but the last step passed, which needs {' and '.join(LAST_STEP_NEEDS)}")
+    installed = (tmp_path / f"{len(steps) - 2}.log").read_text()
+    assert len(installed.splitlines()) == 3, installed
 
 
 def test_the_example_is_up_to_date_and_typed_before_it_is_built(tmp_path):
