@@ -19,6 +19,7 @@ from ..platform import (
     path_of,
 )
 from . import clashes
+from .newer_headers import check_core_is_new_enough
 
 LOADING = fork_safe_lock(delays_fork=True)
 """Held while any library is being opened or linked."""
@@ -52,6 +53,7 @@ def check_loadable(file: LibraryFile) -> str:
     Raises OSError where opening it would abort the process.
     """
     family = clashes.dependencies(file)
+    check_core_is_new_enough(family)
     registrars = {os.path.realpath(e.path) for e in family if clashes.may_register(e)}
     if not registrars:
         return file.path
