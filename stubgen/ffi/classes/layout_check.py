@@ -95,7 +95,7 @@ def _check_one(cls: type[ObjectRef]) -> str | None:
     if reason:
         # The descriptors of the bases rely on layouts that this type may not have.
         for name, field in fields.items():
-            setattr(cls, name, Field(field.native_name, field.find_doc))
+            setattr(cls, name, field.without_assumptions())
         add_reflected_fields(cls, live)
         return reason
 
