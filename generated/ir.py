@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import ctypes
+import enum
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Final, ForwardRef, TypeAlias, final
 
@@ -23,7 +24,12 @@ else:
     ExprLike = ForwardRef("Expr | ffi.IntLike | float | str", module=__name__)
     SeqStmtLike = ForwardRef("SeqStmt | Stmt | Sequence[Stmt]", module=__name__)
 
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_ffi = _package.library()
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
+_EMPTY_MAP = _tvm_ffi.default("ffi.Map")
+_UNKNOWN_LOC = _tvm_tirx_compiler.default("ir.UnknownLoc")
 # isort: on
 # tvm-ffi-stubgen(end)
 
@@ -111,6 +117,7 @@ class EnvFunc(ffi.ObjectRef):
     func: Final[ffi.Function] = _type_.field("func")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="func")
     def __init__(self, name: str, func: Callable[..., Any]) -> None: ...
 
 
@@ -127,7 +134,7 @@ class ExprObj(ctypes.Structure):
 
 
 class Expr(ffi.ObjectRef):
-    """The base of all expressions."""
+    """The base of all expressions. `==` compares the objects; `equal` builds a comparison."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Expr")
     Obj: ClassVar[Any] = ExprObj
@@ -138,6 +145,142 @@ class Expr(ffi.ObjectRef):
 
     @_type_.constructor("automatic")
     def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
+
+    @_tvm_tirx_compiler.special("prim._OpAdd", _UNKNOWN_LOC)
+    def __add__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpAdd", _UNKNOWN_LOC)
+    def __radd__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpSub", _UNKNOWN_LOC)
+    def __sub__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpSub", _UNKNOWN_LOC)
+    def __rsub__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpMul", _UNKNOWN_LOC)
+    def __mul__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpMul", _UNKNOWN_LOC)
+    def __rmul__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpFloorDiv", _UNKNOWN_LOC)
+    def __floordiv__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpFloorDiv", _UNKNOWN_LOC)
+    def __rfloordiv__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpFloorMod", _UNKNOWN_LOC)
+    def __mod__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpFloorMod", _UNKNOWN_LOC)
+    def __rmod__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpDiv", _UNKNOWN_LOC)
+    def __truediv__(self, other: ExprLike, /) -> Expr:
+        """The quotient. For integers it rounds towards zero."""
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpDiv", _UNKNOWN_LOC)
+    def __rtruediv__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim.bitwise_and", _UNKNOWN_LOC)
+    def __and__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim.bitwise_and", _UNKNOWN_LOC)
+    def __rand__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim.bitwise_or", _UNKNOWN_LOC)
+    def __or__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim.bitwise_or", _UNKNOWN_LOC)
+    def __ror__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim.bitwise_xor", _UNKNOWN_LOC)
+    def __xor__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim.bitwise_xor", _UNKNOWN_LOC)
+    def __rxor__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim.left_shift", _UNKNOWN_LOC)
+    def __lshift__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim.left_shift", _UNKNOWN_LOC)
+    def __rlshift__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim.right_shift", _UNKNOWN_LOC)
+    def __rshift__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim.right_shift", _UNKNOWN_LOC)
+    def __rrshift__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpLT", _UNKNOWN_LOC)
+    def __lt__(  # type: ignore[override, unused-ignore]
+        self,
+        other: ExprLike,
+        /,
+    ) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpLE", _UNKNOWN_LOC)
+    def __le__(  # type: ignore[override, unused-ignore]
+        self,
+        other: ExprLike,
+        /,
+    ) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpGT", _UNKNOWN_LOC)
+    def __gt__(  # type: ignore[override, unused-ignore]
+        self,
+        other: ExprLike,
+        /,
+    ) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpGE", _UNKNOWN_LOC)
+    def __ge__(  # type: ignore[override, unused-ignore]
+        self,
+        other: ExprLike,
+        /,
+    ) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.function("prim._OpEQ")
+    def equal(self, b: ExprLike, loc: Location = _UNKNOWN_LOC) -> Expr:
+        """The expression for `a == b`."""
+        ffi.native()
+
+    @_tvm_tirx_compiler.function("prim._OpNE")
+    def not_equal(self, rhs: ExprLike, loc: Location = _UNKNOWN_LOC) -> Expr:
+        """The expression for `a != b`."""
+        ffi.native()
+
+    @_tvm_tirx_compiler.function("prim._cast")
+    def astype(self, dtype: PrimType | ffi.DataTypeLike, loc: Location = _UNKNOWN_LOC) -> Expr:
+        """This value, converted to another dtype."""
+        ffi.native()
 
 
 # tvm-ffi-stubgen(end)
@@ -164,6 +307,11 @@ class BaseFunc(Expr):
     def __init__(
         self, attrs: DictAttrs, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT
     ) -> None: ...
+
+    @_tvm_tirx_compiler.function("ir.BaseFuncWithAttr")
+    def with_attr(self, attr_key: str, attr_value: Any) -> BaseFunc:
+        """A copy with one more attribute."""
+        ffi.native()
 
 
 # tvm-ffi-stubgen(end)
@@ -199,9 +347,9 @@ class Call(Expr):
         ty: Type | None,
         op: ExprLike,
         args: Sequence[ExprLike],
-        attrs: Attrs | None,
-        ty_args: Sequence[Type],
-        loc: Location,
+        attrs: Attrs | None = None,
+        ty_args: Sequence[Type] = (),
+        loc: Location = _UNKNOWN_LOC,
     ) -> None:
         """A call of an operator or a function."""
 
@@ -249,7 +397,7 @@ class DataTypeImm(Constant):
     value: Final[ffi.DataType] = _type_.field("value")
 
     @_type_.constructor("function")
-    def __init__(self, value: ffi.DataTypeLike, loc: Location) -> None:
+    def __init__(self, value: ffi.DataTypeLike, loc: Location = _UNKNOWN_LOC) -> None:
         """A constant that names a dtype."""
 
 
@@ -275,8 +423,17 @@ class FloatImm(Constant):
     value: Final[float] = _type_.field("value")
 
     @_type_.constructor("function")
-    def __init__(self, dtype: ffi.DataTypeLike, value: float, loc: Location) -> None:
+    def __init__(self, dtype: ffi.DataTypeLike, value: float, loc: Location = _UNKNOWN_LOC) -> None:
         """A floating-point constant."""
+
+    def __float__(self) -> float:
+        return self.value
+
+    def __int__(self) -> int:
+        return int(self.value)
+
+    def __bool__(self) -> bool:
+        return bool(self.value)
 
 
 # tvm-ffi-stubgen(end)
@@ -301,7 +458,7 @@ class GenericConst(Constant):
     value: Final[Any] = _type_.field("value")
 
     @_type_.constructor("function")
-    def __init__(self, ty: Type, value: Any, loc: Location) -> None:
+    def __init__(self, ty: Type, value: Any, loc: Location = _UNKNOWN_LOC) -> None:
         """A constant of any type."""
 
 
@@ -327,8 +484,19 @@ class IntImm(Constant):
     value: Final[int] = _type_.field("value")
 
     @_type_.constructor("function")
-    def __init__(self, dtype: ffi.DataTypeLike, value: ffi.IntLike, loc: Location) -> None:
+    def __init__(
+        self, dtype: ffi.DataTypeLike, value: ffi.IntLike, loc: Location = _UNKNOWN_LOC
+    ) -> None:
         """An integer constant. The value has to fit the dtype."""
+
+    def __int__(self) -> int:
+        return self.value
+
+    def __index__(self) -> int:
+        return self.value
+
+    def __bool__(self) -> bool:
+        return bool(self.value)
 
 
 # tvm-ffi-stubgen(end)
@@ -353,7 +521,7 @@ class StringImm(Constant):
     value: Final[str] = _type_.field("value")
 
     @_type_.constructor("function")
-    def __init__(self, value: str, loc: Location) -> None:
+    def __init__(self, value: str, loc: Location = _UNKNOWN_LOC) -> None:
         """A string constant."""
 
 
@@ -379,7 +547,7 @@ class GlobalVar(Expr):
     name_hint: Final[str] = _type_.field("name_hint")
 
     @_type_.constructor("function")
-    def __init__(self, name_hint: str, loc: Location) -> None:
+    def __init__(self, name_hint: str, loc: Location = _UNKNOWN_LOC) -> None:
         """The name of a function in a module."""
 
 
@@ -435,7 +603,7 @@ class Op(Expr):
     ) -> None: ...
 
     @_type_.method("_set_attr")
-    def _set_attr(self, arg0: str, arg1: Any, arg2: bool, /) -> None: ...
+    def _set_attr(self, attr_name: str, value: Any, override: bool = False) -> None: ...
 
     @_type_.method("_set_signature")
     def _set_signature(
@@ -450,50 +618,24 @@ class Op(Expr):
     ) -> None: ...
 
     @_type_.method("add_arg")
-    def add_arg(self, arg0: str, arg1: str, /) -> None:
-        """add_arg(name: str, doc: str) -> None
-
-        Append an argument's name and documentation.
-        """
+    def add_arg(self, arg0: str, arg1: str, /) -> None: ...
 
     @_type_.method("add_ty_arg")
-    def add_ty_arg(self, arg0: str, arg1: str, /) -> None:
-        """add_ty_arg(name: str, doc: str) -> None
-
-        Append a type-argument name and documentation without imposing a count rule.
-        """
+    def add_ty_arg(self, arg0: str, arg1: str, /) -> None: ...
 
     @_type_.method("get_attr")
     def get_attr(self, arg: str, /) -> Any:
-        """get_attr(attr_name: str) -> object
-
-        Return this Op's attribute or None; an unregistered column raises InternalError.
-        """
         ffi.native()
 
     @_type_.method("has_attr")
     def has_attr(self, arg: str, /) -> bool:
-        """has_attr(attr_name: str) -> bool
-
-        Return whether the attribute column exists in the registry.
-        """
         ffi.native()
 
     @_type_.method("reset_attr")
-    def reset_attr(self, arg: str, /) -> None:
-        """reset_attr(attr_name: str) -> None
-
-        Remove this Op's current value; missing values are ignored and cached views
-        observe removal.
-        """
+    def reset_attr(self, arg: str, /) -> None: ...
 
     @_type_.method("set_attrs_type_key")
-    def set_attrs_type_key(self, arg: str, /) -> None:
-        """set_attrs_type_key(key: str) -> None
-
-        Resolve and set the attribute object type key and runtime index together; an
-        unknown key raises before updating.
-        """
+    def set_attrs_type_key(self, arg: str, /) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -562,7 +704,7 @@ class LambdaExpr(StagingExpr):
     body: Final[Expr] = _type_.field("body")
 
     @_type_.constructor("function")
-    def __init__(self, vars: Sequence[Var], body: ExprLike, loc: Location) -> None:
+    def __init__(self, vars: Sequence[Var], body: ExprLike, loc: Location = _UNKNOWN_LOC) -> None:
         """An expression with parameters."""
 
 
@@ -590,7 +732,9 @@ class TensorLoad(Expr):
     indices: Final[ffi.Array[Expr]] = _type_.field("indices")
 
     @_type_.constructor("function")
-    def __init__(self, source: ExprLike, indices: Sequence[ExprLike], loc: Location) -> None:
+    def __init__(
+        self, source: ExprLike, indices: Sequence[ExprLike], loc: Location = _UNKNOWN_LOC
+    ) -> None:
         """Read an element of a tensor."""
 
 
@@ -618,7 +762,9 @@ class TensorRegion(Expr):
     region: Final[ffi.Array[Range]] = _type_.field("region")
 
     @_type_.constructor("function")
-    def __init__(self, source: ExprLike, region: Sequence[Range], ty: Type, loc: Location) -> None:
+    def __init__(
+        self, source: ExprLike, region: Sequence[Range], ty: Type, loc: Location = _UNKNOWN_LOC
+    ) -> None:
         """A part of a tensor, with one range for each axis."""
 
 
@@ -644,7 +790,7 @@ class Tuple(Expr):
     fields: Final[ffi.Array[Expr]] = _type_.field("fields")
 
     @_type_.constructor("function")
-    def __init__(self, fields: Sequence[ExprLike], loc: Location) -> None:
+    def __init__(self, fields: Sequence[ExprLike], loc: Location = _UNKNOWN_LOC) -> None:
         """Several values as one."""
 
 
@@ -672,7 +818,9 @@ class TupleGetItem(Expr):
     index: Final[int] = _type_.field("index")
 
     @_type_.constructor("function")
-    def __init__(self, tuple_value: ExprLike, index: ffi.IntLike, loc: Location) -> None:
+    def __init__(
+        self, tuple_value: ExprLike, index: ffi.IntLike, loc: Location = _UNKNOWN_LOC
+    ) -> None:
         """One member of a tuple."""
 
 
@@ -697,7 +845,7 @@ class Var(Expr):
     name: Final[str] = _type_.field("name")
 
     @_type_.constructor("function")
-    def __init__(self, name: str, ty: Type, loc: Location) -> None:
+    def __init__(self, name: str, ty: Type, loc: Location = _UNKNOWN_LOC) -> None:
         """A variable. Two with the same name are still different."""
 
 
@@ -742,14 +890,24 @@ class IRModule(ffi.ObjectRef):
     attrs: Final[DictAttrs] = _type_.field("attrs")
     global_infos: Final[ffi.Map[str, ffi.Array[GlobalInfo]]] = _type_.field("global_infos")
 
+    __iter__: ClassVar[Any] = None
+
     @_type_.constructor("function")
     def __init__(
         self,
-        functions: Mapping[GlobalVar, BaseFunc],
-        attrs: ffi.ObjectLike,
-        global_infos: Mapping[str, Sequence[GlobalInfo]],
+        functions: Mapping[GlobalVar, BaseFunc] = _EMPTY_MAP,
+        attrs: ffi.ObjectLike | None = None,
+        global_infos: Mapping[str, Sequence[GlobalInfo]] = _EMPTY_MAP,
     ) -> None:
         """A set of functions that can call each other."""
+
+    @_tvm_tirx_compiler.special("ir.IRModuleLookupStr")
+    def __getitem__(self, name: str, /) -> BaseFunc:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("ir.IRModuleContains")
+    def __contains__(self, var: str | GlobalVar, /) -> bool:
+        ffi.native()
 
 
 # tvm-ffi-stubgen(end)
@@ -875,7 +1033,7 @@ class Range(ffi.ObjectRef):
     loc: Final[Location] = _type_.field("loc")
 
     @_type_.constructor("function")
-    def __init__(self, begin: ExprLike, end: ExprLike | None, loc: Location) -> None:
+    def __init__(self, begin: ExprLike, end: ExprLike | None, loc: Location = _UNKNOWN_LOC) -> None:
         """The half-open interval from begin to end; without an end, from 0 to begin."""
 
 
@@ -915,6 +1073,8 @@ class StmtObj(ctypes.Structure):
 
 
 class Stmt(ffi.ObjectRef):
+    """The base of all statements."""
+
     _type_ = _tvm_tirx_compiler.type("ir.Stmt")
     Obj: ClassVar[Any] = StmtObj
     __match_args__ = ("loc",)
@@ -922,7 +1082,7 @@ class Stmt(ffi.ObjectRef):
     loc: Final[Location] = _type_.field("loc")
 
     @_type_.constructor("automatic")
-    def __init__(self, loc: Location) -> None: ...
+    def __init__(self, loc: Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -955,7 +1115,7 @@ class AssertStmt(Stmt):
         condition: ExprLike,
         error_kind: StringImm | str,
         message_parts: Sequence[StringImm | str],
-        loc: Location,
+        loc: Location = _UNKNOWN_LOC,
     ) -> None:
         """Raise an error unless the condition holds."""
 
@@ -983,7 +1143,7 @@ class Bind(Stmt):
     value: Final[Expr] = _type_.field("value")
 
     @_type_.constructor("function")
-    def __init__(self, var: Var, value: ExprLike, loc: Location) -> None:
+    def __init__(self, var: Var, value: ExprLike, loc: Location = _UNKNOWN_LOC) -> None:
         """Give a variable its value for the statements that follow."""
 
 
@@ -1005,7 +1165,7 @@ class Break(Stmt):
     __match_args__ = ("loc",)
 
     @_type_.constructor("function")
-    def __init__(self, loc: Location) -> None:
+    def __init__(self, loc: Location = _UNKNOWN_LOC) -> None:
         """Leave the innermost loop."""
 
 
@@ -1027,7 +1187,7 @@ class Continue(Stmt):
     __match_args__ = ("loc",)
 
     @_type_.constructor("function")
-    def __init__(self, loc: Location) -> None:
+    def __init__(self, loc: Location = _UNKNOWN_LOC) -> None:
         """Go on to the next round of the innermost loop."""
 
 
@@ -1052,7 +1212,7 @@ class Evaluate(Stmt):
     value: Final[Expr] = _type_.field("value")
 
     @_type_.constructor("function")
-    def __init__(self, value: ExprLike, loc: Location) -> None:
+    def __init__(self, value: ExprLike, loc: Location = _UNKNOWN_LOC) -> None:
         """Compute an expression for its effects."""
 
 
@@ -1084,7 +1244,7 @@ class For(Stmt):
     begin: Final[Expr] = _type_.field("begin")
     end: Final[Expr] = _type_.field("end")
     step: Final[Expr] = _type_.field("step")
-    kind: Final[int] = _type_.field("kind")
+    kind: Final[ForKind] = _type_.field("kind", enum="ir.ForKind")
     body: Final[SeqStmt] = _type_.field("body")
     annotations: Final[ffi.Map[str, Any]] = _type_.field("annotations")
 
@@ -1095,10 +1255,10 @@ class For(Stmt):
         begin: ExprLike,
         end: ExprLike,
         step: ExprLike,
-        kind: ffi.IntLike,
+        kind: ForKind | ffi.IntLike,
         body: SeqStmtLike,
-        annotations: Mapping[str, Any] | None,
-        loc: Location,
+        annotations: Mapping[str, Any] | None = None,
+        loc: Location = _UNKNOWN_LOC,
     ) -> None:
         """A counted loop from begin up to, but not including, end."""
 
@@ -1132,8 +1292,8 @@ class If(Stmt):
         self,
         condition: ExprLike,
         then_case: SeqStmtLike,
-        else_case: SeqStmtLike | None,
-        loc: Location,
+        else_case: SeqStmtLike | None = None,
+        loc: Location = _UNKNOWN_LOC,
     ) -> None:
         """A branch."""
 
@@ -1159,7 +1319,7 @@ class RegionStmtObj(ctypes.Structure):
 class RegionStmt(Stmt):
     _type_ = _tvm_tirx_compiler.type("ir.RegionStmt")
     Obj: ClassVar[Any] = RegionStmtObj
-    __match_args__ = ("op", "args")
+    __match_args__ = ("op", "args", "body_params", "attrs", "body", "result_vars", "loc")
 
     op: Final[Op] = _type_.field("op")
     attrs: Final[DictAttrs] = _type_.field("attrs")
@@ -1172,13 +1332,12 @@ class RegionStmt(Stmt):
     def __init__(
         self,
         op: Op,
-        arg1: Sequence[ExprLike],
-        arg2: Sequence[Var],
-        dict_attrs: DictAttrs,
-        seq_stmt: SeqStmtLike,
-        arg5: Sequence[Var],
-        location: Location,
-        /,
+        args: Sequence[ExprLike],
+        body_params: Sequence[Var],
+        attrs: DictAttrs,
+        body: SeqStmtLike,
+        result_vars: Sequence[Var],
+        loc: Location = _UNKNOWN_LOC,
     ) -> None: ...
 
 
@@ -1203,7 +1362,7 @@ class Return(Stmt):
     value: Final[Expr] = _type_.field("value")
 
     @_type_.constructor("function")
-    def __init__(self, value: ExprLike, loc: Location) -> None:
+    def __init__(self, value: ExprLike, loc: Location = _UNKNOWN_LOC) -> None:
         """Leave the function with a result."""
 
 
@@ -1228,7 +1387,7 @@ class SeqStmt(Stmt):
     seq: Final[ffi.Array[Stmt]] = _type_.field("seq")
 
     @_type_.constructor("function")
-    def __init__(self, seq: SeqStmtLike, loc: Location | None) -> None:
+    def __init__(self, seq: SeqStmtLike, loc: Location | None = None) -> None:
         """Statements that run one after another."""
 
 
@@ -1258,7 +1417,11 @@ class TensorStore(Stmt):
 
     @_type_.constructor("function")
     def __init__(
-        self, dest: ExprLike, indices: Sequence[ExprLike], value: ExprLike, loc: Location
+        self,
+        dest: ExprLike,
+        indices: Sequence[ExprLike],
+        value: ExprLike,
+        loc: Location = _UNKNOWN_LOC,
     ) -> None:
         """Write an element of a tensor."""
 
@@ -1286,7 +1449,9 @@ class While(Stmt):
     body: Final[SeqStmt] = _type_.field("body")
 
     @_type_.constructor("function")
-    def __init__(self, condition: ExprLike, body: SeqStmtLike, loc: Location) -> None:
+    def __init__(
+        self, condition: ExprLike, body: SeqStmtLike, loc: Location = _UNKNOWN_LOC
+    ) -> None:
         """A loop that runs while the condition holds."""
 
 
@@ -1302,6 +1467,8 @@ class TypeObj(ctypes.Structure):
 
 
 class Type(ffi.ObjectRef):
+    """The base of the types that expressions have."""
+
     _type_ = _tvm_tirx_compiler.type("ir.Type")
     Obj: ClassVar[Any] = TypeObj
     __match_args__ = ()
@@ -1330,7 +1497,7 @@ class AnyType(Type):
     __match_args__ = ("loc",)
 
     @_type_.constructor("function")
-    def __init__(self, loc: Location) -> None:
+    def __init__(self, loc: Location = _UNKNOWN_LOC) -> None:
         """The type of a value of any kind."""
 
 
@@ -1539,7 +1706,7 @@ class TupleType(Type):
     fields: Final[ffi.Array[Type]] = _type_.field("fields")
 
     @_type_.constructor("function")
-    def __init__(self, fields: Sequence[Type], loc: Location) -> None:
+    def __init__(self, fields: Sequence[Type], loc: Location = _UNKNOWN_LOC) -> None:
         """The type of a tuple."""
 
 
@@ -1559,7 +1726,21 @@ class UniqueNameSupply(ffi.ObjectRef):
     Obj: ClassVar[Any] = UniqueNameSupplyObj
 
     @_type_.constructor("function")
-    def __init__(self, arg: str, /) -> None: ...
+    def __init__(self, prefix: str = "") -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/ir.ForKind
+@_tvm_ffi.enum("ir.ForKind")
+class ForKind(enum.IntEnum):
+    """How the rounds of a loop run."""
+
+    DEFAULT = 0
+    PARALLEL = 1
+    VECTORIZED = 2
+    UNROLLED = 3
 
 
 # tvm-ffi-stubgen(end)
@@ -1567,32 +1748,32 @@ class UniqueNameSupply(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): global/ir
 @_tvm_tirx_compiler.function("ir.BaseFuncCopy")
-def BaseFuncCopy(base_func: BaseFunc, /) -> BaseFunc:
+def BaseFuncCopy(base_func: BaseFunc) -> BaseFunc:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.BaseFuncWithAttr")
-def BaseFuncWithAttr(base_func: BaseFunc, arg1: str, arg2: Any, /) -> BaseFunc:
+def BaseFuncWithAttr(base_func: BaseFunc, attr_key: str, attr_value: Any) -> BaseFunc:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.BaseFuncWithAttrs")
-def BaseFuncWithAttrs(base_func: BaseFunc, arg: Mapping[str, Any], /) -> BaseFunc:
+def BaseFuncWithAttrs(base_func: BaseFunc, attrs: Mapping[str, Any]) -> BaseFunc:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.BaseFuncWithoutAttr")
-def BaseFuncWithoutAttr(base_func: BaseFunc, arg: str, /) -> BaseFunc:
+def BaseFuncWithoutAttr(base_func: BaseFunc, attr_key: str) -> BaseFunc:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.CallReinferType")
-def CallReinferType(call: Call, /) -> Type:
+def CallReinferType(call: Call) -> Type:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.CallValidate")
-def CallValidate(call: Call, /) -> None: ...
+def CallValidate(call: Call) -> None: ...
 
 
 @_tvm_tirx_compiler.function("ir.EnvFuncCall")
@@ -1601,7 +1782,7 @@ def EnvFuncCall(*args: Any) -> Any:
 
 
 @_tvm_tirx_compiler.function("ir.EnvFuncGet")
-def EnvFuncGet(arg: str, /) -> EnvFunc:
+def EnvFuncGet(name: str) -> EnvFunc:
     ffi.native()
 
 
@@ -1617,95 +1798,97 @@ def GetOpAttrColumn(arg: str, /) -> ffi.List[Any] | None:
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleAdd")
+@ffi.checked(not_none="func")
 def IRModuleAdd(
-    ir_module: IRModule, global_var: GlobalVar, arg2: ffi.ObjectLike, arg3: bool, /
+    ir_module: IRModule, var: GlobalVar, func: ffi.ObjectLike, update: bool = True
 ) -> IRModule:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleClone")
-def IRModuleClone(ir_module: IRModule, /) -> IRModule:
+def IRModuleClone(ir_module: IRModule) -> IRModule:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleContainGlobalVar")
-def IRModuleContainGlobalVar(ir_module: IRModule, arg: str, /) -> bool:
+def IRModuleContainGlobalVar(ir_module: IRModule, name: str) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleContains")
-def IRModuleContains(ir_module: IRModule, arg: str | GlobalVar, /) -> bool:
+def IRModuleContains(ir_module: IRModule, var: str | GlobalVar) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleFromExpr")
-def IRModuleFromExpr(expr: ExprLike, arg: Mapping[GlobalVar, BaseFunc], /) -> IRModule:
+def IRModuleFromExpr(
+    expr: ExprLike, functions: Mapping[GlobalVar, BaseFunc] = _EMPTY_MAP
+) -> IRModule:
+    """A module with one more function, named by its `global_symbol` or else `main`."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleGetAttr")
-def IRModuleGetAttr(ir_module: IRModule, arg: str, /) -> ffi.ObjectRef | None:
+def IRModuleGetAttr(ir_module: IRModule, attr_key: str) -> ffi.ObjectRef | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleGetGlobalVar")
-def IRModuleGetGlobalVar(ir_module: IRModule, arg: str, /) -> GlobalVar:
+def IRModuleGetGlobalVar(ir_module: IRModule, name: str) -> GlobalVar:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleGetGlobalVars")
-def IRModuleGetGlobalVars(ir_module: IRModule, /) -> ffi.Array[GlobalVar]:
+def IRModuleGetGlobalVars(ir_module: IRModule) -> ffi.Array[GlobalVar]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleLookup")
-def IRModuleLookup(ir_module: IRModule, global_var: GlobalVar, /) -> BaseFunc:
+def IRModuleLookup(ir_module: IRModule, var: GlobalVar) -> BaseFunc:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleLookupStr")
-def IRModuleLookupStr(ir_module: IRModule, arg: str, /) -> BaseFunc:
+def IRModuleLookupStr(ir_module: IRModule, name: str) -> BaseFunc:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleRemove")
-def IRModuleRemove(ir_module: IRModule, arg: str | GlobalVar, /) -> IRModule:
+def IRModuleRemove(ir_module: IRModule, var: str | GlobalVar) -> IRModule:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleUpdate")
-def IRModuleUpdate(ir_module0: IRModule, ir_module1: IRModule, /) -> None: ...
+def IRModuleUpdate(ir_module: IRModule, other: IRModule) -> None: ...
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleUpdateFunction")
-def IRModuleUpdateFunction(
-    ir_module: IRModule, global_var: GlobalVar, base_func: BaseFunc, /
-) -> None: ...
+def IRModuleUpdateFunction(ir_module: IRModule, var: GlobalVar, func: BaseFunc) -> None: ...
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleUpdateGlobalInfo")
 def IRModuleUpdateGlobalInfo(
-    ir_module: IRModule, arg1: str, arg2: Sequence[GlobalInfo], /
+    ir_module: IRModule, name: str, global_info: Sequence[GlobalInfo]
 ) -> None: ...
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleWithAttr")
-def IRModuleWithAttr(ir_module: IRModule, arg1: str, arg2: Any, /) -> IRModule:
+def IRModuleWithAttr(ir_module: IRModule, attr_key: str, attr_value: Any) -> IRModule:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleWithAttrs")
-def IRModuleWithAttrs(ir_module: IRModule, arg: Mapping[str, Any], /) -> IRModule:
+def IRModuleWithAttrs(ir_module: IRModule, attrs: Mapping[str, Any]) -> IRModule:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleWithoutAttr")
-def IRModuleWithoutAttr(ir_module: IRModule, arg: str, /) -> IRModule:
+def IRModuleWithoutAttr(ir_module: IRModule, attr_key: str) -> IRModule:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.LambdaExprApply")
-def LambdaExprApply(lambda_expr: LambdaExpr, arg: Sequence[ExprLike], /) -> Expr:
+def LambdaExprApply(lambda_expr: LambdaExpr, arguments: Sequence[ExprLike]) -> Expr:
     ffi.native()
 
 
@@ -1720,13 +1903,13 @@ def ListOpNames() -> ffi.Array[str]:
 
 
 @_tvm_tirx_compiler.function("ir.RangeFromMinExtent")
-def RangeFromMinExtent(begin: ExprLike, extent: ExprLike, loc: Location) -> Range:
+def RangeFromMinExtent(begin: ExprLike, extent: ExprLike, loc: Location = _UNKNOWN_LOC) -> Range:
     """The interval with this start and length."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.RangeGetExtentFromBeginEnd")
-def RangeGetExtentFromBeginEnd(expr0: ExprLike, expr1: ExprLike, /) -> Expr:
+def RangeGetExtentFromBeginEnd(begin: ExprLike, end: ExprLike) -> Expr:
     ffi.native()
 
 
@@ -1736,28 +1919,34 @@ def RegisterOp(arg0: str, arg1: str, /) -> None: ...
 
 @_tvm_tirx_compiler.function("ir.SubscriptExprRealize")
 def SubscriptExprRealize(
-    expr: ExprLike, arg: Sequence[Sequence[ExprLike | None] | ExprLike], location: Location, /
+    expr: ExprLike,
+    arg: Sequence[Sequence[ExprLike | None] | ExprLike],
+    /,
+    loc: Location = _UNKNOWN_LOC,
 ) -> ffi.ObjectRef:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.UniqueNameSupplyContainsName")
 def UniqueNameSupplyContainsName(
-    unique_name_supply: UniqueNameSupply, arg1: str, arg2: bool, /
+    unique_name_supply: UniqueNameSupply, name: str, add_prefix: bool = True
 ) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.UniqueNameSupplyFreshName")
 def UniqueNameSupplyFreshName(
-    unique_name_supply: UniqueNameSupply, arg1: str, arg2: bool, arg3: bool, /
+    unique_name_supply: UniqueNameSupply,
+    name: str,
+    add_prefix: bool = True,
+    add_underscore: bool = True,
 ) -> str:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.UniqueNameSupplyReserveName")
 def UniqueNameSupplyReserveName(
-    unique_name_supply: UniqueNameSupply, arg1: str, arg2: bool, /
+    unique_name_supply: UniqueNameSupply, name: str, add_prefix: bool = True
 ) -> str:
     ffi.native()
 

@@ -22,7 +22,10 @@ else:
     ir = ffi.lazy_module(".ir", __package__)
     ExprLike = ForwardRef("ir.Expr | ffi.IntLike | float | str", module=__name__)
 
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
+_UNKNOWN_LOC = _tvm_tirx_compiler.default("ir.UnknownLoc")
 # isort: on
 # tvm-ffi-stubgen(end)
 
@@ -48,7 +51,10 @@ class Add(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None:
+        """The sum of two values of one dtype, as written. `a + b` also converts and
+        folds constants.
+        """
 
 
 # tvm-ffi-stubgen(end)
@@ -75,7 +81,7 @@ class And(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -102,7 +108,7 @@ class BitwiseAnd(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -127,7 +133,7 @@ class BitwiseNot(Expr):
     a: Final[ir.Expr] = _type_.field("a")
 
     @_type_.constructor("function")
-    def __init__(self, expr: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -154,7 +160,7 @@ class BitwiseOr(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -181,7 +187,7 @@ class BitwiseXor(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -208,7 +214,9 @@ class Broadcast(Expr):
     lanes: Final[ir.Expr] = _type_.field("lanes")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(
+        self, value: ExprLike, lanes: ExprLike, loc: ir.Location = _UNKNOWN_LOC
+    ) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -234,8 +242,9 @@ class Cast(Expr):
 
     @_type_.constructor("function")
     def __init__(
-        self, prim_type: ir.PrimType | ffi.DataTypeLike, expr: ExprLike, location: ir.Location, /
-    ) -> None: ...
+        self, ty: ir.PrimType | ffi.DataTypeLike, value: ExprLike, loc: ir.Location = _UNKNOWN_LOC
+    ) -> None:
+        """A value converted to another dtype."""
 
 
 # tvm-ffi-stubgen(end)
@@ -262,7 +271,7 @@ class Div(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -289,7 +298,7 @@ class EQ(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -316,7 +325,7 @@ class FloorDiv(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -343,7 +352,7 @@ class FloorMod(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -369,8 +378,10 @@ class GE(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    __bool__: ClassVar[Any] = None
+
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -396,8 +407,10 @@ class GT(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    __bool__: ClassVar[Any] = None
+
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -423,8 +436,10 @@ class LE(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    __bool__: ClassVar[Any] = None
+
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -451,7 +466,7 @@ class LShift(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -477,8 +492,10 @@ class LT(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    __bool__: ClassVar[Any] = None
+
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -508,7 +525,7 @@ class Let(Expr):
 
     @_type_.constructor("function")
     def __init__(
-        self, var: ir.Var, expr1: ExprLike, expr2: ExprLike, location: ir.Location, /
+        self, var: ir.Var, value: ExprLike, body: ExprLike, loc: ir.Location = _UNKNOWN_LOC
     ) -> None: ...
 
 
@@ -536,7 +553,7 @@ class Max(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -563,7 +580,7 @@ class Min(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -590,7 +607,7 @@ class Mod(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -617,7 +634,7 @@ class Mul(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -644,7 +661,7 @@ class NE(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -669,7 +686,7 @@ class Not(Expr):
     a: Final[ir.Expr] = _type_.field("a")
 
     @_type_.constructor("function")
-    def __init__(self, expr: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -696,7 +713,7 @@ class Or(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -723,7 +740,7 @@ class RShift(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -753,7 +770,7 @@ class Ramp(Expr):
 
     @_type_.constructor("function")
     def __init__(
-        self, expr0: ExprLike, expr1: ExprLike, expr2: ExprLike, location: ir.Location, /
+        self, base: ExprLike, stride: ExprLike, lanes: ExprLike, loc: ir.Location = _UNKNOWN_LOC
     ) -> None: ...
 
 
@@ -784,8 +801,13 @@ class Select(Expr):
 
     @_type_.constructor("function")
     def __init__(
-        self, expr0: ExprLike, expr1: ExprLike, expr2: ExprLike, location: ir.Location, /
-    ) -> None: ...
+        self,
+        condition: ExprLike,
+        true_value: ExprLike,
+        false_value: ExprLike,
+        loc: ir.Location = _UNKNOWN_LOC,
+    ) -> None:
+        """One of two values. Both may be computed."""
 
 
 # tvm-ffi-stubgen(end)
@@ -813,7 +835,10 @@ class Shuffle(Expr):
 
     @_type_.constructor("function")
     def __init__(
-        self, arg0: Sequence[ExprLike], arg1: Sequence[ExprLike], location: ir.Location, /
+        self,
+        vectors: Sequence[ExprLike],
+        indices: Sequence[ExprLike],
+        loc: ir.Location = _UNKNOWN_LOC,
     ) -> None: ...
 
 
@@ -841,7 +866,7 @@ class Sub(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> None: ...
+    def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -849,232 +874,258 @@ class Sub(Expr):
 
 # tvm-ffi-stubgen(begin): global/prim
 @_tvm_tirx_compiler.function("prim._OpAdd")
-def _OpAdd(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpAdd(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpAnd")
-def _OpAnd(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpAnd(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpCeilDiv")
-def _OpCeilDiv(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpCeilDiv(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpDiv")
-def _OpDiv(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpDiv(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpEQ")
-def _OpEQ(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpEQ(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpFloorDiv")
-def _OpFloorDiv(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpFloorDiv(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpFloorMod")
-def _OpFloorMod(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpFloorMod(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpGE")
-def _OpGE(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpGE(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpGT")
-def _OpGT(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpGT(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpIfThenElse")
 def _OpIfThenElse(
-    expr0: ExprLike, expr1: ExprLike, expr2: ExprLike, location: ir.Location, /
+    cond: ExprLike, t: ExprLike, f: ExprLike, loc: ir.Location = _UNKNOWN_LOC
 ) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpIndexDiv")
-def _OpIndexDiv(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpIndexDiv(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpIndexMod")
-def _OpIndexMod(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpIndexMod(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpLE")
-def _OpLE(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpLE(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpLT")
-def _OpLT(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpLT(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpMax")
-def _OpMax(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpMax(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpMin")
-def _OpMin(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpMin(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpMul")
-def _OpMul(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpMul(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpNE")
-def _OpNE(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpNE(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpOr")
-def _OpOr(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpOr(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpPow")
-def _OpPow(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpPow(x: ExprLike, y: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpSub")
-def _OpSub(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpSub(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpTruncDiv")
-def _OpTruncDiv(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpTruncDiv(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._OpTruncMod")
-def _OpTruncMod(expr0: ExprLike, expr1: ExprLike, location: ir.Location, /) -> ir.Expr:
+def _OpTruncMod(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._cast")
 def _cast(
-    expr: ExprLike, prim_type: ir.PrimType | ffi.DataTypeLike, location: ir.Location, /
+    a: ExprLike, dtype: ir.PrimType | ffi.DataTypeLike, loc: ir.Location = _UNKNOWN_LOC
 ) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.abs")
-def abs(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
+def abs(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.assume")
-def assume(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
+def assume(expr: ExprLike, /, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.bitwise_and")
-def bitwise_and(*args: Any) -> Any:
+def _bitwise_and(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.bitwise_or")
-def bitwise_or(*args: Any) -> Any:
+def _bitwise_or(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.bitwise_xor")
-def bitwise_xor(*args: Any) -> Any:
+def _bitwise_xor(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.ceil")
-def ceil(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
+def ceil(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.convert")
-def convert(arg: ExprLike | Sequence[ExprLike], /) -> ir.Expr | ffi.Array[ir.Expr]:
+def convert(expr: ExprLike | Sequence[ExprLike]) -> ir.Expr | ffi.Array[ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.expr_deep_equal")
-def expr_deep_equal(expr0: ExprLike, expr1: ExprLike, /) -> bool:
+def expr_deep_equal(lhs: ExprLike, rhs: ExprLike) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.floor")
-def floor(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
+def floor(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.infinity")
-def infinity(prim_type: ir.PrimType | ffi.DataTypeLike, location: ir.Location, /) -> ir.Expr:
+def infinity(ty: ir.PrimType | ffi.DataTypeLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.isfinite")
-def isfinite(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
+def isfinite(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.isinf")
-def isinf(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
+def isinf(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.isnan")
-def isnan(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
+def isnan(expr: ExprLike, /, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.left_shift")
-def left_shift(*args: Any) -> Any:
+def _left_shift(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.likely")
-def likely(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
+def likely(cond: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.max_value")
-def max_value(prim_type: ir.PrimType | ffi.DataTypeLike, location: ir.Location, /) -> ir.Expr:
+def max_value(ty: ir.PrimType | ffi.DataTypeLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.min_value")
-def min_value(prim_type: ir.PrimType | ffi.DataTypeLike, location: ir.Location, /) -> ir.Expr:
+def min_value(ty: ir.PrimType | ffi.DataTypeLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.nearbyint")
-def nearbyint(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
+def nearbyint(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.right_shift")
-def right_shift(*args: Any) -> Any:
+def _right_shift(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.round")
-def round(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
+def round(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.trunc")
-def trunc(expr: ExprLike, location: ir.Location, /) -> ir.Expr:
+def trunc(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 # tvm-ffi-stubgen(end)
+
+
+# The operators of `ir.Expr` are the typed way to these five.
+def bitwise_and(*args: Any) -> Any:
+    """``a & b``, given `a`, `b` and optionally `loc`."""
+    return _bitwise_and(*args)
+
+
+def bitwise_or(*args: Any) -> Any:
+    """``a | b``, given `a`, `b` and optionally `loc`."""
+    return _bitwise_or(*args)
+
+
+def bitwise_xor(*args: Any) -> Any:
+    """``a ^ b``, given `a`, `b` and optionally `loc`."""
+    return _bitwise_xor(*args)
+
+
+def left_shift(*args: Any) -> Any:
+    """``a << b``, given `a`, `b` and optionally `loc`."""
+    return _left_shift(*args)
+
+
+def right_shift(*args: Any) -> Any:
+    """``a >> b``, given `a`, `b` and optionally `loc`."""
+    return _right_shift(*args)

@@ -22,7 +22,15 @@ from stubgen.ffi.builtin.shapes import ShapeLike, measure
 from . import _package
 
 _tvm_runtime = _package.library("tvm_tirx:tvm_runtime")
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_runtime_with_plugins = _package.library("tvm_tirx:tvm_runtime").with_plugin(
+    "tvm_tirx:tvm_tirx_compiler", "tvm_tirx:tvm_tirx_llvm_backend_native", optional=True
+)
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
+_tvm_tirx_llvm_backend_native = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler", "tvm_tirx:tvm_tirx_llvm_backend_native"
+)
 # isort: on
 # tvm-ffi-stubgen(end)
 
@@ -73,6 +81,7 @@ class MemoryScope(ffi.Enum):
     )
     trn_sbuf: ClassVar[MemoryScope] = _type_.entry("trn.sbuf", _tvm_tirx_compiler)
     trn_psum: ClassVar[MemoryScope] = _type_.entry("trn.psum", _tvm_tirx_compiler)
+    amx_tmm: ClassVar[MemoryScope] = _type_.entry("amx.tmm", _tvm_tirx_llvm_backend_native)
     # tvm-ffi-stubgen(end)
 
     @classmethod
@@ -358,7 +367,7 @@ def NumThreads() -> int:
     ffi.native()
 
 
-@_tvm_runtime.function("runtime.RuntimeEnabled")
+@_tvm_runtime_with_plugins.function("runtime.RuntimeEnabled")
 def RuntimeEnabled(target: str) -> bool:
     """Whether support for a target is loaded. An unknown target is an error."""
     ffi.native()
@@ -375,7 +384,7 @@ def TensorAllocWithScope(
     shape: Sequence[ffi.IntLike],
     dtype: ffi.DataTypeLike,
     device: ffi.DeviceLike,
-    mem_scope: MemoryScope | str | None,
+    mem_scope: MemoryScope | str | None = None,
 ) -> ffi.Tensor:
     """Allocate an uninitialised tensor. The shape is not checked."""
     ffi.native()
@@ -401,11 +410,12 @@ def TensorCopyToBytes(
 
 
 @_tvm_runtime.function("runtime.TensorCreateView")
+@ffi.checked(not_none="source")
 def TensorCreateView(
     source: ffi.TensorLike,
     shape: Sequence[ffi.IntLike],
     dtype: ffi.DataTypeLike,
-    relative_byte_offset: ffi.IntLike,
+    relative_byte_offset: ffi.IntLike = 0,
 ) -> ffi.Tensor:
     """A tensor over the storage of another, with a new shape and dtype."""
     ffi.native()

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import ctypes
+import enum
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Final, ForwardRef, TypeAlias, final
 
@@ -22,7 +23,10 @@ else:
     ir = ffi.lazy_module(".ir", __package__)
     ExprLike = ForwardRef("ir.Expr | ffi.IntLike | float | str", module=__name__)
 
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_ffi = _package.library()
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
 # tvm-ffi-stubgen(end)
 
@@ -113,7 +117,7 @@ class ConstIntBound(ffi.ObjectRef):
     max_value: Final[int] = _type_.field("max_value")
 
     @_type_.constructor("function")
-    def __init__(self, arg0: ffi.IntLike, arg1: ffi.IntLike, /) -> None: ...
+    def __init__(self, min_value: ffi.IntLike, max_value: ffi.IntLike) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -154,7 +158,7 @@ class BindingConstraint(Constraint):
     value: Final[ir.Expr] = _type_.field("value")
 
     @_type_.constructor("function")
-    def __init__(self, var: ir.Var, expr: ExprLike, /) -> None: ...
+    def __init__(self, var: ir.Var, value: ExprLike) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -198,13 +202,13 @@ class RangeConstraintObj(ctypes.Structure):
 class RangeConstraint(Constraint):
     _type_ = _tvm_tirx_compiler.type("sym.RangeConstraint")
     Obj: ClassVar[Any] = RangeConstraintObj
-    __match_args__ = ("var", "range")
+    __match_args__ = ("var",)
 
     var: Final[ir.Var] = _type_.field("var")
     range: Final[ir.Range] = _type_.field("range")
 
     @_type_.constructor("function")
-    def __init__(self, var: ir.Var, range: ir.Range, /) -> None: ...
+    def __init__(self, var: ir.Var, domain: ir.Range) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -224,7 +228,7 @@ class ConstraintContext(ffi.ObjectRef):
 
     @_type_.constructor("function")
     def __init__(
-        self, constraint_context: ConstraintContext | None, arg: ffi.IntLike, /
+        self, parent: ConstraintContext | None = None, parent_local_prefix: ffi.IntLike = 0
     ) -> None: ...
 
 
@@ -265,7 +269,7 @@ class IntervalSet(IntSet):
     max_value: Final[ir.Expr] = _type_.field("max_value")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, /) -> None: ...
+    def __init__(self, min_value: ExprLike, max_value: ExprLike) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -313,7 +317,7 @@ class IterSplitExpr(IterMapExpr):
 
     @_type_.constructor("function")
     def __init__(
-        self, iter_mark: IterMark, expr1: ExprLike, expr2: ExprLike, expr3: ExprLike, /
+        self, source: IterMark, lower_factor: ExprLike, extent: ExprLike, scale: ExprLike
     ) -> None: ...
 
 
@@ -341,7 +345,7 @@ class IterSumExpr(IterMapExpr):
     base: Final[ir.Expr] = _type_.field("base")
 
     @_type_.constructor("function")
-    def __init__(self, arg: Sequence[IterSplitExpr], expr: ExprLike, /) -> None: ...
+    def __init__(self, args: Sequence[IterSplitExpr], base: ExprLike) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -398,7 +402,7 @@ class IterMark(ffi.ObjectRef):
     extent: Final[ir.Expr] = _type_.field("extent")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, /) -> None: ...
+    def __init__(self, source: ExprLike, extent: ExprLike) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -423,7 +427,7 @@ class ModularSet(ffi.ObjectRef):
     base: Final[int] = _type_.field("base")
 
     @_type_.constructor("function")
-    def __init__(self, arg0: ffi.IntLike, arg1: ffi.IntLike, /) -> None: ...
+    def __init__(self, coeff: ffi.IntLike, base: ffi.IntLike) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -477,34 +481,47 @@ class RewriteSimplifierStats(ffi.ObjectRef):
 # tvm-ffi-stubgen(end)
 
 
+# tvm-ffi-stubgen(begin): object/sym.IterMapLevel
+@_tvm_ffi.enum("sym.IterMapLevel")
+class IterMapLevel(enum.IntEnum):
+    """How strictly an iteration map is checked."""
+
+    Bijective = 0
+    Surjective = 1
+    NoCheck = 3
+
+
+# tvm-ffi-stubgen(end)
+
+
 # tvm-ffi-stubgen(begin): global/sym
 @_tvm_tirx_compiler.function("sym.AnalyzerCanProve")
-def AnalyzerCanProve(analyzer: Analyzer, expr: ExprLike, arg: ffi.IntLike, /) -> bool:
+def AnalyzerCanProve(analyzer: Analyzer, expr: ExprLike, strength: ffi.IntLike) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerCanProveEqual")
-def AnalyzerCanProveEqual(analyzer: Analyzer, expr1: ExprLike, expr2: ExprLike, /) -> bool:
+def AnalyzerCanProveEqual(analyzer: Analyzer, lhs: ExprLike, rhs: ExprLike) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerCanonicalSimplify")
-def AnalyzerCanonicalSimplify(analyzer: Analyzer, expr: ExprLike, /) -> ir.Expr:
+def AnalyzerCanonicalSimplify(analyzer: Analyzer, expr: ExprLike) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerClone")
-def AnalyzerClone(analyzer: Analyzer, /) -> Analyzer:
+def AnalyzerClone(analyzer: Analyzer) -> Analyzer:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerConstIntBound")
-def AnalyzerConstIntBound(analyzer: Analyzer, expr: ExprLike, /) -> ConstIntBound:
+def AnalyzerConstIntBound(analyzer: Analyzer, expr: ExprLike) -> ConstIntBound:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerConstIntBoundIsBound")
-def AnalyzerConstIntBoundIsBound(analyzer: Analyzer, var: ir.Var, /) -> bool:
+def AnalyzerConstIntBoundIsBound(analyzer: Analyzer, var: ir.Var) -> bool:
     ffi.native()
 
 
@@ -519,77 +536,75 @@ def AnalyzerGetConstraintContext(analyzer: Analyzer, /) -> ConstraintContext:
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerGetRewriteSimplifyStats")
-def AnalyzerGetRewriteSimplifyStats(analyzer: Analyzer, /) -> ffi.ObjectRef:
+def AnalyzerGetRewriteSimplifyStats(analyzer: Analyzer) -> ffi.ObjectRef:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerGetSMTLIB2")
-def AnalyzerGetSMTLIB2(analyzer: Analyzer, expr: ExprLike | None, /) -> str:
+def AnalyzerGetSMTLIB2(analyzer: Analyzer, expr: ExprLike | None = None) -> str:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerGetZ3Stats")
-def AnalyzerGetZ3Stats(analyzer: Analyzer, /) -> str:
+def AnalyzerGetZ3Stats(analyzer: Analyzer) -> str:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerIntSet")
 def AnalyzerIntSet(
-    analyzer: Analyzer, expr: ExprLike, arg: Mapping[ir.Var, IntSet] | None, /
+    analyzer: Analyzer, expr: ExprLike, dom_map: Mapping[ir.Var, IntSet] | None = None
 ) -> IntSet:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerIsZ3Enabled")
-def AnalyzerIsZ3Enabled(analyzer: Analyzer, /) -> bool:
+def AnalyzerIsZ3Enabled(analyzer: Analyzer) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerModularSet")
-def AnalyzerModularSet(analyzer: Analyzer, expr: ExprLike, /) -> ModularSet:
+def AnalyzerModularSet(analyzer: Analyzer, expr: ExprLike) -> ModularSet:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerResetRewriteSimplifyStats")
-def AnalyzerResetRewriteSimplifyStats(analyzer: Analyzer, /) -> None: ...
+def AnalyzerResetRewriteSimplifyStats(analyzer: Analyzer) -> None: ...
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerRewriteSimplify")
-def AnalyzerRewriteSimplify(analyzer: Analyzer, expr: ExprLike, /) -> ir.Expr:
+def AnalyzerRewriteSimplify(analyzer: Analyzer, expr: ExprLike) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerSetMaximumRewriteSteps")
-def AnalyzerSetMaximumRewriteSteps(analyzer: Analyzer, arg: ffi.IntLike, /) -> None: ...
+def AnalyzerSetMaximumRewriteSteps(analyzer: Analyzer, maximum: ffi.IntLike) -> None: ...
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerSetZ3RLimit")
-def AnalyzerSetZ3RLimit(analyzer: Analyzer, arg: ffi.IntLike, /) -> None: ...
+def AnalyzerSetZ3RLimit(analyzer: Analyzer, rlimit: ffi.IntLike) -> None: ...
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerSetZ3TimeoutMs")
-def AnalyzerSetZ3TimeoutMs(analyzer: Analyzer, arg: ffi.IntLike, /) -> None: ...
+def AnalyzerSetZ3TimeoutMs(analyzer: Analyzer, timeout_ms: ffi.IntLike) -> None: ...
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerSimplify")
-def AnalyzerSimplify(analyzer: Analyzer, expr: ExprLike, arg: ffi.IntLike, /) -> ir.Expr:
+def AnalyzerSimplify(analyzer: Analyzer, expr: ExprLike, steps: ffi.IntLike = 2) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerSyncConstraintContext")
-def AnalyzerSyncConstraintContext(
-    analyzer: Analyzer, constraint_context: ConstraintContext, /
-) -> None: ...
+def AnalyzerSyncConstraintContext(analyzer: Analyzer, context: ConstraintContext) -> None: ...
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerTryCompare")
-def AnalyzerTryCompare(analyzer: Analyzer, expr1: ExprLike, expr2: ExprLike, /) -> int:
+def AnalyzerTryCompare(analyzer: Analyzer, lhs: ExprLike, rhs: ExprLike) -> int:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.ConstraintContextAppend")
 def ConstraintContextAppend(
-    constraint_context: ConstraintContext, constraint: Constraint, /
+    constraint_context: ConstraintContext, constraint: Constraint
 ) -> None: ...
 
 
@@ -608,108 +623,102 @@ def ConstraintContextGetParent(
 
 
 @_tvm_tirx_compiler.function("sym.ConstraintContextLocalSize")
-def ConstraintContextLocalSize(constraint_context: ConstraintContext, /) -> int:
+def ConstraintContextLocalSize(constraint_context: ConstraintContext) -> int:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.ConstraintContextSnapshot")
-def ConstraintContextSnapshot(constraint_context: ConstraintContext, /) -> ConstraintContext:
+def ConstraintContextSnapshot(constraint_context: ConstraintContext) -> ConstraintContext:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.DeduceBound")
 def DeduceBound(
-    expr0: ExprLike,
-    expr1: ExprLike,
-    arg2: Mapping[ir.Var, IntSet],
-    arg3: Mapping[ir.Var, IntSet],
-    /,
+    var: ExprLike,
+    cond: ExprLike,
+    hint_map: Mapping[ir.Var, IntSet],
+    relax_map: Mapping[ir.Var, IntSet],
 ) -> IntSet:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.DetectIterMap")
 def DetectIterMap(
-    arg0: Sequence[ExprLike],
-    arg1: Mapping[ir.Var, ir.Range],
-    expr: ExprLike,
-    arg3: ffi.IntLike,
-    analyzer: Analyzer | None,
-    arg5: bool,
-    /,
+    indices: Sequence[ExprLike],
+    input_iters: Mapping[ir.Var, ir.Range],
+    predicate: ExprLike,
+    check_level: IterMapLevel | ffi.IntLike,
+    analyzer: Analyzer | None = None,
+    simplify_trivial_iterators: bool = True,
 ) -> ffi.ObjectRef:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.EstimateRegionLowerBound")
 def EstimateRegionLowerBound(
-    arg0: Sequence[ir.Range],
-    arg1: Mapping[ir.Var, ir.Range],
-    expr: ExprLike,
-    analyzer: Analyzer | None,
-    /,
+    region: Sequence[ir.Range],
+    var_dom: Mapping[ir.Var, ir.Range],
+    predicate: ExprLike,
+    analyzer: Analyzer | None = None,
 ) -> ffi.Array[IntSet] | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.EstimateRegionStrictBound")
 def EstimateRegionStrictBound(
-    arg0: Sequence[ir.Range],
-    arg1: Mapping[ir.Var, ir.Range],
-    expr: ExprLike,
-    analyzer: Analyzer | None,
-    /,
+    region: Sequence[ir.Range],
+    var_dom: Mapping[ir.Var, ir.Range],
+    predicate: ExprLike,
+    analyzer: Analyzer | None = None,
 ) -> ffi.Array[IntSet] | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.EstimateRegionUpperBound")
 def EstimateRegionUpperBound(
-    arg0: Sequence[ir.Range],
-    arg1: Mapping[ir.Var, ir.Range],
-    expr: ExprLike,
-    analyzer: Analyzer | None,
-    /,
+    region: Sequence[ir.Range],
+    var_dom: Mapping[ir.Var, ir.Range],
+    predicate: ExprLike,
+    analyzer: Analyzer | None = None,
 ) -> ffi.Array[IntSet] | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.IntSetIsEverything")
-def IntSetIsEverything(int_set: IntSet, /) -> bool:
+def IntSetIsEverything(int_set: IntSet) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.IntSetIsNothing")
-def IntSetIsNothing(int_set: IntSet, /) -> bool:
+def IntSetIsNothing(int_set: IntSet) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.IntSetSinglePoint")
-def IntSetSinglePoint(expr: ExprLike, /) -> IntSet:
+def IntSetSinglePoint(point: ExprLike) -> IntSet:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.IntSetVector")
-def IntSetVector(expr: ExprLike, /) -> IntSet:
+def IntSetVector(vec: ExprLike) -> IntSet:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.InverseAffineIterMap")
 def InverseAffineIterMap(
-    arg0: Sequence[IterSumExpr], arg1: Sequence[ExprLike], /
+    iter_map: Sequence[IterSumExpr], outputs: Sequence[ExprLike]
 ) -> ffi.Map[ir.Var, ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.IterMapSimplify")
 def IterMapSimplify(
-    arg0: Sequence[ExprLike],
-    arg1: Mapping[ir.Var, ir.Range],
-    expr: ExprLike,
-    arg3: ffi.IntLike,
-    analyzer: Analyzer | None,
-    arg5: bool,
-    /,
+    indices: Sequence[ExprLike],
+    input_iters: Mapping[ir.Var, ir.Range],
+    predicate: ExprLike,
+    check_level: IterMapLevel | ffi.IntLike,
+    analyzer: Analyzer | None = None,
+    simplify_trivial_iterators: bool = True,
 ) -> ffi.Array[ir.Expr]:
     ffi.native()
 
@@ -720,13 +729,13 @@ def NegInf() -> ir.Expr:
 
 
 @_tvm_tirx_compiler.function("sym.NormalizeIterMapToExpr")
-def NormalizeIterMapToExpr(expr: ExprLike, /) -> ir.Expr:
+def NormalizeIterMapToExpr(expr: ExprLike) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.NormalizeToIterSum")
 def NormalizeToIterSum(
-    expr: ExprLike, arg: Mapping[ir.Var, ir.Range], analyzer: Analyzer | None, /
+    index: ExprLike, input_iters: Mapping[ir.Var, ir.Range], analyzer: Analyzer | None = None
 ) -> IterSumExpr:
     ffi.native()
 
@@ -738,20 +747,19 @@ def PosInf() -> ir.Expr:
 
 @_tvm_tirx_compiler.function("sym.SubspaceDivide")
 def SubspaceDivide(
-    arg0: Sequence[ExprLike],
-    arg1: Mapping[ir.Var, ir.Range],
-    arg2: Sequence[ir.Var],
-    expr: ExprLike,
-    arg4: ffi.IntLike,
-    analyzer: Analyzer | None,
-    arg6: bool,
-    /,
+    bindings: Sequence[ExprLike],
+    input_iters: Mapping[ir.Var, ir.Range],
+    sub_iters: Sequence[ir.Var],
+    predicate: ExprLike,
+    check_level: IterMapLevel | ffi.IntLike,
+    analyzer: Analyzer | None = None,
+    simplify_trivial_iterators: bool = True,
 ) -> ffi.Array[ffi.Array[IterMark]]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.UnionLowerBound")
-def UnionLowerBound(arg: Sequence[IntSet], /) -> IntSet:
+def UnionLowerBound(sets: Sequence[IntSet]) -> IntSet:
     ffi.native()
 
 

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 else:
     __getattr__ = ffi.submodules(__name__, "ir_builder", "printer")
 
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
 # tvm-ffi-stubgen(end)
 

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 else:
     script = ffi.lazy_module(".", __package__)
 
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
 # tvm-ffi-stubgen(end)
 
@@ -87,7 +89,7 @@ class AttrAccessDoc(ExprDoc):
     name: Final[str] = _type_.field("name")
 
     @_type_.constructor("function")
-    def __init__(self, expr_doc: ExprDoc, arg: str, /) -> None: ...
+    def __init__(self, value: ExprDoc, name: str) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -119,11 +121,10 @@ class CallDoc(ExprDoc):
     @_type_.constructor("function")
     def __init__(
         self,
-        expr_doc: ExprDoc,
-        arg1: Sequence[ExprDoc],
-        arg2: Sequence[str],
-        arg3: Sequence[ExprDoc],
-        /,
+        callee: ExprDoc,
+        args: Sequence[ExprDoc],
+        kwargs_keys: Sequence[str],
+        kwargs_values: Sequence[ExprDoc],
     ) -> None: ...
 
 
@@ -150,7 +151,7 @@ class DictDoc(ExprDoc):
     values: Final[ffi.Array[ExprDoc]] = _type_.field("values")
 
     @_type_.constructor("function")
-    def __init__(self, arg0: Sequence[ExprDoc], arg1: Sequence[ExprDoc], /) -> None: ...
+    def __init__(self, keys: Sequence[ExprDoc], values: Sequence[ExprDoc]) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -198,7 +199,7 @@ class IdDoc(ExprDoc):
     name: Final[str] = _type_.field("name")
 
     @_type_.constructor("function")
-    def __init__(self, arg: str, /) -> None: ...
+    def __init__(self, name: str) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -224,7 +225,7 @@ class IndexDoc(ExprDoc):
     indices: Final[ffi.Array[Doc]] = _type_.field("indices")
 
     @_type_.constructor("function")
-    def __init__(self, expr_doc: ExprDoc, arg: Sequence[Doc], /) -> None: ...
+    def __init__(self, value: ExprDoc, indices: Sequence[Doc]) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -250,7 +251,7 @@ class LambdaDoc(ExprDoc):
     body: Final[ExprDoc] = _type_.field("body")
 
     @_type_.constructor("function")
-    def __init__(self, arg: Sequence[IdDoc], expr_doc: ExprDoc, /) -> None: ...
+    def __init__(self, args: Sequence[IdDoc], body: ExprDoc) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -274,7 +275,7 @@ class ListDoc(ExprDoc):
     elements: Final[ffi.Array[ExprDoc]] = _type_.field("elements")
 
     @_type_.constructor("function")
-    def __init__(self, arg: Sequence[ExprDoc], /) -> None: ...
+    def __init__(self, elements: Sequence[ExprDoc]) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -348,7 +349,7 @@ class OperationDoc(ExprDoc):
     operands: Final[ffi.Array[ExprDoc]] = _type_.field("operands")
 
     @_type_.constructor("function")
-    def __init__(self, arg0: ffi.IntLike, arg1: Sequence[ExprDoc], /) -> None: ...
+    def __init__(self, kind: ffi.IntLike, operands: Sequence[ExprDoc]) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -372,7 +373,7 @@ class TupleDoc(ExprDoc):
     elements: Final[ffi.Array[ExprDoc]] = _type_.field("elements")
 
     @_type_.constructor("function")
-    def __init__(self, arg: Sequence[ExprDoc], /) -> None: ...
+    def __init__(self, elements: Sequence[ExprDoc]) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -401,7 +402,7 @@ class SliceDoc(Doc):
 
     @_type_.constructor("function")
     def __init__(
-        self, expr_doc0: ExprDoc | None, expr_doc1: ExprDoc | None, expr_doc2: ExprDoc | None, /
+        self, start: ExprDoc | None = None, stop: ExprDoc | None = None, step: ExprDoc | None = None
     ) -> None: ...
 
 
@@ -426,7 +427,7 @@ class StmtBlockDoc(Doc):
     stmts: Final[ffi.Array[StmtDoc]] = _type_.field("stmts")
 
     @_type_.constructor("function")
-    def __init__(self, arg: Sequence[StmtDoc], /) -> None: ...
+    def __init__(self, stmts: Sequence[StmtDoc]) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -476,7 +477,7 @@ class AssertDoc(StmtDoc):
     msg: Final[ExprDoc | None] = _type_.field("msg")
 
     @_type_.constructor("function")
-    def __init__(self, expr_doc0: ExprDoc, expr_doc1: ExprDoc | None, /) -> None: ...
+    def __init__(self, test: ExprDoc, msg: ExprDoc | None = None) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -506,7 +507,7 @@ class AssignDoc(StmtDoc):
 
     @_type_.constructor("function")
     def __init__(
-        self, expr_doc0: ExprDoc, expr_doc1: ExprDoc | None, expr_doc2: ExprDoc | None, /
+        self, lhs: ExprDoc, rhs: ExprDoc | None, annotation: ExprDoc | None = None
     ) -> None: ...
 
 
@@ -559,7 +560,7 @@ class ClassDoc(StmtDoc):
 
     @_type_.constructor("function")
     def __init__(
-        self, id_doc: IdDoc, arg1: Sequence[ExprDoc], arg2: Sequence[StmtDoc], /
+        self, name: IdDoc, decorators: Sequence[ExprDoc], body: Sequence[StmtDoc]
     ) -> None: ...
 
 
@@ -579,10 +580,10 @@ class CommentDocObj(ctypes.Structure):
 class CommentDoc(StmtDoc):
     _type_ = _tvm_tirx_compiler.type("script.printer.CommentDoc")
     Obj: ClassVar[Any] = CommentDocObj
-    __match_args__ = ()
+    __match_args__ = ("comment",)
 
     @_type_.constructor("function")
-    def __init__(self, arg: str, /) -> None: ...
+    def __init__(self, comment: str) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -626,7 +627,7 @@ class DocStringDoc(StmtDoc):
     __match_args__ = ()
 
     @_type_.constructor("function")
-    def __init__(self, arg: str, /) -> None: ...
+    def __init__(self, docs: str) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -651,7 +652,7 @@ class ExprStmtDoc(StmtDoc):
     expr: Final[ExprDoc] = _type_.field("expr")
 
     @_type_.constructor("function")
-    def __init__(self, expr_doc: ExprDoc, /) -> None: ...
+    def __init__(self, expr: ExprDoc) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -680,9 +681,7 @@ class ForDoc(StmtDoc):
     body: Final[ffi.Array[StmtDoc]] = _type_.field("body")
 
     @_type_.constructor("function")
-    def __init__(
-        self, expr_doc0: ExprDoc, expr_doc1: ExprDoc, arg: Sequence[StmtDoc], /
-    ) -> None: ...
+    def __init__(self, lhs: ExprDoc, rhs: ExprDoc, body: Sequence[StmtDoc]) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -719,13 +718,12 @@ class FunctionDoc(StmtDoc):
     @_type_.constructor("function")
     def __init__(
         self,
-        id_doc: IdDoc,
-        arg1: Sequence[AssignDoc],
-        arg2: Sequence[ExprDoc],
-        expr_doc: ExprDoc | None,
-        arg4: Sequence[StmtDoc],
-        arg5: Sequence[Doc],
-        /,
+        name: IdDoc,
+        args: Sequence[AssignDoc],
+        decorators: Sequence[ExprDoc],
+        return_type: ExprDoc | None,
+        body: Sequence[StmtDoc],
+        type_params: Sequence[Doc],
     ) -> None: ...
 
 
@@ -756,7 +754,10 @@ class IfDoc(StmtDoc):
 
     @_type_.constructor("function")
     def __init__(
-        self, expr_doc: ExprDoc, arg1: Sequence[StmtDoc], arg2: Sequence[StmtDoc] | None, /
+        self,
+        predicate: ExprDoc,
+        then_branch: Sequence[StmtDoc],
+        else_branch: Sequence[StmtDoc] | None,
     ) -> None: ...
 
 
@@ -782,7 +783,7 @@ class ReturnDoc(StmtDoc):
     value: Final[ExprDoc] = _type_.field("value")
 
     @_type_.constructor("function")
-    def __init__(self, expr_doc: ExprDoc, /) -> None: ...
+    def __init__(self, value: ExprDoc) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -805,7 +806,7 @@ class ScopeDocObj(ctypes.Structure):
 class ScopeDoc(StmtDoc):
     _type_ = _tvm_tirx_compiler.type("script.printer.ScopeDoc")
     Obj: ClassVar[Any] = ScopeDocObj
-    __match_args__ = ()
+    __match_args__ = ("lhs", "rhs", "body")
 
     lhs: Final[ExprDoc | None] = _type_.field("lhs")
     rhs: Final[ExprDoc] = _type_.field("rhs")
@@ -813,9 +814,7 @@ class ScopeDoc(StmtDoc):
     allow_concise_scoping: Final[bool] = _type_.field("allow_concise_scoping")
 
     @_type_.constructor("function")
-    def __init__(
-        self, expr_doc0: ExprDoc | None, expr_doc1: ExprDoc, arg: Sequence[StmtDoc], /
-    ) -> None: ...
+    def __init__(self, lhs: ExprDoc | None, rhs: ExprDoc, body: Sequence[StmtDoc]) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -842,7 +841,7 @@ class WhileDoc(StmtDoc):
     body: Final[ffi.Array[StmtDoc]] = _type_.field("body")
 
     @_type_.constructor("function")
-    def __init__(self, expr_doc: ExprDoc, arg: Sequence[StmtDoc], /) -> None: ...
+    def __init__(self, predicate: ExprDoc, body: Sequence[StmtDoc]) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -874,7 +873,7 @@ def DocToPythonScript(doc: Doc, printer_config: script.PrinterConfig, /) -> str:
 
 
 @_tvm_tirx_compiler.function("script.printer.ExprDocAttr")
-def ExprDocAttr(expr_doc: ExprDoc, arg: str, /) -> ExprDoc:
+def ExprDocAttr(expr_doc: ExprDoc, name: str) -> ExprDoc:
     ffi.native()
 
 
@@ -891,27 +890,27 @@ def ExprDocIndex(expr_doc: ExprDoc, arg: Sequence[Doc], /) -> ExprDoc:
 
 
 @_tvm_tirx_compiler.function("script.printer.LiteralDocBoolean")
-def LiteralDocBoolean(arg0: bool, arg1: ffi.AccessPath | None, /) -> LiteralDoc:
+def LiteralDocBoolean(value: bool, path: ffi.AccessPath | None) -> LiteralDoc:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.LiteralDocFloat")
-def LiteralDocFloat(arg0: float, arg1: ffi.AccessPath | None, /) -> LiteralDoc:
+def LiteralDocFloat(value: float, path: ffi.AccessPath | None) -> LiteralDoc:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.LiteralDocInt")
-def LiteralDocInt(arg0: ffi.IntLike, arg1: ffi.AccessPath | None, /) -> LiteralDoc:
+def LiteralDocInt(value: ffi.IntLike, path: ffi.AccessPath | None) -> LiteralDoc:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.LiteralDocNone")
-def LiteralDocNone(arg: ffi.AccessPath | None, /) -> LiteralDoc:
+def LiteralDocNone(path: ffi.AccessPath | None) -> LiteralDoc:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.LiteralDocStr")
-def LiteralDocStr(arg0: str, arg1: ffi.AccessPath | None, /) -> LiteralDoc:
+def LiteralDocStr(value: str, path: ffi.AccessPath | None) -> LiteralDoc:
     ffi.native()
 
 
@@ -926,7 +925,7 @@ def PrinterConfig(arg: Mapping[str, Any], /) -> script.PrinterConfig:
 
 
 @_tvm_tirx_compiler.function("script.printer.Script")
-def Script(arg: ffi.ObjectLike, printer_config: script.PrinterConfig | None, /) -> str:
+def Script(obj: ffi.ObjectLike, config: script.PrinterConfig | None) -> str:
     ffi.native()
 
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Final, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, Self, final
 
 from stubgen import ffi
 
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 else:
     __getattr__ = ffi.submodules(__name__, "build")
 
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
 # tvm-ffi-stubgen(end)
 
@@ -43,7 +45,15 @@ class Target(ffi.ObjectRef):
     host: Final[ffi.ObjectRef | None] = _type_.field("host")
 
     @_type_.constructor("function")
-    def __init__(self, *args: Any) -> None: ...
+    def __init__(self, *args: Any) -> None:
+        """What to compile for, given as a name such as `llvm` or as a mapping of options."""
+
+    @_tvm_tirx_compiler.special("target.TargetEnterScope")
+    def __enter__(self) -> Self:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("target.TargetExitScope")
+    def __exit__(self, *exception: object) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -77,12 +87,12 @@ class TargetKind(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): global/target
 @_tvm_tirx_compiler.function("target.ListTargetKindOptions")
-def ListTargetKindOptions(target_kind: TargetKind, /) -> ffi.Map[str, str]:
+def ListTargetKindOptions(target_kind: TargetKind) -> ffi.Map[str, str]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.ListTargetKindOptionsFromName")
-def ListTargetKindOptionsFromName(arg: str, /) -> ffi.Map[str, str]:
+def ListTargetKindOptionsFromName(kind_name: str) -> ffi.Map[str, str]:
     ffi.native()
 
 
@@ -92,30 +102,30 @@ def ListTargetKinds() -> ffi.Array[str]:
 
 
 @_tvm_tirx_compiler.function("target.TargetAsJSON")
-def TargetAsJSON(target: Target, /) -> str:
+def TargetAsJSON(target: Target) -> str:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.TargetCurrent")
-def TargetCurrent(arg: bool, /) -> Target | None:
+def TargetCurrent(allow_none: bool = True) -> Target | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.TargetEnterScope")
-def TargetEnterScope(target: Target, /) -> None: ...
+def TargetEnterScope(target: Target) -> None: ...
 
 
 @_tvm_tirx_compiler.function("target.TargetExitScope")
-def TargetExitScope(target: Target, /) -> None: ...
+def TargetExitScope(target: Target) -> None: ...
 
 
 @_tvm_tirx_compiler.function("target.TargetExport")
-def TargetExport(target: Target, /) -> ffi.Map[str, Any]:
+def TargetExport(target: Target) -> ffi.Map[str, Any]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.TargetGetDeviceType")
-def TargetGetDeviceType(target: Target, /) -> int:
+def TargetGetDeviceType(target: Target) -> int:
     ffi.native()
 
 
@@ -125,7 +135,7 @@ def TargetGetFeature(target: Target, arg: str, /) -> Any:
 
 
 @_tvm_tirx_compiler.function("target.TargetTagAddTag")
-def TargetTagAddTag(arg0: str, arg1: Mapping[str, Any], arg2: bool, /) -> Target:
+def TargetTagAddTag(name: str, config: Mapping[str, Any], override: bool = False) -> Target:
     ffi.native()
 
 
@@ -135,7 +145,7 @@ def TargetTagListTags() -> ffi.Map[str, Target]:
 
 
 @_tvm_tirx_compiler.function("target.WithHost")
-def WithHost(target0: Target, target1: Target | None, /) -> Target:
+def WithHost(target: Target, host: Target | None) -> Target:
     ffi.native()
 
 

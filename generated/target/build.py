@@ -16,44 +16,54 @@ else:
     ir = ffi.lazy_module("..ir", __package__)
     target = ffi.lazy_module(".", __package__)
 
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
+_tvm_tirx_llvm_backend_native_with_plugins = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler", "tvm_tirx:tvm_tirx_llvm_backend_native"
+).with_plugin("tvm_ffi_orcjit:tvm_ffi_orcjit", optional=True)
 # isort: on
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): global/target.build
 @_tvm_tirx_compiler.function("target.build.c")
-def c(ir_module: ir.IRModule, target: target.Target, /) -> ffi.Module:
+def c(ir_module: ir.IRModule, target: target.Target) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.cuda")
-def cuda(ir_module: ir.IRModule, target: target.Target, /) -> ffi.Module:
+def cuda(ir_module: ir.IRModule, target: target.Target) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.cuda_host")
-def cuda_host(ir_module: ir.IRModule, target: target.Target, /) -> ffi.Module:
+def cuda_host(ir_module: ir.IRModule, target: target.Target) -> ffi.Module:
+    ffi.native()
+
+
+@_tvm_tirx_llvm_backend_native_with_plugins.function("target.build.llvm")
+def llvm(ir_module: ir.IRModule, target: target.Target) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.metal")
-def metal(ir_module: ir.IRModule, target: target.Target, /) -> ffi.Module:
+def metal(ir_module: ir.IRModule, target: target.Target) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.opencl")
-def opencl(ir_module: ir.IRModule, target: target.Target, /) -> ffi.Module:
+def opencl(ir_module: ir.IRModule, target: target.Target) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.trn")
-def trn(ir_module: ir.IRModule, target: target.Target, /) -> ffi.Module:
+def trn(ir_module: ir.IRModule, target: target.Target) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.webgpu")
-def webgpu(ir_module: ir.IRModule, target: target.Target, /) -> ffi.Module:
+def webgpu(ir_module: ir.IRModule, target: target.Target) -> ffi.Module:
     ffi.native()
 
 

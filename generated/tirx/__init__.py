@@ -45,7 +45,10 @@ else:
     ExprLike = ForwardRef("_ir.Expr | ffi.IntLike | float | str", module=__name__)
     SeqStmtLike = ForwardRef("_ir.SeqStmt | _ir.Stmt | Sequence[_ir.Stmt]", module=__name__)
 
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
+_UNKNOWN_LOC = _tvm_tirx_compiler.default("ir.UnknownLoc")
 # isort: on
 # tvm-ffi-stubgen(end)
 
@@ -95,11 +98,10 @@ class CallFFIKernelAttr(Attrs):
     @_type_.constructor("function")
     def __init__(
         self,
-        arg0: Sequence[str],
-        arg1: Sequence[str],
-        arg2: ffi.IntLike,
-        arg3: Mapping[str, ffi.IntLike],
-        /,
+        launch_params: Sequence[str],
+        launch_fields: Sequence[str],
+        num_kernel_args: ffi.IntLike,
+        kernel_attrs: Mapping[str, ffi.IntLike],
     ) -> None: ...
 
 
@@ -158,15 +160,14 @@ class DispatchContext(ffi.ObjectRef):
         self,
         target: _target.Target,
         thread_scope: ThreadScope | str,
-        arg2: Mapping[str, Sequence[_ir.Var | ExprLike]],
-        arg3: Mapping[_ir.Var, _ir.Range],
-        arg4: bool,
-        arg5: Mapping[str, ffi.ObjectLike],
-        arg6: Mapping[str, ffi.ObjectLike],
-        arg7: Mapping[str, Sequence[ExprLike]],
-        arg8: Mapping[str, Sequence[ExprLike]],
-        arg9: str,
-        /,
+        launch_params: Mapping[str, Sequence[_ir.Var | ExprLike]],
+        var_range_map: Mapping[_ir.Var, _ir.Range],
+        alloc_only: bool,
+        callbacks: Mapping[str, ffi.ObjectLike],
+        shared_state: Mapping[str, ffi.ObjectLike],
+        inter: Mapping[str, Sequence[ExprLike]],
+        intra: Mapping[str, Sequence[ExprLike]],
+        scope_kind: str = "",
     ) -> None: ...
 
 
@@ -190,7 +191,7 @@ class FunctionObj(ctypes.Structure):
 class Function(BaseFunc):
     _type_ = _tvm_tirx_compiler.type("tirx.Function")
     Obj: ClassVar[Any] = FunctionObj
-    __match_args__ = ("params", "body")
+    __match_args__ = ("params", "body", "ret_type", "attrs", "loc")
 
     params: Final[ffi.Array[_ir.Var]] = _type_.field("params")
     ret_type: Final[_ir.Type] = _type_.field("ret_type")
@@ -199,13 +200,13 @@ class Function(BaseFunc):
     @_type_.constructor("function")
     def __init__(
         self,
-        arg: Sequence[_ir.Var],
-        seq_stmt: SeqStmtLike | None,
-        type: _ir.Type,
-        dict_attrs: _ir.DictAttrs,
-        location: _ir.Location,
-        /,
-    ) -> None: ...
+        params: Sequence[_ir.Var],
+        body: SeqStmtLike | None,
+        ret_type: _ir.Type,
+        attrs: _ir.DictAttrs,
+        loc: _ir.Location = _UNKNOWN_LOC,
+    ) -> None:
+        """A kernel. With `ir.MissingType()` as its result type, that type is inferred."""
 
 
 # tvm-ffi-stubgen(end)
@@ -247,7 +248,7 @@ class IndexMapObj(ctypes.Structure):
 class IndexMap(ffi.ObjectRef):
     _type_ = _tvm_tirx_compiler.type("tirx.IndexMap")
     Obj: ClassVar[Any] = IndexMapObj
-    __match_args__ = ("initial_indices", "final_indices")
+    __match_args__ = ("initial_indices", "final_indices", "inverse_index_map")
 
     initial_indices: Final[ffi.Array[_ir.Var]] = _type_.field("initial_indices")
     final_indices: Final[ffi.Array[_ir.Expr]] = _type_.field("final_indices")
@@ -255,7 +256,10 @@ class IndexMap(ffi.ObjectRef):
 
     @_type_.constructor("function")
     def __init__(
-        self, arg0: Sequence[_ir.Var], arg1: Sequence[ExprLike], index_map: IndexMap | None, /
+        self,
+        initial_indices: Sequence[_ir.Var],
+        final_indices: Sequence[ExprLike],
+        inverse_index_map: IndexMap | None,
     ) -> None: ...
 
 
@@ -283,7 +287,7 @@ class Iter(ffi.ObjectRef):
     axis: Final[Axis] = _type_.field("axis")
 
     @_type_.constructor("function")
-    def __init__(self, expr0: ExprLike, expr1: ExprLike, axis: Axis, /) -> None: ...
+    def __init__(self, extent: ExprLike, stride: ExprLike, axis: Axis) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -322,7 +326,7 @@ class ComposeLayoutObj(ctypes.Structure):
 class ComposeLayout(Layout):
     _type_ = _tvm_tirx_compiler.type("tirx.ComposeLayout")
     Obj: ClassVar[Any] = ComposeLayoutObj
-    __match_args__ = ()
+    __match_args__ = ("per_element", "swizzle_len", "atom_len", "tile_layout", "swizzle_inner")
 
     per_element: Final[int] = _type_.field("per_element")
     swizzle_len: Final[int] = _type_.field("swizzle_len")
@@ -335,12 +339,11 @@ class ComposeLayout(Layout):
     @_type_.constructor("function")
     def __init__(
         self,
-        arg0: ffi.IntLike,
-        arg1: ffi.IntLike,
-        arg2: ffi.IntLike,
+        per_element: ffi.IntLike,
+        swizzle_len: ffi.IntLike,
+        atom_len: ffi.IntLike,
         tile_layout: TileLayout,
-        arg4: bool,
-        /,
+        swizzle_inner: bool = True,
     ) -> None: ...
 
 
@@ -369,7 +372,7 @@ class TileLayout(Layout):
 
     @_type_.constructor("function")
     def __init__(
-        self, arg0: Sequence[Iter], arg1: Sequence[Iter], arg2: Mapping[Axis, ExprLike], /
+        self, shard: Sequence[Iter], replica: Sequence[Iter], offset: Mapping[Axis, ExprLike]
     ) -> None: ...
 
 
@@ -433,7 +436,7 @@ class TensorMapType(Type):
     __match_args__ = ("loc",)
 
     @_type_.constructor("function")
-    def __init__(self, location: _ir.Location, /) -> None: ...
+    def __init__(self, loc: _ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -467,14 +470,14 @@ class TensorType(Type):
     @_type_.constructor("function")
     def __init__(
         self,
-        arg0: Sequence[ExprLike],
-        prim_type: _ir.PrimType | ffi.DataTypeLike,
-        memory_scope: _runtime.MemoryScope | str,
-        arg3: ffi.IntLike,
-        layout: Layout | None,
-        location: _ir.Location,
-        /,
-    ) -> None: ...
+        shape: Sequence[ExprLike],
+        dtype: _ir.PrimType | ffi.DataTypeLike,
+        scope: _runtime.MemoryScope | str = "global",
+        data_alignment: ffi.IntLike = 0,
+        layout: Layout | None = None,
+        loc: _ir.Location = _UNKNOWN_LOC,
+    ) -> None:
+        """The type of a tensor. An alignment of 0 means 64 bytes, more than NumPy promises."""
 
 
 # tvm-ffi-stubgen(end)
@@ -514,103 +517,104 @@ def AsTensorRegion(tensor_region: _ir.TensorRegion | _ir.TensorLoad, /) -> _ir.T
 
 
 @_tvm_tirx_compiler.function("tirx.AxisGet")
-def AxisGet(arg: str, /) -> Axis:
+def AxisGet(name: str) -> Axis:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.AxisGetBackend")
-def AxisGetBackend(axis: Axis, /) -> str | None:
+def AxisGetBackend(axis: Axis) -> str | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.AxisGetScope")
-def AxisGetScope(axis: Axis, /) -> ThreadScope | None:
+def AxisGetScope(axis: Axis) -> ThreadScope | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.AxisGetSubscope")
-def AxisGetSubscope(axis: Axis, /) -> ThreadScope | None:
+def AxisGetSubscope(axis: Axis) -> ThreadScope | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.AxisIsMemoryAxis")
-def AxisIsMemoryAxis(axis: Axis, /) -> bool:
+def AxisIsMemoryAxis(axis: Axis) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.AxisIsThreadAxis")
-def AxisIsThreadAxis(axis: Axis, /) -> bool:
+def AxisIsThreadAxis(axis: Axis) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.ConfigureTensorInstruction")
+@ffi.checked(not_none="func")
 def ConfigureTensorInstruction(op: _ir.Op, func: Callable[..., Any], /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextAddAllocTensor")
 def DispatchContextAddAllocTensor(
     dispatch_context: DispatchContext,
-    var: _ir.Var,
-    arg2: Sequence[ExprLike],
-    arg3: Mapping[str, Any],
-    /,
+    tensor: _ir.Var,
+    allocated_addr: Sequence[ExprLike],
+    annotations: Mapping[str, Any],
 ) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextAddInitStmt")
 def DispatchContextAddInitStmt(
-    dispatch_context: DispatchContext, stmt: _ir.Stmt, arg: bool, /
+    dispatch_context: DispatchContext, stmt: _ir.Stmt, host: bool = False
 ) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextAddPostTensorDefStmt")
 def DispatchContextAddPostTensorDefStmt(
-    dispatch_context: DispatchContext, var: _ir.Var, stmt: _ir.Stmt, /
+    dispatch_context: DispatchContext, tensor: _ir.Var, stmt: _ir.Stmt
 ) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextSharedStateGet")
 def DispatchContextSharedStateGet(
-    dispatch_context: DispatchContext, arg: str, /
+    dispatch_context: DispatchContext, key: str
 ) -> ffi.ObjectRef | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextSharedStateSet")
 def DispatchContextSharedStateSet(
-    dispatch_context: DispatchContext, arg1: str, arg2: ffi.ObjectLike, /
+    dispatch_context: DispatchContext, key: str, value: ffi.ObjectLike
 ) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.IndexMapInverse")
 def IndexMapInverse(
-    index_map: IndexMap, arg: Sequence[_ir.Range], analyzer: _sym.Analyzer | None, /
+    index_map: IndexMap, arg: Sequence[_ir.Range], /, analyzer: _sym.Analyzer | None = None
 ) -> IndexMap:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.IndexMapMapIndices")
 def IndexMapMapIndices(
-    index_map: IndexMap, arg: Sequence[ExprLike], analyzer: _sym.Analyzer | None, /
+    index_map: IndexMap, indices: Sequence[ExprLike], analyzer: _sym.Analyzer | None = None
 ) -> ffi.Array[_ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.IndexMapMapShape")
 def IndexMapMapShape(
-    index_map: IndexMap, arg: Sequence[ExprLike], analyzer: _sym.Analyzer | None, /
+    index_map: IndexMap, shape: Sequence[ExprLike], analyzer: _sym.Analyzer | None = None
 ) -> ffi.Array[_ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.IndexMapMapTensor")
-def IndexMapMapTensor(index_map: IndexMap, tensor: ffi.TensorLike, /) -> ffi.Tensor:
+@ffi.checked(not_none="arr_src")
+def IndexMapMapTensor(index_map: IndexMap, arr_src: ffi.TensorLike) -> ffi.Tensor:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.IndexMapNonSurjectiveInverse")
 def IndexMapNonSurjectiveInverse(
-    index_map: IndexMap, arg: Sequence[_ir.Range], analyzer: _sym.Analyzer | None, /
+    index_map: IndexMap, arg: Sequence[_ir.Range], /, analyzer: _sym.Analyzer | None = None
 ) -> ffi.Array[ffi.ObjectRef]:
     ffi.native()
 
@@ -627,39 +631,42 @@ def LayoutApplyLinear(layout: Layout, expr: ExprLike, /) -> ffi.Map[str, _ir.Exp
 
 @_tvm_tirx_compiler.function("tirx.LayoutApplyWithShape")
 def LayoutApplyWithShape(
-    layout: Layout, arg1: Sequence[ExprLike], arg2: Sequence[ExprLike], /
+    layout: Layout, arg: Sequence[ExprLike], /, shape: Sequence[ExprLike]
 ) -> ffi.Map[str, _ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutCanonicalize")
-def LayoutCanonicalize(layout: Layout, /) -> Layout:
+def LayoutCanonicalize(layout: Layout) -> Layout:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutCheckWellFormed")
-def LayoutCheckWellFormed(layout: Layout, /) -> None: ...
+def LayoutCheckWellFormed(layout: Layout) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutGetSize")
-def LayoutGetSize(layout: Layout, arg: str | None, /) -> _ir.Expr:
+def LayoutGetSize(layout: Layout, axis_name: str | None = None) -> _ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutGetSpan")
-def LayoutGetSpan(layout: Layout, arg: str | None, /) -> _ir.Expr:
+def LayoutGetSpan(layout: Layout, axis_name: str | None = None) -> _ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutTile")
 def LayoutTile(
-    layout: Layout, tile_layout: TileLayout, arg2: Sequence[ExprLike], arg3: Sequence[ExprLike], /
+    layout: Layout,
+    outer: TileLayout,
+    outer_shape: Sequence[ExprLike],
+    inner_shape: Sequence[ExprLike],
 ) -> Layout:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.RenewDef")
-def RenewDef(function: Function, /) -> Function:
+def RenewDef(func: Function) -> Function:
     ffi.native()
 
 
@@ -669,107 +676,115 @@ def ScopeHigher(thread_scope0: ThreadScope | str, thread_scope1: ThreadScope | s
 
 
 @_tvm_tirx_compiler.function("tirx.StructuralMapWithConstraintContext")
-def StructuralMapWithConstraintContext(arg0: Any, func: Callable[..., Any], arg2: bool, /) -> Any:
+@ffi.checked(not_none="callback")
+def StructuralMapWithConstraintContext(
+    root: Any, callback: Callable[..., Any], arg: bool, /
+) -> Any:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.StructuralMutateWithConstraintContext")
-def StructuralMutateWithConstraintContext(arg: Any, func: Callable[..., Any], /) -> Any:
+@ffi.checked(not_none="callback")
+def StructuralMutateWithConstraintContext(root: Any, callback: Callable[..., Any]) -> Any:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.StructuralMutatorWithConstraintContextDefaultMutate")
 def StructuralMutatorWithConstraintContextDefaultMutate(
-    structural_mutator_with_constraint_context: StructuralMutatorWithConstraintContext, arg: Any, /
+    structural_mutator_with_constraint_context: StructuralMutatorWithConstraintContext, value: Any
 ) -> Any:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.StructuralVisitWithConstraintContext")
+@ffi.checked(not_none="callback")
 def StructuralVisitWithConstraintContext(
-    arg: Any, func: Callable[..., Any], /
+    root: Any, callback: Callable[..., Any]
 ) -> ffi.VisitInterrupt | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.StructuralVisitorWithConstraintContextDefaultVisit")
 def StructuralVisitorWithConstraintContextDefaultVisit(
-    structural_visitor_with_constraint_context: StructuralVisitorWithConstraintContext, arg: Any, /
+    structural_visitor_with_constraint_context: StructuralVisitorWithConstraintContext, value: Any
 ) -> ffi.VisitInterrupt | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.StructuralWalkWithConstraintContext")
+@ffi.checked(not_none="callback")
 def StructuralWalkWithConstraintContext(
-    arg0: Any, func: Callable[..., Any], arg2: bool, /
+    root: Any, callback: Callable[..., Any], arg: bool, /
 ) -> ffi.VisitInterrupt | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.TensorIsScalar")
-def TensorIsScalar(var: _ir.Var, arg: bool, /) -> bool:
+def TensorIsScalar(expr: _ir.Var, alloc_or_decl: bool = True) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.TensorTypeHasDefaultLayout")
-def TensorTypeHasDefaultLayout(tensor_type: TensorType, analyzer: _sym.Analyzer | None, /) -> bool:
+def TensorTypeHasDefaultLayout(
+    tensor_type: TensorType, analyzer: _sym.Analyzer | None = None
+) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.ThreadScopeGet")
-def ThreadScopeGet(arg: str, /) -> ThreadScope:
+def ThreadScopeGet(name: str) -> ThreadScope:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.ThreadScopeGetBackend")
-def ThreadScopeGetBackend(thread_scope: ThreadScope | str, /) -> str:
+def ThreadScopeGetBackend(thread_scope: ThreadScope | str) -> str:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.ThreadScopeGetLocalName")
-def ThreadScopeGetLocalName(thread_scope: ThreadScope | str, /) -> str:
+def ThreadScopeGetLocalName(thread_scope: ThreadScope | str) -> str:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.ThreadScopeGetRank")
-def ThreadScopeGetRank(thread_scope: ThreadScope | str, /) -> int:
+def ThreadScopeGetRank(thread_scope: ThreadScope | str) -> int:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.TileLayoutGetScope")
-def TileLayoutGetScope(tile_layout: TileLayout, /) -> ffi.Array[ThreadScope] | None:
+def TileLayoutGetScope(tile_layout: TileLayout) -> ffi.Array[ThreadScope] | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.TileLayoutGroup")
 def TileLayoutGroup(
-    tile_layout: TileLayout, arg: Sequence[ExprLike], /
+    tile_layout: TileLayout, shape: Sequence[ExprLike]
 ) -> ffi.Array[TileLayout | ffi.Array[int]]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.TileLayoutIsContiguous")
-def TileLayoutIsContiguous(tile_layout: TileLayout, analyzer: _sym.Analyzer | None, /) -> bool:
+def TileLayoutIsContiguous(tile_layout: TileLayout, analyzer: _sym.Analyzer | None = None) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.TileLayoutIsTrivial")
-def TileLayoutIsTrivial(tile_layout: TileLayout, /) -> bool:
+def TileLayoutIsTrivial(tile_layout: TileLayout) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx._OpLogAddExp")
-def _OpLogAddExp(expr0: ExprLike, expr1: ExprLike, location: _ir.Location, /) -> _ir.Expr:
+def _OpLogAddExp(a: ExprLike, b: ExprLike, loc: _ir.Location = _UNKNOWN_LOC) -> _ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.gpu_thread_return")
-def gpu_thread_return(location: _ir.Location, /) -> _ir.Expr:
+def gpu_thread_return(loc: _ir.Location = _UNKNOWN_LOC) -> _ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.reinterpret")
-def reinterpret(type: _ir.Type, expr: ExprLike, location: _ir.Location, /) -> _ir.Expr:
+def reinterpret(type: _ir.Type, /, value: ExprLike, loc: _ir.Location = _UNKNOWN_LOC) -> _ir.Expr:
     ffi.native()
 
 

@@ -20,34 +20,37 @@ else:
     tirx = ffi.lazy_module(".", __package__)
     ExprLike = ForwardRef("ir.Expr | ffi.IntLike | float | str", module=__name__)
 
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): global/tirx.analysis
 @_tvm_tirx_compiler.function("tirx.analysis.CheckWellFormed")
-def CheckWellFormed(arg0: ffi.ObjectLike, arg1: bool, /) -> bool:
+@ffi.checked(not_none="obj")
+def CheckWellFormed(obj: ffi.ObjectLike, assert_mode: bool = True) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.analysis.DetectClipBound")
-def DetectClipBound(expr: ExprLike, arg: Sequence[ir.Var], /) -> ffi.Array[ir.Expr | None]:
+def DetectClipBound(expr: ExprLike, var_list: Sequence[ir.Var]) -> ffi.Array[ir.Expr | None]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.analysis.DetectLinearEquation")
-def DetectLinearEquation(expr: ExprLike, arg: Sequence[ir.Var], /) -> ffi.Array[ir.Expr]:
+def DetectLinearEquation(expr: ExprLike, var_list: Sequence[ir.Var]) -> ffi.Array[ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.analysis.UndefinedVars")
-def UndefinedVars(arg0: Any, arg1: Sequence[ir.Var], /) -> ffi.Array[ir.Var]:
+def UndefinedVars(node: Any, defs: Sequence[ir.Var]) -> ffi.Array[ir.Var]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.analysis.VerifyMemory")
-def VerifyMemory(function: tirx.Function, /) -> bool:
+def VerifyMemory(func: tirx.Function) -> bool:
     ffi.native()
 
 

@@ -13,7 +13,9 @@ from stubgen import ffi
 from .. import _package
 from ..ir import Attrs
 
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
 # tvm-ffi-stubgen(end)
 
@@ -213,14 +215,13 @@ class TensorMapEncodeTiledAttr(Attrs):
     @_type_.constructor("function")
     def __init__(
         self,
-        dtype: ffi.DataTypeLike,
-        arg1: ffi.IntLike,
-        arg2: ffi.IntLike,
-        arg3: ffi.IntLike,
-        arg4: ffi.IntLike,
-        arg5: ffi.IntLike,
-        arg6: ffi.IntLike,
-        /,
+        descriptor_dtype: ffi.DataTypeLike,
+        rank: ffi.IntLike,
+        interleave: ffi.IntLike = 0,
+        swizzle: ffi.IntLike = 0,
+        l2_promotion: ffi.IntLike = 0,
+        oob_fill: ffi.IntLike = 0,
+        force_cu_dtype: ffi.IntLike = -1,
     ) -> None: ...
 
 

@@ -21,7 +21,9 @@ else:
     tirx = ffi.lazy_module(".", __package__)
     transform = ffi.lazy_module("..transform", __package__)
 
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
 # tvm-ffi-stubgen(end)
 
@@ -42,11 +44,7 @@ class RemoveNoOpConfig(ffi.ObjectRef):
     __match_args__ = ("max_simplification_steps", "ignore_profiler_call")
 
     max_simplification_steps: Final[int] = _type_.field("max_simplification_steps")
-    """If non-zero, RewriteSimplifier will throw an error after the number of steps
-    specified.  For use in debug and testing purposes.
-    """
     ignore_profiler_call: Final[bool] = _type_.field("ignore_profiler_call")
-    """If true, profiler calls are rendered as no-ops."""
 
     @_type_.constructor("automatic")
     def __init__(
@@ -82,15 +80,10 @@ class UnrollLoopConfig(ffi.ObjectRef):
     )
 
     auto_max_step: Final[int] = _type_.field("auto_max_step")
-    """Threshold of number of steps in the loop to be automatically unrolled"""
     auto_max_depth: Final[int] = _type_.field("auto_max_depth")
-    """The maximum nested level of loops that can be automatically unrolled."""
     auto_max_extent: Final[int] = _type_.field("auto_max_extent")
-    """The maximum extent` of loop that will be unrolled."""
     explicit_unroll: Final[int] = _type_.field("explicit_unroll")
-    """Whether to explicitly unroll the loop instead of setting a pragma"""
     unroll_local_access: Final[int] = _type_.field("unroll_local_access")
-    """Whether to always unroll local access"""
 
     @_type_.constructor("automatic")
     def __init__(
@@ -123,7 +116,7 @@ def BF16StorageLegalize() -> transform.Pass:
 
 
 @_tvm_tirx_compiler.function("tirx.transform.BindTarget")
-def BindTarget(target: target.Target, /) -> transform.Pass:
+def BindTarget(target: target.Target) -> transform.Pass:
     ffi.native()
 
 
@@ -138,11 +131,12 @@ def ConvertSSA() -> transform.Pass:
 
 
 @_tvm_tirx_compiler.function("tirx.transform.CreateFunctionPass")
+@ffi.checked(not_none="func")
 def CreateFunctionPass(
     func: Callable[[tirx.Function, ir.IRModule, transform.PassContext], tirx.Function | None],
-    pass_info: transform.PassInfo,
-    /,
+    info: transform.PassInfo,
 ) -> tirx.FunctionPass:
+    """A pass that replaces each function of a module by what `func` returns for it."""
     ffi.native()
 
 
@@ -152,7 +146,7 @@ def DecorateDeviceScope() -> transform.Pass:
 
 
 @_tvm_tirx_compiler.function("tirx.transform.FP8ComputeLegalize")
-def FP8ComputeLegalize(arg: str, /) -> transform.Pass:
+def FP8ComputeLegalize(promote_dtype: str = "float32") -> transform.Pass:
     ffi.native()
 
 
@@ -162,7 +156,8 @@ def FP8StorageLegalize() -> transform.Pass:
 
 
 @_tvm_tirx_compiler.function("tirx.transform.Filter")
-def Filter(func: Callable[[tirx.Function], bool], /) -> transform.Pass:
+@ffi.checked(not_none="fcond")
+def Filter(fcond: Callable[[tirx.Function], bool]) -> transform.Pass:
     ffi.native()
 
 
@@ -207,7 +202,7 @@ def MakePackedAPI() -> transform.Pass:
 
 
 @_tvm_tirx_compiler.function("tirx.transform.NarrowDataType")
-def NarrowDataType(arg: ffi.IntLike, /) -> transform.Pass:
+def NarrowDataType(target_bits: ffi.IntLike) -> transform.Pass:
     ffi.native()
 
 
@@ -257,7 +252,7 @@ def UnrollLoop() -> transform.Pass:
 
 
 @_tvm_tirx_compiler.function("tirx.transform.VectorizeLoop")
-def VectorizeLoop(arg: bool, /) -> transform.Pass:
+def VectorizeLoop(enable_vectorize: bool = True) -> transform.Pass:
     ffi.native()
 
 

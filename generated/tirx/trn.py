@@ -6,7 +6,9 @@ from __future__ import annotations
 
 from .. import _package
 
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
 # tvm-ffi-stubgen(end)
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Final, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, Self, final
 
 from stubgen import ffi
 
@@ -20,7 +20,9 @@ else:
     __getattr__ = ffi.submodules(__name__, "instrument")
     _ir = ffi.lazy_module("..ir", __package__)
 
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
 # tvm-ffi-stubgen(end)
 
@@ -33,8 +35,15 @@ class PassObj(ctypes.Structure):
 
 
 class Pass(ffi.ObjectRef):
+    """A rewrite of a module. Call it with one to get the result."""
+
     _type_ = _tvm_tirx_compiler.type("transform.Pass")
     Obj: ClassVar[Any] = PassObj
+
+    @_tvm_tirx_compiler.function("transform.RunPass")
+    def __call__(self, mod: _ir.IRModule) -> _ir.IRModule:
+        """The module after the pass."""
+        ffi.native()
 
 
 # tvm-ffi-stubgen(end)
@@ -79,7 +88,10 @@ class Sequential(Pass):
     passes: Final[ffi.Array[Pass]] = _type_.field("passes")
 
     @_type_.constructor("function")
-    def __init__(self, arg0: Sequence[Pass], arg1: ffi.IntLike, arg2: str, /) -> None: ...
+    def __init__(
+        self, passes: Sequence[Pass], opt_level: ffi.IntLike = 0, name: str = "sequential"
+    ) -> None:
+        """Passes that run one after another, as far as the current `PassContext` enables them."""
 
 
 # tvm-ffi-stubgen(end)
@@ -101,7 +113,7 @@ class PassContextObj(ctypes.Structure):
 class PassContext(ffi.ObjectRef):
     _type_ = _tvm_tirx_compiler.type("transform.PassContext")
     Obj: ClassVar[Any] = PassContextObj
-    __match_args__ = ()
+    __match_args__ = ("opt_level", "required_pass", "disabled_pass", "instruments", "config")
 
     opt_level: Final[int] = _type_.field("opt_level")
     required_pass: Final[ffi.Array[str]] = _type_.field("required_pass")
@@ -112,13 +124,26 @@ class PassContext(ffi.ObjectRef):
     @_type_.constructor("function")
     def __init__(
         self,
-        arg0: ffi.IntLike,
-        arg1: Sequence[str],
-        arg2: Sequence[str],
-        arg3: Sequence[PassInstrument],
-        arg4: Mapping[str, Any] | None,
-        /,
-    ) -> None: ...
+        opt_level: ffi.IntLike = 2,
+        required_pass: Sequence[str] = (),
+        disabled_pass: Sequence[str] = (),
+        instruments: Sequence[PassInstrument] = (),
+        config: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Settings for the passes that run inside a `with` block."""
+
+    @_tvm_tirx_compiler.special("transform.EnterPassContext")
+    def __enter__(self) -> Self:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("transform.ExitPassContext")
+    def __exit__(self, *exception: object) -> None: ...
+
+    @staticmethod
+    @_tvm_tirx_compiler.function("transform.GetCurrentPassContext")
+    def current() -> PassContext:
+        """The innermost one."""
+        ffi.native()
 
 
 # tvm-ffi-stubgen(end)
@@ -143,7 +168,8 @@ class PassInfo(ffi.ObjectRef):
     name: Final[str] = _type_.field("name")
 
     @_type_.constructor("function")
-    def __init__(self, arg0: ffi.IntLike, arg1: str, /) -> None: ...
+    def __init__(self, opt_level: ffi.IntLike, name: str) -> None:
+        """A pass's name, and the lowest `opt_level` at which a `Sequential` runs it."""
 
 
 # tvm-ffi-stubgen(end)
@@ -166,13 +192,12 @@ class PassInstrument(ffi.ObjectRef):
     @_type_.constructor("function")
     def __init__(
         self,
-        arg: str,
-        func1: Callable[[], object],
-        func2: Callable[[], object],
-        func3: Callable[[_ir.IRModule, PassInfo], bool],
-        func4: Callable[[_ir.IRModule, PassInfo], object],
-        func5: Callable[[_ir.IRModule, PassInfo], object],
-        /,
+        name: str,
+        enter_pass_ctx: Callable[[], object] | None,
+        exit_pass_ctx: Callable[[], object] | None,
+        should_run: Callable[[_ir.IRModule, PassInfo], bool] | None,
+        run_before_pass: Callable[[_ir.IRModule, PassInfo], object] | None,
+        run_after_pass: Callable[[_ir.IRModule, PassInfo], object] | None,
     ) -> None: ...
 
 
@@ -197,11 +222,11 @@ class BasePassInstrument(PassInstrument):
 
 # tvm-ffi-stubgen(begin): global/transform
 @_tvm_tirx_compiler.function("transform.EnterPassContext")
-def EnterPassContext(pass_context: PassContext, /) -> None: ...
+def EnterPassContext(pass_context: PassContext) -> None: ...
 
 
 @_tvm_tirx_compiler.function("transform.ExitPassContext")
-def ExitPassContext(pass_context: PassContext, /) -> None: ...
+def ExitPassContext(pass_context: PassContext) -> None: ...
 
 
 @_tvm_tirx_compiler.function("transform.GetCurrentPassContext")
@@ -220,23 +245,28 @@ def ListConfigs() -> ffi.Map[str, ffi.Map[str, str]]:
 
 
 @_tvm_tirx_compiler.function("transform.MakeModulePass")
+@ffi.checked(not_none="func")
 def MakeModulePass(
-    func: Callable[[_ir.IRModule, PassContext], _ir.IRModule], pass_info: PassInfo, /
+    func: Callable[[_ir.IRModule, PassContext], _ir.IRModule], info: PassInfo
 ) -> ModulePass:
+    """A pass that replaces a module by what `func` returns for it."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("transform.OverrideInstruments")
-def OverrideInstruments(pass_context: PassContext, arg: Sequence[PassInstrument], /) -> None: ...
+def OverrideInstruments(
+    pass_context: PassContext, instruments: Sequence[PassInstrument]
+) -> None: ...
 
 
 @_tvm_tirx_compiler.function("transform.PrintIR")
-def PrintIR(arg: str, /) -> Pass:
+def PrintIR(header: str = "") -> Pass:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("transform.RunPass")
-def RunPass(pass_: Pass, ir_module: _ir.IRModule, /) -> _ir.IRModule:
+def RunPass(pass_: Pass, mod: _ir.IRModule) -> _ir.IRModule:
+    """The module after the pass."""
     ffi.native()
 
 

@@ -5,13 +5,14 @@ import math
 
 import pytest
 
-from stubgen.schema.catalog import BUILTIN
+from stubgen.commands.dump import dump_text
+from stubgen.config import load_config
 from stubgen.schema.forms.json_writer import schema_text
 from stubgen.schema.layout import layout_of
 from stubgen.schema.model import Default, Param, Signature, TypeRef
 from stubgen.schema.registry.reader import limit_to, read_registry
 from tests.schema.helpers import catalog_of
-from tests.support import TESTING_LIB, TIRX_LIBS, TVM_LIBS, compile_library, package_dir
+from tests.support import ROOT, TESTING_LIB, TIRX_LIBS, TVM_LIBS, compile_library, package_dir
 
 INT = TypeRef("int")
 
@@ -33,12 +34,12 @@ def awkward(tmp_path_factory):
     return dumped(tmp_path_factory.mktemp("awkward"), str(compile_library("awkward_fields.cc")))
 
 
-@pytest.mark.parametrize(
-    ("name", "libraries"), [("ffi.json", ["tvm_ffi:tvm_ffi"]), ("tirx.json", TIRX_LIBS[::-1])]
-)
-def test_the_shipped_dumps_are_current(name, libraries):
-    text = schema_text(read_registry(libraries), BUILTIN.parent)
-    assert text == BUILTIN.with_name(name).read_text()
+@pytest.mark.parametrize("name", ["ffi.json", "tirx.json"])
+def test_the_shipped_dumps_are_current(name, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    path = ROOT / "schemas" / name
+    dump = load_config().dumps[path]
+    assert dump_text(dump._replace(libs=dump.libs[::-1]), path) == path.read_text()
 
 
 def test_constructors_methods_and_flags(testing):

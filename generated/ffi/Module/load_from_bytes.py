@@ -9,7 +9,9 @@ from stubgen import ffi
 from ... import _package
 
 _tvm_runtime = _package.library("tvm_tirx:tvm_runtime")
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
 # tvm-ffi-stubgen(end)
 

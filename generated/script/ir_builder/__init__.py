@@ -24,7 +24,10 @@ else:
     _ir = ffi.lazy_module("...ir", __package__)
     ExprLike = ForwardRef("_ir.Expr | ffi.IntLike | float | str", module=__name__)
 
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
+_UNKNOWN_LOC = _tvm_tirx_compiler.default("ir.UnknownLoc")
 # isort: on
 # tvm-ffi-stubgen(end)
 
@@ -67,7 +70,7 @@ class IRBuilderFrame(ffi.ObjectRef):
     loc: Final[_ir.Location] = _type_.field("loc")
 
     @_type_.constructor("automatic")
-    def __init__(self, loc: _ir.Location) -> None: ...
+    def __init__(self, loc: _ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -84,7 +87,7 @@ class IRModuleFrameObj(ctypes.Structure):
 class IRModuleFrame(IRBuilderFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.IRModuleFrame")
     Obj: ClassVar[Any] = IRModuleFrameObj
-    __match_args__ = ("loc", "global_vars", "functions", "attrs", "global_infos")
+    __match_args__ = ("global_vars", "functions", "attrs", "global_infos", "loc")
 
     global_vars: Final[ffi.Map[str, _ir.GlobalVar]] = _type_.field("global_vars")
     functions: Final[ffi.Map[_ir.GlobalVar, _ir.BaseFunc]] = _type_.field("functions")
@@ -94,11 +97,11 @@ class IRModuleFrame(IRBuilderFrame):
     @_type_.constructor("automatic")
     def __init__(
         self,
-        loc: _ir.Location,
         global_vars: Mapping[str, _ir.GlobalVar],
         functions: Mapping[_ir.GlobalVar, _ir.BaseFunc],
         attrs: Mapping[str, Any],
         global_infos: Mapping[str, Sequence[_ir.GlobalInfo]],
+        loc: _ir.Location = _UNKNOWN_LOC,
     ) -> None: ...
 
 
@@ -115,12 +118,12 @@ class StmtFrameObj(ctypes.Structure):
 class StmtFrame(IRBuilderFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.StmtFrame")
     Obj: ClassVar[Any] = StmtFrameObj
-    __match_args__ = ("loc", "stmts")
+    __match_args__ = ("stmts", "loc")
 
     stmts: Final[ffi.Array[_ir.Stmt]] = _type_.field("stmts")
 
     @_type_.constructor("automatic")
-    def __init__(self, loc: _ir.Location, stmts: Sequence[_ir.Stmt]) -> None: ...
+    def __init__(self, stmts: Sequence[_ir.Stmt], loc: _ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -137,7 +140,7 @@ class AssertFrameObj(ctypes.Structure):
 class AssertFrame(StmtFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.AssertFrame")
     Obj: ClassVar[Any] = AssertFrameObj
-    __match_args__ = ("loc", "stmts", "condition", "error_kind", "message_parts")
+    __match_args__ = ("stmts", "condition", "error_kind", "message_parts", "loc")
 
     condition: Final[_ir.Expr] = _type_.field("condition")
     error_kind: Final[_ir.StringImm] = _type_.field("error_kind")
@@ -146,11 +149,11 @@ class AssertFrame(StmtFrame):
     @_type_.constructor("automatic")
     def __init__(
         self,
-        loc: _ir.Location,
         stmts: Sequence[_ir.Stmt],
         condition: ExprLike,
         error_kind: _ir.StringImm | str,
         message_parts: Sequence[_ir.StringImm | str],
+        loc: _ir.Location = _UNKNOWN_LOC,
     ) -> None: ...
 
 
@@ -168,10 +171,10 @@ class ElseFrameObj(ctypes.Structure):
 class ElseFrame(StmtFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.ElseFrame")
     Obj: ClassVar[Any] = ElseFrameObj
-    __match_args__ = ("loc", "stmts")
+    __match_args__ = ("stmts", "loc")
 
     @_type_.constructor("automatic")
-    def __init__(self, loc: _ir.Location, stmts: Sequence[_ir.Stmt]) -> None: ...
+    def __init__(self, stmts: Sequence[_ir.Stmt], loc: _ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -188,7 +191,7 @@ class ForFrameObj(ctypes.Structure):
 class ForFrame(StmtFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.ForFrame")
     Obj: ClassVar[Any] = ForFrameObj
-    __match_args__ = ("loc", "stmts", "vars", "doms")
+    __match_args__ = ("stmts", "vars", "doms", "loc")
 
     vars: Final[ffi.Array[_ir.Var]] = _type_.field("vars")
     doms: Final[ffi.Array[_ir.Range]] = _type_.field("doms")
@@ -196,10 +199,10 @@ class ForFrame(StmtFrame):
     @_type_.refused_constructor("script.ir_builder.For", "script.ir_builder.Grid")
     def __init__(
         self,
-        loc: _ir.Location,
         stmts: Sequence[_ir.Stmt],
         vars: Sequence[_ir.Var],
         doms: Sequence[_ir.Range],
+        loc: _ir.Location = _UNKNOWN_LOC,
     ) -> None: ...
 
 
@@ -217,7 +220,7 @@ class IfFrameObj(ctypes.Structure):
 class IfFrame(StmtFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.IfFrame")
     Obj: ClassVar[Any] = IfFrameObj
-    __match_args__ = ("loc", "stmts", "condition", "then_stmts", "else_stmts")
+    __match_args__ = ("stmts", "condition", "then_stmts", "else_stmts", "loc")
 
     condition: Final[_ir.Expr] = _type_.field("condition")
     then_stmts: Final[ffi.Array[_ir.Stmt] | None] = _type_.field("then_stmts")
@@ -226,11 +229,11 @@ class IfFrame(StmtFrame):
     @_type_.constructor("automatic")
     def __init__(
         self,
-        loc: _ir.Location,
         stmts: Sequence[_ir.Stmt],
         condition: ExprLike,
         then_stmts: Sequence[_ir.Stmt] | None,
         else_stmts: Sequence[_ir.Stmt] | None,
+        loc: _ir.Location = _UNKNOWN_LOC,
     ) -> None: ...
 
 
@@ -248,7 +251,7 @@ class RegionFrameObj(ctypes.Structure):
 class RegionFrame(StmtFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.RegionFrame")
     Obj: ClassVar[Any] = RegionFrameObj
-    __match_args__ = ("loc", "stmts", "op", "args", "body_params", "attrs")
+    __match_args__ = ("stmts", "op", "args", "body_params", "attrs", "loc")
 
     op: Final[_ir.Op] = _type_.field("op")
     args: Final[ffi.Array[_ir.Expr]] = _type_.field("args")
@@ -258,12 +261,12 @@ class RegionFrame(StmtFrame):
     @_type_.constructor("automatic")
     def __init__(
         self,
-        loc: _ir.Location,
         stmts: Sequence[_ir.Stmt],
         op: _ir.Op,
         args: Sequence[ExprLike],
         body_params: Sequence[_ir.Var],
         attrs: _ir.DictAttrs,
+        loc: _ir.Location = _UNKNOWN_LOC,
     ) -> None: ...
 
 
@@ -281,10 +284,10 @@ class ThenFrameObj(ctypes.Structure):
 class ThenFrame(StmtFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.ThenFrame")
     Obj: ClassVar[Any] = ThenFrameObj
-    __match_args__ = ("loc", "stmts")
+    __match_args__ = ("stmts", "loc")
 
     @_type_.constructor("automatic")
-    def __init__(self, loc: _ir.Location, stmts: Sequence[_ir.Stmt]) -> None: ...
+    def __init__(self, stmts: Sequence[_ir.Stmt], loc: _ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -301,13 +304,13 @@ class WhileFrameObj(ctypes.Structure):
 class WhileFrame(StmtFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.WhileFrame")
     Obj: ClassVar[Any] = WhileFrameObj
-    __match_args__ = ("loc", "stmts", "condition")
+    __match_args__ = ("stmts", "condition", "loc")
 
     condition: Final[_ir.Expr] = _type_.field("condition")
 
     @_type_.constructor("automatic")
     def __init__(
-        self, loc: _ir.Location, stmts: Sequence[_ir.Stmt], condition: ExprLike
+        self, stmts: Sequence[_ir.Stmt], condition: ExprLike, loc: _ir.Location = _UNKNOWN_LOC
     ) -> None: ...
 
 
@@ -316,7 +319,7 @@ class WhileFrame(StmtFrame):
 
 # tvm-ffi-stubgen(begin): global/script.ir_builder
 @_tvm_tirx_compiler.function("script.ir_builder.AddToParent")
-def AddToParent(stmt: _ir.Stmt, /) -> None: ...
+def AddToParent(stmt: _ir.Stmt) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.Assert")
@@ -346,33 +349,30 @@ def Evaluate(expr: ExprLike, /) -> _ir.Stmt:
 
 @_tvm_tirx_compiler.function("script.ir_builder.For")
 def For(
-    arg0: ffi.IntLike,
-    expr1: ExprLike,
-    expr2: ExprLike,
-    expr3: ExprLike | None,
-    prim_type: _ir.PrimType | ffi.DataTypeLike | None,
-    arg5: Mapping[str, Any] | None,
-    /,
+    kind: _ir.ForKind | ffi.IntLike,
+    start: ExprLike,
+    stop: ExprLike,
+    step: ExprLike | None = None,
+    dtype: _ir.PrimType | ffi.DataTypeLike | None = None,
+    annotations: Mapping[str, Any] | None = None,
 ) -> ForFrame:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.ForFrameSetNames")
-def ForFrameSetNames(for_frame: ForFrame, arg: str | Sequence[str] | None, /) -> None: ...
+def ForFrameSetNames(for_frame: ForFrame, names: str | Sequence[str] | None) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.Grid")
 def Grid(
-    arg: Sequence[ExprLike | Sequence[ExprLike]],
-    prim_type: _ir.PrimType | ffi.DataTypeLike | None,
-    /,
+    arg: Sequence[ExprLike | Sequence[ExprLike]], /, dtype: _ir.PrimType | ffi.DataTypeLike | None
 ) -> ForFrame:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderAttachLoc")
 def IRBuilderAttachLoc(
-    ir_builder: IRBuilder, arg: ffi.ObjectLike, location: _ir.Location, /
+    ir_builder: IRBuilder, value: ffi.ObjectLike, loc: _ir.Location = _UNKNOWN_LOC
 ) -> ffi.ObjectRef:
     ffi.native()
 
@@ -383,29 +383,30 @@ def IRBuilderCurrent() -> IRBuilder:
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderEnter")
-def IRBuilderEnter(ir_builder: IRBuilder, /) -> None: ...
+def IRBuilderEnter(ir_builder: IRBuilder) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderExit")
-def IRBuilderExit(ir_builder: IRBuilder, /) -> None: ...
+def IRBuilderExit(ir_builder: IRBuilder) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderFrameAddCallback")
+@ffi.checked(not_none="callback")
 def IRBuilderFrameAddCallback(
-    ir_builder_frame: IRBuilderFrame, func: Callable[[], object], /
+    ir_builder_frame: IRBuilderFrame, callback: Callable[[], object]
 ) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderFrameEnter")
-def IRBuilderFrameEnter(ir_builder_frame: IRBuilderFrame, /) -> None: ...
+def IRBuilderFrameEnter(ir_builder_frame: IRBuilderFrame) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderFrameExit")
-def IRBuilderFrameExit(ir_builder_frame: IRBuilderFrame, /) -> None: ...
+def IRBuilderFrameExit(ir_builder_frame: IRBuilderFrame) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderGet")
-def IRBuilderGet(ir_builder: IRBuilder, /) -> ffi.ObjectRef:
+def IRBuilderGet(ir_builder: IRBuilder) -> ffi.ObjectRef:
     ffi.native()
 
 
@@ -415,7 +416,8 @@ def IRBuilderIsInScope() -> bool:
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderName")
-def IRBuilderName(arg0: str, arg1: ffi.ObjectLike, /) -> ffi.ObjectRef:
+@ffi.checked(not_none="v")
+def IRBuilderName(s: str, v: ffi.ObjectLike) -> ffi.ObjectRef:
     ffi.native()
 
 
@@ -424,13 +426,13 @@ def IRBuilderPopLoc(ir_builder: IRBuilder, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderPushLoc")
-def IRBuilderPushLoc(ir_builder: IRBuilder, location: _ir.Location, /) -> int:
+def IRBuilderPushLoc(ir_builder: IRBuilder, /, loc: _ir.Location = _UNKNOWN_LOC) -> int:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderUpdateLoc")
 def IRBuilderUpdateLoc(
-    ir_builder: IRBuilder, arg: ffi.IntLike, location: _ir.Location, /
+    ir_builder: IRBuilder, arg: ffi.IntLike, /, loc: _ir.Location = _UNKNOWN_LOC
 ) -> None: ...
 
 
@@ -447,10 +449,9 @@ def MaybeEmitVoidCall(call: _ir.Call, /) -> bool:
 @_tvm_tirx_compiler.function("script.ir_builder.Region")
 def Region(
     op: _ir.Op,
-    arg1: Sequence[ExprLike],
-    arg2: Sequence[_ir.Var] | None,
-    dict_attrs: _ir.DictAttrs,
-    /,
+    args: Sequence[ExprLike],
+    body_params: Sequence[_ir.Var] | None,
+    attrs: _ir.DictAttrs,
 ) -> RegionFrame:
     ffi.native()
 

@@ -18,14 +18,16 @@ else:
     ir = ffi.lazy_module("...ir", __package__)
     ir_builder = ffi.lazy_module(".", __package__)
 
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): global/script.ir_builder.ir
 @_tvm_tirx_compiler.function("script.ir_builder.ir.DeclFunction")
-def DeclFunction(arg: str, base_func: ir.BaseFunc, /) -> ir.GlobalVar:
+def DeclFunction(func_name: str, func_signature: ir.BaseFunc) -> ir.GlobalVar:
     ffi.native()
 
 
@@ -43,20 +45,22 @@ def IRModuleFrameAbort(ir_module_frame: ir_builder.IRModuleFrame, /) -> None: ..
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.ir.ModuleAttrs")
-def ModuleAttrs(arg0: Mapping[str, Any], arg1: bool, /) -> None: ...
+def ModuleAttrs(attrs: Mapping[str, Any], allow_overwrite: bool = False) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.ir.ModuleGetAttr")
-def ModuleGetAttr(arg: str, /) -> Any:
+def ModuleGetAttr(attr_key: str) -> Any:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.ir.ModuleGlobalInfos")
-def ModuleGlobalInfos(arg: Mapping[str, Sequence[ir.GlobalInfo]], /) -> None: ...
+def ModuleGlobalInfos(global_infos: Mapping[str, Sequence[ir.GlobalInfo]]) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.ir.ModuleSetAttr")
-def ModuleSetAttr(arg0: str, arg1: ffi.ObjectLike | None, arg2: bool, /) -> None: ...
+def ModuleSetAttr(
+    attr_key: str, attr_value: ffi.ObjectLike | None, allow_overwrite: bool = False
+) -> None: ...
 
 
 # tvm-ffi-stubgen(end)

@@ -24,7 +24,10 @@ else:
     tirx = ffi.lazy_module("...tirx", __package__)
     ExprLike = ForwardRef("ir.Expr | ffi.IntLike | float | str", module=__name__)
 
-_tvm_tirx_compiler = _package.library("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
+_tvm_tirx_compiler = _package.library(
+    "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
+).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
+_UNKNOWN_LOC = _tvm_tirx_compiler.default("ir.UnknownLoc")
 # isort: on
 # tvm-ffi-stubgen(end)
 
@@ -40,7 +43,6 @@ class FunctionFrame(StmtFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.tirx.FunctionFrame")
     Obj: ClassVar[Any] = FunctionFrameObj
     __match_args__ = (
-        "loc",
         "stmts",
         "name",
         "args",
@@ -51,6 +53,7 @@ class FunctionFrame(StmtFrame):
         "is_declaration",
         "function",
         "global_var",
+        "loc",
     )
 
     name: Final[str | None] = _type_.field("name")
@@ -66,7 +69,6 @@ class FunctionFrame(StmtFrame):
     @_type_.constructor("automatic")
     def __init__(
         self,
-        loc: ir.Location,
         stmts: Sequence[ir.Stmt],
         name: str | None,
         args: Sequence[ir.Var],
@@ -77,6 +79,7 @@ class FunctionFrame(StmtFrame):
         is_declaration: bool,
         function: tirx.Function | None,
         global_var: ir.GlobalVar | None,
+        loc: ir.Location = _UNKNOWN_LOC,
     ) -> None: ...
 
 
@@ -85,7 +88,8 @@ class FunctionFrame(StmtFrame):
 
 # tvm-ffi-stubgen(begin): global/script.ir_builder.tirx
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.Arg")
-def Arg(arg0: str, arg1: ffi.ObjectLike, /) -> ffi.ObjectRef:
+@ffi.checked(not_none="arg")
+def Arg(name: str, arg: ffi.ObjectLike, /) -> ffi.ObjectRef:
     ffi.native()
 
 
@@ -94,11 +98,11 @@ def CudaSharedMemoryRequirement(arg: ffi.IntLike, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.FuncAttrs")
-def FuncAttrs(arg: Mapping[str, Any], /) -> None: ...
+def FuncAttrs(attrs: Mapping[str, Any]) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.FuncName")
-def FuncName(arg: str, /) -> None: ...
+def FuncName(name: str) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.FuncRet")
@@ -107,21 +111,19 @@ def FuncRet(type: ir.Type, /) -> ir.Type:
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.Function")
-def Function(arg0: bool, arg1: bool, arg2: bool, /) -> FunctionFrame:
+def Function(private: bool, persistent: bool, decl: bool) -> FunctionFrame:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.Handle")
 def Handle(
-    prim_type: ir.PrimType | ffi.DataTypeLike | None, memory_scope: runtime.MemoryScope | str, /
+    dtype: ir.PrimType | ffi.DataTypeLike | None, storage_scope: runtime.MemoryScope | str
 ) -> ir.Var:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.Ptr")
-def Ptr(
-    prim_type: ir.PrimType | ffi.DataTypeLike, memory_scope: runtime.MemoryScope | str, /
-) -> ir.Var:
+def Ptr(dtype: ir.PrimType | ffi.DataTypeLike, storage_scope: runtime.MemoryScope | str) -> ir.Var:
     ffi.native()
 
 
@@ -131,7 +133,7 @@ def TensorMap() -> ir.Var:
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.TensorStore")
-def TensorStore(expr0: ExprLike, arg: Sequence[ExprLike], expr2: ExprLike, /) -> ir.Stmt:
+def TensorStore(dest: ExprLike, indices: Sequence[ExprLike], value: ExprLike) -> ir.Stmt:
     ffi.native()
 
 
