@@ -7,15 +7,23 @@ can meet them, in `help` or through a type checker.
 from __future__ import annotations
 
 import ast
+import itertools
 import re
+import tokenize
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 _Definition = ast.FunctionDef | ast.ClassDef
 
 
+# Spaces go only beside marks that cannot join a neighbour to make another token.
+_C_PARTS = re.compile(
+    r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|^#.*)|\s*//.*| *([,;(){}?]|[=!]?=) *"""
+)
+
+
 def shrink_c(source: str) -> str:
-    lines = (re.sub(r"(^|\s)//.*", "", line).strip() for line in source.splitlines())
+    lines = (_C_PARTS.sub(r"\1\2", line.strip()) for line in source.splitlines())
     return "".join(f"{line}\n" for line in lines if line)
 
 
@@ -26,6 +34,7 @@ def shrink_python(sources: Mapping[str, str]) -> dict[str, str]:
     typed = _mentioned_by(public, trees.values())
     for path, tree in trees.items():
         _strip(tree, public, typed)
+        _drop_unused_imports(tree)
         _FormatStringsAsWritten(sources[path]).visit(tree)
     return {path: _text_of(tree) for path, tree in trees.items()}
 
@@ -98,7 +107,7 @@ def _strip(module: ast.Module, public: set[str], typed: set[str]) -> None:
             keep_docs |= visible if node.name in public else set()
     for part in ast.walk(module):
         # A decorator may read the annotations, as those of generated bindings do.
-        if isinstance(part, ast.FunctionDef) and not (part in keep_types or part.decorator_list):
+        if isinstance(part, ast.FunctionDef) and not (part in keep_types or _is_decorated(part)):
             part.returns = None
             for parameter in ast.walk(part.args):
                 if isinstance(parameter, ast.arg):
@@ -110,6 +119,22 @@ def _strip(module: ast.Module, public: set[str], typed: set[str]) -> None:
                 part.body.insert(0, ast.Expr(ast.Constant(doc)))
             if not (part.body or part is module):
                 part.body = [ast.Expr(ast.Constant(...))]
+
+
+def _is_decorated(function: ast.FunctionDef) -> bool:
+    """By anything but the standard library."""
+    standard = ("property", "staticmethod", "classmethod", "functools.", "contextlib.")
+    return not all(ast.unparse(each).startswith(standard) for each in function.decorator_list)
+
+
+def _drop_unused_imports(module: ast.Module) -> None:
+    """Those from the standard library, which only annotations may have needed."""
+    used = _names(module, ast.Load)
+    for node in list(module.body):
+        if isinstance(node, ast.ImportFrom) and node.module in ("typing", "collections.abc"):
+            node.names = [alias for alias in node.names if (alias.asname or alias.name) in used]
+            if not node.names:
+                module.body.remove(node)
 
 
 def _is_text(node: ast.stmt) -> bool:
@@ -136,7 +161,22 @@ class _FormatStringsAsWritten(ast.NodeTransformer):
 
 
 def _text_of(module: ast.Module) -> str:
-    """Indented by tabs, which saves a tenth. Only docstrings still span several lines."""
-    text = re.sub(r"\n\n(?=    )", "\n", ast.unparse(module))
-    text += "\n" * bool(text)
+    """With tabs, and with no blank line or space that Python can do without."""
+    lines = ast.unparse(module).splitlines(keepends=True)
+    tokens = list(tokenize.generate_tokens(iter(lines).__next__))
+    format_strings = 0  # from 3.12 on, these come in parts
+    for before, token in reversed(list(itertools.pairwise(tokens))):
+        name = tokenize.tok_name[token.type]
+        format_strings += (name == "FSTRING_END") - (name == "FSTRING_START")
+        (row, start), (next_row, end) = before.end, token.start
+        one_space = row == next_row and end == start + 1
+        if name == "NL":
+            lines[next_row - 1] = ""
+        elif one_space and not format_strings and (_is_mark(before) or _is_mark(token)):
+            lines[row - 1] = lines[row - 1][:start] + lines[row - 1][end:]
+    text = "".join(lines).removesuffix("\n") + "\n" * bool(lines)
     return re.sub(r"^(    )+", lambda found: "\t" * (len(found[0]) // 4), text, flags=re.MULTILINE)
+
+
+def _is_mark(token: tokenize.TokenInfo) -> bool:
+    return token.type == tokenize.OP and "." not in token.string

@@ -143,7 +143,10 @@ def test_refresh_refuses_what_the_configuration_does_not_know(tiny, package, lib
 
 @pytest.mark.install
 def test_an_editable_install_finds_its_library_and_its_accelerator(tiny, tmp_path):
-    tiny.write("CMakeLists.txt", tiny.read("CMakeLists.txt") + "include(src/tiny/_stubgen/accelerator.cmake)\n")
+    tiny.write(
+        "CMakeLists.txt",
+        tiny.read("CMakeLists.txt") + "include(src/tiny/_stubgen/accelerator.cmake)\n",
+    )
     environment = Environment(tmp_path)
     environment.install("--editable", tiny.root)
     code = "import tiny; print(tiny.one(), tiny.ffi.ACCELERATED, tiny.__file__)"
