@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ..engine.prototypes import Parameters, deferred, named_after
+from .constructors import realised
 
 
 def overloaded(
@@ -124,6 +125,7 @@ class _Overload:
 
 def _as_annotated(value: Any, annotation: str) -> Any:
     """A scalar in the type of its parameter, lest the library choose another overload by it."""
+    value = realised(value)
     kind = "" if " " in annotation else annotation.rpartition(".")[2]
     is_number = hasattr(value, "__float__") or hasattr(value, "__index__")
     if kind in ("IntLike", "float"):
