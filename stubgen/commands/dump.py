@@ -66,19 +66,26 @@ def dump_text(dump: Dump, output: Path, verbose: bool = False) -> str:
 def _with_sources(schema: Schema, dump: Dump, output: Path, verbose: bool) -> Schema:
     """C++ goes first, and each reader keeps what the schema says already."""
     from stubgen.schema.cpp import source as cpp
+    from stubgen.schema.cpp.findings import read_sources
     from stubgen.schema.python import source as python
     from stubgen.schema.source_files import source_files
 
     files = source_files(dump.sources)
-    if files.cpp:
-        schema = cpp.annotate(schema, files.cpp, dump.include_dirs)
+    found = read_sources(files.cpp, dump.include_dirs, dump.defines)
+    partly_typed = cpp.partly_typed(schema, found)
+    schema = cpp.annotate(schema, found)
     if files.python:
         unread: list[Problem] = []
         schema = python.annotate(schema, files.python, unread)
         for problem in unread:
             print(problem, file=sys.stderr)
-    count, *lacking = report(schema, lambda _: "the sources do not name them", verbose)
-    print(f"{display_path(output)}: {count}", *lacking, sep="\n")
+    count, *details = report(schema, found.cause, partly_typed, verbose)
+    if verbose and files.cpp:
+        details.append(
+            f"C++ sources: {found.parsed} parsed, {found.cached} unchanged since the last dump, "
+            f"{found.skipped} with nothing to register"
+        )
+    print(f"{display_path(output)}: {count}", *details, sep="\n")
     return schema
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import ctypes
 import importlib.util
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -16,6 +17,8 @@ from stubgen.problems import Problem, StubgenError, raise_any
 Cursor: TypeAlias = Any
 Type: TypeAlias = Any
 Unit: TypeAlias = Any
+Location: TypeAlias = Any
+Diagnostic: TypeAlias = Any
 Locations: TypeAlias = Sequence[str | os.PathLike[str]]  # each a path or PACKAGE:PATH
 CursorKind: Any = cindex.CursorKind
 TypeKind: Any = cindex.TypeKind
@@ -23,16 +26,34 @@ library: Any = cindex.conf.lib  # for the calls that the bindings do not wrap
 
 RECORD_MACROS: int = cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
 SKIP_INSTANTIATION: int = cindex.TranslationUnit.PARSE_INCOMPLETE
+SKIP_BODIES: int = cindex.TranslationUnit.PARSE_SKIP_FUNCTION_BODIES
+KEEP_GOING = 0x200  # after a missing include
 _RESOURCES = Path(__file__).parent  # clang takes its builtin headers from include/ in this folder
 _MAX_PROBLEMS = 10  # later errors mostly follow from these
 _IN_PACKAGE = re.compile(r"([A-Za-z_][\w.]*):(.*)")
+
+
+def _unwrapped(name: str, result: Any, argument: Any = ctypes.c_void_p) -> Any:
+    """A function of libclang that its bindings do not declare."""
+    return ctypes.CFUNCTYPE(result, argument)((f"clang_{name}", library))
+
+
+_is_invalid = _unwrapped("isInvalidDeclaration", ctypes.c_uint, cindex.Cursor)
+_evaluate = _unwrapped("Cursor_Evaluate", ctypes.c_void_p, cindex.Cursor)
+_result_kind = _unwrapped("EvalResult_getKind", ctypes.c_int)
+_is_unsigned = _unwrapped("EvalResult_isUnsignedInt", ctypes.c_uint)
+_as_unsigned = _unwrapped("EvalResult_getAsUnsigned", ctypes.c_ulonglong)
+_as_signed = _unwrapped("EvalResult_getAsLongLong", ctypes.c_longlong)
+_as_double = _unwrapped("EvalResult_getAsDouble", ctypes.c_double)
+_dispose = _unwrapped("EvalResult_dispose", None)
+_INTEGER_RESULT, _FLOAT_RESULT = 1, 2
 
 
 def resolve_path(location: str | os.PathLike[str]) -> Path:
     """A path, or ``PACKAGE:PATH`` for one inside an installed package."""
     text = os.fspath(location)
     match = _IN_PACKAGE.fullmatch(text)
-    if match is None or Path(text).exists():
+    if match is None or os.path.splitdrive(text)[0] or Path(text).exists():
         return Path(text).absolute()
     package, *children = match[1].split(".")  # find_spec would import the parent of a dotted name
     spec = importlib.util.find_spec(package)
@@ -50,10 +71,15 @@ def existing_files(locations: Locations) -> list[Path]:
     return paths
 
 
-def include_options(include_dirs: Locations) -> list[str]:
-    """The given folders, then TVM FFI's as a system folder."""
+def include_folders(include_dirs: Locations) -> list[Path]:
     folders = [resolve_path(folder).resolve() for folder in include_dirs]
     raise_any(Problem(p, 1, "no such folder", "correct the -I") for p in folders if not p.is_dir())
+    return folders
+
+
+def include_options(include_dirs: Locations) -> list[str]:
+    """The given folders, then TVM FFI's as a system folder."""
+    folders = include_folders(include_dirs)
     ffi = resolve_path("tvm_ffi:include").resolve()
     return [f"-I{folder}" for folder in folders] + ([] if ffi in folders else [f"-isystem{ffi}"])
 
@@ -63,9 +89,19 @@ def force_include(path: Path) -> list[str]:
     return ["-Xclang", "-include", "-Xclang", str(path)]
 
 
-def parse(path: Path, options: Sequence[str], text: str | None = None, flags: int = 0) -> Unit:
-    """Parse a file, or ``text`` in its place. The caller looks at the errors."""
-    unsaved = [] if text is None else [(str(path), text)]
+def parse(
+    path: Path,
+    options: Sequence[str],
+    text: str | None = None,
+    flags: int = 0,
+    replaced: Mapping[Path, bytes] | None = None,
+) -> Unit:
+    """Parse a file, or ``text`` in its place. The caller looks at the errors.
+
+    ``replaced`` gives other contents to files that exist.
+    """
+    unsaved: list[tuple[str, str | bytes]] = [] if text is None else [(str(path), text)]
+    unsaved += ((str(file), content) for file, content in (replaced or {}).items())
     arguments = ["-w", f"-resource-dir={_RESOURCES}", *options]
     try:
         return cindex.Index.create().parse(str(path), arguments, unsaved, flags)
@@ -101,9 +137,33 @@ def kind(node: Cursor | Type) -> Any:
         return None
 
 
-def find_all(unit: Unit, kinds: Collection[Any]) -> list[Cursor]:
-    """The cursors of some kinds outside system headers, in order, in one native traversal."""
-    wanted = {kind.value for kind in kinds}
+def is_invalid(declaration: Cursor) -> bool:
+    """Whether an error has spoilt it. Its type is then made up, and is often `int`."""
+    return bool(_is_invalid(declaration))
+
+
+def number_of(expression: Cursor) -> int | float | None:
+    """The value of a constant expression."""
+    result = _evaluate(expression)
+    if not result:
+        return None
+    try:
+        number: int | float | None = None
+        if _result_kind(result) == _INTEGER_RESULT:
+            number = (_as_unsigned if _is_unsigned(result) else _as_signed)(result)
+        elif _result_kind(result) == _FLOAT_RESULT:
+            number = _as_double(result)
+        return number
+    finally:
+        _dispose(result)
+
+
+def find_all(unit: Unit, kinds: Collection[Any], within: Collection[Any] = ()) -> list[Cursor]:
+    """The cursors of some kinds outside system headers, in order, in one native traversal.
+
+    With ``within``, only cursors of those kinds are entered.
+    """
+    wanted, entered = ({kind.value for kind in each} for each in (kinds, within))
     top = CursorKind.TRANSLATION_UNIT.value
     skip_children, enter = 1, 2
     found = []
@@ -114,7 +174,7 @@ def find_all(unit: Unit, kinds: Collection[Any]) -> list[Cursor]:
         if cursor._kind_id in wanted:
             cursor._tu = unit  # as the bindings' own traversal does
             found.append(cursor)
-        return enter
+        return enter if not entered or cursor._kind_id in entered else skip_children
 
     library.clang_visitChildren(unit.cursor, cindex.callbacks["cursor_visit"](visit), None)
     return found

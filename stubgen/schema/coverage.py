@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from stubgen.schema import model
@@ -25,24 +25,36 @@ class Entry(NamedTuple):
         return f"{self.type_key}.{name}" if self.type_key else name
 
 
-def report(schema: model.Schema, cause_of: Callable[[Entry], str], in_full: bool) -> list[str]:
-    """The count, and then the callables that lack a name, grouped by the cause."""
+def report(
+    schema: model.Schema,
+    cause_of: Callable[[Entry], str],
+    partly_typed: Mapping[Entry, str],
+    in_full: bool,
+) -> list[str]:
+    """The count, then the callables that lack a name or a type, grouped by the cause."""
     named = dict(_callables(schema))
-    lacking: defaultdict[str, list[str]] = defaultdict(list)
-    for entry in sorted((entry for entry in named if not named[entry]), key=str):
-        lacking[cause_of(entry)].append(str(entry))
-    lines = [f"{sum(named.values())} of {len(named)} callables have all their parameter names"]
-    groups = sorted(lacking.items(), key=lambda group: -len(group[1]))
-    is_cut = False
+    unnamed = {e: cause_of(e) or "the sources give no names" for e in named if not named[e]}
+    lines = [
+        f"{len(named) - len(unnamed)} of {len(named)} callables have all their parameter names"
+    ]
+    lines += _grouped(unnamed, in_full)
+    if partly_typed:
+        lines += ["These exports have `Any` for some type:", *_grouped(partly_typed, in_full)]
+    is_cut = not in_full and lines != report(schema, cause_of, partly_typed, in_full=True)
+    return [*lines, "`dump --verbose` lists them all."] if is_cut else lines
+
+
+def _grouped(causes: Mapping[Entry, str], in_full: bool) -> Iterator[str]:
+    by_cause: defaultdict[str, list[str]] = defaultdict(list)
+    for entry in sorted(causes, key=str):
+        by_cause[causes[entry]].append(str(entry))
+    groups = sorted(by_cause.items(), key=lambda group: -len(group[1]))
     for cause, names in groups if in_full else groups[:_MAX_CAUSES]:
         shown = names if in_full else names[:_MAX_NAMES]
         more = f" and {len(names) - len(shown)} more" if shown != names else ""
-        is_cut |= bool(more)
-        lines.append(f"  {', '.join(shown)}{more}: {cause}")
+        yield f"  {', '.join(shown)}{more}: {cause}"
     if not in_full and (others := sum(len(names) for _, names in groups[_MAX_CAUSES:])):
-        is_cut = True
-        lines.append(f"  {others} more, for other causes")
-    return [*lines, "  `dump --verbose` lists them all"] if is_cut else lines
+        yield f"  {others} more, for other causes"
 
 
 def _callables(schema: model.Schema) -> Iterator[tuple[Entry, bool]]:

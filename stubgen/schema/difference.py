@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from stubgen.schema.forms.json_writer import table_of
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.source import brief
-from stubgen.schema.model import Function, ObjectType
+from stubgen.schema.model import ANY, Function, ObjectType
 
 _MEMBERS = {"fields": "field", "methods": "method", "entries": "entry"}
 
@@ -23,19 +23,26 @@ class Difference(NamedTuple):
 
 
 def differences(
-    first: ObjectType | Function, second: ObjectType | Function
+    first: ObjectType | Function, second: ObjectType | Function, is_export: bool = False
 ) -> Iterator[Difference]:
     """Parameters' names, widths and defaults do not count, nor does a doc that only the first has.
 
-    Those come from C++ sources, not from the library. Metadata changes no binding.
+    Those come from sources, not from the library, and so may an export's signature that only the
+    first has. Metadata changes no binding.
     """
-    ours, theirs = table_of(first), table_of(second)
-    # Where a library states no signature, its sources give one with names but no types.
-    for table, other in ((ours, theirs), (theirs, ours)):
-        untyped = all(_type_of(param) == "Any" for param in table.get("params", ()))
-        if untyped and table.get("returns") == "Any" and "params" not in other:
-            del table["params"], table["returns"]
-    return _compare(ours, theirs, (), "")
+    if isinstance(first, Function) and isinstance(second, Function):
+        # Where a library states no signature, its sources may give one.
+        if second.signature is None and (is_export or _is_untyped(first)):
+            first = first._replace(signature=None)
+        elif first.signature is None and _is_untyped(second):
+            second = second._replace(signature=None)
+    return _compare(table_of(first), table_of(second), (), "")
+
+
+def _is_untyped(function: Function) -> bool:
+    signature = function.signature
+    types = {signature.returns, *(param.type for param in signature.params)} if signature else {ANY}
+    return types == {ANY}
 
 
 def _compare(

@@ -5,28 +5,17 @@ import json
 import pytest
 
 from stubgen.problems import StubgenError
-from stubgen.schema.cpp.source import annotate
-from stubgen.schema.model import ANY, Function, Param, Schema, Signature
+from stubgen.schema.model import Param, Signature, TypeRef
 from stubgen.schema.registry.reader import read_registry
+from tests.schema.cpp_helpers import BUILDER, annotate, names, with_function
 from tests.support import FIXTURES, TESTING_LIB, compile_library
 
+INT = TypeRef("int")
 NAMED = FIXTURES / "cpp_source" / "named.cc"
-# As much of the reflection builder as the reader looks at, for tests that parse many files.
-BUILDER = """
-namespace reflection { struct GlobalDef { template <class F> void def(const char*, F); }; }
-"""
-
-
-def names(item):
-    return [param.name for param in item.signature.params]
 
 
 def methods(item):
     return {method.name: method for method in item.methods}
-
-
-def with_function(arity):
-    return Schema({}, {}, {"f": Function("f", Signature((Param(ANY),) * arity, ANY))})
 
 
 def registering(path, callable_text, prelude=""):
@@ -103,7 +92,7 @@ def test_what_is_in_doubt_stays_unnamed(schema):
 def test_exports_get_names_even_without_metadata(schema):
     exports = {function.name: function for function in schema.libraries["named"].exports}
     assert names(exports["clamp"]) == ["value", "low", "high"]
-    assert exports["twice"].signature == Signature((Param(ANY, "number"),), ANY)
+    assert exports["twice"].signature == Signature((Param(INT, "number", width="int32"),), INT)
     assert exports["twice"].doc == "Doubles a number."
 
 
@@ -143,7 +132,7 @@ def test_a_compilation_database_supplies_files_and_options(tmp_path, form):
     entry = {"directory": str(tmp_path / "build"), "file": "../a.cc"}
     entry[form] = words if form == "arguments" else " ".join(f'"{word}"' for word in words)
     database = tmp_path / "build" / "compile_commands.json"
-    database.write_text(json.dumps([entry, entry | {"file": "kernel.cu"}]))
+    database.write_text(json.dumps([entry, entry | {"file": "other.f90"}]))
     assert names(annotate(with_function(2), [database]).functions["f"]) == [
         "defined_name",
         "forced",
@@ -157,7 +146,7 @@ def test_a_compilation_database_supplies_files_and_options(tmp_path, form):
         ("[\n{", ":2: cannot read the compilation database"),
         ("{}", "it is not a list"),
         ('[{"file": "a.cc"}]', "an entry lacks"),
-        ("[]", "it lists no C.. file"),
+        ("[]", "it lists no C.. or CUDA file"),
         ('[{"directory": ".", "file": "gone.cc", "command": "c++"}]', "gone.cc does not exist"),
         ('[{"directory": ".", "file": "a.cc", "command": "c++ @gone.rsp"}]', "gone.rsp"),
     ],
@@ -178,12 +167,3 @@ def test_a_bad_compilation_database(tmp_path, text, message):
 def test_a_source_may_need_a_newer_standard(tmp_path, prelude):
     source = registering(tmp_path / "a.cc", "[](int count) {}", prelude)
     assert names(annotate(with_function(1), [source]).functions["f"]) == ["count"]
-
-
-def test_errors_of_all_sources_are_fatal(tmp_path):
-    (tmp_path / "a.cc").write_text('\n#include "absent.h"\n')
-    (tmp_path / "b.cc").write_text("\n\nUnknown value;\n")
-    with pytest.raises(StubgenError) as caught:
-        annotate(with_function(1), [tmp_path / "a.cc", tmp_path / "b.cc"])
-    assert "a.cc:2: 'absent.h' file not found; name its folder with -I" in str(caught.value)
-    assert "b.cc:3: unknown type name 'Unknown'" in str(caught.value)

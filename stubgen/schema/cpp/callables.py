@@ -1,141 +1,157 @@
-"""The parameter names and the doc comment behind a C++ expression or a constructor call."""
+"""The declaration behind a C++ expression or a constructor call, and its description."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
-from stubgen.schema import clang, doc_comments
+from stubgen.schema import clang
 from stubgen.schema.clang import Cursor, CursorKind, Type, TypeKind
+from stubgen.schema.cpp.description import Description, Parameter, agreed
+from stubgen.schema.cpp.doubts import Doubts, span_of
+from stubgen.schema.cpp.expressions import copies, operand, origin
+from stubgen.schema.cpp.ffi_types import qualified_name, without_reference
+from stubgen.schema.cpp.signatures import Signatures, doc_of, parameters_of
 
-_WRAPPERS = (
-    CursorKind.UNEXPOSED_EXPR,
-    CursorKind.PAREN_EXPR,
-    CursorKind.UNARY_OPERATOR,
-    CursorKind.CXX_STATIC_CAST_EXPR,
-    CursorKind.CSTYLE_CAST_EXPR,
-    CursorKind.CXX_FUNCTIONAL_CAST_EXPR,
-)
-_REFERENCES = (TypeKind.LVALUEREFERENCE, TypeKind.RVALUEREFERENCE)
-_MAX_STEPS = 100  # a variable may be initialised with itself
+FUNCTIONS = (CursorKind.FUNCTION_DECL, CursorKind.FUNCTION_TEMPLATE, CursorKind.CXX_METHOD)
+HELD = "__stubgen_held"  # the declaration that a repaired registration has in place of its callable
+_PLAIN_NAME = re.compile(r"[(&\s]*((?:::)?(?:\w+::)*(\w+))\s*(<.*>)?[)\s]*")
 
 
-class Description(NamedTuple):
-    """``names`` is None when nothing is known of the parameters, not even their number."""
+class Callables:
+    """Describes the callables of one translation unit."""
 
-    names: tuple[str | None, ...] | None = None
-    doc: str = ""
+    def __init__(self, doubts: Doubts, signatures: Signatures, functions: Iterable[Cursor]) -> None:
+        self._doubts = doubts
+        self._signatures = signatures
+        self._functions = list(functions)
 
+    def describe(self, expression: Cursor) -> Description:
+        """A lambda, function or functor. A member function's receiver is its first parameter."""
+        if (held := held_in(expression)) is not None:
+            if clang.kind(held) == CursorKind.VAR_DECL:
+                return self.describe_held(held)
+            return self._signatures.of_declaration(held)
+        *steps, target = origin(expression)
+        variables = (step for step in steps if clang.kind(step) == CursorKind.VAR_DECL)
+        doc = next(filter(None, map(doc_of, variables)), "")
+        described = self._describe_target(target)
+        # Template arguments and casts stand on the way to a function, and decide its types.
+        references = (step for step in steps if clang.kind(step) == CursorKind.DECL_REF_EXPR)
+        if cause := self._doubts.about_types(c for step in references for c in step.get_children()):
+            described = _names_only(described)._replace(cause=described.cause or cause)
+        return described._replace(doc=doc or described.doc)
 
-def agreed(descriptions: Sequence[Description]) -> Description:
-    """What holds whichever of several descriptions is the right one."""
-    docs = {description.doc for description in descriptions}
-    doc = docs.pop() if len(docs) == 1 else ""
-    lists = [item.names for item in descriptions if item.names is not None]
-    if len(lists) < len(descriptions) or len(set(map(len, lists))) != 1:
-        return Description(None, doc)
-    columns = zip(*lists, strict=True)
-    return Description(tuple(names[0] if len(set(names)) == 1 else None for names in columns), doc)
+    def describe_held(self, variable: Cursor) -> Description:
+        """What `__STUBGEN_HOLD` of include/exports.h has put into a variable."""
+        children = list(variable.get_children())
+        values = [c for c in children if (kind := clang.kind(c)) and kind.is_expression()]
+        if values and not clang.is_invalid(variable):
+            return self.describe(values[-1])
+        written = [c.spelling for c in children if clang.kind(c) == CursorKind.ANNOTATE_ATTR]
+        name = _PLAIN_NAME.fullmatch(written[-1]) if written else None
+        described = self._look_up(name, variable) if name else Description()
+        return described._replace(cause=described.cause or self._cause_at(variable))
 
+    def describe_constructor(self, record: Cursor, arguments: Sequence[Type]) -> Description:
+        """The constructor that takes these types. Where several might, only what they agree on."""
+        count = len(arguments)
+        candidates, exact = [], []
+        for constructor in _constructors(record):
+            if clang.kind(constructor) != CursorKind.CONSTRUCTOR:
+                return Description()  # a template may take anything
+            params = list(constructor.get_arguments())
+            types = [_decayed(param.type) for param in params]
+            description = self._signatures.of_function(constructor)
+            if description.is_cut or description.params is None:
+                return Description(cause=description.cause)
+            if len(params) < count or any(operand(param) is None for param in params[count:]):
+                continue
+            if any(spelling.endswith("::UnsafeInit") for spelling in types):
+                continue
+            description = description._replace(params=description.params[:count])
+            # With other types than these, the arguments are converted on their way.
+            candidates.append(_names_only(description))
+            if types[:count] == list(map(_decayed, arguments)):
+                exact.append(description)
+        is_sure = not any(candidate.cause for candidate in candidates)
+        return agreed(exact if exact and is_sure else candidates)
 
-def doc_of(declaration: Cursor) -> str:
-    return doc_comments.plain_text(clang.text_of(declaration, "raw_comment"))
+    def _describe_target(self, target: Cursor) -> Description:
+        kind = clang.kind(target)
+        if kind == CursorKind.LAMBDA_EXPR:
+            return self._signatures.of_declaration(target)
+        if kind in (CursorKind.FUNCTION_DECL, CursorKind.CXX_METHOD):
+            return _with_receiver(self._signatures.of_function(target), target)
+        functor = target.type.get_canonical().get_declaration()
+        calls = [child for child in functor.get_children() if child.spelling == "operator()"]
+        if len(calls) == 1 and clang.kind(calls[0]) == CursorKind.CXX_METHOD:
+            return self._signatures.of_function(calls[0])
+        return Description()
 
+    def _look_up(self, name: re.Match[str], variable: Cursor) -> Description:
+        """clang refers to no function that has an error in its types, so find it by its name."""
+        written, last, template_arguments = name.groups()
+        named = [function for function in self._functions if function.spelling == last]
+        if template_arguments:
+            named = [f for f in named if clang.kind(f) == CursorKind.FUNCTION_TEMPLATE]
+            if any("..." in p.type.spelling for f in named for p in parameters_of(f)):
+                return Description()
+        scopes: defaultdict[str, list[Cursor]] = defaultdict(list)
+        for function in named:
+            scopes[qualified_name(function)].append(function)
+        if self._doubts.errors_in(span_of(variable)):  # then clang may have found no function
+            around = qualified_name(variable).split("::")[:-1]
+            visible = {"::".join([*around[:n], written]) for n in range(len(around) + 1)}
+            found = [v for scope, v in scopes.items() if {scope, f"::{scope}"} & visible]
+        else:
+            fitting = (v for scope, v in scopes.items() if _ends_alike(scope, written))
+            found = [versions for versions in fitting if any(map(clang.is_invalid, versions))]
+        return agreed([each for versions in found for each in self._describe_versions(versions)])
 
-def origin(expression: Cursor) -> list[Cursor]:
-    """The steps from an expression, through casts and constant variables, to what it denotes."""
-    steps = [expression]
-    while len(steps) < _MAX_STEPS and (step := _step(steps[-1])) is not None:
-        steps.append(step)
-    return steps
+    def _describe_versions(self, versions: Sequence[Cursor]) -> list[Description]:
+        """Functions of one name are one function, unless their types tell them apart."""
+        overloads = defaultdict(list)
+        for version in versions:
+            overloads[version.type.get_canonical().spelling].append(version)
+        described = map(self._signatures.of_declarations, overloads.values())
+        return list(map(_with_receiver, described, (each[0] for each in overloads.values())))
 
-
-def describe(expression: Cursor) -> Description:
-    """A lambda, function or functor. A member function's receiver is its first parameter."""
-    *steps, target = origin(expression)
-    variables = (step for step in steps if clang.kind(step) == CursorKind.VAR_DECL)
-    doc = next(filter(None, map(doc_of, variables)), "")
-    kind = clang.kind(target)
-    if kind == CursorKind.LAMBDA_EXPR:
-        params = [c for c in target.get_children() if clang.kind(c) == CursorKind.PARM_DECL]
-        return Description(_names(params), doc)
-    if kind in (CursorKind.FUNCTION_DECL, CursorKind.CXX_METHOD):
-        receiver = (
-            (None,) if kind == CursorKind.CXX_METHOD and not target.is_static_method() else ()
-        )
-        return Description(receiver + _function_names(target), doc or doc_of(target))
-    functor = target.type.get_canonical().get_declaration()
-    calls = [child for child in functor.get_children() if child.spelling == "operator()"]
-    if len(calls) == 1 and clang.kind(calls[0]) == CursorKind.CXX_METHOD:
-        return Description(_function_names(calls[0]), doc or doc_of(calls[0]))
-    return Description(None, doc)
-
-
-def describe_constructor(record: Cursor, arguments: Sequence[Type]) -> Description:
-    """The constructor that takes these types. Where several might, only what they agree on."""
-    count = len(arguments)
-    candidates, exact = [], []
-    for constructor in _constructors(record):
-        if clang.kind(constructor) != CursorKind.CONSTRUCTOR:
-            return Description()  # a template may take anything
-        params = list(constructor.get_arguments())
-        types = [_decayed(param.type) for param in params]
-        if len(params) < count or not all(map(_has_default, params[count:])):
-            continue
-        if any(spelling.endswith("::UnsafeInit") for spelling in types):
-            continue
-        description = Description(_function_names(constructor)[:count], doc_of(constructor))
-        candidates.append(description)
-        if types[:count] == list(map(_decayed, arguments)):
-            exact.append(description)
-    return agreed(exact or candidates)
-
-
-def _step(cursor: Cursor) -> Cursor | None:
-    kind = clang.kind(cursor)
-    if kind in _WRAPPERS:
-        return _operand(cursor)
-    if kind == CursorKind.DECL_REF_EXPR:
-        return cursor.referenced
-    if kind == CursorKind.VAR_DECL:
-        # Any other variable may have been assigned something else since.
-        ctype = cursor.type.get_canonical()
-        fixed = ctype.is_const_qualified() or _is_lambda(ctype.get_declaration())
-        return _operand(cursor.get_definition() or cursor) if fixed else None
-    if kind == CursorKind.CALL_EXPR and (callee := cursor.referenced) is not None:
-        arguments = list(cursor.get_arguments())
-        owner = callee.semantic_parent
-        if owner is not None and owner.spelling == "OverloadCastImpl" and len(arguments) > 1:
-            return arguments[1]  # the first is the `overload_cast` object
-        if clang.kind(callee) == CursorKind.CONVERSION_FUNCTION and _is_lambda(owner):  # +[] {}
-            member = _operand(cursor)
-            return None if member is None else _operand(member)
-        moves = callee.spelling == "move" and callee.location.is_in_system_header
-        if len(arguments) == 1 and (moves or _copies(callee)):
-            return arguments[0]
-    return None
-
-
-def _operand(cursor: Cursor) -> Cursor | None:
-    """The expression under a cast or in an initialiser; what precedes it spells a type."""
-    children = list(cursor.get_children())
-    kind = clang.kind(children[-1]) if children else None
-    return children[-1] if kind is not None and kind.is_expression() else None
-
-
-def _is_lambda(record: Cursor) -> bool:
-    return "(lambda at " in record.spelling
+    def _cause_at(self, cursor: Cursor) -> str:
+        return self._doubts.first_cause(span_of(cursor))
 
 
-def _copies(callee: Cursor) -> bool:
-    return bool(callee.is_copy_constructor() or callee.is_move_constructor())
+def held_in(expression: Cursor) -> Cursor | None:
+    """The declaration in a lambda that repairs.py wrote."""
+    target = origin(expression)[-1]
+    if clang.kind(target) != CursorKind.LAMBDA_EXPR:
+        return None
+    *_, body = target.get_children()
+    declared = (each for statement in body.get_children() for each in statement.get_children())
+    return next((each for each in declared if each.spelling.startswith(HELD)), None)
+
+
+def _ends_alike(scope: str, written: str) -> bool:
+    return f"::{scope}".endswith(f"::{written.removeprefix('::')}")
+
+
+def _with_receiver(described: Description, function: Cursor) -> Description:
+    is_member = clang.kind(function) == CursorKind.CXX_METHOD and not function.is_static_method()
+    if not is_member or described.params is None:
+        return described
+    return described._replace(params=(Parameter(), *described.params))
+
+
+def _names_only(described: Description) -> Description:
+    params = described.params and tuple(Parameter(param.name) for param in described.params)
+    return described._replace(params=params, returns=None)
 
 
 def _constructors(record: Cursor) -> Iterator[Cursor]:
     for child in record.get_children():
         kind = clang.kind(child)
-        if kind == CursorKind.CONSTRUCTOR and not _copies(child):
+        if kind == CursorKind.CONSTRUCTOR and not copies(child):
             yield child
         elif kind == CursorKind.FUNCTION_TEMPLATE:
             if clang.library.clang_getTemplateCursorKind(child) == CursorKind.CONSTRUCTOR.value:
@@ -149,25 +165,7 @@ def _constructors(record: Cursor) -> Iterator[Cursor]:
                 yield child  # libclang does not show the members of a class template's instance
 
 
-def _has_default(param: Cursor) -> bool:
-    return _operand(param) is not None
-
-
 def _decayed(ctype: Type) -> str:
-    canonical = ctype.get_canonical()
-    if clang.kind(canonical) in _REFERENCES:
-        canonical = canonical.get_pointee()
+    canonical = without_reference(ctype.get_canonical())
     qualifier = r"const$" if clang.kind(canonical) == TypeKind.POINTER else "^const "
     return re.sub(qualifier, "", canonical.spelling)
-
-
-def _function_names(function: Cursor) -> tuple[str | None, ...]:
-    """The names in the first declaration, which is the public one, unless another has more."""
-    versions = (function.canonical, function, function.get_definition() or function)
-    return min((_names(list(v.get_arguments())) for v in versions), key=lambda n: n.count(None))
-
-
-def _names(params: Sequence[Cursor]) -> tuple[str | None, ...]:
-    """The parameters that come of one pack share a name, so they get none."""
-    names = [param.spelling for param in params]
-    return tuple(name if name and names.count(name) == 1 else None for name in names)

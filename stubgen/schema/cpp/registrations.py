@@ -2,47 +2,82 @@
 
 from __future__ import annotations
 
-import ast
-from collections.abc import Iterator
+import os
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from stubgen.schema import clang, doc_comments
 from stubgen.schema.clang import Cursor, CursorKind, Unit
 from stubgen.schema.coverage import CONSTRUCTOR, Entry
-from stubgen.schema.cpp.callables import Description, describe, describe_constructor, doc_of, origin
+from stubgen.schema.cpp.callables import FUNCTIONS, Callables, held_in
+from stubgen.schema.cpp.description import Description
+from stubgen.schema.cpp.doubts import Doubts
+from stubgen.schema.cpp.expressions import operand, origin, string_of
+from stubgen.schema.cpp.ffi_types import qualified_name
+from stubgen.schema.cpp.signatures import Signatures, doc_of
 
-_EXPORT_PREFIX = "__tvm_ffi_"
+_EXPORT_PREFIX = "__stubgen_export_"  # see include/exports.h
 _TYPE_BUILDERS = ("ObjectDef", "OverloadObjectDef")
 _DEFINERS = ("def", "def_method", "def_static", "def_packed", "def_ro", "def_rw")
+_CLASSES = (CursorKind.STRUCT_DECL, CursorKind.CLASS_DECL)
+_SCOPES = (CursorKind.NAMESPACE, CursorKind.LINKAGE_SPEC, CursorKind.UNEXPOSED_DECL, *_CLASSES)
 
 
-Registration = tuple[Entry, Description]
-Place = tuple[str, int]  # a file and an offset in it
+class Place(NamedTuple):
+    file: str
+    line: int
+    column: int
 
 
-def registrations(unit: Unit) -> Iterator[tuple[Place, Registration]]:
-    function = ""
-    for cursor in clang.find_all(unit, (CursorKind.FUNCTION_DECL, CursorKind.CALL_EXPR)):
-        name = cursor.spelling
-        if cursor.kind == CursorKind.FUNCTION_DECL:
-            function = name
-        elif name == "unpack_call" and function.startswith(_EXPORT_PREFIX):
-            # TVM_FFI_DLL_EXPORT_TYPED_FUNC expands to unpack_call(indices, name, function, ...).
-            for exported in list(cursor.get_arguments())[2:3]:
-                entry = Entry("export", function.removeprefix(_EXPORT_PREFIX))
-                yield _place(cursor), (entry, describe(exported))
-        elif name in (*_DEFINERS, *_TYPE_BUILDERS) and (builder := _builder(cursor)) is not None:
-            if builder.spelling == "GlobalDef":
-                yield from ((_place(cursor), found) for found in _global(cursor))
-            elif builder.spelling in _TYPE_BUILDERS:
-                record = builder.type.get_template_argument_type(0).get_canonical()
-                members = _member(cursor, record.get_declaration())
-                yield from ((_place(cursor), found) for found in members)
+class Registration(NamedTuple):
+    place: Place
+    entry: Entry
+    description: Description
 
 
-def _place(call: Cursor) -> Place:
-    """Where a call ends. All the calls of a chain begin at its head."""
-    end = call.extent.end
-    return end.file.name if end.file else "", end.offset
+def registrations(unit: Unit, doubts: Doubts, has_bodies: bool) -> Iterator[Registration]:
+    """Exports are found in a unit that was parsed without its function bodies too."""
+    kinds = (*FUNCTIONS, *_CLASSES, CursorKind.VAR_DECL, CursorKind.CALL_EXPR)
+    cursors = clang.find_all(unit, kinds, within=() if has_bodies else _SCOPES)
+    customised = set(_customised([each for each in cursors if each.kind in _CLASSES]))
+    functions = (cursor for cursor in cursors if cursor.kind in FUNCTIONS)
+    callables = Callables(doubts, Signatures(doubts, customised), functions)
+    for cursor in cursors:
+        if cursor.kind == CursorKind.VAR_DECL and cursor.spelling.startswith(_EXPORT_PREFIX):
+            name = cursor.spelling.removeprefix(_EXPORT_PREFIX)
+            cause = doubts.about_choice(cursor, rf"\(\s*{re.escape(name)}\s*,")
+            described = Description(cause=cause) if cause else callables.describe_held(cursor)
+            yield Registration(_place(cursor.location), Entry("export", name), described)
+        elif cursor.kind == CursorKind.CALL_EXPR:
+            for entry, described in _defined(cursor, callables):
+                # All the calls of a chain begin at its head, so a call is known by its end.
+                if described.params and (cause := doubts.about_call(cursor, entry.name)):
+                    described = Description(cause=cause)
+                yield Registration(_place(cursor.extent.end), entry, described)
+
+
+def _place(location: clang.Location) -> Place:
+    file = os.path.realpath(location.file.name) if location.file else ""
+    return Place(file, location.line, location.column)
+
+
+def _customised(classes: Sequence[Cursor]) -> Iterator[str]:
+    """The types for which the source has a `TypeTraits` with a `TypeSchema`."""
+    for traits in (each for each in classes if each.spelling == "TypeTraits"):
+        if any(member.spelling == "TypeSchema" for member in traits.get_children()):
+            subject = traits.type.get_template_argument_type(0).get_canonical()
+            yield qualified_name(subject.get_declaration())
+
+
+def _defined(call: Cursor, callables: Callables) -> Iterator[tuple[Entry, Description]]:
+    if call.spelling not in (*_DEFINERS, *_TYPE_BUILDERS) or (builder := _builder(call)) is None:
+        return
+    if builder.spelling == "GlobalDef":
+        yield from _global(call, callables)
+    elif builder.spelling in _TYPE_BUILDERS:
+        record = builder.type.get_template_argument_type(0).get_canonical()
+        yield from _member(call, record.get_declaration(), callables)
 
 
 def _builder(call: Cursor) -> Cursor | None:
@@ -54,20 +89,22 @@ def _builder(call: Cursor) -> Cursor | None:
     return builder if builder.semantic_parent.spelling == "reflection" else None
 
 
-def _global(call: Cursor) -> Iterator[Registration]:
+def _global(call: Cursor, callables: Callables) -> Iterator[tuple[Entry, Description]]:
     arguments = list(call.get_arguments())
-    if name := _string(arguments[0]):
-        description = _with_call_doc(describe(arguments[1]), call, arguments[1])
+    if name := string_of(arguments[0]):
+        description = _with_call_doc(callables.describe(arguments[1]), call, arguments[1])
         if call.spelling == "def_packed":  # its two parameters are not the function's
-            description = description._replace(names=None)
+            description = Description(doc=description.doc)
         # The registry keeps a global function's doc string, but offers no way to read it.
-        given = next(filter(None, map(_string, arguments[2:])), "")
+        given = next(filter(None, map(string_of, arguments[2:])), "")
         yield Entry("function", name), description._replace(doc=given or description.doc)
 
 
-def _member(call: Cursor, record: Cursor) -> Iterator[Registration]:
+def _member(
+    call: Cursor, record: Cursor, callables: Callables
+) -> Iterator[tuple[Entry, Description]]:
     keys = [child for child in record.get_children() if child.spelling == "_type_key"]
-    if not keys or not (key := _string(keys[0])):
+    if not keys or not (key := string_of(keys[0])):
         return
     if call.spelling in _TYPE_BUILDERS:
         yield Entry("type", key), Description(doc=doc_of(record))
@@ -76,16 +113,17 @@ def _member(call: Cursor, record: Cursor) -> Iterator[Registration]:
     init = first.type.get_canonical()
     if init.get_declaration().spelling == "init":
         types = list(map(init.get_template_argument_type, range(init.get_num_template_arguments())))
-        description = _with_call_doc(describe_constructor(record, types), call, first)
+        description = _with_call_doc(callables.describe_constructor(record, types), call, first)
         yield Entry("method", CONSTRUCTOR, key), description
-    elif (name := _string(first)) and call.spelling in ("def_ro", "def_rw"):
-        field = origin(others[0])[-1]
+    elif (name := string_of(first)) and call.spelling in ("def_ro", "def_rw"):
+        held = held_in(others[0])
+        field = origin((held and operand(held)) or others[0])[-1]
         description = Description(doc=doc_of(field))
         yield Entry("field", name, key), _with_call_doc(description, call, others[0])
     elif name:
-        description = _with_call_doc(describe(others[0]), call, others[0])
-        if call.spelling != "def_static" and description.names:
-            description = description._replace(names=description.names[1:])  # the receiver
+        description = _with_call_doc(callables.describe(others[0]), call, others[0])
+        if call.spelling != "def_static" and description.params:
+            description = description._replace(params=description.params[1:])  # the receiver
         yield Entry("static" if call.spelling == "def_static" else "method", name, key), description
 
 
@@ -99,15 +137,3 @@ def _with_call_doc(description: Description, call: Cursor, argument: Cursor) -> 
     )
     doc = doc_comments.plain_text("\n".join(filter(doc_comments.is_leading, comments)))
     return description._replace(doc=doc or description.doc)
-
-
-def _string(expression: Cursor) -> str | None:
-    """The value of a string literal, or of a constant that one initialises."""
-    literal = origin(expression)[-1]
-    if clang.kind(literal) != CursorKind.STRING_LITERAL:
-        return None
-    if literal.type.element_type.get_size() > 1:  # wide
-        return None
-    # clang respells it in ASCII, with escapes that Python reads alike.
-    value: bytes = ast.literal_eval("b" + literal.spelling.removeprefix("u8"))
-    return value.decode(errors="replace")

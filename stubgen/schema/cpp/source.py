@@ -1,34 +1,22 @@
-"""Add what only the C++ sources know to a schema: parameter names and doc comments."""
+"""Add to a schema what only C++ sources know: names, docs, defaults, widths and exports' types."""
 
 from __future__ import annotations
 
-import os
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from typing import TypeVar
 
-from stubgen.problems import Problem, StubgenError, gathering, raise_any
-from stubgen.schema import clang, model
+from stubgen.schema import model
 from stubgen.schema.coverage import CONSTRUCTOR, Entry
-from stubgen.schema.cpp.callables import Description, agreed
-from stubgen.schema.cpp.compile_commands import Command, read_commands
-from stubgen.schema.cpp.registrations import Place, Registration, registrations
+from stubgen.schema.cpp.description import Description, Parameter, agreed
+from stubgen.schema.cpp.ffi_types import accepts
+from stubgen.schema.cpp.findings import Findings
 
-_MAX_THREADS = 8  # each holds a syntax tree of a few hundred megabytes
-_STANDARDS = ("-std=gnu++17", "-std=gnu++20", "-std=gnu++23")
 _Callable = TypeVar("_Callable", model.Function, model.Method, model.Constructor, model.Overload)
 _Overloadable = TypeVar("_Overloadable", model.Method, model.Constructor)
-_Descriptions = Mapping[Entry, Mapping[Place, Sequence[Description]]]
 
 
-def annotate(
-    schema: model.Schema,
-    sources: clang.Locations,
-    include_dirs: clang.Locations = (),
-) -> model.Schema:
-    """A source is a C++ file or a compilation database. What the schema says already is kept."""
-    found = _read(sources, include_dirs)
+def annotate(schema: model.Schema, found: Findings) -> model.Schema:
+    """What the schema says already is kept."""
     return schema._replace(
         libraries={
             name: library._replace(exports=tuple(_export(item, found) for item in library.exports))
@@ -36,68 +24,30 @@ def annotate(
         },
         types={key: _type(item, found) for key, item in schema.types.items()},
         functions={
-            name: _described(item, _agreed(found, Entry("function", name)))
+            name: _described(item, found.description(Entry("function", name)))
             for name, item in schema.functions.items()
         },
     )
 
 
-def _read(sources: clang.Locations, include_dirs: clang.Locations) -> _Descriptions:
-    includes = clang.include_options(include_dirs)
-    commands: list[Command] = []
-    for path in clang.existing_files(sources):
-        commands += read_commands(path) if path.suffix == ".json" else [Command(path)]
-
-    def read_one(command: Command) -> list[tuple[Place, Registration]]:
-        return list(registrations(_parse(command, includes)))
-
-    found: defaultdict[Entry, dict[Place, list[Description]]] = defaultdict(dict)
-    problems: list[Problem] = []
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))  # libclang frees the GIL
-    try:
-        for job in [pool.submit(read_one, command) for command in dict.fromkeys(commands)]:
-            with gathering(problems):
-                for place, (entry, description) in job.result():
-                    found[entry].setdefault(place, []).append(description)
-    finally:
-        pool.shutdown(cancel_futures=True)
-    raise_any(problems)
-    return found
+def partly_typed(schema: model.Schema, found: Findings) -> dict[Entry, str]:
+    """The exports without metadata for which the sources give only some of the types, and why."""
+    causes = {}
+    for library in schema.libraries.values():
+        for entry in (Entry("export", f.name) for f in library.exports if f.signature is None):
+            params, _, returns, is_cut, cause = found.description(entry)
+            if params is not None and not is_cut and not (returns and all(p.type for p in params)):
+                causes[entry] = found.cause(entry) if cause else "the reader does not know the type"
+    return causes
 
 
-def _agreed(found: _Descriptions, entry: Entry) -> Description:
-    return agreed([each for at_place in found.get(entry, {}).values() for each in at_place])
-
-
-def _parse(command: Command, includes: Sequence[str]) -> clang.Unit:
-    """The file under the first standard that it is valid in, unless its command names one."""
-
-    def attempt(*options: str) -> clang.Unit:
-        arguments = ["-xc++", *options, *command.options, *includes]
-        return clang.parse(command.file, arguments, flags=clang.SKIP_INSTANTIATION)
-
-    # Most of a compiler's time goes into the bodies of templates, which tell us nothing.
-    unit = attempt(_STANDARDS[0], "-fdelayed-template-parsing")
-    if not clang.errors(unit):  # though delayed parsing can make a name in valid code ambiguous
-        return unit
-    has_standard = any(option.startswith("-std=") for option in command.options)
-    failed = []
-    for standard in _STANDARDS[:1] if has_standard else _STANDARDS:
-        unit = attempt(standard)
-        if not clang.errors(unit):
-            return unit
-        failed.append(unit)
-    nearest = min(failed, key=lambda unit: len(clang.errors(unit)))
-    raise StubgenError(*clang.problems_in(nearest, command.file))
-
-
-def _type(item: model.ObjectType, found: _Descriptions) -> model.ObjectType:
+def _type(item: model.ObjectType, found: Findings) -> model.ObjectType:
     def doc(entry: Entry) -> str:
-        return _agreed(found, entry).doc
+        return found.description(entry).doc
 
     constructor = item.constructor
     if constructor and constructor.kind == "function":
-        constructor = _described(constructor, _agreed(found, Entry("function", item.key)))
+        constructor = _described(constructor, found.description(Entry("function", item.key)))
     elif constructor and constructor.kind == "explicit":
         constructor = _member(constructor, found, Entry("method", CONSTRUCTOR, item.key))
     fields = (f._replace(doc=f.doc or doc(Entry("field", f.name, item.key))) for f in item.fields)
@@ -113,38 +63,70 @@ def _type(item: model.ObjectType, found: _Descriptions) -> model.ObjectType:
     )
 
 
-def _member(item: _Overloadable, found: _Descriptions, entry: Entry) -> _Overloadable:
+def _member(item: _Overloadable, found: Findings, entry: Entry) -> _Overloadable:
     """Overloads are registered in the order in which they are written."""
     if not item.overloads:
-        return _described(item, _agreed(found, entry))
-    places = found.get(entry, {})
-    written = [agreed(places[place]) for place in sorted(places)]
+        return _described(item, found.description(entry))
+    places = found.places(entry)
+    written = list(places.values())
     counts = [len(overload.signature.params) for overload in item.overloads]
-
-    def fits(description: Description, count: int) -> bool:
-        return description.names is None or len(description.names) == count
-
-    is_one_file = len({file for file, _ in places}) == 1
-    if not (is_one_file and len(written) == len(counts) and all(map(fits, written, counts))):
-        written = [agreed([each for each in written if fits(each, count)]) for count in counts]
+    is_one_file = len({place.file for place in places}) == 1
+    if not (is_one_file and len(written) == len(counts) and all(map(_fits, written, counts))):
+        # One that an error hides could be any of them.
+        is_whole = len(written) >= len(counts) or not found.has_errors
+        written = [agreed([w for w in written if is_whole and _fits(w, n)]) for n in counts]
+    # The library picks an overload by the arguments that are given, so none is filled in.
+    written = list(map(_without_defaults, written))
     return item._replace(overloads=tuple(map(_described, item.overloads, written)))
 
 
-def _export(function: model.Function, found: _Descriptions) -> model.Function:
-    """A library built without metadata has no types to give, but the source still has names."""
-    description = _agreed(found, Entry("export", function.name))
-    if function.signature is None and description.names is not None:
-        params = (model.Param(model.ANY),) * len(description.names)
-        function = function._replace(signature=model.Signature(params, model.ANY))
+def _export(function: model.Function, found: Findings) -> model.Function:
+    """A library built without metadata has no types to give, but the source has."""
+    description = found.description(Entry("export", function.name))
+    if function.signature is None and description.params is not None and not description.is_cut:
+        params = tuple(model.Param(param.type or model.ANY) for param in description.params)
+        signature = model.Signature(params, description.returns or model.ANY)
+        function = function._replace(signature=signature)
     return _described(function, description)
 
 
 def _described(item: _Callable, description: Description) -> _Callable:
-    signature, names = item.signature, description.names
-    if signature is not None and names is not None:
-        if len(names) != len(signature.params):
+    signature, known = item.signature, description.params
+    if signature is not None and known is not None:
+        count = len(signature.params)
+        if not _fits(description, count):
             return item  # the library was built from other sources
-        pairs = zip(signature.params, names, strict=True)
-        params = tuple(param._replace(name=param.name or name) for param, name in pairs)
+        known += (Parameter(),) * (count - len(known))
+        params = _with_trailing_defaults(list(map(_param, signature.params, known)))
         item = item._replace(signature=signature._replace(params=params))
     return item._replace(doc=item.doc or description.doc)
+
+
+def _fits(description: Description, count: int) -> bool:
+    if description.params is None:
+        return True
+    return (
+        len(description.params) <= count if description.is_cut else len(description.params) == count
+    )
+
+
+def _param(param: model.Param, known: Parameter) -> model.Param:
+    """The library's own type decides whether a width or a default can be right."""
+    name = param.name or known.name
+    fits = name and known.default and accepts(param.type, known.default.value)
+    return param._replace(
+        name=name,
+        width=param.width or (known.width if param.type.name == "int" else None),
+        default=param.default or (known.default if fits else None),
+    )
+
+
+def _with_trailing_defaults(params: Sequence[model.Param]) -> tuple[model.Param, ...]:
+    """Python allows no default before a parameter without one, such as one that is no literal."""
+    last = max((index for index, param in enumerate(params) if not param.default), default=0)
+    return (*(param._replace(default=None) for param in params[:last]), *params[last:])
+
+
+def _without_defaults(description: Description) -> Description:
+    params = description.params and tuple(p._replace(default=None) for p in description.params)
+    return description._replace(params=params)

@@ -1,0 +1,1 @@
+"""The headers that libclang reads before a C++ source."""

@@ -1,0 +1,1 @@
+"""A package only so that the header below it is installed."""
