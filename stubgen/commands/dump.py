@@ -15,6 +15,7 @@ from stubgen.schema.coverage import report
 from stubgen.schema.forms.json_writer import schema_text
 from stubgen.schema.model import Schema
 from stubgen.schema.no_docs import without_docs
+from stubgen.schema.platforms import keeping_platform
 from stubgen.schema.registry.reader import limit_to, read_registry, unmatched_prefixes
 
 
@@ -45,16 +46,19 @@ def dump_text(dump: Dump, output: Path, verbose: bool = False) -> str:
         remedy = "give a name that ends in .json"
         raise StubgenError(Problem(output, 1, "a dump with this name would not be read", remedy))
     if not dump.libs:
-        from stubgen.schema.c.header import read_headers
+        from stubgen.schema.c.header import empty_notice, read_headers
         from stubgen.schema.c.json_form import header_text
 
-        return header_text(read_headers(dump.headers, dump.include_dirs, dump.only, dump.docs))
+        header = read_headers(dump.headers, dump.include_dirs, dump.only, dump.docs, dump.defines)
+        if notice := empty_notice(header):
+            print(f"{display_path(output)}: {notice}", file=sys.stderr)
+        return header_text(header)
     schema = read_registry(dump.libs)
     if not (schema.types or schema.functions or any(x.exports for x in schema.libraries.values())):
         cause = "no TVM FFI type or function is registered or exported"
         raise StubgenError(Problem(dump.libs[0], 1, cause, "name the library that defines them"))
     raise_any(unmatched_prefixes(schema, dump.prefixes, output))
-    schema = limit_to(schema, dump.prefixes)
+    schema = keeping_platform(output, limit_to(schema, dump.prefixes))
     if dump.sources:
         schema = _with_sources(schema, dump, output, verbose)
     text = schema_text(schema if dump.docs else without_docs(schema), output.parent)
@@ -96,7 +100,7 @@ def _recorded_dumps(config: Config) -> Mapping[Path, Dump]:
     problems = []
     for path, dump in config.dumps.items():
         if bool(dump.libs) == bool(dump.headers):
-            key = ("stubgen", "dumps", os.path.relpath(path, config.root))
+            key = ("stubgen", "dumps", os.path.relpath(path, config.root).replace(os.sep, "/"))
             cause = f"the dump {path.name} needs either `libs` or `headers`"
             problems.append(config.problem(key, cause, "give exactly one of them"))
     raise_any(problems)
