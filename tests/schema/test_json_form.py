@@ -67,4 +67,4 @@ def test_the_examples_in_the_manual(tmp_path):
     assert schema_text(schema, tmp_path) == examples["json"]
     catalog = catalog_of(tmp_path, zoo_json=examples["json"], zoo_toml=examples["toml"])
     assert catalog.types["zoo.Pair"].fields[1].signed is False
-    assert catalog.functions["zoo.late"].lookup == "lazy"
+    assert catalog.functions["zoo.total"].signature.params[1].default.value is None

@@ -30,8 +30,9 @@ class Rule:
             unsaid = {k: v for k, v in self._settings.items() if getattr(slot, k, "") is None}
             if len(chosen) > 1 or any(other.name == unsaid.get("name") for other in slots):
                 unsaid.pop("name", None)
-            if isinstance(slot, Param) and not all(later.default for later in slots[index + 1 :]):
-                unsaid.pop("default", None)
+            is_last = all(later.default for later in slots[index + 1 :])
+            if slot.skip if isinstance(slot, Field) else not is_last:
+                unsaid.pop("default", None)  # a skipped field with a default is not passed at all
             if slot.default == Default(None) and unsaid.get("nullable") is False:
                 del unsaid["nullable"]
             slots[index] = with_settings(self._overlay, slot, unsaid, slot, self._keys)

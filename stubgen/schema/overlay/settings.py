@@ -53,7 +53,14 @@ def with_settings(
     if isinstance(slot, Param) and slot.width and slot.nullable is False and slot.type.args:
         cause = f"{subject(slot)} has a width and must not be None, but it can have only one check"
         overlay.report(keys, cause, "remove `nullable`")
-    return with_default(overlay, slot, default, before, (*keys, "default")) if default else slot
+    if default:
+        return with_default(overlay, slot, default, before, (*keys, "default"))
+    # A dump's default may contradict these two, so it is checked as if it were written here.
+    if table.get("nullable") is False and slot.default == Default(None):
+        return with_default(overlay, slot, slot.default, before, (*keys, "nullable"))
+    if "width" in table and type(slot.default) is Default:
+        return with_default(overlay, slot, slot.default, before, (*keys, "width"))
+    return slot
 
 
 def with_default(
