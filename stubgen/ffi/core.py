@@ -7,6 +7,7 @@ import functools
 from collections.abc import Callable
 
 from . import abi
+from .free_threading import guarded, guarded_library
 from .locate import locate
 from .platform import CORE_LIBRARY, loaded_path, make_global, open_library
 
@@ -89,8 +90,9 @@ def open_core() -> ctypes.CDLL:
         library.TVMFFIEnvRegisterCAPI(name.encode(), address)
     # These two release the GIL: a destructor may wait for a thread that needs it.
     hot.call, hot.release = library["TVMFFIFunctionCall"], library["TVMFFIObjectDecRef"]
-    holding = _holding_gil(library)
-    hot.call_keeping_gil, hot.retain = holding["TVMFFIFunctionCall"], holding["TVMFFIObjectIncRef"]
+    holding = ctypes.PyDLL(library._name, handle=library._handle)
+    hot.call_keeping_gil = guarded(holding["TVMFFIFunctionCall"])
+    hot.retain = holding["TVMFFIObjectIncRef"]
     hot.make_string = holding["TVMFFIStringFromByteArray"]
     hot.make_bytes = holding["TVMFFIBytesFromByteArray"]
     hot.make_big_int = getattr(holding, "TVMFFIBigIntFromByteArray", None)
@@ -108,9 +110,5 @@ def too_old_for(feature: str, since: str | None = None) -> str:
     return f"{open_core()._name} is too old for {feature}; run `pip install {wanted}`"
 
 
-def _holding_gil(library: ctypes.CDLL) -> ctypes.CDLL:
-    return ctypes.PyDLL(library._name, handle=library._handle)
-
-
 # The registry's tables have no lock of their own, so short calls keep the GIL.
-api = abi.TvmFfiAbi(lambda: _holding_gil(open_core()))
+api = abi.TvmFfiAbi(lambda: guarded_library(open_core()))

@@ -10,6 +10,7 @@ from typing import Any
 from . import abi
 from .core import api, hot
 from .engine import BARE, HANDLES, Handle, call_core, call_keeping_gil, engine
+from .free_threading import guarded
 from .values.decode import borrow, decode, decode_all, decode_borrowed
 from .values.errors import check, new_handle
 from .values.functions import find_global
@@ -59,7 +60,7 @@ class FieldInfo:
         self.offset: int = record.offset
         self.static_tag: int = record.field_static_type_index
         self.getter = pointer_at(ctypes.addressof(record) + abi.TVMFFIFieldInfo.getter.offset)
-        self._get = _FieldAccess(self.getter)
+        self._get = guarded(_FieldAccess(self.getter))
         self._setter: int = record.setter or 0
         self._default = bytes(record.default_value_or_factory)
 
@@ -92,7 +93,7 @@ class FieldInfo:
         is_empty = self.static_tag == abi.kTVMFFIInt or (self.size == 8 and not pointer_at(address))
         _old = None if is_empty else self._through_getter(handle, HANDLES)
         cell, _owner = engine.to_cell(value, scope)
-        check(_FieldAccess(self._setter)(address, cell))
+        check(guarded(_FieldAccess(self._setter))(address, cell))
 
     @functools.cached_property
     def integer_range(self) -> range | None:
@@ -285,19 +286,19 @@ def find_type(key: str) -> TypeInfo | None:
 
 def type_keys() -> list[str]:
     """The keys of all registered types; those of objects have a tag of 64 or more."""
-    return _bare_items(call_core("ffi.GetRegisteredTypeKeys", BARE))
+    return _bare_items(call_keeping_gil("ffi.GetRegisteredTypeKeys", BARE))
 
 
 def global_names() -> list[str]:
     """The names of all global functions."""
-    name_at = call_core("ffi.FunctionListGlobalNamesFunctor", BARE)
+    name_at = call_keeping_gil("ffi.FunctionListGlobalNamesFunctor", BARE)
     count = call_keeping_gil(name_at, BARE, -1)
     return [call_keeping_gil(name_at, BARE, i) for i in range(count)]
 
 
 def global_metadata(name: str) -> str:
     """The JSON metadata of a global function; empty if it has none."""
-    return str(call_core("ffi.GetGlobalFuncMetadata", BARE, name))
+    return str(call_keeping_gil("ffi.GetGlobalFuncMetadata", BARE, name))
 
 
 def global_function(name: str, scope: Scope) -> Any:

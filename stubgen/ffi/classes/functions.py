@@ -8,7 +8,7 @@ from typing import Any, Literal, Self, TypeVar, overload
 
 from .. import abi
 from ..core import api
-from ..engine import CallableHandle, call_core, engine
+from ..engine import CallableHandle, call_core, call_keeping_gil, engine
 from ..loading.libraries import note_python_registration
 from ..reflection import global_function, global_names
 from ..values.decode import borrow
@@ -183,5 +183,5 @@ def register_global_func(name: Any, target: Any = None, override: bool = False) 
 
 def remove_global_func(name: str) -> None:
     """Take a function out of the global table."""
-    get_global_func(name)  # raises for a name that is not there
-    call_core("ffi.FunctionRemoveGlobal", ANY_PACKAGE, name)
+    _held = get_global_func(name)  # raises for an unknown name, and puts its destructor last
+    call_keeping_gil("ffi.FunctionRemoveGlobal", ANY_PACKAGE, name)

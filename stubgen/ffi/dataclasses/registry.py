@@ -9,6 +9,7 @@ import ctypes
 import functools
 import itertools
 import json
+import operator
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from .. import abi
 from ..classes.layouts import fully_reflected
 from ..core import api
 from ..engine import BARE, call_keeping_gil, engine, own
+from ..free_threading import guarded
 from ..loading.libraries import LOADING, note_python_registration
 from ..platform import fork_safe_lock
 from ..reflection import FieldInfo, TypeInfo, find_type, type_at
@@ -252,7 +254,8 @@ def store(address: int, tag: int, value: object, scope: Scope) -> None:
             old = pointer_at(address + 8) if holds_object(pointer_at(address)) else 0
         else:
             old = pointer_at(address) if tag == abi.kTVMFFIObject else 0
-        MEMORY[address : address + size] = cell if size == CELL_SIZE else cell[8 : 8 + size]
+        content = cell if size == CELL_SIZE else cell[8 : 8 + size]
+        guarded(operator.setitem)(MEMORY[address : address + size], slice(None), content)
     if old:
         own(old)
 

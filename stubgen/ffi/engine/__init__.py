@@ -126,7 +126,7 @@ def call_core(name: str, scope: Scope, *args: object) -> Any:
 
 @untraced
 def call_keeping_gil(function: str | Handle, scope: Scope, *args: object) -> Any:
-    """The same, with no other thread running meanwhile: native containers have no lock."""
+    """The same, with the GIL or `GUARD` held: native containers and the registry have no lock."""
     target = core_function(function) if isinstance(function, str) else function
     return engine.call(target, args, scope, True)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from .. import abi
 from ..core import open_core
+from ..free_threading import FREE_THREADED, GUARD
 from ..platform import after_fork, find_symbol
 from ..values import decode, dlpack, errors, producers, rules
 from ..values.functions import core_handle
@@ -17,9 +18,20 @@ from ..values.scope import Scope, Wrapper
 from ..values.untraced import break_graph_at
 from .prototypes import Body, Parameters, deferred, named_after
 
-_INTERFACE = 3  # as in accelerator.h
+_INTERFACE = 4  # as in accelerator.h
 
-_c: Any = importlib.import_module("._accelerator", __package__)
+
+def _import_extension() -> Any:
+    if FREE_THREADED:  # which would take an abi3 build too, and crash before that could refuse
+        from importlib import machinery, util
+
+        found = util.find_spec("._accelerator", __package__)
+        if found and not str(found.origin).endswith(machinery.EXTENSION_SUFFIXES[0]):
+            raise ImportError(f"{found.origin} was built for a Python that has a GIL")
+    return importlib.import_module("._accelerator", __package__)
+
+
+_c = _import_extension()
 if getattr(_c, "INTERFACE", None) != _INTERFACE:
     raise ImportError(f"{_c.__file__} was built from other sources")
 after_fork(_c.after_fork)
@@ -32,6 +44,7 @@ def _connect() -> None:
     _c.connect(
         lambda name: find_symbol(library, name),
         core_handle,
+        GUARD,
         {
             "rules": rules.RULES,
             "too_deep": rules.too_deep,
@@ -125,9 +138,9 @@ class AcceleratedEngine:
         writable = info.has(abi.kTVMFFIFieldFlagBitMaskWritable) and not by_function
         setter = info._setter if writable else 0
         limits = (setter and info.integer_range) or range(-(2**63), 2**63)
-        return _c.Getter(
-            owner, field, info.offset, info.size, info.getter, setter, limits[0], limits[-1]
-        )
+        place = info.offset, info.size, info.getter, setter
+        is_number = info.static_tag in (abi.kTVMFFIInt, abi.kTVMFFIFloat, abi.kTVMFFIBool)
+        return _c.Getter(owner, field, *place, limits[0], limits[-1], is_number)
 
     def bind(self, prototype: Any, resolve: Any) -> Any:
         return named_after(prototype, break_graph_at(_c.Bound(_Plan(prototype, resolve))))

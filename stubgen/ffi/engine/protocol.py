@@ -76,6 +76,7 @@ class Engine(Protocol):
         """Convert the arguments, call, and convert the result through `scope`.
 
         The stream and the allocator that the tensors bring are set before, and restored after.
+        With `keep_gil`, a free-threaded Python holds `free_threading.GUARD` instead.
         """
 
     def to_cell(self, value: object, scope: Scope) -> tuple[bytes, object]:

@@ -12,6 +12,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from ..cpython import placed_at
+from ..free_threading import FREE_THREADED
 from ..values.untraced import untraced
 from .checks import Check
 
@@ -89,13 +90,18 @@ def deferred(prototype: Any, build: Callable[[Parameters], Body]) -> Any:
         namespace.update(names)
         for name, check in parameters.checks.items():
             namespace.update(check.names(name))
-        function.__defaults__ = prototype.__defaults__
-        function.__kwdefaults__ = parameters.keyword_defaults
-        function.__code__ = placed_at(prototype.__code__, _compile(parameters.header, *lines))
-        return untraced(function)
+        code = placed_at(prototype.__code__, _compile(parameters.header, *lines))
+        # Without a GIL, changing a function that another thread is entering corrupts its frame.
+        whole = named_after(prototype, FunctionType(code, namespace)) if FREE_THREADED else function
+        whole.__defaults__ = prototype.__defaults__
+        whole.__kwdefaults__ = parameters.keyword_defaults
+        whole.__code__ = code
+        namespace["whole__"] = untraced(whole)
+        return whole
 
     namespace: dict[str, Any] = {"__builtins__": builtins, "__name__": __name__, "finish__": finish}
-    first_call = _compile("*args, **kwargs", "return finish__()(*args, **kwargs)")
+    namespace["whole__"] = None
+    first_call = _compile("*args, **kwargs", "return (whole__ or finish__())(*args, **kwargs)")
     function: Any = FunctionType(placed_at(prototype.__code__, first_call), namespace)
     return named_after(prototype, untraced(function))
 

@@ -7,6 +7,7 @@ import os
 import sys
 
 from ..core import open_core
+from ..free_threading import guarded
 from ..locate import locate
 from ..platform import (
     CORE_LIBRARY,
@@ -85,7 +86,7 @@ def share_symbols() -> None:
 def _open(path: str, *, retry: bool = True) -> int:
     # Local first: unrelated libraries that define one symbol must each keep their own.
     try:
-        return open_library(path)
+        return guarded(open_library)(path)  # its static initialisers change the registry
     except OSError as error:
         if retry and is_missing_symbol(error):
             share_symbols()

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..core import address_of, api, as_pointer, hot, open_core, too_old_for
 from ..cpython import deferring_signals, immortal
+from ..free_threading import unguarded
 from .errors import NotRegisteredError, check
 from .memory import CELL_SIZE, byte_array, new_result
 
@@ -62,6 +63,7 @@ def c_function(
     An exception goes to `set_raised`, and the native caller gets `failure`.
     """
     open_core()
+    function = unguarded(function)
     set_raised_text = hot.set_error_text  # found now: later there may be no stack left for that
 
     @deferring_signals

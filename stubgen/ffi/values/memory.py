@@ -9,12 +9,33 @@ import ctypes
 import struct
 import sys
 from collections.abc import Callable
+from typing import Any
 
 from .. import abi
 from ..cpython import address_of_bytes, buffer_factory
+from ..free_threading import FREE_THREADED
 
-# The whole address space as one buffer, so that an address is an offset.
-MEMORY = memoryview((ctypes.c_char * (sys.maxsize // 2)).from_address(0)).cast("B")
+_AddressSpace: Any = ctypes.c_char * (sys.maxsize // 2)
+
+
+def _all_memory() -> Any:
+    if not FREE_THREADED:
+        return memoryview(_AddressSpace.from_address(0)).cast("B")
+
+    class Unshared(_AddressSpace):  # type: ignore[misc]
+        """A memoryview counts its slices with no lock, so threads cannot share one."""
+
+        def __getitem__(self, key: Any) -> Any:
+            return memoryview(self).cast("B")[key]
+
+        def __setitem__(self, key: Any, value: Any) -> None:
+            memoryview(self).cast("B")[key] = value
+
+    return Unshared.from_address(0)
+
+
+MEMORY: memoryview = _all_memory()
+"""The whole address space as one buffer, so that an address is an offset."""
 
 CELL_SIZE = ctypes.sizeof(abi.TVMFFIAny)
 HEADER_SIZE = ctypes.sizeof(abi.TVMFFIObject)

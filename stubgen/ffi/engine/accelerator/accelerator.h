@@ -1,18 +1,11 @@
 // The accelerated engine. It does what the ctypes engine in ../reference does, in C.
 // It links to no TVM library: `connect` in module.c is handed all that it needs.
 #pragma once
-#define PY_SSIZE_T_CLEAN
-#include <Python.h>
-#include <stdatomic.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
-#include <structmember.h>
-
+#include "portable.h"
+// Python.h, above, must come before any other header.
 #include "abi.h"
 
-enum { INTERFACE = 3 };  // raised when accelerated.py and this extension no longer fit each other
+enum { INTERFACE = 4 };  // raised when accelerated.py and this extension no longer fit each other
 enum { STACK_ARGS = 16 };
 
 // Parts of libtvm_ffi, by the names in module.c.
@@ -55,33 +48,14 @@ typedef struct {
   PyObject *watcher, *as_argument;
 } Handle;
 
+extern atomic_int is_connected;
 extern Native native;
 extern Hooks hooks;
 extern Names names;
 extern PyTypeObject *HandleType, *WrapperType, *BoundType;
+extern PyObject* MethodType;
 extern PyType_Spec handle_spec, callable_spec, wrapper_spec, getter_spec, bound_spec;
 
-#ifdef _MSC_VER
-#define ALWAYS_INLINE __forceinline
-#define NEVER_INLINE __declspec(noinline)
-#else
-#define ALWAYS_INLINE inline __attribute__((always_inline))
-#define NEVER_INLINE __attribute__((noinline))
-#endif
-
-#ifdef Py_LIMITED_API
-#define LIST_ITEM PyList_GetItem
-#define TUPLE_ITEM PyTuple_GetItem
-#else
-#define LIST_ITEM PyList_GET_ITEM
-#define TUPLE_ITEM PyTuple_GET_ITEM
-#endif
-
-// A new reference to an item of a dict that has `__missing__`.
-static inline PyObject* look_up(PyObject* table, PyObject* key) {
-  PyObject* found = PyDict_GetItemWithError(table, key);
-  return found ? Py_NewRef(found) : PyErr_Occurred() ? NULL : PyObject_GetItem(table, key);
-}
 static inline int is_handle(PyObject* value) { return PyObject_TypeCheck(value, HandleType); }
 static inline void retain(Object* object) {
   atomic_fetch_add_explicit(&object->counts, 1, memory_order_relaxed);
@@ -91,6 +65,21 @@ static inline void free_instance(void* self, void (*free_memory)(void*)) {
   free_memory(self);
   Py_DECREF(type);
 }
+
+// guard.c
+#if FREE_THREADED
+int prepare_guard(PyObject* guard);
+int take_guard(void);
+void drop_guard(void);
+PyObject* suspend_guard(void);
+void resume_guard(PyObject* held);
+#else
+static inline int prepare_guard(PyObject* guard) { return 0; }
+static inline int take_guard(void) { return 0; }
+static inline void drop_guard(void) {}
+static inline PyObject* suspend_guard(void) { return NULL; }
+static inline void resume_guard(PyObject* held) {}
+#endif
 
 // lifetimes.c
 typedef struct Kept {  // Python objects that a native one keeps alive. It comes from `malloc`
@@ -161,7 +150,8 @@ typedef struct {  // a rule of values/rules.py, unpacked. It owns `tuple`, which
   const Exchange* table;
   int kind, has_no_streams, is_torch;
 } Rule;
-extern Rule last_rule;  // the one found last, since most calls pass several tensors of one class
+// The one found last, since most calls pass several tensors of one class. Empty without a GIL.
+extern Rule last_rule;
 Encoded checked(int status);
 Encoded made(Object* owned, Cell* cell);
 Object* make_error(PyObject* exception);

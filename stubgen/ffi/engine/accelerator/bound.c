@@ -4,9 +4,6 @@
 
 enum { MOST_NAMED = 64 };
 
-// `PyVectorcall_NARGS`, which is a function in the limited API.
-#define ARGUMENT_COUNT(flags) ((Py_ssize_t)((flags) & ~PY_VECTORCALL_ARGUMENTS_OFFSET))
-
 typedef struct {
   PyObject_HEAD vectorcallfunc vectorcall;
   PyObject *plan, *attributes, *weak_references;
@@ -18,7 +15,8 @@ typedef struct {
   PyObject* required;          // what stands in `defaults` where there is none
   Py_ssize_t positional_only, positional;
   Py_ssize_t fewest_plain, most_plain;  // with this many arguments, there is nothing to bind
-  Check* checks;                        // null if it has none
+  atomic_int is_ready;
+  Check* checks;  // null if it has none
 } Bound;
 
 // The Python function that does the same.
@@ -52,8 +50,14 @@ static int bind_arguments(Bound* self, PyObject* const* args, Py_ssize_t count, 
   return 1;
 }
 
+static PyObject* first_call(PyObject*, PyObject* const*, size_t, PyObject*);
+
 static ALWAYS_INLINE PyObject* call_bound(Bound* self, PyObject* const* args, size_t flags,
                                           PyObject* keywords, int is_checked) {
+  // Python read `vectorcall` with no ordering, so what another thread planned may not show yet.
+  if (FREE_THREADED && !atomic_load_explicit(&self->is_ready, memory_order_acquire)) {
+    return first_call((PyObject*)self, args, flags, keywords);
+  }
   Py_ssize_t count = ARGUMENT_COUNT(flags);
   PyObject* bound[MOST_NAMED];
   if (keywords || count < self->fewest_plain || count > self->most_plain) {
@@ -102,7 +106,6 @@ static int unpack_checks(Bound* self, PyObject* checks) {
   return 0;
 }
 
-// Runs no Python code, so no other thread comes between its test and its last store.
 static int follow_plan(Bound* self, PyObject* plan) {
   if (self->planned) return 0;  // another thread was quicker
   PyObject* checks;
@@ -118,6 +121,7 @@ static int follow_plan(Bound* self, PyObject* plan) {
   self->fewest_plain = total;
   self->most_plain = total != self->positional ? -1 : variadic ? PY_SSIZE_T_MAX : total;
   self->planned = Py_NewRef(plan);
+  atomic_store(&self->is_ready, 1);
   self->vectorcall = self->checks ? checked_call : plain_call;
   return 0;
 }
@@ -126,8 +130,12 @@ static PyObject* first_call(PyObject* object, PyObject* const* args, size_t flag
                             PyObject* keywords) {
   Bound* self = (Bound*)object;
   PyObject* plan = PyObject_CallNoArgs(self->plan);
-  int failed = !plan || follow_plan(self, plan);
-  Py_XDECREF(plan);
+  if (!plan) return NULL;
+  int failed;
+  BEGIN_ALONE_WITH(object);
+  failed = follow_plan(self, plan);
+  END_ALONE();
+  Py_DECREF(plan);
   return failed ? NULL : self->vectorcall(object, args, flags, keywords);
 }
 
@@ -138,6 +146,10 @@ static PyObject* bound_new(PyTypeObject* type, PyObject* args, PyObject* keyword
   if (!self) return NULL;
   self->vectorcall = first_call;
   self->plan = Py_NewRef(plan);
+#if FREE_THREADED && PY_VERSION_HEX >= 0x030E0000
+  // As for a Python function: threads that call it then do not compete for its reference count.
+  PyUnstable_Object_EnableDeferredRefcount((PyObject*)self);
+#endif
   return (PyObject*)self;
 }
 
@@ -182,14 +194,8 @@ static void bound_dealloc(Bound* self) {
 }
 
 static PyObject* bound_get(PyObject* self, PyObject* instance, PyObject* owner) {
-  static PyObject* method_type;
   if (!instance || instance == Py_None) return Py_NewRef(self);
-  if (!method_type) {
-    PyObject* types = PyImport_ImportModule("types");
-    method_type = types ? PyObject_GetAttrString(types, "MethodType") : NULL;
-    Py_XDECREF(types);
-  }
-  return method_type ? PyObject_CallFunctionObjArgs(method_type, self, instance, NULL) : NULL;
+  return PyObject_CallFunctionObjArgs(MethodType, self, instance, NULL);
 }
 
 static PyObject* as_in_python(PyObject* self, void* name) {
@@ -221,31 +227,34 @@ static PyObject* bound_reduce(PyObject* self, PyObject* unused) {
 #define AS_IN_PYTHON(name) {name, as_in_python, NULL, NULL, name}
 #define OFFSET(name, member) {name, T_PYSSIZET, offsetof(Bound, member), READONLY}
 
+static PyMemberDef bound_members[] = {
+    OFFSET("__vectorcalloffset__", vectorcall),
+    OFFSET("__dictoffset__", attributes),
+    OFFSET("__weaklistoffset__", weak_references),
+    {0},
+};
+static PyGetSetDef bound_getset[] = {
+    {"__dict__", PyObject_GenericGetDict},
+    {"__class__", function_class},
+    AS_IN_PYTHON("__code__"),
+    AS_IN_PYTHON("__defaults__"),
+    AS_IN_PYTHON("__kwdefaults__"),
+    AS_IN_PYTHON("__globals__"),
+    AS_IN_PYTHON("__closure__"),
+    {0},
+};
+static PyMethodDef bound_methods[] = {{"__reduce__", bound_reduce, METH_NOARGS}, {0}};
+static PyType_Slot bound_slots[] = {
+    {Py_tp_new, bound_new},           {Py_tp_call, PyVectorcall_Call},
+    {Py_tp_traverse, bound_traverse}, {Py_tp_dealloc, bound_dealloc},
+    {Py_tp_descr_get, bound_get},     {Py_tp_repr, bound_repr},
+    {Py_tp_members, bound_members},   {Py_tp_getset, bound_getset},
+    {Py_tp_methods, bound_methods},   {0},
+};
 PyType_Spec bound_spec = {
-    .name = "stubgen.ffi.engine._accelerator.Bound",
+    .name = "Bound",
     .basicsize = sizeof(Bound),
     .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_HAVE_VECTORCALL |
              Py_TPFLAGS_METHOD_DESCRIPTOR | Py_TPFLAGS_IMMUTABLETYPE,
-    .slots =
-        (PyType_Slot[]){
-            {Py_tp_new, bound_new},
-            {Py_tp_call, PyVectorcall_Call},
-            {Py_tp_traverse, bound_traverse},
-            {Py_tp_dealloc, bound_dealloc},
-            {Py_tp_descr_get, bound_get},
-            {Py_tp_repr, bound_repr},
-            {Py_tp_members, (PyMemberDef[]){OFFSET("__vectorcalloffset__", vectorcall),
-                                            OFFSET("__dictoffset__", attributes),
-                                            OFFSET("__weaklistoffset__", weak_references),
-                                            {0}}},
-            {Py_tp_getset, (PyGetSetDef[]){{"__dict__", PyObject_GenericGetDict},
-                                           {"__class__", function_class},
-                                           AS_IN_PYTHON("__code__"),
-                                           AS_IN_PYTHON("__defaults__"),
-                                           AS_IN_PYTHON("__kwdefaults__"),
-                                           AS_IN_PYTHON("__globals__"),
-                                           AS_IN_PYTHON("__closure__"),
-                                           {0}}},
-            {Py_tp_methods, (PyMethodDef[]){{"__reduce__", bound_reduce, METH_NOARGS}, {0}}},
-            {0}},
+    .slots = bound_slots,
 };

@@ -123,11 +123,11 @@ static ALWAYS_INLINE PyObject* call_with(Handle* function, PyObject* const* args
               !(frame.producer && settle_arguments(&frame)) &&
               !(function->watcher && show_arguments(function->watcher, cells, count));
   enter_native();
-  if (ready) {
+  if (ready && !(keep_gil && take_guard())) {
     Cell result;
     PyThreadState* thread = keep_gil ? NULL : PyEval_SaveThread();
     int failed = invoke_among(&frame, function->object, cells, (int32_t)count, &result);
-    if (thread) PyEval_RestoreThread(thread);
+    thread ? PyEval_RestoreThread(thread) : drop_guard();
     if (!failed && function->watcher) drop_native_error();
     value = failed ? raise_native_error() : decode_result(&result, &frame);
   }

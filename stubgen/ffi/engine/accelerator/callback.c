@@ -98,8 +98,10 @@ static int call_python(void* callback, const Cell* args, int32_t count, Cell* re
   // A destructor may call back while an exception is on its way up.
   PyObject *type = NULL, *in_flight = NULL, *traceback = NULL;
   if (PyErr_Occurred()) PyErr_Fetch(&type, &in_flight, &traceback);
+  PyObject* guard = suspend_guard();
   int status = run(callback, args, count, result);
   if (status) hand_exception_over();
+  resume_guard(guard);
   if (type) PyErr_Restore(type, in_flight, traceback);
   PyGILState_Release(state);
   leave_callback();

@@ -167,7 +167,7 @@ Rule last_rule;
 
 int find_rule(PyObject* value, Rule* rule) {
   PyTypeObject* type = Py_TYPE(value);
-  if (type == last_rule.type) {
+  if (!FREE_THREADED && type == last_rule.type) {
     *rule = last_rule;
     Py_INCREF(rule->tuple);
     return 0;
@@ -182,7 +182,7 @@ int find_rule(PyObject* value, Rule* rule) {
                  .table = PyLong_AsVoidPtr(TUPLE_ITEM(tuple, 3)),
                  .has_no_streams = TUPLE_ITEM(tuple, 4) == Py_True,
                  .is_torch = TUPLE_ITEM(tuple, 5) == Py_True};
-  if (is_handle(value)) return 0;  // `encode_plain` must go on taking its class
+  if (FREE_THREADED || is_handle(value)) return 0;  // `encode_plain` must go on taking handles
   Rule former = last_rule;
   last_rule = *rule;
   Py_INCREF((PyObject*)type);
@@ -212,6 +212,15 @@ static Encoded encode_by_rule(PyObject* value, Cell* cell, Frame* frame, Argumen
   return outcome;
 }
 
+// Without a GIL, another thread could free an item as it is read. So a copy is read.
+static Encoded encode_mutable(PyObject* value, Object* factory, Cell* cell, Frame* frame) {
+  if (!FREE_THREADED) return encode_container(value, value, factory, cell, frame);
+  PyObject* items = factory == native.make_map ? PyDict_Copy(value) : PyList_AsTuple(value);
+  Encoded outcome = items ? encode_container(value, items, factory, cell, frame) : FAILED;
+  Py_XDECREF(items);
+  return outcome;
+}
+
 Encoded encode_other(PyObject* value, Cell* cell, Frame* frame, Argument* room) {
   PyTypeObject* type = Py_TYPE(value);
   if (type == &PyUnicode_Type) {
@@ -222,10 +231,12 @@ Encoded encode_other(PyObject* value, Cell* cell, Frame* frame, Argument* room) 
   } else if (type == &PyBytes_Type) {
     Span content = {PyBytes_AsString(value), Py_SIZE(value)};
     return encode_text(content, TAG_SMALL_BYTES, native.make_bytes, cell);
-  } else if (type == &PyList_Type || type == &PyTuple_Type) {
+  } else if (type == &PyList_Type) {
+    return encode_mutable(value, native.make_array, cell, frame);
+  } else if (type == &PyTuple_Type) {
     return encode_container(value, value, native.make_array, cell, frame);
   } else if (type == &PyDict_Type) {
-    return encode_container(value, value, native.make_map, cell, frame);
+    return encode_mutable(value, native.make_map, cell, frame);
   } else if ((PyObject*)type == hooks.data_type || (PyObject*)type == hooks.device) {
     *cell = (Cell){.tag = (PyObject*)type == hooks.device ? TAG_DEVICE : TAG_DTYPE};
     return copy_bytes(PyObject_GetAttr(value, names._packed), cell->text, sizeof cell->text);

@@ -1,6 +1,6 @@
-// Getter(owner, field, offset, size, getter, setter, lowest, highest) reads a field through the
-// ABI's getter, and writes plain values through its setter, if that is not 0. `field`, which is the
-// Python descriptor that it replaces, does everything else.
+// Getter(owner, field, offset, size, getter, setter, lowest, highest, is_number) reads a field
+// through the ABI's getter, and writes plain values through its setter, if that is not 0. `field`,
+// which is the Python descriptor that it replaces, does everything else.
 #include "accelerator.h"
 
 typedef struct {
@@ -9,14 +9,16 @@ typedef struct {
   int (*set)(void* field, const Cell* value);
   Py_ssize_t offset, size;
   long long lowest, highest;  // the integers that the setter does not cut short
+  int is_number;              // one load or store, which needs no guard
 } Getter;
 
 static PyObject* getter_new(PyTypeObject* type, PyObject* args, PyObject* keywords) {
   PyObject *owner, *field;
   Py_ssize_t get, set, offset, size;
   long long lowest, highest;
-  if (!PyArg_ParseTuple(args, "O!OnnnnLL", &PyType_Type, &owner, &field, &offset, &size, &get, &set,
-                        &lowest, &highest)) {
+  int is_number;
+  if (!PyArg_ParseTuple(args, "O!OnnnnLLp", &PyType_Type, &owner, &field, &offset, &size, &get,
+                        &set, &lowest, &highest, &is_number)) {
     return NULL;
   }
   Getter* self = (Getter*)PyType_GenericAlloc(type, 0);
@@ -29,6 +31,7 @@ static PyObject* getter_new(PyTypeObject* type, PyObject* args, PyObject* keywor
   self->size = size;
   self->lowest = lowest;
   self->highest = highest;
+  self->is_number = is_number;
   return (PyObject*)self;
 }
 
@@ -39,16 +42,22 @@ static PyObject* getter_get(Getter* self, PyObject* instance, PyObject* owner) {
     return PyObject_CallMethod(self->field, "__get__", "(O)", instance);
   }
   Cell value = {0};
-  if (self->get((char*)handle->object + self->offset, &value)) return raise_native_error();
+  if (!self->is_number && take_guard()) return NULL;
+  int failed = self->get((char*)handle->object + self->offset, &value);
+  if (!self->is_number) drop_guard();
+  if (failed) return raise_native_error();
   return value.tag == TAG_INT ? PyLong_FromLongLong(value.integer) : decode(&value, handle->scope);
 }
 
 static int write_plain(Getter* self, Handle* handle, const Cell* cell) {
   void* address = (char*)handle->object + self->offset;
   Cell old = {0};  // held, so that its destructor runs after the setter, and without the GIL
+  if (!self->is_number && take_guard()) return -1;
   int is_empty = self->size < 8 || !*(void**)address;  // some getters crash on a null reference
   if (!is_empty && self->get(address, &old)) drop_native_error();
-  int failed = checked(self->set(address, cell)) == FAILED;
+  int status = self->set(address, cell);
+  if (!self->is_number) drop_guard();
+  int failed = checked(status) == FAILED;
   if (old.tag >= TAG_FIRST_OBJECT) release(old.object);
   return failed ? -1 : 0;
 }
@@ -76,17 +85,23 @@ static void getter_dealloc(Getter* self) {
   free_instance(self, PyObject_Free);
 }
 
+static PyMemberDef getter_members[] = {
+    {"field", T_OBJECT_EX, offsetof(Getter, field), READONLY},
+    {0},
+};
+static PyGetSetDef getter_getset[] = {{"__doc__", (getter)getter_doc}, {0}};
+static PyType_Slot getter_slots[] = {
+    {Py_tp_new, getter_new},
+    {Py_tp_descr_get, getter_get},
+    {Py_tp_descr_set, getter_set},
+    {Py_tp_dealloc, getter_dealloc},
+    {Py_tp_getset, getter_getset},
+    {Py_tp_members, getter_members},
+    {0},
+};
 PyType_Spec getter_spec = {
-    .name = "stubgen.ffi.engine._accelerator.Getter",
+    .name = "Getter",
     .basicsize = sizeof(Getter),
     .flags = Py_TPFLAGS_DEFAULT,
-    .slots = (PyType_Slot[]){{Py_tp_new, getter_new},
-                             {Py_tp_descr_get, getter_get},
-                             {Py_tp_descr_set, getter_set},
-                             {Py_tp_dealloc, getter_dealloc},
-                             {Py_tp_getset, (PyGetSetDef[]){{"__doc__", (getter)getter_doc}, {0}}},
-                             {Py_tp_members,
-                              (PyMemberDef[]){
-                                  {"field", T_OBJECT_EX, offsetof(Getter, field), READONLY}, {0}}},
-                             {0}},
+    .slots = getter_slots,
 };

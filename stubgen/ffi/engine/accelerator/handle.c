@@ -47,35 +47,40 @@ static PyObject* handle_cell(PyObject* self, void* unused) {
 static PyObject* handle_share(Handle* self, PyObject* other) {
   Object* object = object_of(other);
   if (!object) return NULL;
-  if (self->object) {
-    return raise_about(PyExc_TypeError, "this %U is initialised already; make a new one",
-                       (PyObject*)self);
+  int is_new;
+  BEGIN_ALONE_WITH((PyObject*)self);
+  if ((is_new = !self->object)) {
+    retain(object);
+    self->scope = Py_NewRef(((Handle*)other)->scope);
+    atomic_thread_fence(memory_order_release);  // whoever sees the object goes on to the scope
+    self->object = object;
   }
-  retain(self->object = object);
-  self->scope = Py_NewRef(((Handle*)other)->scope);
-  Py_RETURN_NONE;
+  END_ALONE();
+  if (is_new) Py_RETURN_NONE;
+  return raise_about(PyExc_TypeError, "this %U is initialised already; make a new one",
+                     (PyObject*)self);
 }
 
+static PyMemberDef handle_members[] = {
+    {"_scope_", T_OBJECT_EX, offsetof(Handle, scope), READONLY},
+    {"_lendable_", T_ULONGLONG, offsetof(Handle, lendable)},
+    {"_watcher_", T_OBJECT_EX, offsetof(Handle, watcher)},
+    {"_as_argument_", T_OBJECT_EX, offsetof(Handle, as_argument)},
+    {"__weaklistoffset__", T_PYSSIZET, offsetof(Handle, weak_references), READONLY},
+    {0},
+};
+static PyGetSetDef handle_getset[] = {{"_handle_", handle_address}, {"_cell_", handle_cell}, {0}};
+static PyMethodDef handle_methods[] = {{"_share_", (PyCFunction)handle_share, METH_O}, {0}};
+static PyType_Slot handle_slots[] = {
+    {Py_tp_dealloc, handle_dealloc}, {Py_tp_finalize, handle_finalize},
+    {Py_tp_getset, handle_getset},   {Py_tp_members, handle_members},
+    {Py_tp_methods, handle_methods}, {0},
+};
 PyType_Spec handle_spec = {
-    .name = "stubgen.ffi.engine._accelerator.Handle",
+    .name = "Handle",
     .basicsize = sizeof(Handle),
     .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
-    .slots =
-        (PyType_Slot[]){
-            {Py_tp_dealloc, handle_dealloc},
-            {Py_tp_finalize, handle_finalize},
-            {Py_tp_getset,
-             (PyGetSetDef[]){{"_handle_", handle_address}, {"_cell_", handle_cell}, {0}}},
-            {Py_tp_members,
-             (PyMemberDef[]){
-                 {"_scope_", T_OBJECT_EX, offsetof(Handle, scope), READONLY},
-                 {"_lendable_", T_ULONGLONG, offsetof(Handle, lendable)},
-                 {"_watcher_", T_OBJECT_EX, offsetof(Handle, watcher)},
-                 {"_as_argument_", T_OBJECT_EX, offsetof(Handle, as_argument)},
-                 {"__weaklistoffset__", T_PYSSIZET, offsetof(Handle, weak_references), READONLY},
-                 {0}}},
-            {Py_tp_methods, (PyMethodDef[]){{"_share_", (PyCFunction)handle_share, METH_O}, {0}}},
-            {0}},
+    .slots = handle_slots,
 };
 
 static PyObject* callable_call(PyObject* self, PyObject* args, PyObject* keywords) {
@@ -86,10 +91,12 @@ static PyObject* callable_call(PyObject* self, PyObject* args, PyObject* keyword
   return call_with_tuple(self, args, ((Handle*)self)->scope, 0);
 }
 
+static PyType_Slot callable_slots[] = {
+    {Py_tp_call, callable_call}, {Py_tp_dealloc, handle_dealloc}, {0}};
 PyType_Spec callable_spec = {
-    .name = "stubgen.ffi.engine._accelerator._CallableHandle",
+    .name = "_CallableHandle",
     .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
-    .slots = (PyType_Slot[]){{Py_tp_call, callable_call}, {Py_tp_dealloc, handle_dealloc}, {0}},
+    .slots = callable_slots,
 };
 
 // Wrapper(cls, scope)(handle) makes an instance of cls that takes over the reference.
@@ -175,13 +182,16 @@ static void wrapper_dealloc(Wrapper* self) {
   free_instance(self, PyObject_GC_Del);
 }
 
+static PyType_Slot wrapper_slots[] = {
+    {Py_tp_new, wrapper_new},
+    {Py_tp_call, wrapper_call},
+    {Py_tp_traverse, wrapper_traverse},
+    {Py_tp_dealloc, wrapper_dealloc},
+    {0},
+};
 PyType_Spec wrapper_spec = {
-    .name = "stubgen.ffi.engine._accelerator.Wrapper",
+    .name = "Wrapper",
     .basicsize = sizeof(Wrapper),
     .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC,
-    .slots = (PyType_Slot[]){{Py_tp_new, wrapper_new},
-                             {Py_tp_call, wrapper_call},
-                             {Py_tp_traverse, wrapper_traverse},
-                             {Py_tp_dealloc, wrapper_dealloc},
-                             {0}},
+    .slots = wrapper_slots,
 };

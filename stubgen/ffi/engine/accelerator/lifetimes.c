@@ -6,9 +6,30 @@
 #include "accelerator.h"
 
 static _Atomic(Kept*) queue;
-static atomic_int in_native;  // threads in a call or a destructor; changed only under the GIL
-static atomic_int in_callback, scheduling, closed;
+static atomic_int scheduling, closed;
 static unsigned long exiting_thread;
+
+// How many threads are in a call or a destructor, and how many in a callback. Without a GIL the
+// counts are spread over cache lines, or every call would wait for the other threads' calls.
+typedef struct {
+  _Alignas(128) atomic_int in_native;
+  atomic_int in_callback;
+} Counts;
+enum { LINES = FREE_THREADED ? 64 : 1 };
+static Counts counts[LINES];
+
+static inline Counts* own_counts(void) {
+  if (!FREE_THREADED) return counts;
+  return &counts[((uint64_t)PyThread_get_thread_ident() * 0x9E3779B97F4A7C15u >> 58) % LINES];
+}
+
+static int is_any_in_native(void) {
+  if (atomic_load(&own_counts()->in_native) > 0) return 1;
+  for (int i = 0; FREE_THREADED && i < LINES; i++) {
+    if (atomic_load(&counts[i].in_native) > 0) return 1;
+  }
+  return 0;
+}
 
 static int drop_queued(void* unused) {
   Kept* kept = atomic_exchange(&queue, NULL);
@@ -27,50 +48,58 @@ void drop_later(void* memory) {
   do {
     kept->next = first;
   } while (!atomic_compare_exchange_weak(&queue, &first, kept));
-  if (first || atomic_load(&in_native) > 0) return;  // somebody will come by
+  if (first || is_any_in_native()) return;  // somebody will come by
   atomic_fetch_add(&scheduling, 1);
   if (!atomic_load(&closed)) Py_AddPendingCall(drop_queued, NULL);
   atomic_fetch_sub(&scheduling, 1);
 }
 
 static inline int is_shut_out(void) {
-  return atomic_load_explicit(&closed, memory_order_relaxed) &&
-         PyThread_get_thread_ident() != exiting_thread;
+  return atomic_load(&closed) && PyThread_get_thread_ident() != exiting_thread;
 }
 
 static inline void count_in_native(int change) {
-  int count = atomic_load_explicit(&in_native, memory_order_relaxed);
-  atomic_store_explicit(&in_native, count + change, memory_order_relaxed);
+  atomic_int* count = &own_counts()->in_native;
+  if (FREE_THREADED) {
+    atomic_fetch_add(count, change);
+  } else {  // the GIL is held, and this is quicker
+    int former = atomic_load_explicit(count, memory_order_relaxed);
+    atomic_store_explicit(count, former + change, memory_order_relaxed);
+  }
+}
+
+// As Python would stop a daemon thread.
+static NEVER_INLINE void stop_for_good(void) {
+  count_in_native(-1);
+  PyThread_type_lock never = PyThread_allocate_lock();
+  PyEval_SaveThread();
+  for (;;) PyThread_acquire_lock(never, WAIT_LOCK);
 }
 
 void enter_native(void) {
-  if (is_shut_out()) {  // stop for good, as Python would stop a daemon thread
-    PyThread_type_lock never = PyThread_allocate_lock();
-    PyEval_SaveThread();
-    for (;;) PyThread_acquire_lock(never, WAIT_LOCK);
-  }
-  count_in_native(1);
+  count_in_native(1);  // first, so that either `is_busy` sees this thread, or it sees `closed`
+  if (is_shut_out()) stop_for_good();
 }
 
 void leave_native(void) {
   count_in_native(-1);
-  if (atomic_load_explicit(&queue, memory_order_relaxed)) drop_queued(NULL);
+  if (atomic_load(&queue)) drop_queued(NULL);
 }
 
 // Whether a callback may run. Static destructors and native threads outlive the interpreter.
 int enter_callback(void) {
-  atomic_fetch_add(&in_callback, 1);
+  atomic_fetch_add(&own_counts()->in_callback, 1);
   if (!atomic_load(&closed) || (!is_shut_out() && PyGILState_GetThisThreadState())) return 1;
   leave_callback();
   return 0;
 }
 
-void leave_callback(void) { atomic_fetch_sub(&in_callback, 1); }
+void leave_callback(void) { atomic_fetch_sub(&own_counts()->in_callback, 1); }
 
 void release(Object* object) {
-  uint64_t counts = atomic_load_explicit(&object->counts, memory_order_relaxed);
-  while ((uint32_t)counts > 1) {
-    if (atomic_compare_exchange_weak_explicit(&object->counts, &counts, counts - 1,
+  uint64_t seen = atomic_load_explicit(&object->counts, memory_order_relaxed);
+  while ((uint32_t)seen > 1) {
+    if (atomic_compare_exchange_weak_explicit(&object->counts, &seen, seen - 1,
                                               memory_order_release, memory_order_relaxed)) {
       return;
     }
@@ -92,7 +121,12 @@ PyObject* close_engine(PyObject* module, PyObject* unused) {
 }
 
 PyObject* is_busy(PyObject* module, PyObject* unused) {
-  return PyBool_FromLong(in_native > 0 || in_callback > 0 || scheduling > 0);
+  int busy = is_any_in_native() || atomic_load(&scheduling) > 0;
+  for (int i = 0; i < LINES; i++) busy |= atomic_load(&counts[i].in_callback) > 0;
+  return PyBool_FromLong(busy);
 }
 
-void lifetimes_after_fork(void) { in_native = in_callback = scheduling = 0; }
+void lifetimes_after_fork(void) {
+  memset(counts, 0, sizeof counts);
+  atomic_store(&scheduling, 0);
+}

@@ -1,10 +1,12 @@
 // The module: how it is connected to libtvm_ffi and to Python, and the functions of the engine.
 #include "accelerator.h"
 
+atomic_int is_connected;
 Native native;
 Hooks hooks;
 Names names;
 PyTypeObject *HandleType, *WrapperType, *BoundType;
+PyObject* MethodType;
 
 typedef struct {
   const char* name;
@@ -80,11 +82,13 @@ static int fetch_addresses(const Need* needs, PyObject* find) {
   return 0;
 }
 
-// connect(find_symbol, find_function, hooks). The hooks are kept for the life of the process.
-static PyObject* connect(PyObject* module, PyObject* args) {
-  PyObject *find_symbol, *find_function, *given;
-  if (!PyArg_ParseTuple(args, "OOO", &find_symbol, &find_function, &given) ||
-      fetch_addresses(SYMBOLS, find_symbol) || fetch_addresses(FUNCTIONS, find_function)) {
+// connect(find_symbol, find_function, guard, hooks). These are kept for the life of the process.
+// Threads that come at once all store equal values.
+static PyObject* engine_connect(PyObject* module, PyObject* args) {
+  PyObject *find_symbol, *find_function, *guard, *given;
+  if (!PyArg_ParseTuple(args, "OOOO", &find_symbol, &find_function, &guard, &given) ||
+      fetch_addresses(SYMBOLS, find_symbol) || fetch_addresses(FUNCTIONS, find_function) ||
+      prepare_guard(guard)) {
     return NULL;
   }
   Cell absent;
@@ -96,6 +100,7 @@ static PyObject* connect(PyObject* module, PyObject* args) {
     if (!hook) return NULL;
     *(PyObject**)need->place = hook;
   }
+  atomic_store(&is_connected, 1);
   Py_RETURN_NONE;
 }
 
@@ -156,40 +161,65 @@ static PyObject* after_fork(PyObject* module, PyObject* unused) {
   Py_RETURN_NONE;
 }
 
-static PyModuleDef definition = {
-    PyModuleDef_HEAD_INIT,
-    .m_name = "_accelerator",
-    .m_size = -1,
-    .m_methods = (PyMethodDef[]){{"connect", connect, METH_VARARGS},
-                                 {"call", (PyCFunction)(void*)engine_call, METH_FASTCALL},
-                                 {"to_cell", engine_to_cell, METH_VARARGS},
-                                 {"tie", engine_tie, METH_VARARGS},
-                                 {"tied", engine_tied, METH_O},
-                                 {"import_tensor", engine_import_tensor, METH_VARARGS},
-                                 {"export_tensor", engine_export_tensor, METH_VARARGS},
-                                 {"is_read_only", engine_is_read_only, METH_O},
-                                 {"exporter", new_exporter, METH_VARARGS},
-                                 {"shortcut", new_shortcut, METH_VARARGS},
-                                 {"close", close_engine, METH_NOARGS},
-                                 {"is_busy", is_busy, METH_NOARGS},
-                                 {"after_fork", after_fork, METH_NOARGS},
-                                 {0}},
+static PyMethodDef functions[] = {
+    {"connect", engine_connect, METH_VARARGS},
+    {"call", (PyCFunction)(void (*)(void))engine_call, METH_FASTCALL},
+    {"to_cell", engine_to_cell, METH_VARARGS},
+    {"tie", engine_tie, METH_VARARGS},
+    {"tied", engine_tied, METH_O},
+    {"import_tensor", engine_import_tensor, METH_VARARGS},
+    {"export_tensor", engine_export_tensor, METH_VARARGS},
+    {"is_read_only", engine_is_read_only, METH_O},
+    {"exporter", new_exporter, METH_VARARGS},
+    {"shortcut", new_shortcut, METH_VARARGS},
+    {"close", close_engine, METH_NOARGS},
+    {"is_busy", is_busy, METH_NOARGS},
+    {"after_fork", after_fork, METH_NOARGS},
+    {0},
 };
 
-// The type is kept for the life of the process.
-static PyTypeObject* add_type(PyObject* module, PyType_Spec* spec, PyTypeObject* base) {
-  PyTypeObject* type = (PyTypeObject*)PyType_FromSpecWithBases(spec, (PyObject*)base);
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_accelerator", NULL, -1, functions};
+
+// The type is named after the module, wherever that lies, and is kept for the life of the process.
+static PyTypeObject* add_type(PyObject* module, PyType_Spec spec, PyTypeObject* base) {
+  const char* module_name = PyModule_GetName(module);
+  PyObject* name = module_name ? PyBytes_FromFormat("%s.%s", module_name, spec.name) : NULL;
+  if (!name) return NULL;
+  spec.name = PyBytes_AsString(name);
+  PyTypeObject* type = (PyTypeObject*)PyType_FromSpecWithBases(&spec, (PyObject*)base);
+  Py_DECREF(name);
   return type && PyModule_AddType(module, type) == 0 ? type : NULL;
 }
 
+static int find_method_type(void) {
+  PyObject* types = PyImport_ImportModule("types");
+  MethodType = types ? PyObject_GetAttrString(types, "MethodType") : NULL;
+  Py_XDECREF(types);
+  return MethodType ? 0 : -1;
+}
+
+static const char* reason_to_refuse(void) {
+  static atomic_int is_in_use;  // the state is the file's, so it cannot serve two packages
+#ifdef Py_LIMITED_API
+  if (Py_Version < Py_LIMITED_API) return "it was built for Python 3.12 and later";
+  if (strstr(Py_GetVersion(), "free-threading")) return "it was built for a Python that has a GIL";
+#endif
+  return atomic_exchange(&is_in_use, 1) ? "its file is already in use under another name" : NULL;
+}
+
 PyMODINIT_FUNC PyInit__accelerator(void) {
+  const char* reason = reason_to_refuse();
+  if (reason) return PyErr_Format(PyExc_ImportError, "%s", reason);
   PyObject* module = PyModule_Create(&definition);
-  if (module && !intern_names() && !prepare_tensors() &&
+#if FREE_THREADED
+  if (module) PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED);
+#endif
+  if (module && !intern_names() && !prepare_tensors() && !find_method_type() &&
       !PyModule_AddIntConstant(module, "INTERFACE", INTERFACE) &&
-      (HandleType = add_type(module, &handle_spec, NULL)) &&
-      (WrapperType = add_type(module, &wrapper_spec, NULL)) &&
-      add_type(module, &callable_spec, HandleType) && add_type(module, &getter_spec, NULL) &&
-      (BoundType = add_type(module, &bound_spec, NULL))) {
+      (HandleType = add_type(module, handle_spec, NULL)) &&
+      (WrapperType = add_type(module, wrapper_spec, NULL)) &&
+      add_type(module, callable_spec, HandleType) && add_type(module, getter_spec, NULL) &&
+      (BoundType = add_type(module, bound_spec, NULL))) {
     return module;
   }
   Py_XDECREF(module);

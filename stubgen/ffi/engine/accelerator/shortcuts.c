@@ -13,6 +13,7 @@ static PyObject* sequence_item(PyObject* const* args, Py_ssize_t count, PyObject
   if (sequence->tag != TAG_ARRAY && sequence->tag != TAG_LIST) return NULL;
   int overflow;
   long long index = PyLong_AsLongLongAndOverflow(args[1], &overflow);
+  if (FREE_THREADED && sequence->tag == TAG_LIST) return NULL;  // which needs the guard
   long long length = BODY(Span, sequence)->size;
   if (overflow || index < -length || index >= length) return NULL;
   const Cell* cells = (const Cell*)BODY(Span, sequence)->data;
@@ -30,7 +31,11 @@ static PyObject* mapping_item(PyObject* const* args, Py_ssize_t count, PyObject*
   Encoded outcome = encode(key, &cells[1], &frame, NULL);
   finish_frame(&frame);
   if (outcome == FAILED) return NULL;
-  int failed = invoke(map->tag == TAG_MAP ? native.map_item : native.dict_item, cells, 2, &value);
+  int is_dict = map->tag == TAG_DICT, failed = is_dict && take_guard();
+  if (!failed) {
+    failed = invoke(is_dict ? native.dict_item : native.map_item, cells, 2, &value);
+    if (is_dict) drop_guard();
+  }
   if (outcome == OWNED) native.release(cells[1].object);
   if (failed) return raise_native_error();
   if (value.tag < TAG_FIRST_OBJECT || value.object != native.absent) return decode(&value, scope);
@@ -75,8 +80,9 @@ static PyObject* dlpack(PyObject* const* args, Py_ssize_t count, PyObject* keywo
 
 static PyObject* from_dlpack(PyObject* const* args, Py_ssize_t count, PyObject* keywords,
                              PyObject* scope) {
-  int is_connected = hooks.rules != NULL;
-  return is_connected && count == 1 && !keywords ? tensor_from(args[0], scope) : NULL;
+  return atomic_load_explicit(&is_connected, memory_order_acquire) && count == 1 && !keywords
+             ? tensor_from(args[0], scope)
+             : NULL;
 }
 
 Shortcut shortcut_named(const char* name) {

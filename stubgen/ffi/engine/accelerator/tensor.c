@@ -5,7 +5,8 @@ static const char VERSIONED[] = "dltensor_versioned", LEGACY[] = "dltensor";
 static PyObject *dlpack_keywords, *dlpack_version;
 
 // By these an imported tensor is told from a native one. libtvm_ffi has four of them.
-static void* import_deleters[8];
+enum { MOST_DELETERS = 8 };
+static atomic_uintptr_t import_deleters[MOST_DELETERS];
 
 int prepare_tensors(void) {
   dlpack_keywords = PyTuple_Pack(1, names.max_version);
@@ -13,11 +14,13 @@ int prepare_tensors(void) {
   return dlpack_keywords && dlpack_version ? 0 : -1;
 }
 
-// Where the tensor's deleter is listed, or else the place for it.
-static void** listing_of(Object* tensor) {
-  void** place = import_deleters;
-  while (*place && *place != (void*)tensor->deleter && place < import_deleters + 7) place++;
-  return place;
+static void list_deleter(Object* tensor) {
+  uintptr_t deleter = (uintptr_t)tensor->deleter;
+  for (int i = 0; i < MOST_DELETERS; i++) {
+    uintptr_t listed = atomic_load(&import_deleters[i]);
+    if (!listed && atomic_compare_exchange_strong(&import_deleters[i], &listed, deleter)) return;
+    if (listed == deleter) return;
+  }
 }
 
 static uintptr_t start_of(const Tensor* tensor) {
@@ -38,7 +41,11 @@ static int mark_tensor(Object* object, Mark mark) {
 
 // Says 0 for an imported tensor that has a tie, too.
 int is_imported(Object* tensor) {
-  return tensor->deleter && *listing_of(tensor) == (void*)tensor->deleter;
+  uintptr_t deleter = (uintptr_t)tensor->deleter, listed;
+  for (int i = 0; i < MOST_DELETERS && (listed = atomic_load(&import_deleters[i])); i++) {
+    if (listed == deleter) return 1;
+  }
+  return 0;
 }
 
 // The answer for a tensor that was imported or has been exported; UNMARKED for any other.
@@ -71,7 +78,7 @@ Tensor* lendable_content(PyObject* capsule) {
 
 static Object* imported(int status, Object** tensor) {
   if (checked(status) == FAILED) return NULL;
-  *listing_of(*tensor) = (void*)(*tensor)->deleter;
+  list_deleter(*tensor);
   return *tensor;
 }
 
@@ -84,17 +91,18 @@ Object* import_managed(ManagedTensor* managed) {
 }
 
 Object* import_capsule(PyObject* capsule, PyObject* producer) {
-  ManagedTensor* managed = content_of(capsule, VERSIONED);
-  if (managed && managed->major == 1) {
-    PyCapsule_SetName(capsule, "used_dltensor_versioned");
-    return import_managed(managed);
-  }
-  LegacyTensor* legacy = content_of(capsule, LEGACY);
-  if (legacy) {
-    Object* tensor;
-    PyCapsule_SetName(capsule, "used_dltensor");
-    return imported(native.import_legacy_tensor(legacy, 0, 0, &tensor), &tensor);
-  }
+  ManagedTensor* managed;
+  LegacyTensor* legacy;
+  int is_usable;
+  BEGIN_ALONE_WITH(capsule);  // only one thread may take its content
+  managed = content_of(capsule, VERSIONED);
+  legacy = managed ? NULL : content_of(capsule, LEGACY);
+  is_usable = legacy || (managed && managed->major == 1);
+  if (is_usable) PyCapsule_SetName(capsule, legacy ? "used_dltensor" : "used_dltensor_versioned");
+  END_ALONE();
+  Object* tensor;
+  if (legacy) return imported(native.import_legacy_tensor(legacy, 0, 0, &tensor), &tensor);
+  if (is_usable) return import_managed(managed);
   int major = managed ? managed->major : 0;
   return (Object*)raise_made(PyObject_CallFunction(hooks.unusable_capsule, "Oi", producer, major));
 }

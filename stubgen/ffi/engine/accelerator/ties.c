@@ -64,36 +64,46 @@ static void delete_tied(Object* object, int flags) {
 }
 
 // The caller has a reference to the object, so its tie stays valid after the lock is released.
-static Tie* tie_of(Object* object, int create) {
+static Tie* tie_of(Object* object) {
   lock();
   Tie **link = link_to(object), *entry = *link;
-  if (!entry && create && (entry = malloc(sizeof *entry))) {
-    *entry = (Tie){.object = object, .deleter = object->deleter};
+  if (!entry && (entry = malloc(sizeof *entry))) {
+    // In one step, because another copy of the accelerator may be tying it too.
+    uintptr_t former = atomic_exchange((atomic_uintptr_t*)&object->deleter, (uintptr_t)delete_tied);
+    *entry = (Tie){.object = object, .deleter = (void (*)(Object*, int))former};
     *link = entry;
-    object->deleter = delete_tied;
     if (++tie_count > 2 * bucket_count) grow();
   }
   unlock();
-  if (!entry && create) PyErr_NoMemory();
+  if (!entry) PyErr_NoMemory();
   return entry;
 }
 
+static inline Tie copy_of_tie(Object* object) {
+  lock();
+  Tie *entry = *link_to(object), copy = entry ? *entry : (Tie){0};
+  unlock();
+  return copy;
+}
+
 int tie(Object* object, PyObject* payload) {
-  Tie* entry = tie_of(object, 1);
-  PyObject* fresh = entry ? PyList_New(0) : NULL;  // before the test: this can run finalisers
+  Tie* entry = tie_of(object);
+  PyObject* fresh = entry ? PyList_New(0) : NULL;  // outside the lock: it can run finalisers
   if (!fresh) return -1;
+  lock();
   if (!entry->kept.payload) entry->kept.payload = Py_NewRef(fresh);
+  unlock();
   Py_DECREF(fresh);
   return PyList_Append(entry->kept.payload, payload);
 }
 
 PyObject* tied(Object* object) {
-  Tie* entry = tie_of(object, 0);
-  return entry && entry->kept.payload ? PySequence_List(entry->kept.payload) : PyList_New(0);
+  Tie entry = copy_of_tie(object);
+  return entry.kept.payload ? PySequence_List(entry.kept.payload) : PyList_New(0);
 }
 
 int set_mark(Object* tensor, Mark mark, uintptr_t low, uintptr_t high) {
-  Tie* entry = tie_of(tensor, 1);
+  Tie* entry = tie_of(tensor);
   if (!entry) return -1;
   lock();
   read_only_count += mark == READ_ONLY;
@@ -104,10 +114,7 @@ int set_mark(Object* tensor, Mark mark, uintptr_t low, uintptr_t high) {
   return 0;
 }
 
-Mark mark_of(Object* tensor) {
-  Tie* entry = tie_of(tensor, 0);
-  return entry ? entry->mark : UNMARKED;
-}
+Mark mark_of(Object* tensor) { return copy_of_tie(tensor).mark; }
 
 // Memory that a writable tensor covers too is only a read-only alias, and does not count.
 int lies_in_read_only_memory(uintptr_t address) {

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ... import abi
 from ...core import api, as_pointer, hot, open_core
 from ...cpython import c_api, immortal
+from ...free_threading import process_lock
 from ...values import dlpack
 from ...values.errors import check
 from ...values.memory import (
@@ -54,6 +55,7 @@ class _Mark(NamedTuple):
 
 _import_deleters: set[int] = set()  # by which an imported tensor is told from a native one
 _read_only_seen = False
+_taking = process_lock("ties")  # that of the sweep, which takes content too
 
 
 def _unused_content(capsule: object) -> Any:
@@ -146,15 +148,24 @@ def import_any(value: object) -> tuple[int, object]:
     return handle, call.stream and call.origin
 
 
+def _take_content(capsule: object) -> Any:
+    """A capsule's unused content, which nobody else then gets, unless its version is unknown."""
+    with _taking:
+        managed = _unused_content(capsule)
+        versioned = isinstance(managed, abi.DLManagedTensorVersioned)
+        if managed is not None and not (versioned and managed.version.major != dlpack.VERSION[0]):
+            # Renamed first: if a signal comes next, the memory leaks and is not freed twice.
+            _capsule_rename(capsule, _USED[_VERSIONED if versioned else _LEGACY])
+    return managed
+
+
 def _import_capsule(capsule: object, source: object) -> int:
-    managed = _unused_content(capsule)
+    managed = _take_content(capsule)
     if managed is None:
         raise dlpack.unusable_capsule(source, 0)
     versioned = isinstance(managed, abi.DLManagedTensorVersioned)
     if versioned and managed.version.major != dlpack.VERSION[0]:
         raise dlpack.unusable_capsule(source, managed.version.major)
-    # Renamed first: if a signal comes in between, the memory leaks and is not freed twice.
-    _capsule_rename(capsule, _USED[_VERSIONED if versioned else _LEGACY])
     return _import(ctypes.addressof(managed), versioned)
 
 
@@ -239,5 +250,5 @@ def exporter(producer: Producer) -> Wrapper | None:
 
 
 def _release_if_unused(capsule: object) -> None:
-    if (managed := _unused_content(capsule)) is not None:
+    if (managed := _take_content(capsule)) is not None:
         managed.deleter(managed)

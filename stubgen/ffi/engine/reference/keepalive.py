@@ -12,6 +12,7 @@ import ctypes
 import functools
 import gc
 import itertools
+import operator
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -20,7 +21,7 @@ from typing import Any
 from ... import abi
 from ...core import as_pointer
 from ...cpython import INTERRUPT_LATER, deferring_signals, immortal
-from ...platform import fork_safe_lock
+from ...free_threading import FREE_THREADED, process_lock
 from ...values.memory import pointer_at
 
 DELETER_OFFSET = abi.TVMFFIObject.deleter.offset
@@ -28,7 +29,13 @@ DELETER_OFFSET = abi.TVMFFIObject.deleter.offset
 _ENTRIES_PER_SWEEP = 32
 # After this many sweeps in a row that found nothing, most of the quickest calls leave theirs out.
 _PATIENCE = 100
-_EVERY_CALL, _SOME_CALLS = itertools.repeat(True), itertools.cycle([False] * 31 + [True])
+_EVERY_CALL = itertools.repeat(True)
+# Without a GIL, threads that share an `itertools.cycle` read past its end, but can share a count.
+_SOME_CALLS: Iterator[bool] = (
+    map(operator.not_, map((31).__and__, itertools.count()))
+    if FREE_THREADED
+    else itertools.cycle([False] * 31 + [True])
+)
 _count_at = ctypes.c_uint32.from_address
 
 watched: dict[int, Any] = {}
@@ -38,7 +45,7 @@ callbacks: set[int] = set()
 pace: list[Iterator[bool]] = [_EVERY_CALL]
 """Its one item says whether the quickest kind of call should sweep this time."""
 _entries: dict[int, _Tie | _Loan] = {}
-_lock = fork_safe_lock()
+_lock = process_lock("ties")  # other copies of the run time change the same weak counts
 _credit = _in_vain = 0
 _exiting_thread: int | None = None
 stopped_threads: set[int] = set()
@@ -91,7 +98,7 @@ def tie(handle: int, payload: object) -> None:
 
 def tied(handle: int) -> list[Any]:
     entry = _entries.get(handle)
-    return list(entry) if isinstance(entry, _Tie) else []
+    return entry.copy() if isinstance(entry, _Tie) else []
 
 
 def live_ties() -> list[tuple[int, Any]]:
@@ -128,8 +135,10 @@ def sweep(released: int = 0, everything: bool = False) -> None:
         pace[0] = _SOME_CALLS
     if _credit >= len(watched) or everything:
         _credit = 0
-        if not all(watched.values()):
-            _finish([address for address, count in watched.copy().items() if not count])
+        if FREE_THREADED or not all(watched.values()):  # which only the GIL makes one step
+            with _lock:  # or another thread's sweep could free a count that is being read
+                gone = [address for address, count in watched.copy().items() if not count]
+            _finish(gone)
     elif released in watched:
         _finish([released])
 
