@@ -87,6 +87,10 @@ def _run(options: argparse.Namespace) -> int:
         return DONE if refresh.run(options.directory, options.libs, options.check) else STALE
     elif options.command == "cmake-dir":
         print(Path(__file__).resolve().with_name("cmake").as_posix())
+    elif options.command == "migrate":
+        from stubgen.commands import migrate
+
+        migrate.run(_init_request(options), options.diff)
     elif options.command == "list":
         from stubgen.commands import listing
 
@@ -197,6 +201,15 @@ def _parser() -> argparse.ArgumentParser:
     refresh.add_argument("--check", action="store_true", help="only report what is stale")
 
     command("cmake-dir", "print the folder that holds bindings.cmake", "")
+
+    migrate = command(
+        "migrate",
+        "move a package that was made with tvm-ffi-stubgen to these bindings",
+        "python/zoo --lib build/libzoo.so --diff",
+        "python/zoo --lib build/libzoo.so --source src --bundle",
+    )
+    _add_package_options(migrate, "the package to move")
+    migrate.add_argument("--diff", action="store_true", help="show the changes, and write nothing")
 
     listing = command(
         "list", "show each key as bound or not, mirrored or opaque, and why", "", "'ir.*'"
