@@ -12,7 +12,7 @@ from stubgen.problems import Problem
 
 _SCRIPTS = re.compile(r"(?i)(GNU)?makefile|setup\.py|noxfile\.py|tox\.ini|.*\.(sh|ya?ml|toml)")
 _CMAKE = re.compile(r"(?i)CMakeLists\.txt|.*\.cmake")
-_FOREIGN = {"CMakeCache.txt", "pyvenv.cfg", "conda-meta", ".git"}  # in a folder that is not source
+_FOREIGN = {"CMakeCache.txt", "pyvenv.cfg", "conda-meta", ".git"}
 _STRING_OR_COMMENT = re.compile(r'(?s)"(?:[^"\\\n]|\\.)*"|#\[(=*)\[.*?\]\1\]|#[^\n]*')
 _CONFIGURE = re.compile(r'(?i)\btvm_ffi_configure_target\s*\((?:"[^"]*"|[^")])*')
 _STUB_DIR = re.compile(r'\bSTUB_DIR\s+(?:"([^"]*)"|([^\s)]+))')
@@ -57,9 +57,14 @@ def _top(package: Path, project: Path) -> Path:
     return top
 
 
+def is_source_folder(entries: list[str]) -> bool:
+    """False for a build folder, an environment or another repository, given the names in it."""
+    return _FOREIGN.isdisjoint(entries)
+
+
 def _build_files(top: Path) -> Iterator[Path]:
     for name, folders, files in os.walk(top):
-        if Path(name) != top and _FOREIGN.intersection([*folders, *files]):
+        if Path(name) != top and not is_source_folder([*folders, *files]):
             folders.clear()
             continue
         visible = (f for f in folders if not f.startswith(".") or f in (".github", ".ci"))

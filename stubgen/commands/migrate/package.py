@@ -12,6 +12,7 @@ from stubgen.blocks.walking import python_files
 from stubgen.blocks.writing import read_within
 from stubgen.codegen.identifiers import last_part
 from stubgen.codegen.names.files import common_start
+from stubgen.commands.migrate.build_steps import is_source_folder
 from stubgen.commands.migrate.editing import EditedFile
 from stubgen.commands.migrate.origins import UPSTREAM
 from stubgen.config import BUNDLE_FOLDER, load_config
@@ -58,7 +59,10 @@ def read_package(directory: Path) -> list[EditedFile]:
 def _ignored_bindings(directory: Path, visible: set[Path]) -> Iterator[Problem]:
     """A project that generates its bindings at each build often keeps them out of git."""
     for name, folders, files in os.walk(directory):
-        folders[:] = [f for f in folders if os.path.isfile(os.path.join(name, f, "__init__.py"))]
+        if Path(name) != directory and not is_source_folder([*folders, *files]):
+            folders.clear()
+            continue
+        folders[:] = sorted(filter(str.isidentifier, folders))  # some have no __init__.py yet
         for path in (Path(name, file) for file in sorted(files) if file.endswith(".py")):
             is_hidden = path not in visible and BUNDLE_FOLDER not in path.parts and path.is_file()
             if is_hidden and _BEGIN in path.read_bytes():
