@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 from ...ffi.internal import locate, package_folders
+from .process import require_linux
 
 _Path: TypeAlias = str | os.PathLike[str]
 
@@ -40,6 +41,7 @@ def with_minrpc(
 
     `compile_func` is a compiler's name, or a function ``(output, files, options=...)``.
     """
+    require_linux()
     folder, source = find_minrpc_server_libpath(server)
     libraries = [locate("tvm:tvm_runtime"), locate("tvm_ffi:tvm_ffi")]
     roots = [os.path.normpath(os.path.join(folder, "../../../..")), *package_folders("tvm_ffi")]

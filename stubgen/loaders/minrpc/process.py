@@ -6,7 +6,6 @@ process group, and no check beforehand can rule that out. It also leaves zombies
 
 from __future__ import annotations
 
-import fcntl
 import os
 import select
 import signal
@@ -22,10 +21,16 @@ _READ_BYTES = 1 << 20
 _QUOTED_CHARACTERS = 4000
 
 
+def require_linux() -> None:
+    if sys.platform != "linux":
+        raise OSError("minrpc works only on Linux; to run a kernel here, open it with DsoModule")
+
+
 class ServerProcess:
     """A program in a session of its own, given the numbers of its pipes as two arguments."""
 
     def __init__(self, path: str) -> None:
+        require_linux()
         self.path = path
         self._parent = os.getpid()
         with ExitStack() as kept, ExitStack() as only_for_server:
@@ -129,6 +134,8 @@ def pass_on(output: str) -> None:
 
 
 def _pipe(reader_owner: ExitStack, writer_owner: ExitStack) -> list[int]:
+    import fcntl  # Windows has none
+
     ends = []
     with ExitStack() as originals:
         pipe = os.pipe()
