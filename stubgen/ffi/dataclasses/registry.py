@@ -9,7 +9,6 @@ import ctypes
 import functools
 import itertools
 import json
-import operator
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -255,7 +254,7 @@ def store(address: int, tag: int, value: object, scope: Scope) -> None:
         else:
             old = pointer_at(address) if tag == abi.kTVMFFIObject else 0
         content = cell if size == CELL_SIZE else cell[8 : 8 + size]
-        guarded(operator.setitem)(MEMORY[address : address + size], slice(None), content)
+        guarded(MEMORY.__setitem__)(slice(address, address + size), content)
     if old:
         own(old)
 

@@ -1,0 +1,239 @@
+"""Many threads at once. These matter most on a free-threaded Python, but hold with a GIL too."""
+
+import sysconfig
+import textwrap
+
+import pytest
+
+FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
+
+PRELUDE = """
+import faulthandler, gc, sys, threading, time, weakref
+import numpy as np
+faulthandler.dump_traceback_later(300, exit=True)
+sys.setswitchinterval(1e-5)
+TEXT = "too long to lie in a cell "
+
+def together(*jobs, rounds=1):
+    '''Runs each job(thread, round) on a thread of its own. An exception shows on stderr.'''
+    start = threading.Barrier(len(jobs))
+    def run(job, thread):
+        start.wait()
+        for round in range(rounds):
+            job(thread, round)
+    threads = [threading.Thread(target=run, args=(job, i)) for i, job in enumerate(jobs)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+"""
+
+
+@pytest.fixture
+def stress(isolated):
+    """With a GIL, few rounds find what many would."""
+    prelude = PRELUDE + f"ROUNDS = {2000 if FREE_THREADED else 100}\n"
+    return lambda code: isolated(textwrap.dedent(code), before=prelude)
+
+
+def test_the_gil_is_left_as_it_was(stress):
+    output = stress("""
+        assert testing.add_one(1) == 2
+        print(getattr(sys, "_is_gil_enabled", lambda: True)())
+    """)
+    assert output == f"{not FREE_THREADED}\n"
+
+
+def test_threads_that_share_nothing(stress):
+    stress("""
+        def job(thread, round):
+            text, array, token = TEXT + str(round), np.full(3, round), object()
+            assert testing.add_one(round) == round + 1
+            assert testing.echo(text) == text and testing.echo(token) is token
+            assert testing.echo([round, text, {"k": 2**70}]) == [round, text, {"k": 2**70}]
+            assert testing.TestIntPair(thread, round).sum() == thread + round
+            assert testing.apply(lambda value: value + "!", text) == text + "!"
+            array.flags.writeable = bool(thread % 2)
+            back = np.from_dlpack(testing.echo(array))
+            assert back[2] == round and back.flags.writeable == array.flags.writeable
+            try:
+                testing.apply(lambda value: {}[value], round)
+            except KeyError as error:
+                assert error.args == (round,)
+            else:
+                raise AssertionError
+        together(*[job] * 4, rounds=ROUNDS // 2)
+    """)
+
+
+def test_a_shared_list_loses_no_item(stress):
+    stress("""
+        shared = ffi.List([TEXT])
+        def append(thread, round):
+            shared.append(f"{TEXT}{thread} {round}")
+        def read(thread, round):
+            assert shared[-1].startswith(TEXT) and shared[0] == TEXT
+            if round % 100 == 0:
+                assert all(item.startswith(TEXT) for item in shared) and TEXT in repr(shared)
+        together(*[append] * 4, read, read, rounds=ROUNDS)
+        assert len(set(shared)) == len(shared) == 4 * ROUNDS + 1
+        taken = []
+        together(*[lambda *_: taken.append(shared.pop())] * 4, rounds=ROUNDS)
+        assert len(set(taken)) == 4 * ROUNDS and shared == [TEXT]
+    """)
+
+
+def test_a_shared_dict_is_read_while_it_changes(stress):
+    stress("""
+        shared = ffi.Dict({"same": TEXT})
+        def write(thread, round):
+            shared["same"] = TEXT + str(round)
+            shared[round % 60, 0] = shared[f"{thread} {round}"] = [round]
+        def read(thread, round):
+            for _ in range(20):
+                assert shared["same"].startswith(TEXT)
+        together(write, write, read, read, rounds=ROUNDS // 4)
+        assert len(shared) == 1 + min(60, ROUNDS // 4) + 2 * (ROUNDS // 4)
+    """)
+
+
+def test_a_field_is_read_while_it_is_replaced(stress):
+    stress("""
+        from stubgen.ffi.dataclasses import py_class
+
+        @py_class
+        class Holder(ffi.Object):
+            v_any: object
+
+        native = testing.TestDeepCopyEdges(v_any=None, v_obj=ffi.Shape([]))
+        for holder in native, Holder(None):
+            holder.v_any = ffi.Array([TEXT])
+            def write(thread, round):
+                holder.v_any = ffi.Array([TEXT]) if round % 2 else [TEXT]
+            def read(thread, round):
+                for _ in range(5):
+                    assert holder.v_any[0] == TEXT
+            together(write, write, read, read, rounds=ROUNDS)
+    """)
+
+
+def test_an_argument_changes_while_it_is_converted(stress):
+    stress("""
+        items, table = [TEXT], {"k": TEXT}
+        def change(thread, round):
+            items[:] = [TEXT + str(i) for i in range(round % 40)]
+            table["k"] = TEXT + str(round)
+        def call(thread, round):
+            assert all(item.startswith(TEXT) for item in testing.echo(items))
+            assert testing.echo(table)["k"].startswith(TEXT)
+        together(change, change, call, call, rounds=ROUNDS)
+    """)
+
+
+def test_first_calls_come_at_once(stress):
+    stress("""
+        from stubgen.ffi.engine.checks import with_checks
+
+        def first_of_all(thread, round):
+            assert testing.TestIntPair(1, thread).b == thread
+            assert menagerie.Widths(u8=thread).u8 == thread
+        together(*[first_of_all] * 4)
+
+        def declare(lazy):
+            def make(a: int, b: int = 2, *, c: int = 3): ...
+            library = testing.TestIntPair._type_.library
+            return library.function("ffi.Array", lazy=lazy)(with_checks(make, {"a": "int32"}))
+        wrappers, in_step = [declare(i % 2) for i in range(ROUNDS // 4)], threading.Barrier(4)
+        def call(thread, round):
+            in_step.wait(60)
+            for _ in range(3):
+                assert wrappers[round](round) == [round, 2, 3]
+        together(*[call] * 4, rounds=len(wrappers))
+    """)
+
+
+def test_the_registry_is_read_while_it_changes(stress):
+    stress("""
+        from stubgen.ffi.reflection import global_names
+
+        def register(thread, round):
+            name = f"threads.f{thread}.{round}"
+            ffi.register_global_func(name, lambda: name)
+            ffi.register_global_func("threads.same", lambda: TEXT, override=True)
+            assert ffi.get_global_func(name)() == name
+            if round % 2:
+                ffi.remove_global_func(name)
+        def look_up(thread, round):
+            assert ffi.get_global_func("threads.same")() == TEXT
+            assert round % 50 or "threads.same" in global_names()
+        ffi.register_global_func("threads.same", lambda: TEXT)
+        together(register, register, look_up, look_up, rounds=ROUNDS // 2)
+        assert sum(name.startswith("threads.f") for name in global_names()) == ROUNDS // 2
+    """)
+
+
+def test_values_are_freed_once_whichever_thread_drops_them(stress):
+    stress("""
+        class Token: ...
+        slots, alive = [None] * 8, []
+        def job(thread, round):
+            token, array = Token(), np.zeros(2)
+            alive.extend(map(weakref.ref, (token, array)))
+            made = testing.echo([token, array, lambda: token])
+            made[1].__dlpack__()  # a capsule that nobody takes
+            other, slots[round % 8] = slots[round % 8], made
+            assert other is None or other[2]() is other[0]
+            if round % 200 == 0:
+                gc.collect()
+        together(*[job] * 4, rounds=ROUNDS // 2)
+        slots.clear()
+        for _ in range(3):
+            gc.collect()
+        assert not any(ref() is not None for ref in alive)
+    """)
+
+
+def test_only_one_thread_takes_a_capsule(stress):
+    stress("""
+        capsules, taken = [np.zeros(1).__dlpack__() for _ in range(ROUNDS)], []
+        in_step = threading.Barrier(2)
+        def take(thread, round):
+            in_step.wait(60)
+            try:
+                ffi.from_dlpack(capsules[round])
+            except (TypeError, ValueError, BufferError):
+                return
+            taken.append(round)
+        together(take, take, rounds=ROUNDS)
+        assert sorted(taken) == list(range(ROUNDS))
+    """)
+
+
+def test_a_callback_may_wait_for_a_thread_that_uses_containers(stress):
+    stress("""
+        from stubgen.ffi.engine import BARE, call_keeping_gil
+
+        shared = ffi.List([])
+        def callback(value):
+            together(lambda *_: shared.append(value))
+            return len(shared)
+        testing.nop()
+        assert call_keeping_gil("testing.apply", BARE, callback, 7) == 1
+    """)
+
+
+def test_exit_while_daemon_threads_use_containers(stress):
+    stress("""
+        shared = ffi.Dict({"k": TEXT})
+        def forever():
+            while True:
+                testing.echo([shared["k"], np.zeros(2), object(), ffi.DataType("int8")])
+                ffi.get_global_func("ffi.Array")
+        class Last:
+            def __del__(self, shared=shared, write=__import__("os").write):
+                shared["k"] == "" and write(2, b"the value is lost")
+        last = Last()
+        for _ in range(4):
+            threading.Thread(target=forever, daemon=True).start()
+        time.sleep(0.2)
+    """)
