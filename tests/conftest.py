@@ -1,5 +1,6 @@
 import signal
 
+import pytest
 from hypothesis import settings
 
 from tests.support import TRACER
@@ -13,3 +14,11 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def cache_of_this_run(tmp_path_factory):
+    """What `dump` keeps of C++ sources stays out of the home folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("STUBGEN_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield

@@ -77,6 +77,7 @@ def _changes(dumped: Schema, live: Schema) -> Iterator[tuple[Keys, str]]:
             elif name not in before:
                 yield keys, f"the {noun} {name} is in the libraries but not in the schema"
             else:
-                for below, subject, then, now in differences(before[name], after[name]):
+                found = differences(before[name], after[name], is_export=keys[0] == "libraries")
+                for below, subject, then, now in found:
                     cause = f"{name}: {subject} is {then} in the schema but {now} in the library"
                     yield (*keys, name, *below), cause

@@ -78,8 +78,11 @@ class Draft:
             return item
         # A library that is only a dependency in one dump may be named in the other.
         item = item._replace(library=known.library)
+        is_export = keys[0] == "libraries"
+        if is_export and getattr(item, "signature", None) is None:
+            return known  # the other dump may have taken a signature from the sources
         below: Keys
-        for below, subject, here, there in differences(item, known):
+        for below, subject, here, there in differences(item, known, is_export):
             if below[-1] not in ("doc", "incomplete"):  # only one may have seen the evidence
                 cause = f"two schemas disagree on {keys[-1]}: {subject} is {here} here"
                 cause += f" but {there} in {self._place(keys, below)}"

@@ -93,7 +93,10 @@ def test_without_a_toolkit_its_version_is_not_guessed(read):
     ],
 )
 def test_nvccs_flags_in_a_compilation_database(read, tmp_path, flags):
-    for folder, text in {"inc": "using I = short;", "sys": "consteval int n() { return 1; }"}.items():
+    for folder, text in {
+        "inc": "using I = short;",
+        "sys": "consteval int n() { return 1; }",
+    }.items():
         (tmp_path / folder).mkdir()
         (tmp_path / folder / f"{folder}.h").write_text(text)
     (tmp_path / "pre.h").write_text("using P = bool;")
@@ -141,7 +144,10 @@ def test_nvccs_flags_in_a_compilation_database(read, tmp_path, flags):
         ("struct S {}; void F(int a, MORE S b);", None),
         ("namespace other { void F(Gone other); }", None),
         # The missing header may decide a condition.
-        ("#ifdef WIDE\nusing T = int;\n#else\nusing T = short;\n#endif\nvoid F(T a);", "(a: Any) -> None"),
+        (
+            "#ifdef WIDE\nusing T = int;\n#else\nusing T = short;\n#endif\nvoid F(T a);",
+            "(a: Any) -> None",
+        ),
         ("#ifdef MORE\nvoid F(int a, int b);\n#else\nvoid F(int a);\n#endif", None),
         ("void F(int a\n#if MORE\n, int b\n#endif\n);", None),
         ("#ifndef MORE\n#define MORE\n#endif\nvoid F(int a MORE);", None),

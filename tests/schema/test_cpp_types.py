@@ -33,7 +33,7 @@ def test_types_are_spelled_as_the_librarys_metadata_spells_them():
 def test_defaults_of_tvm_ffis_types():
     assert exported(read_sources([TYPED]), "defaults") == (
         "(count: int32 = -3, eps: float = 1e-05, flag: bool = True, text: ffi.String = 'hi', "
-        "more: std::string = 'é', none: Optional[int] = None, some: Optional[float] = 2.0, "
+        "more: std::string = 'é', none: int32 = None, some: Optional[float] = 2.0, "
         "empty: Optional[ffi.Tensor] = None, nothing: Any = None) -> ffi.String"
     )
 
@@ -77,7 +77,7 @@ def test_widths(tmp_path, ctype, expected):
         ("double a = 0.5f, float b = -(0.1)", "a: float, b: float"),
         ("double a = 0.1f, float b = 0.1", "a: float = 0.10000000149011612, b: float = 0.1"),
         ('const char* a = "x" "\\n"', "a: const char* = 'x\\n'"),
-        ("void* a = nullptr", "a: void* = None"),
+        ("std::optional<uint8_t> a = -1", "a: uint8 = 255"),
         ("long a = -2", "a: int = -2"),
         ("unsigned long a = -1", "a: int"),
         ("const char* a = nullptr", "a: const char*"),
@@ -88,7 +88,8 @@ def test_widths(tmp_path, ctype, expected):
     ],
 )
 def test_defaults(tmp_path, params, expected):
-    text = f"int next(); struct Doubled {{ Doubled(int); }}; void F({params});"
+    text = "namespace std { template <class T> struct optional { optional(int); }; }"
+    text += f"int next(); struct Doubled {{ Doubled(int); }}; void F({params});"
     assert exported(read(tmp_path, text)) == f"({expected}) -> None"
 
 

@@ -223,7 +223,7 @@ def test_fields_name_a_constructor_only_where_their_types_tell_them_apart(tmp_pa
 def test_a_name_is_where_running_the_wrapper_puts_that_argument(tmp_path_factory, own, passed):
     code = f"def label({', '.join(own)}): return _ffi_api.Label({', '.join(passed)})"
     namespace = {"_ffi_api": type("Api", (), {"Label": lambda *arguments: arguments})}
-    exec(code, namespace)
+    exec(code, namespace)  # noqa: S102
     received = namespace["label"](**{name: name for name in own})
     expected = [value if value and received.count(value) == 1 else "_" for value in received]
     schema = read(tmp_path_factory.mktemp("wrappers"), code)

@@ -138,9 +138,10 @@ class EditedFile:
         """The nearest line, at or above this one, that does not continue the line before it."""
         for node in ast.walk(self.document.tree):
             is_compound = "body" in node._fields or "cases" in node._fields
-            if isinstance(node, ast.stmt) and not is_compound:
-                if node.lineno < line <= last_line(node):
-                    return self._opening_line(node.lineno)
+            if not isinstance(node, ast.stmt) or is_compound:
+                continue
+            if node.lineno < line <= last_line(node):
+                return self._opening_line(node.lineno)
         return line
 
     def replace_lines(self, first: int, last: int, *lines: str) -> None:

@@ -8,7 +8,7 @@ import struct
 from stubgen.schema import clang
 from stubgen.schema.clang import Cursor, CursorKind, Type, TypeKind
 from stubgen.schema.cpp.expressions import operand, string_of
-from stubgen.schema.cpp.ffi_types import qualified_name, without_reference
+from stubgen.schema.cpp.ffi_types import OPTIONALS, class_name, without_reference
 from stubgen.schema.model import Default
 
 _NUMBERS = (
@@ -18,9 +18,15 @@ _NUMBERS = (
 )
 _NULLS = (CursorKind.CXX_NULL_PTR_LITERAL_EXPR, CursorKind.GNU_NULL_EXPR)
 _IMPLICIT = (CursorKind.UNEXPOSED_EXPR, CursorKind.PAREN_EXPR, CursorKind.CXX_FUNCTIONAL_CAST_EXPR)
-_OPTIONALS = ("tvm::ffi::Optional", "std::optional")
 # Their constructors keep a value as it is. Any other class may make something else of it.
-_HOLDERS = (*_OPTIONALS, "tvm::ffi::String", "std::basic_string", "std::nullopt_t", "tvm::ffi::Any", "tvm::ffi::AnyView")
+_HOLDERS = (
+    *OPTIONALS,
+    "tvm::ffi::String",
+    "std::basic_string",
+    "std::nullopt_t",
+    "tvm::ffi::Any",
+    "tvm::ffi::AnyView",
+)
 _FLOATS = (TypeKind.FLOAT, TypeKind.DOUBLE, TypeKind.LONGDOUBLE)
 _VARYING = (TypeKind.ULONG, TypeKind.CHAR_S, TypeKind.CHAR_U)  # of a size or sign that varies
 
@@ -35,12 +41,12 @@ def default_of(param: Cursor, width: str | None) -> Default | None:
         steps.append(inner)
     literal, kind = steps[-1], clang.kind(steps[-1])
     wanted = without_reference(param.type.get_canonical())
-    is_optional = _class_name(wanted) in _OPTIONALS
+    is_optional = class_name(wanted) in OPTIONALS
     if kind == CursorKind.STRING_LITERAL:
         text = string_of(literal)
         # C++ ends the string at a NUL, and bytes that are not UTF-8 would change.
         return None if text is None or "\0" in text or "\ufffd" in text else Default(text)
-    if kind in _NULLS or _class_name(literal.type) == "std::nullopt_t":
+    if kind in _NULLS or class_name(literal.type) == "std::nullopt_t":
         return Default(None)
     if kind == CursorKind.CALL_EXPR:  # `{}`, or `Optional<T>()`
         is_empty = _is_holder_call(literal) and not list(literal.get_arguments())
@@ -67,8 +73,11 @@ def _number(value: float | None, wanted: Type, width: str | None) -> Default | N
         return Default(_shortest_single(value) if kind == TypeKind.FLOAT else float(value))
     if not isinstance(value, int) or kind == TypeKind.POINTER:
         return None
-    # Without a width, only a value that every platform reads alike.
-    is_portable = width or 0 <= value < 128 or (kind not in _VARYING and abs(value) < 2**31)
+    if width:  # an optional wraps the value around only inside its constructor
+        count = 1 << 8 * wanted.get_size()
+        lowest = 0 if width.startswith("u") else -count // 2
+        return Default((value - lowest) % count + lowest)
+    is_portable = 0 <= value < 128 or (kind not in _VARYING and abs(value) < 2**31)
     return Default(value) if is_portable else None
 
 
@@ -109,8 +118,4 @@ def _is_single(expression: Cursor) -> bool:
 def _is_holder_call(call: Cursor) -> bool:
     callee = call.referenced
     is_constructor = callee is not None and clang.kind(callee) == CursorKind.CONSTRUCTOR
-    return is_constructor and _class_name(call.type) in _HOLDERS
-
-
-def _class_name(ctype: Type) -> str:
-    return qualified_name(ctype.get_canonical().get_declaration())
+    return is_constructor and class_name(call.type) in _HOLDERS

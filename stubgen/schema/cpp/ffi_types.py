@@ -9,8 +9,9 @@ from stubgen.schema import clang
 from stubgen.schema.clang import Cursor, CursorKind, Type, TypeKind
 from stubgen.schema.cpp.expressions import string_of
 from stubgen.schema.forms.type_text import MAX_NESTING
-from stubgen.schema.model import ANY, TypeRef
+from stubgen.schema.model import TypeRef
 
+OPTIONALS = ("tvm::ffi::Optional", "std::optional")
 _REFERENCES = (TypeKind.LVALUEREFERENCE, TypeKind.RVALUEREFERENCE)
 # The same on every platform. `long` has 32 bits on Windows, and `char` no sign on ARM.
 _WIDTHS = {
@@ -116,8 +117,10 @@ def ffi_type(ctype: Type, customised: Container[str], depth: int = 0) -> TypeRef
 
 
 def width_of(ctype: Type, depends_on_platform: Callable[[Cursor], bool]) -> str | None:
-    """The width of an integer type, if it has the same one on every platform."""
+    """The width of an integer type or an optional one, if every platform gives it the same."""
     ctype = without_reference(ctype)
+    if class_name(ctype) in OPTIONALS:
+        ctype = ctype.get_template_argument_type(0)
     canonical = without_reference(ctype.get_canonical())
     if clang.kind(canonical) not in _INTEGERS:
         return None
@@ -135,19 +138,12 @@ def width_of(ctype: Type, depends_on_platform: Callable[[Cursor], bool]) -> str 
         ctype = without_reference(alias.underlying_typedef_type)
 
 
-def accepts(declared: TypeRef, value: bool | float | str | None) -> bool:
-    """Whether a value is one of a schema's type."""
-    if declared.name in ("Optional", "std::optional"):
-        return value is None or all(accepts(inner, value) for inner in declared.args)
-    if isinstance(value, str):
-        return declared.name in ("ffi.String", "std::string", "const char*", ANY.name)
-    if value is None:
-        return declared.name in ("None", "void*", ANY.name)
-    return declared.name in (type(value).__name__, ANY.name)
-
-
 def without_reference(ctype: Type) -> Type:
     return ctype.get_pointee() if clang.kind(ctype) in _REFERENCES else ctype
+
+
+def class_name(ctype: Type) -> str:
+    return qualified_name(ctype.get_canonical().get_declaration())
 
 
 def qualified_name(declaration: Cursor) -> str:

@@ -8,8 +8,8 @@ from typing import TypeVar
 from stubgen.schema import model
 from stubgen.schema.coverage import CONSTRUCTOR, Entry
 from stubgen.schema.cpp.description import Description, Parameter, agreed
-from stubgen.schema.cpp.ffi_types import accepts
 from stubgen.schema.cpp.findings import Findings
+from stubgen.schema.vocabulary import admits, is_integer
 
 _Callable = TypeVar("_Callable", model.Function, model.Method, model.Constructor, model.Overload)
 _Overloadable = TypeVar("_Overloadable", model.Method, model.Constructor)
@@ -113,10 +113,10 @@ def _fits(description: Description, count: int) -> bool:
 def _param(param: model.Param, known: Parameter) -> model.Param:
     """The library's own type decides whether a width or a default can be right."""
     name = param.name or known.name
-    fits = name and known.default and accepts(param.type, known.default.value)
+    fits = name and known.default and admits(param.type, known.default.value)
     return param._replace(
         name=name,
-        width=param.width or (known.width if param.type.name == "int" else None),
+        width=param.width or (known.width if is_integer(param.type) else None),
         default=param.default or (known.default if fits else None),
     )
 

@@ -141,7 +141,8 @@ class Text:
 
     @cached_property
     def _code_range(self) -> tuple[int, int]:
-        return len(self.code) - len(self.code.lstrip("\xef\xbb\xbf \t\r\n")), len(self.code.rstrip())
+        start = len(self.code) - len(self.code.lstrip("\xef\xbb\xbf \t\r\n"))
+        return start, len(self.code.rstrip())
 
 
 def blanked(text: str) -> str:
