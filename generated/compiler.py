@@ -58,7 +58,18 @@ def _with_public_names(module: ir.IRModule) -> ir.IRModule:
     if not any("global_symbol" in each.attrs.dict for each in functions.values()):
         for name, function in functions.items():
             functions[name] = function.with_attr("global_symbol", name.name_hint)
+    for name, function in functions.items():
+        if "global_symbol" not in function.attrs.dict and _takes_tensors(function):
+            raise ValueError(
+                f"TIRx cannot compile {name.name_hint!r}, a private function that takes tensors; "
+                'make it public with `function.with_attr("global_symbol", name)`'
+            )
     return ir.IRModule(functions, module.attrs, module.global_infos)
+
+
+def _takes_tensors(function: ir.BaseFunc) -> bool:
+    params = function.params if isinstance(function, tirx.Function) else ()
+    return any(isinstance(param.ty, tirx.TensorType) for param in params)
 
 
 def _lowering(target: Target) -> transform.Pass:

@@ -4,6 +4,7 @@ import importlib
 import inspect
 import pkgutil
 import runpy
+import shutil
 import sys
 from pathlib import Path
 
@@ -80,9 +81,15 @@ def test_the_example_runs_without_upstreams_python(pure):
     assert run_python(code, EXAMPLE, env={"STUBGEN_PURE": pure}).stdout.endswith("[2. 4. 6. 8.]\n")
 
 
-def test_the_example_is_short_and_both_programs_pass_mypy():
+def test_the_example_is_short_and_both_programs_pass_mypy(tmp_path):
     assert len(EXAMPLE.read_text().splitlines()) <= 60
-    succeed(sys.executable, "-m", "mypy", "--strict", EXAMPLE, HERE / "expressions.py", cwd=ROOT)
+    # mypy finds `stubgen.generated` only where a wheel puts it.
+    binaries = shutil.ignore_patterns("__pycache__", "*.so")
+    for folder, place in ("stubgen", "stubgen"), ("generated", "stubgen/generated"):
+        shutil.copytree(ROOT / folder, tmp_path / place, ignore=binaries)
+    programs = EXAMPLE, HERE / "expressions.py"
+    copies = [shutil.copy(program, tmp_path) for program in programs]
+    succeed(sys.executable, "-m", "mypy", "--strict", *copies, cwd=tmp_path)
 
 
 @pytest.fixture(scope="module")
@@ -102,9 +109,11 @@ def test_compiled_code_runs_without_a_file_and_checks_its_arguments(module):
 
 def test_only_functions_with_a_symbol_are_public_once_one_has_it(module, tmp_path):
     public = module["main"].with_attr("global_symbol", "add")
-    both = ir.IRModule(
-        {ir.GlobalVar("add"): public, ir.GlobalVar("helper"): tirx.RenewDef(module["main"])}
-    )
+    functions = {ir.GlobalVar("add"): public}
+    with pytest.raises(ValueError, match="'helper', a private function that takes tensors"):
+        compiler.compile_module(ir.IRModule(functions | {ir.GlobalVar("helper"): module["main"]}))
+    helper = tirx.Function([], ir.Evaluate(0), ir.MissingType(), ir.DictAttrs({}))
+    both = ir.IRModule(functions | {ir.GlobalVar("helper"): helper})
     path = compiler.export_library(compiler.compile_module(both), tmp_path / "two.so")
     library = ffi.load_module(path)
     assert "add" in library and "helper" not in library

@@ -173,6 +173,23 @@ def test_rules_fill_in_only_what_is_unsaid(tmp_path):
     assert params["ffi.ArraySize"][0].nullable is None
 
 
+@pytest.mark.parametrize(
+    ("later", "has_default"),
+    [
+        ({"type": "int"}, False),
+        ({"type": "int", "default": 1}, True),
+        ({"type": "int", "kw_only": True}, True),
+        ({"type": "z.Loc"}, True),
+    ],
+)
+def test_a_rule_never_moves_a_parameter_of_an_automatic_constructor(tmp_path, later, has_default):
+    child = {"parent": "z.Node", "constructor": {"kind": "automatic"}}
+    types = DUMP["types"] | {"z.Twig": child | {"fields": [{"name": "later", **later}]}}
+    overlay = RULE + 'where.type = "z.Loc"\ndefault.function = "z.here"'
+    catalog = catalog_of(tmp_path, z_json=DUMP | {"types": types}, z_toml=overlay)
+    assert bool(catalog.types["z.Node"].fields[1].default) == has_default
+
+
 def test_containers_as_defaults_round_trip_in_a_dump(tmp_path):
     function = {"params": ["a: ffi.Array", "b: ffi.Map"], "defaults": {"a": [1, "x"], "b": {}}}
     text = json.dumps({"format": 2, "functions": {"f": function}})

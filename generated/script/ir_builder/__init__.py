@@ -70,7 +70,7 @@ class IRBuilderFrame(ffi.ObjectRef):
     loc: Final[_ir.Location] = _type_.field("loc")
 
     @_type_.constructor("automatic")
-    def __init__(self, loc: _ir.Location = _UNKNOWN_LOC) -> None: ...
+    def __init__(self, loc: _ir.Location) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -87,7 +87,7 @@ class IRModuleFrameObj(ctypes.Structure):
 class IRModuleFrame(IRBuilderFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.IRModuleFrame")
     Obj: ClassVar[Any] = IRModuleFrameObj
-    __match_args__ = ("global_vars", "functions", "attrs", "global_infos", "loc")
+    __match_args__ = ("loc", "global_vars", "functions", "attrs", "global_infos")
 
     global_vars: Final[ffi.Map[str, _ir.GlobalVar]] = _type_.field("global_vars")
     functions: Final[ffi.Map[_ir.GlobalVar, _ir.BaseFunc]] = _type_.field("functions")
@@ -97,11 +97,11 @@ class IRModuleFrame(IRBuilderFrame):
     @_type_.constructor("automatic")
     def __init__(
         self,
+        loc: _ir.Location,
         global_vars: Mapping[str, _ir.GlobalVar],
         functions: Mapping[_ir.GlobalVar, _ir.BaseFunc],
         attrs: Mapping[str, Any],
         global_infos: Mapping[str, Sequence[_ir.GlobalInfo]],
-        loc: _ir.Location = _UNKNOWN_LOC,
     ) -> None: ...
 
 
@@ -118,12 +118,12 @@ class StmtFrameObj(ctypes.Structure):
 class StmtFrame(IRBuilderFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.StmtFrame")
     Obj: ClassVar[Any] = StmtFrameObj
-    __match_args__ = ("stmts", "loc")
+    __match_args__ = ("loc", "stmts")
 
     stmts: Final[ffi.Array[_ir.Stmt]] = _type_.field("stmts")
 
     @_type_.constructor("automatic")
-    def __init__(self, stmts: Sequence[_ir.Stmt], loc: _ir.Location = _UNKNOWN_LOC) -> None: ...
+    def __init__(self, loc: _ir.Location, stmts: Sequence[_ir.Stmt]) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -140,7 +140,7 @@ class AssertFrameObj(ctypes.Structure):
 class AssertFrame(StmtFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.AssertFrame")
     Obj: ClassVar[Any] = AssertFrameObj
-    __match_args__ = ("stmts", "condition", "error_kind", "message_parts", "loc")
+    __match_args__ = ("loc", "stmts", "condition", "error_kind", "message_parts")
 
     condition: Final[_ir.Expr] = _type_.field("condition")
     error_kind: Final[_ir.StringImm] = _type_.field("error_kind")
@@ -149,11 +149,11 @@ class AssertFrame(StmtFrame):
     @_type_.constructor("automatic")
     def __init__(
         self,
+        loc: _ir.Location,
         stmts: Sequence[_ir.Stmt],
         condition: ExprLike,
         error_kind: _ir.StringImm | str,
         message_parts: Sequence[_ir.StringImm | str],
-        loc: _ir.Location = _UNKNOWN_LOC,
     ) -> None: ...
 
 
@@ -171,10 +171,10 @@ class ElseFrameObj(ctypes.Structure):
 class ElseFrame(StmtFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.ElseFrame")
     Obj: ClassVar[Any] = ElseFrameObj
-    __match_args__ = ("stmts", "loc")
+    __match_args__ = ("loc", "stmts")
 
     @_type_.constructor("automatic")
-    def __init__(self, stmts: Sequence[_ir.Stmt], loc: _ir.Location = _UNKNOWN_LOC) -> None: ...
+    def __init__(self, loc: _ir.Location, stmts: Sequence[_ir.Stmt]) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -191,7 +191,7 @@ class ForFrameObj(ctypes.Structure):
 class ForFrame(StmtFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.ForFrame")
     Obj: ClassVar[Any] = ForFrameObj
-    __match_args__ = ("stmts", "vars", "doms", "loc")
+    __match_args__ = ("loc", "stmts", "vars", "doms")
 
     vars: Final[ffi.Array[_ir.Var]] = _type_.field("vars")
     doms: Final[ffi.Array[_ir.Range]] = _type_.field("doms")
@@ -199,10 +199,10 @@ class ForFrame(StmtFrame):
     @_type_.refused_constructor("script.ir_builder.For", "script.ir_builder.Grid")
     def __init__(
         self,
+        loc: _ir.Location,
         stmts: Sequence[_ir.Stmt],
         vars: Sequence[_ir.Var],
         doms: Sequence[_ir.Range],
-        loc: _ir.Location = _UNKNOWN_LOC,
     ) -> None: ...
 
 
@@ -220,7 +220,7 @@ class IfFrameObj(ctypes.Structure):
 class IfFrame(StmtFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.IfFrame")
     Obj: ClassVar[Any] = IfFrameObj
-    __match_args__ = ("stmts", "condition", "then_stmts", "else_stmts", "loc")
+    __match_args__ = ("loc", "stmts", "condition", "then_stmts", "else_stmts")
 
     condition: Final[_ir.Expr] = _type_.field("condition")
     then_stmts: Final[ffi.Array[_ir.Stmt] | None] = _type_.field("then_stmts")
@@ -229,11 +229,11 @@ class IfFrame(StmtFrame):
     @_type_.constructor("automatic")
     def __init__(
         self,
+        loc: _ir.Location,
         stmts: Sequence[_ir.Stmt],
         condition: ExprLike,
         then_stmts: Sequence[_ir.Stmt] | None,
         else_stmts: Sequence[_ir.Stmt] | None,
-        loc: _ir.Location = _UNKNOWN_LOC,
     ) -> None: ...
 
 
@@ -251,7 +251,7 @@ class RegionFrameObj(ctypes.Structure):
 class RegionFrame(StmtFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.RegionFrame")
     Obj: ClassVar[Any] = RegionFrameObj
-    __match_args__ = ("stmts", "op", "args", "body_params", "attrs", "loc")
+    __match_args__ = ("loc", "stmts", "op", "args", "body_params", "attrs")
 
     op: Final[_ir.Op] = _type_.field("op")
     args: Final[ffi.Array[_ir.Expr]] = _type_.field("args")
@@ -261,12 +261,12 @@ class RegionFrame(StmtFrame):
     @_type_.constructor("automatic")
     def __init__(
         self,
+        loc: _ir.Location,
         stmts: Sequence[_ir.Stmt],
         op: _ir.Op,
         args: Sequence[ExprLike],
         body_params: Sequence[_ir.Var],
         attrs: _ir.DictAttrs,
-        loc: _ir.Location = _UNKNOWN_LOC,
     ) -> None: ...
 
 
@@ -284,10 +284,10 @@ class ThenFrameObj(ctypes.Structure):
 class ThenFrame(StmtFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.ThenFrame")
     Obj: ClassVar[Any] = ThenFrameObj
-    __match_args__ = ("stmts", "loc")
+    __match_args__ = ("loc", "stmts")
 
     @_type_.constructor("automatic")
-    def __init__(self, stmts: Sequence[_ir.Stmt], loc: _ir.Location = _UNKNOWN_LOC) -> None: ...
+    def __init__(self, loc: _ir.Location, stmts: Sequence[_ir.Stmt]) -> None: ...
 
 
 # tvm-ffi-stubgen(end)
@@ -304,13 +304,13 @@ class WhileFrameObj(ctypes.Structure):
 class WhileFrame(StmtFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.WhileFrame")
     Obj: ClassVar[Any] = WhileFrameObj
-    __match_args__ = ("stmts", "condition", "loc")
+    __match_args__ = ("loc", "stmts", "condition")
 
     condition: Final[_ir.Expr] = _type_.field("condition")
 
     @_type_.constructor("automatic")
     def __init__(
-        self, stmts: Sequence[_ir.Stmt], condition: ExprLike, loc: _ir.Location = _UNKNOWN_LOC
+        self, loc: _ir.Location, stmts: Sequence[_ir.Stmt], condition: ExprLike
     ) -> None: ...
 
 

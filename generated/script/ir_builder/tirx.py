@@ -27,7 +27,6 @@ else:
 _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
-_UNKNOWN_LOC = _tvm_tirx_compiler.default("ir.UnknownLoc")
 # isort: on
 # tvm-ffi-stubgen(end)
 
@@ -43,6 +42,7 @@ class FunctionFrame(StmtFrame):
     _type_ = _tvm_tirx_compiler.type("script.ir_builder.tirx.FunctionFrame")
     Obj: ClassVar[Any] = FunctionFrameObj
     __match_args__ = (
+        "loc",
         "stmts",
         "name",
         "args",
@@ -53,7 +53,6 @@ class FunctionFrame(StmtFrame):
         "is_declaration",
         "function",
         "global_var",
-        "loc",
     )
 
     name: Final[str | None] = _type_.field("name")
@@ -69,6 +68,7 @@ class FunctionFrame(StmtFrame):
     @_type_.constructor("automatic")
     def __init__(
         self,
+        loc: ir.Location,
         stmts: Sequence[ir.Stmt],
         name: str | None,
         args: Sequence[ir.Var],
@@ -79,7 +79,6 @@ class FunctionFrame(StmtFrame):
         is_declaration: bool,
         function: tirx.Function | None,
         global_var: ir.GlobalVar | None,
-        loc: ir.Location = _UNKNOWN_LOC,
     ) -> None: ...
 
 

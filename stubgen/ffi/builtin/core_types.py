@@ -43,11 +43,8 @@ class EnumState(ffi.ObjectRef):
     __match_args__ = ()
 
     entries: Final[ffi.List[ffi.ObjectRef]] = _type_.field("entries")
-    """Enum singletons in registration order."""
     indexes: Final[ffi.Dict[Any, ffi.ObjectRef]] = _type_.field("indexes")
-    """Canonical integer and string indices to enum singletons."""
     attrs: Final[ffi.Dict[str, ffi.Dict[ffi.ObjectRef, Any]]] = _type_.field("attrs")
-    """Extensible-attribute columns keyed by enum singleton."""
 
     @_type_.constructor("explicit")
     def __init__(self) -> None: ...

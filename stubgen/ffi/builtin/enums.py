@@ -166,9 +166,7 @@ class Enum(ffi.ObjectRef, metaclass=EnumType):
     _type_ = _tvm_ffi.type("ffi.Enum")
 
     _int_index: Final[int] = _type_.field("_int_index")
-    """Canonical integer index."""
     _str_index: Final[str] = _type_.field("_str_index")
-    """Canonical string index."""
     # tvm-ffi-stubgen(end)
 
     def __init_subclass__(cls, *, type_key: str | None = None, **options: Any) -> None:
@@ -239,7 +237,7 @@ class IntEnum(Enum):
     _type_ = _tvm_ffi.type("ffi.IntEnum")
 
     value: Final[int] = _type_.field("value")
-    """Canonical integer index."""
+    """The number that this entry stands for."""
     # tvm-ffi-stubgen(end)
 
     def __int__(self) -> int:
@@ -260,7 +258,7 @@ class StrEnum(Enum):
     _type_ = _tvm_ffi.type("ffi.StrEnum")
 
     value: Final[str] = _type_.field("value")
-    """Canonical string index."""
+    """The text that this entry stands for."""
     # tvm-ffi-stubgen(end)
 
     def __str__(self) -> str:

@@ -22,7 +22,9 @@ def settle_parameters(draft: Draft, rules: Sequence[Rule], builtin: Collection[s
     for name, library in draft.libraries.items():
         exports = (_callable(export, rules, [export.name]) for export in library.exports)
         draft.libraries[name] = library._replace(exports=tuple(exports))
-    for key, item in draft.types.items():
+    # Children go first: whether a field may get a default depends on the fields that follow it.
+    for key in sorted(draft.types, key=lambda key: -len(draft.lineage(key))):
+        item = draft.types[key]
         own = () if key in builtin else rules
         draft.types[key] = item._replace(
             fields=_settled(item.fields, own, [key]),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from stubgen.schema.draft import Draft
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.model import Default, Field, Param, TypeRef
 from stubgen.schema.overlay import shapes
@@ -30,9 +31,8 @@ class Rule:
             unsaid = {k: v for k, v in self._settings.items() if getattr(slot, k, "") is None}
             if len(chosen) > 1 or any(other.name == unsaid.get("name") for other in slots):
                 unsaid.pop("name", None)
-            is_last = all(later.default for later in slots[index + 1 :])
-            if slot.skip if isinstance(slot, Field) else not is_last:
-                unsaid.pop("default", None)  # a skipped field with a default is not passed at all
+            if "default" in unsaid and not self._may_have_default(slots, index, owners[0]):
+                del unsaid["default"]
             if slot.default == Default(None) and unsaid.get("nullable") is False:
                 del unsaid["nullable"]
             slots[index] = with_settings(self._overlay, slot, unsaid, slot, self._keys)
@@ -41,6 +41,16 @@ class Rule:
         if not self._has_matched:
             remedy = "correct its `where`, or remove it"
             self._overlay.report(self._keys, "the rule matches no parameter", remedy)
+
+    def _may_have_default(self, slots: list[Slot], index: int, owner: str) -> bool:
+        slot = slots[index]
+        if not isinstance(slot, Field):
+            return all(later.default for later in slots[index + 1 :])
+        if slot.skip:
+            return False  # a skipped field with a default is not passed at all
+        own = [each for each in slots if isinstance(each, Field)]
+        constructors = _positional_fields(self._overlay.draft, owner, own)
+        return all(_keeps_its_place(slot, fields) for fields in constructors)
 
     def _matches(self, slot: Param | Field, index: int) -> bool:
         where, ref = self._where, _passed(slot.type)
@@ -74,6 +84,26 @@ def read_rules(overlay: Overlay) -> Iterator[Rule]:
             overlay.report(
                 keys, "the rule lacks a condition or a setting", f"give both, as {example}"
             )
+
+
+def _positional_fields(draft: Draft, owner: str, own: Sequence[Field]) -> Iterator[list[Field]]:
+    """What each automatic constructor of the type and its descendants takes by position."""
+    for key, item in draft.types.items():
+        is_replaced = key in draft.functions and not draft.functions[key].skip
+        is_automatic = item.constructor and item.constructor.kind == "automatic" and not is_replaced
+        if is_automatic and owner in (lineage := draft.lineage(key)):
+            groups = (own if each == owner else draft.types[each].fields for each in lineage[::-1])
+            taken = (f for group in groups for f in group if not (f.skip and f.default))
+            yield [field for field in taken if field.init and not field.kw_only]
+
+
+def _keeps_its_place(field: Field, fields: Sequence[Field]) -> bool:
+    """Required fields come first, so a new default can move a field behind the others."""
+    if field not in fields:
+        return True
+    index = fields.index(field)
+    before, after = fields[:index], fields[index + 1 :]
+    return not any(each.default for each in before) and all(each.default for each in after)
 
 
 def _passed(ref: TypeRef) -> TypeRef:
