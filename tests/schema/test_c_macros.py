@@ -177,3 +177,8 @@ def test_an_empty_dump_is_noticed_and_a_define_fills_it(tmp_path):
     done = stubgen(*command, "-D", "ON", cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, "")
     assert '"function": "f"' in (tmp_path / "off.json").read_text()
+
+
+def test_size_t_stays_portable_in_a_function_that_clang_has_built_in(tmp_path):
+    header = read(tmp_path, "#include <stddef.h>\nsize_t strlen(const char* text);")
+    assert "ctypes.c_size_t" in c_module(header)

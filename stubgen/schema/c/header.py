@@ -29,7 +29,9 @@ def read_headers(
     Each of ``defines`` is ``NAME`` or ``NAME=VALUE``.
     """
     paths = clang.existing_files(files)
-    options = ["-xc", "-std=gnu17", "-ferror-limit=0", *clang.include_options(include_dirs)]
+    # clang gives its built-in functions, such as memcmp, this platform's type in place of size_t.
+    options = ["-xc", "-std=gnu17", "-fno-builtin", "-ferror-limit=0"]
+    options += clang.include_options(include_dirs)
     options += [word for define in defines for word in ("-D", define)]
     options += [word for path in paths for word in clang.force_include(path)]
 
