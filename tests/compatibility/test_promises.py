@@ -1,6 +1,6 @@
 """What users wrote against a release, and what they stored with it, keeps working.
 
-Never edit `format1/`: it is a project as the first release made it.
+Never edit `format1/` or `format2/`: each is a project as a release of that schema format made it.
 """
 
 import pickle
@@ -12,10 +12,10 @@ import pytest
 
 from stubgen import ffi
 from tests.compatibility.widening import widens
-from tests.support import run_python, stubgen, succeed
+from tests.support import compile_library, run_python, stubgen, succeed
 
 HERE = Path(__file__).parent
-PROGRAM = """
+FORMAT1_PROGRAM = """
 import copy, warnings
 warnings.simplefilter("error")
 import frozen
@@ -35,6 +35,29 @@ assert frozen.enum_variant_get("Beta") is frozen.TestEnumVariant.Beta
 assert frozen.testing_dll_schema_id_int(5) == 5 and frozen.nop(1, 2) is None
 assert abi.version().major == 0
 """
+FORMAT2_PROGRAM = """
+import ctypes, pytest, warnings
+warnings.simplefilter("error")
+import frozen
+from frozen import text
+
+x = frozen.Var(name="x")
+assert (str(1 - x), str(x.negated), x.length, int(frozen.Const(7))) == ("1-x", "-x", 1, 7)
+assert frozen.Loc.next().serial > x.loc.serial and frozen.IsAbsent(None)
+assert frozen.Kind() == frozen.LoopKind.PARALLEL and frozen.Bits(1, 2**64 - 1) == f"1 {2**64 - 1}"
+pytest.raises(OverflowError, frozen.Bits, small=256, large=0)
+pytest.raises(TypeError, frozen.Length, None)
+
+loop = frozen.Loop(kind=1)
+assert loop.kind is frozen.LoopKind.PARALLEL and loop.mark(by=2) != loop.mark()
+with frozen.Table() as table:
+    table["a"] = 3
+    assert (table["a"], list(table), table.tags, frozen.Depth()) == (3, ["a"], ["new"], 1)
+
+assert (text.RATIO, text.GREETING, text.NOWHERE.value) == (0.5, b"hello", 2**64 - 1)
+assert text.FrozenText(lambda: ctypes.CDLL(None)).memcmp(b"ab", memoryview(b"ab"), 2) == 0
+"""
+PROGRAMS = {"format1": FORMAT1_PROGRAM, "format2": FORMAT2_PROGRAM}
 
 
 def test_the_public_names_and_signatures_are_those_recorded():
@@ -70,13 +93,16 @@ def test_only_a_signature_that_widens_is_accepted(new, is_wider):
     assert widens(new, "f(a, /, b, c=1, *, d)") == is_wider
 
 
-@pytest.fixture
-def project(tmp_path):
-    return shutil.copytree(HERE / "format1", tmp_path / "project")
+@pytest.fixture(params=PROGRAMS)
+def project(request, tmp_path):
+    folder = shutil.copytree(HERE / request.param, tmp_path / request.param)
+    (folder / "build").mkdir()
+    shutil.copy(compile_library("algebra.cc"), folder / "build")  # which format2 binds
+    return folder
 
 
-def test_bindings_that_the_first_release_generated_still_run(project):
-    assert run_python(PROGRAM, cwd=project).stderr == ""
+def test_bindings_that_a_release_generated_still_run(project):
+    assert run_python(PROGRAMS[project.name], cwd=project).stderr == ""
 
 
 def test_its_schemas_overlay_and_configuration_still_generate_them(project):
@@ -88,7 +114,7 @@ def test_its_schemas_overlay_and_configuration_still_generate_them(project):
             inside = inside or "tvm-ffi-stubgen(begin)" in line
         path.write_text("".join(kept))
     assert [stubgen(c, cwd=project).returncode for c in ("check", "update", "check")] == [1, 0, 0]
-    assert run_python(PROGRAM, cwd=project).stderr == ""
+    assert run_python(PROGRAMS[project.name], cwd=project).stderr == ""
 
 
 def test_what_the_first_release_pickled_still_loads():
