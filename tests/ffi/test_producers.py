@@ -146,7 +146,7 @@ def test_kernels_allocate_with_the_callers_framework(kernels, producer):
 @pytest.mark.parametrize("shape", [(), (0,), (3,), (2, 5, 7)])
 def test_without_a_framework_they_get_aligned_host_memory(kernels, shape):
     with ThreadPoolExecutor(1) as pool:  # any thread has the allocator
-        tensor = pool.submit(kernels.empty, shape, "int16", "cpu").result()
+        tensor = pool.submit(kernels.empty, shape, "int16", ffi.cpu()).result()
     assert (tensor.shape, tensor.dtype, tensor.data_ptr() % 64) == (shape, "int16", 0)
     np.from_dlpack(tensor)[...] = 7
     assert tensor.is_contiguous() and (np.from_dlpack(tensor) == 7).all()
@@ -162,7 +162,7 @@ def test_without_a_framework_they_get_aligned_host_memory(kernels, shape):
 )
 def test_what_cannot_be_allocated_raises(kernels, shape, device, error, words):
     with pytest.raises(error, match=words):
-        kernels.empty(shape, "float32", device)
+        kernels.empty(shape, "float32", ffi.Device(device))
 
 
 @pytest.fixture(params=["double", "numpy", "ffi"])
@@ -188,7 +188,7 @@ def test_results_are_the_kind_of_array_that_went_in(for_caller, vector):
     assert [(type(result), values(result)) for result in results] == [(type(x), [2, 4])] * 8
     assert type(groups["a"][1]) is type(x)
     assert for_caller.lend(lambda y: [type(y) is type(x), values(y)], x) == [True, [1, 2]]
-    assert type(for_caller.empty((2,), "float32", "cpu")) is ffi.Tensor
+    assert type(for_caller.empty((2,), "float32", ffi.cpu())) is ffi.Tensor
 
 
 def test_a_returned_container_counts_as_the_tensors_in_it(for_caller, producer):

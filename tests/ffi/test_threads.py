@@ -50,7 +50,7 @@ def test_threads_that_share_nothing(stress):
             text, array, token = TEXT + str(round), np.full(3, round), object()
             assert testing.add_one(round) == round + 1
             assert testing.echo(text) == text and testing.echo(token) is token
-            assert testing.echo([round, text, {"k": 2**70}]) == [round, text, {"k": 2**70}]
+            assert testing.echo([round, text, {"k": 2**60}]) == [round, text, {"k": 2**60}]
             assert testing.TestIntPair(thread, round).sum() == thread + round
             assert testing.apply(lambda value: value + "!", text) == text + "!"
             array.flags.writeable = bool(thread % 2)

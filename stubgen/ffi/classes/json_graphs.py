@@ -7,6 +7,7 @@ nodes that it has done, so it gets a deep graph as an array of all nodes, the in
 from __future__ import annotations
 
 import functools
+import itertools
 import json
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -57,13 +58,15 @@ def read(text: str, scope: Scope, find: Callable[[str], TypeInfo | None] = find_
             for number, node in enumerate(nodes)
             if isinstance(node, dict) and isinstance(node.get("type"), str)
         }
+        # Older releases of the library read beyond the list.
+        for number in itertools.chain([graph["root_index"]], *references.values()):
+            if not 0 <= number < len(nodes):
+                raise ValueError(f"the JSON graph has no node {number}; write the text again")
         cycle = "node {} of the JSON graph contains itself; write the text again".format
         order = _order_if_deep(graph["root_index"], lambda n: references.get(n, ()), cycle)
     if order is None:
         return call_keeping_gil("ffi.FromJSONGraphString", scope, text)
     parsed = items(call("ffi.MapGetItem", call("ffi.json.Parse", text), "nodes"))
-    if len(parsed) in order:  # it would name the array that is added below
-        raise ValueError(f"the JSON graph has no node {len(parsed)}; write the text again")
     array = {"type": "ffi.Array", "data": order}
     made = call("ffi.FromJSONGraph", {"root_index": len(parsed), "nodes": [*parsed, array]})
     return call_keeping_gil("ffi.ArrayGetItem", scope, made, len(order) - 1)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import functools
 
-from ..core import open_core, too_old_for
+from ..core import api, open_core, too_old_for
 from ..platform import LibraryFile
 from ..values.functions import find_global
+from ..values.memory import byte_array
 
 _ADDED_SYMBOLS = {"TVMFFIBigIntFromByteArray": "0.1.14", "TVMFFIGetCustomAllocator": "0.1.13"}
-# Since 0.1.11, registering a type asks for this function. Where it is missing, that aborts.
-_ADDED_FUNCTION = "ffi._RegisterFFIInit"
 
 
 @functools.cache
@@ -18,18 +17,28 @@ def _absent_symbols() -> list[str]:
     return [symbol for symbol in _ADDED_SYMBOLS if not hasattr(open_core(), symbol)]
 
 
+@functools.cache
+def _absent_names() -> dict[bytes, str]:
+    """What newer headers look up by name to register a type. Where it is missing, that aborts."""
+    absent = {}
+    if not api.TVMFFIGetTypeAttrColumn(byte_array("__ffi_enum__")):
+        absent[b"__ffi_enum__\0"] = "0.1.13"
+    if not find_global("ffi._RegisterFFIInit"):
+        absent[b"ffi._RegisterFFIInit"] = "0.1.11"
+    return absent
+
+
 def _needed_release(file: LibraryFile) -> str | None:
     for symbol in filter(file.mentions, _absent_symbols()):
         return _ADDED_SYMBOLS[symbol]
-    if file.mentions("TVMFFITypeRegisterMetadata") and not find_global(_ADDED_FUNCTION):
-        import mmap  # only 0.1.10 comes this far
+    if not (file.mentions("TVMFFITypeRegisterMetadata") and _absent_names()):
+        return None
+    import mmap  # only the oldest releases come this far
 
-        with (
-            open(file.path, "rb") as opened,
-            mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ) as content,
-        ):
-            return "0.1.11" if content.find(_ADDED_FUNCTION.encode()) >= 0 else None
-    return None
+    with open(file.path, "rb") as opened:
+        content = mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ)
+    with content:
+        return next((r for name, r in _absent_names().items() if content.find(name) >= 0), None)
 
 
 def check_core_is_new_enough(family: list[LibraryFile]) -> None:
