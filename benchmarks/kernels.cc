@@ -19,3 +19,4 @@ static int64_t Sum(int64_t a, int64_t b, int64_t c) { return a + b + c; }
 TVM_FFI_DLL_EXPORT_TYPED_FUNC(three, Three);
 TVM_FFI_DLL_EXPORT_TYPED_FUNC(empty_like, EmptyLike);
 TVM_FFI_DLL_EXPORT_TYPED_FUNC(sum, Sum);
+TVM_FFI_DLL_EXPORT_TYPED_FUNC(checked_sum, Sum);

@@ -88,6 +88,13 @@ WORKLOADS = (
         (None, 1.3),
         "total(1, 2, 3)",
     ),
+    Workload(
+        "call with three checked widths / by position",
+        "checked_total(1, 2, 3)",
+        "result == 6",
+        (1.05, 1.05),
+        "total(1, 2, 3)",
+    ),
     # Last, because the ctypes engine is slower from here on: it has a callback to look after.
     Workload(
         "three torch tensors through `DsoModule`",
@@ -137,7 +144,7 @@ def names_of(side):
         loaded = functools.partial(DsoModule, "libkernels.so")
         names |= {"dtype": ffi.DataType("float32"), "device": ffi.Device("cuda:0")}
     names |= {"three": kernels.three, "empty_like": kernels.empty_like, "total": kernels.sum}
-    names |= {"loaded": loaded, "torch_dtype": torch.float32}
+    names |= {"checked_total": kernels.checked_sum, "loaded": loaded, "torch_dtype": torch.float32}
     names |= {name: torch.zeros(16) for name in "tuv"} | {"j": jax.numpy.zeros(16)}
     names |= {"frozen": numpy.zeros(16, "float32"), "nested": [[1, 2], [3, 4]]}
     names["frozen"].flags.writeable = side == "upstream"  # which refuses a read-only one
