@@ -56,7 +56,7 @@ class Entry:
 
     def store(self, reading: Reading) -> None:
         # The scan does not look where the standard library would be, once it is installed.
-        if not reading.included or any("." not in name for name in reading.missing):
+        if not reading.included or any(name.isidentifier() for name in reading.missing):
             return
         with contextlib.suppress(OSError, StubgenError):
             payload = pickle.dumps((reading, self._state_of(reading.included)))
