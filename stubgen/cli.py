@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import errno
 import gc
 import io
 import os
@@ -38,17 +39,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
         message = str(error)
     except KeyboardInterrupt:
         message = "interrupted; every file is whole"
-    except BrokenPipeError:
-        message = ""
     except Exception as error:
-        if os.environ.get("STUBGEN_DEBUG"):
+        if _is_closed_pipe(error):
+            message = ""
+        elif os.environ.get("STUBGEN_DEBUG"):
             raise
-        message = str(_unexpected(error))
+        else:
+            message = str(_unexpected(error))
     _flush_or_discard_output()
     if message:
         with contextlib.suppress(OSError):
             print(message, file=sys.stderr)
     return FAILED
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    if os.name == "nt" and isinstance(error, OSError) and not error.filename:
+        return error.errno in (errno.EINVAL, errno.EPIPE)  # Windows mostly gives the first
+    return isinstance(error, BrokenPipeError)
 
 
 def _unexpected(error: Exception) -> Problem:

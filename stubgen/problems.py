@@ -47,9 +47,13 @@ def gathering(problems: list[Problem]) -> Iterator[None]:
 
 
 def display_path(path: str | os.PathLike[str]) -> str:
-    """The path relative to the working directory when it lies below it."""
+    """The path relative to the working directory when it lies below it.
+
+    It then has forward slashes on every platform, as the paths of a patch must.
+    """
     text = os.fspath(path)
-    return text.removeprefix(os.path.join(os.getcwd(), ""))
+    text = text.removeprefix(os.path.join(os.getcwd(), ""))
+    return text if os.path.isabs(text) else text.replace(os.sep, "/")
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -89,7 +89,7 @@ def compile_library(source, *flags, name=None, linked=True):
 @functools.cache
 def import_producer():
     """A Python extension that is a double of a framework whose tensors can lie on a GPU."""
-    flags = [f"-I{sysconfig.get_path('include')}"]
+    flags = [f"-I{Path(sysconfig.get_path('include')).resolve()}"]  # in its true case, for Wine
     if sys.platform == "win32":
         flags += [f"-L{sys.base_prefix}", f"-lpython{sysconfig.get_config_var('py_version_nodot')}"]
     path = compile_library("producer.c", *flags, linked=False)

@@ -1,10 +1,13 @@
 """The run-time helpers of `c/` blocks."""
 
 import ctypes
+import sys
 
 import pytest
 
 from stubgen.ffi import cdecl
+
+LIBC = "ucrtbase" if sys.platform == "win32" else None
 
 
 class Libc(cdecl.CLibrary):
@@ -21,7 +24,7 @@ class Flags(ctypes.Structure):
 
 def test_the_library_is_opened_once_and_functions_are_cached():
     opened = []
-    libc = Libc(lambda: opened.append(ctypes.CDLL(None)) or opened[0])
+    libc = Libc(lambda: opened.append(ctypes.CDLL(LIBC)) or opened[0])
     assert not opened
     assert (libc.labs(-(2**40)), libc.length(b"abc")) == (2**40, 3)
     assert libc.labs is vars(libc)["labs"]
@@ -30,7 +33,7 @@ def test_the_library_is_opened_once_and_functions_are_cached():
 
 
 def test_a_failed_load_is_tried_again(tmp_path):
-    paths = [None, tmp_path / "absent.so"]
+    paths = [LIBC, tmp_path / "absent.so"]
     libc = Libc(lambda: ctypes.CDLL(paths.pop()))
     with pytest.raises(OSError, match="absent.so"):
         libc.labs(-1)
@@ -38,7 +41,7 @@ def test_a_failed_load_is_tried_again(tmp_path):
 
 
 def test_a_missing_symbol_is_named():
-    libc = Libc(lambda: ctypes.CDLL(None))
+    libc = Libc(lambda: ctypes.CDLL(LIBC))
     with pytest.raises(cdecl.MissingSymbolError, match="does not define stubgen_absent"):
         libc.absent()
     assert not hasattr(libc, "absent")

@@ -14,17 +14,17 @@ from tests.support import ROOT, TESTING_LIB, compile_library, run_python, succee
 
 
 def test_importing_loads_nothing_and_the_first_use_little(isolated):
-    isolated("""
+    code = """
         import sys
-        def mapped():
-            return {line.rpartition("/")[2].strip() for line in open("/proc/self/maps") if "libtvm" in line}
+        from tests.loaders.probes import tvm_libraries
 
         from stubgen.generated import ir, runtime
-        assert mapped() == set()
+        assert tvm_libraries() == []
         runtime.empty(1)
-        assert mapped() == {"libtvm_ffi.so", "libtvm_runtime.so"}
+        assert tvm_libraries() == ["tvm_ffi", "tvm_runtime"]
         assert not {"tvm_ffi", "tvm_tirx", "numpy", "jinja2", "black"} & set(sys.modules)
-        """)
+        """
+    isolated(code, before=f"import sys; sys.path.append({str(ROOT)!r})")
 
 
 def test_the_engine_is_the_one_asked_for():
@@ -177,7 +177,7 @@ def test_damaged_files_raise(isolated, tmp_path):
         import pytest
         for name in "cut", "text", "empty":
             with pytest.raises(OSError, match="is not a shared library"):
-                ffi.load_library(f"{tmp_path}/{{name}}.so")
+                ffi.load_library(f"{tmp_path.as_posix()}/{{name}}.so")
         """)
 
 

@@ -11,8 +11,9 @@ def test_values_pass_both_ways(isolated, before):
         """
         import numpy as np, pytest
         pair = testing.TestIntPair(1, 2)
-        import tvm_ffi, tvm_ffi.testing
-        assert len({l.split()[-1] for l in open("/proc/self/maps") if "libtvm_ffi.so" in l}) == 1
+        import os, tvm_ffi, tvm_ffi.testing
+        from stubgen.ffi.platform import CORE_LIBRARY, loaded_libraries
+        assert [os.path.basename(path) for path in loaded_libraries()].count(CORE_LIBRARY) == 1
         echo = tvm_ffi.get_global_func("testing.echo")
 
         theirs = echo(pair)
@@ -48,5 +49,6 @@ def test_values_pass_both_ways(isolated, before):
 @pytest.mark.parametrize("corpus", ["functions", "program"])
 def test_both_give_the_same_values(isolated, corpus):
     script = FIXTURES / "differential.py"
-    compared = isolated(f"import runpy; print(runpy.run_path('{script}')['compare_{corpus}']())")
+    code = f"import runpy; print(runpy.run_path({str(script)!r})['compare_{corpus}']())"
+    compared = isolated(code)
     assert int(compared.split()[-1]) >= {"functions": 59, "program": 300}[corpus]

@@ -59,16 +59,15 @@ def test_none_is_refused_by_name_only_where_the_library_cannot_take_it():
 
 
 def test_only_what_needs_the_compiler_loads_it():
-    run_python("""
-        import re
+    code = """
         from stubgen.generated import runtime
-        def loaded():
-            return set(re.findall(r"lib(tvm_\\w+)\\.so", open("/proc/self/maps").read()))
+        from tests.loaders.probes import tvm_libraries as loaded
         runtime.empty((2,))
-        assert loaded() == {"tvm_ffi", "tvm_runtime"}
+        assert loaded() == ["tvm_ffi", "tvm_runtime"]
         assert runtime.enabled("llvm") is True
         assert "tvm_tirx_llvm_backend_native" in loaded() and "tvm_ffi_orcjit" not in loaded()
-        """)
+        """
+    run_python(code, cwd=ROOT)
 
 
 @ENGINES

@@ -48,6 +48,12 @@ def mapped(path):
         return any(os.path.realpath(path) in line and "r-xp" in line for line in maps)
 
 
+def tvm_libraries():
+    """The names of TVM's libraries in this process, sorted."""
+    names = (platform.library_stem(os.path.basename(path)) for path in platform.loaded_libraries())
+    return sorted(name for name in names if name and name.startswith("tvm_"))
+
+
 def footprint():
     """The number of mappings, and the resident bytes."""
     pages = int(Path("/proc/self/statm").read_text().split()[1])

@@ -69,9 +69,11 @@ def library_file_names(name: str) -> list[str]:
     """
     stem = library_stem(name)
     own = _loader.FILE_NAMES[0].rpartition(".")[2]
+    usual = [form.format(stem or name) for form in _loader.FILE_NAMES]
     if own in name.lower().split(".")[1:]:
-        return [name]
-    return [form.format(stem or name) for form in _loader.FILE_NAMES] + [name] * bool(stem)
+        # On Windows the name depends on the compiler. Elsewhere another name is another version.
+        return list(dict.fromkeys([name, *usual])) if sys.platform == "win32" else [name]
+    return usual + [name] * bool(stem)
 
 
 def allocate_aligned(size: int, alignment: int) -> int:

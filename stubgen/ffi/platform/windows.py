@@ -23,6 +23,7 @@ LISTS_EXPORTS = "dumpbin /exports"
 _SEARCH_DLL_FOLDER, _SEARCH_DEFAULT_FOLDERS, _AS_DATA = 0x100, 0x1000, 0x2
 _NO_DIALOGS = 0x8003  # for critical errors, crashes and missing files
 _NO_MODULE, _NO_PROCEDURE, _BAD_FORMAT = 126, 127, 193
+_CPP_EXCEPTIONS = (0xE06D7363 - 2**32, 0x20474343)  # of MSVC and of MinGW
 _LONGEST_PATH = 32768
 
 
@@ -68,6 +69,8 @@ def open_library(path: str) -> int:
         error = ctypes.WinError(ctypes.get_last_error())
         if error.winerror == _BAD_FORMAT:
             error.strerror = "it, or a DLL that it needs, is not for this processor"
+        elif error.winerror in _CPP_EXCEPTIONS:  # the loader does not keep its message
+            error.strerror = "an initialiser threw, as it does if another library has its names"
         with suppress(OSError):
             error.strerror = _lacking(PeFile(path), folders) or error.strerror
     raise error

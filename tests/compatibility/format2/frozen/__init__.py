@@ -93,9 +93,7 @@ class Expr(ffi.ObjectRef):
 
     @_algebra.function("alg.Apply")
     @ffi.checked(not_none="args loc")
-    def __call__(
-        self, args: Sequence[Expr | ffi.IntLike] = (), loc: Loc = _NEXT_LOC
-    ) -> Expr:
+    def __call__(self, args: Sequence[Expr | ffi.IntLike] = (), loc: Loc = _NEXT_LOC) -> Expr:
         ffi.native()
 
     def __str__(self) -> str:
@@ -213,9 +211,7 @@ class Loop(ffi.ObjectRef):
     __match_args__ = ("kind", "loc", "fallback")
 
     loc: Loc = _type_.field("loc", not_none=True)
-    kind: ffi.Field[LoopKind, LoopKind | ffi.IntLike] = _type_.field(
-        "kind", enum="alg.LoopKind"
-    )
+    kind: ffi.Field[LoopKind, LoopKind | ffi.IntLike] = _type_.field("kind", enum="alg.LoopKind")
     fallback: ffi.Field[LoopKind | None, LoopKind | ffi.IntLike | None] = _type_.field(
         "fallback", enum="alg.LoopKind"
     )
@@ -322,9 +318,7 @@ class Table(ffi.ObjectRef):
 # tvm-ffi-stubgen(begin): global/alg
 @_algebra.function("alg.Apply")
 @ffi.checked(not_none="callee args loc")
-def Apply(
-    callee: Expr, args: Sequence[Expr | ffi.IntLike] = (), loc: Loc = _NEXT_LOC
-) -> Expr:
+def Apply(callee: Expr, args: Sequence[Expr | ffi.IntLike] = (), loc: Loc = _NEXT_LOC) -> Expr:
     ffi.native()
 
 
