@@ -4,11 +4,14 @@ import json
 import shutil
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
 from stubgen.blocks.writing import Change, write_all
 from stubgen.problems import StubgenError
+from stubgen.schema.coverage import Entry
+from stubgen.schema.cpp.findings import read_sources
 from tests.support import compile_library, run_python, stubgen
 
 NARROW_CONSOLE = {"PYTHONIOENCODING": "cp437", "PYTHONUTF8": "0"}
@@ -42,6 +45,27 @@ def test_a_project_is_made_listed_checked_and_updated(tmp_path):
     assert "\\u8d70" in passes("check", "--diff", cwd=project, status=1)
     passes("update", "--force", cwd=project)
     assert bindings.read_bytes() == fresh
+
+
+def test_a_bundled_package_is_refreshed_from_a_build_folder(tmp_path):
+    (tmp_path / "build").mkdir()
+    library = shutil.copy(compile_library("plugin.c", "-DNAME=zoo.run"), tmp_path / "build")
+    passes("init", "zoo", "--lib", library, "--prefix", "zoo", "--bundle", cwd=tmp_path)
+    passes("refresh", "zoo", "--lib", library, cwd=tmp_path)
+    shutil.rmtree(tmp_path / "build")
+    code = "import sys; sys.modules['stubgen'] = None; import zoo; assert zoo.run() is None"
+    run_python(code, cwd=tmp_path)
+    assert Path(passes("cmake-dir", cwd=tmp_path).strip(), "bindings.cmake").is_file()
+
+
+def test_a_kernel_source_gives_its_names(tmp_path):
+    (tmp_path / "k.cu").write_text(
+        "__global__ void kernel(int* out) {}\n"
+        "int Scale(int factor, long long count = 2) { kernel<<<1, 1>>>(nullptr); return 0; }\n"
+        "TVM_FFI_DLL_EXPORT_TYPED_FUNC(scale, Scale);\n"
+    )
+    found = read_sources([tmp_path / "k.cu"]).description(Entry("export", "scale"))
+    assert [(p.name, p.width) for p in found.params] == [("factor", "int32"), ("count", "int64")]
 
 
 def test_a_header_is_dumped_with_this_platforms_long(tmp_path):
