@@ -378,8 +378,6 @@ class GE(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
-    __bool__: ClassVar[Any] = None
-
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -407,8 +405,6 @@ class GT(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
-    __bool__: ClassVar[Any] = None
-
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -435,8 +431,6 @@ class LE(Expr):
 
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
-
-    __bool__: ClassVar[Any] = None
 
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
@@ -491,8 +485,6 @@ class LT(Expr):
 
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
-
-    __bool__: ClassVar[Any] = None
 
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
