@@ -1,13 +1,15 @@
 """The manual is true: its examples run and its links lead somewhere."""
 
 import re
+import shutil
 import sys
 
 import pytest
 
-from tests.support import ROOT, run_python, stubgen, succeed
+from tests.support import ROOT, compile_library, run_python, succeed
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+README = ROOT / "README.md"
+PAGES = [README, *sorted(ROOT.glob("docs/*.md"))]
 
 
 def examples(page, language="python"):
@@ -15,8 +17,8 @@ def examples(page, language="python"):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
-# The examples of the PyTorch page run with the tests in tests/frameworks.
-RUNNABLE = [page for page in PAGES if examples(page) and page.name != "pytorch.md"]
+# The examples of the README and the PyTorch page run with the tests in tests/frameworks.
+RUNNABLE = [page for page in PAGES[1:] if examples(page) and page.name != "pytorch.md"]
 
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
@@ -32,17 +34,30 @@ def test_links_lead_to_files(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_headings(page):
+    for target, anchor in re.findall(r"\]\(([\w/.-]*)#([\w-]+)\)", page.read_text()):
+        text = (page.parent / (target or page.name)).read_text().lower()
+        headings = re.findall("^#+ (.*)", text, re.MULTILINE)
+        assert anchor in {re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings}
+
+
 def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text()
+    readme = README.read_text()
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
-def test_the_readme_shows_what_update_really_writes(tmp_path):
-    before, after = re.findall(r"^```py\n(.*?)^```", PAGES[0].read_text(), re.DOTALL | re.MULTILINE)
-    section = "# tvm-ffi-stubgen(begin): import-section\n# tvm-ffi-stubgen(end)\n\n\n"
-    (tmp_path / "demo.py").write_text(section + before)
-    assert stubgen("update", "demo.py", "--schemas", ROOT / "schemas", cwd=tmp_path).returncode == 0
-    assert (tmp_path / "demo.py").read_text().endswith(after)
+def follow_the_readme(folder):
+    """Build the README's C++ function, and bind it with the README's command."""
+    (folder / "kernels.cc").write_text(examples(README, "cpp")[0])
+    shutil.copy(compile_library(folder / "kernels.cc"), folder)
+    command = re.search("`ffi-stubgen (init .*?)`", README.read_text())[1]
+    succeed(sys.executable, "-m", "stubgen", *command.split(), cwd=folder)
+
+
+def test_the_readme_shows_what_init_really_writes(tmp_path):
+    follow_the_readme(tmp_path)
+    assert examples(README, "py")[0] in (tmp_path / "kernels/__init__.py").read_text()
 
 
 def test_the_first_example_needs_nothing_of_upstreams_python():

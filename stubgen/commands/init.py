@@ -99,6 +99,7 @@ def plan(
     layout = Scaffold(catalog, directory, prefix, existing.values(), extend=rewrite is None)
     types = len(catalog.types.keys() - catalog.builtin)
     functions = len(catalog.functions.keys() - catalog.builtin)
+    functions += sum(len(library.exports) for library in catalog.libraries.values())
     print(f"generating bindings (types: {types}, functions: {functions})", flush=True)
     revisions = find_revisions(catalog, layout.documents, config.checksum, package)
     raise_any(hand_edits(revisions))

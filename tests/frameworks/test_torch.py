@@ -13,7 +13,7 @@ import torch
 
 from stubgen import ffi
 from tests.support import ROOT, TESTING_LIB, init_package, run_python, succeed
-from tests.test_docs import examples
+from tests.test_docs import README, examples, follow_the_readme
 
 DTYPES = "bool uint8 int8 int16 int32 int64 uint32 float16 bfloat16 float32 float64 complex64"
 DTYPES += " float8_e4m3fn float8_e5m2 float8_e8m0fnu float4_e2m1fn_x2"
@@ -224,6 +224,11 @@ def test_first_calls_inside_torch_compile(tmp_path):
         assert files == {"<string>"}, files  # none of the run time was rewritten
         """
     run_python(code, cwd=tmp_path)
+
+
+def test_the_example_of_the_readme_runs(tmp_path):
+    follow_the_readme(tmp_path)
+    run_python(examples(README)[0], cwd=tmp_path)
 
 
 def test_the_examples_of_the_pytorch_page_run(tmp_path):
