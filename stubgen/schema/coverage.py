@@ -33,7 +33,9 @@ def report(
 ) -> list[str]:
     """The count, then the callables that lack a name or a type, grouped by the cause."""
     named = dict(_callables(schema))
-    unnamed = {e: cause_of(e) or "the sources give no names" for e in named if not named[e]}
+    unnamed = {
+        e: cause_of(e) or "the sources do not give all the names" for e in named if not named[e]
+    }
     lines = [
         f"{len(named) - len(unnamed)} of {len(named)} callables have all their parameter names"
     ]

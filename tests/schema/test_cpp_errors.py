@@ -159,6 +159,23 @@ def test_nothing_is_guessed_after_a_missing_include(read, text, expected):
     assert exported(read(f"{GONE}{text}\n{EXPORT}(f, F);")) == expected
 
 
+@pytest.mark.parametrize("macro", ["__AVX2__", "_OPENMP", "__clang__", "__ARM_NEON"])
+def test_a_macro_of_the_builds_compiler_is_not_guessed(read, macro):
+    text = f"#ifdef {macro}\nusing T = int;\n#else\nusing T = short;\n#endif\n"
+    text += f"void F(T a); {EXPORT}(f, F);"
+    assert exported(read(text)) == "(a: Any) -> None"
+    assert exported(read(text, f"{macro}=1")) == "(a: int32) -> None"
+
+
+def test_a_header_behind_has_include_may_be_missing_too(read, tmp_path):
+    text = '#if __has_include("tile.h")\n#include "tile.h"\n#endif\n'
+    text += f"#ifndef TILE\n#define TILE 16\n#endif\nvoid F(int a = TILE); {EXPORT}(f, F);"
+    found = read(text)
+    assert exported(found) is None and "'tile.h' was not found" in found.cause(Entry("export", "f"))
+    (tmp_path / "tile.h").write_text("#define TILE 128\n")
+    assert exported(read(text)) == "(a: int32 = 128) -> None"
+
+
 def test_a_template_with_an_unknown_argument(read):
     text = "typedef Gone G; template <class T> void F(T a, bool b);"
     found = read(f"{text}\n{EXPORT}(f, F<half>);\n{EXPORT}(g, F<G>);\n{EXPORT}(h, F<int>);")

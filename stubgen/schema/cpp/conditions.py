@@ -1,4 +1,4 @@
-"""Which `#if` may have gone the wrong way, because it tests a macro of a header that is missing."""
+"""Which `#if` may have gone the wrong way, because only the real build knows a macro that it tests."""
 
 from __future__ import annotations
 
@@ -15,7 +15,11 @@ _TOOL_HEADER = re.compile(
     r"|(?:.*intrin|omp|cpuid|arm_\w+|mma|math_constants|device_\w+|(?:driver|vector)_types)\.h"
 )
 _TOOL_MACRO = re.compile(r"_*(?:CU(?:DA|BLAS|DNN|FFT|RAND|S[OP]|T[LE]|B_)|NV|NCCL|THRUST|CCCL).*")
-_NVCC_MACRO = re.compile(r"__CUDACC_VER_\w+|__CUDA_ARCH_LIST__|__NVCC__")
+# These depend on the build's compiler and on its flags, such as -mavx2 and -fopenmp.
+_BUILD_MACRO = re.compile(
+    r"_OPENMP|__(?:CUDACC_VER_|CUDA_ARCH_LIST|NVCC|clang|INTEL_|OPTIMIZE|FAST_MATH|SANITIZE_"
+    r"|S?SSE|AVX|AMX|FMA|F16C|BMI|POPCNT|ARM_|riscv_)\w*"
+)
 _COMPILER_MACRO = re.compile(r"_[_A-Z]\w*")
 _PLATFORM_MACRO = re.compile(
     r"_WIN\d+|_MSC_VER|_M_\w+|__(?:APPLE|linux|unix|x86_64|aarch64|arm64|LP64|SIZEOF_\w+)__"
@@ -58,7 +62,10 @@ class Conditions:
         return next(filter(None, answers), "")
 
     def _undecided(self, conditional: Conditional) -> str:
-        return next(filter(None, map(self._behind_value, sorted(conditional.macros))), "")
+        macros = conditional.macros
+        if "__GNUC__" in macros:  # "GCC or clang" is true of both
+            macros = macros - {"__clang__"}
+        return next(filter(None, map(self._behind_value, sorted(macros))), "")
 
     def _behind_value(self, macro: str) -> str:
         """For a macro that a condition tests."""
@@ -72,7 +79,7 @@ class Conditions:
 
     def _may_be_missing(self, macro: str) -> bool:
         if _COMPILER_MACRO.fullmatch(macro):
-            return bool(_NVCC_MACRO.fullmatch(macro))
+            return bool(_BUILD_MACRO.fullmatch(macro))
         return self._lacks_others or (self._lacks_tools and bool(_TOOL_MACRO.fullmatch(macro)))
 
     def _behind_definition(self, name: str) -> str:

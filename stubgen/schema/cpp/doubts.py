@@ -62,7 +62,11 @@ class Doubts:
         # Those that come with a toolkit go last: they seldom hide a parameter.
         self.missing = sorted(dict.fromkeys(m[1] for m in absent if m), key=is_tool_header)
         self._text_of = text_of
-        self._conditions = Conditions(own_texts, given_macros, self.missing)
+        # A header behind `__has_include` goes missing without an error.
+        unseen = {name for text in own_texts for name in text.optional_includes}
+        seen = {Path(each.include.name).name for each in unit.get_includes()} if unseen else ()
+        self._absent = [*self.missing, *sorted(n for n in unseen if Path(n).name not in seen)]
+        self._conditions = Conditions(own_texts, given_macros, self._absent)
         self._by_file: defaultdict[str, list[Error]] = defaultdict(list)
         for error in self.errors:
             self._by_file[error.file].append(error)
@@ -159,7 +163,7 @@ class Doubts:
         if not macro:
             return ""
         place = f"{cursor.location.file.name}:{cursor.location.line}"
-        after = f", after {self.missing[0]!r} was not found" if self.missing else ""
+        after = f", after {self._absent[0]!r} was not found" if self._absent else ""
         return f"{place}: it depends on {macro}, which is unknown{after}; give it with -D"
 
 

@@ -25,6 +25,7 @@ _COMMENT_OR_LITERAL = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _DIRECTIVE = re.compile(r"^(?:\xef\xbb\xbf)?[ \t]*#[ \t]*(\w+)((?:\\\r?\n|[^\n])*+)", re.MULTILINE)
+_OPTIONAL_INCLUDE = re.compile(r'__has_include\s*\(\s*[<"]([^>"\n]+\.\w+)[>"]')
 _EXPORT = re.compile(rf"{EXPORTS}_TYPED_FUNC\s*\(\s*(\w+)")
 _FIRST_STRING = re.compile(r'\s*("\s*")')
 
@@ -73,6 +74,11 @@ class Text:
         """With those in comments and false branches: too many do no harm."""
         found = _INCLUDE.findall(self.raw)
         return [Include(decoded(name), mark == '"') for mark, name in dict.fromkeys(found)]
+
+    @cached_property
+    def optional_includes(self) -> list[str]:
+        """The headers that it asks `__has_include` about, less the standard library's."""
+        return [decoded(name) for name in _OPTIONAL_INCLUDE.findall(self.raw)]
 
     @cached_property
     def has_exports(self) -> bool:
