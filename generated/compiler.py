@@ -21,6 +21,11 @@ def compile_module(module: ir.IRModule, target: Target | str = "llvm") -> ffi.Mo
     The functions with a ``global_symbol`` attribute can be called from outside. If none has one,
     they all can, by their names in the module. The current `PassContext` applies.
     """
+    if not isinstance(module, ir.IRModule):
+        raise TypeError(
+            f"expected an ir.IRModule, got {type(module).__name__}; "
+            'put a function in one with `ir.IRModule({ir.GlobalVar("main"): function})`'
+        )
     target = Target(target)
     if target.kind.name != "llvm":
         raise ValueError(

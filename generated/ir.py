@@ -235,24 +235,36 @@ class Expr(ffi.ObjectRef):
     def __rrshift__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.function("prim._OpLT")
-    def less(self, rhs: ExprLike, loc: Location = _UNKNOWN_LOC) -> Expr:
-        """The expression for `a < b`."""
+    @_tvm_tirx_compiler.special("prim._OpLT", _UNKNOWN_LOC)
+    def __lt__(  # type: ignore[override, unused-ignore]
+        self,
+        other: ExprLike,
+        /,
+    ) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.function("prim._OpLE")
-    def less_equal(self, rhs: ExprLike, loc: Location = _UNKNOWN_LOC) -> Expr:
-        """The expression for `a <= b`."""
+    @_tvm_tirx_compiler.special("prim._OpLE", _UNKNOWN_LOC)
+    def __le__(  # type: ignore[override, unused-ignore]
+        self,
+        other: ExprLike,
+        /,
+    ) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.function("prim._OpGT")
-    def greater(self, rhs: ExprLike, loc: Location = _UNKNOWN_LOC) -> Expr:
-        """The expression for `a > b`."""
+    @_tvm_tirx_compiler.special("prim._OpGT", _UNKNOWN_LOC)
+    def __gt__(  # type: ignore[override, unused-ignore]
+        self,
+        other: ExprLike,
+        /,
+    ) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.function("prim._OpGE")
-    def greater_equal(self, rhs: ExprLike, loc: Location = _UNKNOWN_LOC) -> Expr:
-        """The expression for `a >= b`."""
+    @_tvm_tirx_compiler.special("prim._OpGE", _UNKNOWN_LOC)
+    def __ge__(  # type: ignore[override, unused-ignore]
+        self,
+        other: ExprLike,
+        /,
+    ) -> Expr:
         ffi.native()
 
     @_tvm_tirx_compiler.function("prim._OpEQ")

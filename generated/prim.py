@@ -80,6 +80,8 @@ class And(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    __bool__: ClassVar[Any] = None
+
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -106,6 +108,8 @@ class BitwiseAnd(Expr):
 
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
+
+    __bool__: ClassVar[Any] = None
 
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
@@ -158,6 +162,8 @@ class BitwiseOr(Expr):
 
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
+
+    __bool__: ClassVar[Any] = None
 
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
@@ -297,6 +303,8 @@ class EQ(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    __bool__: ClassVar[Any] = None
+
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -378,6 +386,8 @@ class GE(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    __bool__: ClassVar[Any] = None
+
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -405,6 +415,8 @@ class GT(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    __bool__: ClassVar[Any] = None
+
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -431,6 +443,8 @@ class LE(Expr):
 
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
+
+    __bool__: ClassVar[Any] = None
 
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
@@ -485,6 +499,8 @@ class LT(Expr):
 
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
+
+    __bool__: ClassVar[Any] = None
 
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
@@ -652,6 +668,8 @@ class NE(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    __bool__: ClassVar[Any] = None
+
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -676,6 +694,8 @@ class Not(Expr):
     __match_args__ = ("a", "loc")
 
     a: Final[ir.Expr] = _type_.field("a")
+
+    __bool__: ClassVar[Any] = None
 
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
@@ -703,6 +723,8 @@ class Or(Expr):
 
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
+
+    __bool__: ClassVar[Any] = None
 
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...

@@ -19,15 +19,16 @@ with pytest.raises(TypeError, match="unsupported operand"):
 seven, two = ir.IntImm("int32", 7), ir.IntImm("int32", 2)
 folded = [seven + 2, seven - 2, 9 - two, seven * 2, seven // 2, 7 // two, seven % 2, 7 % two]
 folded += [seven / 2, seven & 2, seven | 8, seven ^ 2, 7 << two, seven >> 2, prim.left_shift(7, 2)]
-folded += [seven.less(2), seven.less_equal(7), seven.greater(2), seven.greater_equal(8)]
-folded += [seven.equal(7), seven.not_equal(7)]
+folded += [seven < 2, seven <= 7, seven > 2, seven >= 8, seven.equal(7), seven.not_equal(7)]
 expected = [9, 5, 7, 14, 3, 3, 1, 1, 3, 2, 15, 5, 28, 1, 28, 0, 1, 1, 0, 1, 0]
 assert [int(each) for each in folded if isinstance(each, ir.IntImm)] == expected
 with pytest.raises(TypeError, match="argument"):
     prim.bitwise_and(x)
-with pytest.raises(TypeError):
-    max(x, x + 1)
-assert x.less(1), "a node is true, as in the first release"
+for condition in x < 1, x.equal(1), (0 < x) & (x < 9), prim.Not(x < 1), prim.Or(x < 1, x > 1):
+    with pytest.raises(TypeError):
+        bool(condition)
+with pytest.raises(TypeError, match="None"):
+    ir.EnvFuncCall()
 
 assert int(seven) == 7 and range(9)[seven] == 7 and float(ir.FloatImm("float32", 0.5)) == 0.5
 assert not bool(ir.IntImm("bool", 0, ir.UnknownLoc())) and bool(ir.IntImm("bool", 1))

@@ -119,6 +119,8 @@ def test_only_functions_with_a_symbol_are_public_once_one_has_it(module, tmp_pat
 
 
 def test_what_cannot_be_compiled_or_linked(module, tmp_path, monkeypatch):
+    with pytest.raises(TypeError, match="expected an ir.IRModule, got Function"):
+        compiler.compile_module(module["main"])
     with pytest.raises(ValueError, match="CUDA .* need tvm_tirx"):
         compiler.compile_module(module, "cuda")
     with pytest.raises(ValueError, match="at least one function"):

@@ -154,6 +154,7 @@ static ALWAYS_INLINE PyObject* make_call(PyObject* handle, PyObject* const* args
     return PyErr_Format(PyExc_TypeError, "%R is no native function", handle);
   }
   Cell few_cells[STACK_ARGS], *cells = few_cells;
+  few_cells[0] = (Cell){0};  // some variadic functions read a first argument without counting
   Argument few_kept[STACK_ARGS], *kept = few_kept;
   if (count > STACK_ARGS) {
     cells = count <= INT32_MAX ? PyMem_Malloc(count * (sizeof(Cell) + sizeof(Argument))) : NULL;
