@@ -15,10 +15,13 @@ class MissingSymbolError(AttributeError):
 
 
 class CLibrary:
-    """The functions of a header, in the library that ``load`` returns on first use."""
+    """The functions of a header, in the library that ``load`` returns on first use.
 
-    def __init__(self, load: Callable[[], ctypes.CDLL]) -> None:
-        self._load_ = load
+    With ``plain``, parameters take only what ctypes itself allows, so a call runs no Python code.
+    """
+
+    def __init__(self, load: Callable[[], ctypes.CDLL], *, plain: bool = False) -> None:
+        self._load_, self._plain_ = load, plain
         self._library_: ctypes.CDLL | None = None
 
 
@@ -46,7 +49,7 @@ class Prototype:
                 "use a version of the library that is as new as its header"
             ) from None
         function.restype, *parameters = self._types()
-        function.argtypes = [_as_parameter(ctype) for ctype in parameters]
+        function.argtypes = parameters if instance._plain_ else [*map(_as_parameter, parameters)]
         vars(instance)[self._name] = function  # later reads no longer reach this descriptor
         return function
 

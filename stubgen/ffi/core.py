@@ -111,4 +111,5 @@ def too_old_for(feature: str, since: str | None = None) -> str:
 
 
 # The registry's tables have no lock of their own, so short calls keep the GIL.
-api = abi.TvmFfiAbi(lambda: guarded_library(open_core()))
+# They are plain, because ctypes would turn a Ctrl-C in a Python converter into an ArgumentError.
+api = abi.TvmFfiAbi(lambda: guarded_library(open_core()), plain=True)
