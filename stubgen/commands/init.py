@@ -116,7 +116,18 @@ def plan(
     for difference in bundle.differences([package]):
         raise_any(difference.hand_edits())
         changes += difference.changes
-    return Plan(changes, layout.moves, layout.notices, package)
+    notices = [*layout.notices]
+    if existing and directory in config.packages:
+        notices += _changed_prefix(directory, config.packages[directory], prefix)
+    return Plan(changes, layout.moves, notices, package)
+
+
+def _changed_prefix(directory: Path, recorded: PackageSettings, prefix: str) -> list[Problem]:
+    if (recorded.prefix or "") == prefix:
+        return []
+    cause = "the prefix has changed, but the blocks that exist stay in their modules"
+    remedy = "to lay the package out anew, delete its generated modules and run `init` again"
+    return [Problem(directory, 1, cause, remedy)]
 
 
 def _completed(dump: Dump, recorded: Dump, prefix: str) -> Dump:

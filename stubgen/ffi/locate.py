@@ -102,6 +102,7 @@ def _candidates(library: str, base: str | None) -> Iterator[str]:
         roots = _halves_of(base)
     for root in roots:
         yield from (os.path.join(root, sub, name) for sub in ("lib", "", "bin") for name in names)
-    for root in roots if parts else ():
-        for folder, _, files in sorted(os.walk(root)):
+    for root in roots:
+        is_package = parts or os.path.isfile(os.path.join(root, "__init__.py"))
+        for folder, _, files in sorted(os.walk(root)) if is_package else ():
             yield from (os.path.join(folder, name) for name in names if name in files)

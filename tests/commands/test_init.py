@@ -182,3 +182,10 @@ def test_a_refusal_writes_nothing(tmp_path, files, arguments, expected):
     done = stubgen("init", *arguments, "--lib", TESTING_LIB, cwd=tmp_path)
     assert done.returncode == 2 and expected in done.stderr, done.stderr
     assert snapshot(tmp_path) == before
+
+
+def test_a_prefix_that_comes_too_late_gets_a_notice(project):
+    command = "init", "zoo", "--lib", compile_library("plugin.c", "-DNAME=zoo.run")
+    runs = [stubgen(*command, *more, cwd=project) for more in [[]] + [["--prefix=zoo"]] * 2]
+    assert [done.returncode for done in runs] == [0, 0, 0]
+    assert ["the prefix has changed" in done.stderr for done in runs] == [False, True, False]

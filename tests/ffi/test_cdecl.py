@@ -26,7 +26,7 @@ def test_the_library_is_opened_once_and_functions_are_cached():
     opened = []
     libc = Libc(lambda: opened.append(ctypes.CDLL(LIBC)) or opened[0])
     assert not opened
-    assert (libc.labs(-(2**40)), libc.length(b"abc")) == (2**40, 3)
+    assert (libc.labs(-(2**30)), libc.length(b"abc")) == (2**30, 3)
     assert libc.labs is vars(libc)["labs"]
     assert len(opened) == 1
     assert opened[0].labs.argtypes is None

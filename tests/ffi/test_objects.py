@@ -241,3 +241,15 @@ def test_an_abstract_subclass_cannot_be_made(testing):
 
     with pytest.raises(TypeError, match="abstract"):
         Abstract(1, testing.TestIntPair(1, 2))
+
+
+def test_a_hand_written_init_runs_the_librarys_constructor(testing):
+    class Twins(testing.TestIntPair):
+        def __init__(self, value):
+            self.__ffi_init__(value, value)
+
+    class Named(testing.TestCxxKwOnly):
+        def __init__(self):
+            self.__ffi_init__(x=1, y=2, z=3)
+
+    assert (type(Twins(2)), Twins(2).sum(), Named().z) == (Twins, 4, 3)

@@ -9,6 +9,14 @@ from tests.loaders.probes import build_plain, ffi_fixture, scenario
 from tests.support import TESTING_LIB, compile_library, lib_options, stubgen
 from tests.toolchain import EXTENSION
 
+KERNEL = """
+#include <tvm/ffi/c_api.h>
+int __tvm_ffi_add_one(void* self, const TVMFFIAny* args, int32_t count, TVMFFIAny* result) {
+  *result = (TVMFFIAny){.type_index = kTVMFFIInt, .v_int64 = args[0].v_int64 + 1};
+  return 0;
+}
+"""
+
 
 @pytest.fixture(scope="module")
 def counter(tmp_path_factory):
@@ -72,15 +80,23 @@ def test_a_dependency_is_found_beside_its_user_or_named(tmp_path):
 def test_a_kernel_runs_from_a_path_beyond_ascii_and_is_unloaded(tmp_path):
     (tmp_path / "été 日本").mkdir()
     code = """
-        ffi.register_global_func("helper", lambda: 7)
         module = DsoModule(path)
-        assert module.add_one(1) == 2 and module.relay() == 7
+        assert module.add_one(1) == 2
         del module
         assert not mapped(path)
         assert ffi.load_module(path, keep_module_alive=False).add_one(2) == 3
         assert not mapped(path)
     """
-    scenario(code, shutil.copy(ffi_fixture("tasks.c"), tmp_path / "été 日本"))
+    (tmp_path / "kernel.c").write_text(KERNEL)
+    scenario(code, shutil.copy(ffi_fixture(tmp_path / "kernel.c"), tmp_path / "été 日本"))
+
+
+def test_a_kernel_calls_a_global_function():
+    code = """
+        ffi.register_global_func("helper", lambda: 7)
+        assert DsoModule(path).relay() == 7
+    """
+    scenario(code, ffi_fixture("tasks.c"))
 
 
 def test_a_real_library_is_a_module_and_is_loaded_once(tmp_path):

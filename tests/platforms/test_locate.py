@@ -38,6 +38,14 @@ def test_a_build_in_the_folder_of_a_configuration_is_found(tmp_path):
     assert locate(f"build/{foreign}", str(tmp_path)) == own
 
 
+def test_a_package_may_carry_the_library_in_any_folder(tmp_path):
+    own = touch(tmp_path / "zoo/_native" / OWN_NAME)
+    with pytest.raises(FileNotFoundError):  # a folder that is no package may be a whole disk
+        locate("../build/libzoo.so", str(tmp_path / "zoo"))
+    touch(tmp_path / "zoo/__init__.py")
+    assert locate("../build/libzoo.so", str(tmp_path / "zoo")) == own
+
+
 def test_a_callers_own_path_means_that_very_file(tmp_path):
     touch(tmp_path / OWN_NAME)
     with pytest.raises(FileNotFoundError):

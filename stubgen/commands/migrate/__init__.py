@@ -13,7 +13,7 @@ from pathlib import Path
 
 from stubgen.blocks.document import TOOL
 from stubgen.blocks.writing import Change, write_all
-from stubgen.codegen.identifiers import namespace_of
+from stubgen.codegen.identifiers import last_part, namespace_of
 from stubgen.codegen.inventory import Inventory
 from stubgen.commands import init
 from stubgen.commands.diffs import print_diff
@@ -95,6 +95,9 @@ class _Migration:
         files = [file for file in self._files if not file.is_skipped]
         class_names = {key: found.node.name for found, key in self._classes.items()}
         libraries = catalog.libraries.keys()
+        has_ffi = any(last_part(key) == "ffi" for key in (*catalog.types, *catalog.functions))
+        for file in files:
+            file.may_generate_ffi = has_ffi
 
         classes.move_classes(self._classes, self._origins, inventory)
         for file in files:

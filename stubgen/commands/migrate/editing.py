@@ -48,6 +48,7 @@ class EditedFile:
 
     def __init__(self, path: Path, on_disk: bytes | None) -> None:
         self.path, self.on_disk = path, on_disk
+        self.may_generate_ffi = False  # a block may define a name `ffi`, which hides the run time
         self.notes: list[Note] = []
         self._load(on_disk or b"", is_first=True)
         self.original = self.document

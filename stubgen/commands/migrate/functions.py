@@ -33,7 +33,21 @@ def move_loading(
         if name in libraries and library_handle(name) not in file.names.taken:
             option = ', tensors="caller"' if follows_caller else ""
             call = f"{run_time_name(file, 'load_module')}({library_handle(name)}{option})"
+            _note_what_is_lost(file, node)
             file.replace_node(node, call)
+
+
+def _note_what_is_lost(file: EditedFile, call: ast.Call) -> None:
+    if folders := _argument(call, 3, "extra_lib_paths"):
+        cause = f"this call no longer searches {ast.unparse(folders)}"
+        remedy = (
+            "install the library inside the package, or name its folder in STUBGEN_LIBRARY_PATH"
+        )
+        file.note(call.lineno, cause, remedy)
+    guards = (node for node in ast.walk(file.document.tree) if isinstance(node, ast.Try))
+    if any(node.lineno < call.lineno <= last_line(node.body[-1]) for node in guards):
+        cause = "a library that cannot be loaded now raises OSError, not RuntimeError"
+        file.note(call.lineno, cause, "check the `except` around this call")
 
 
 def filled_namespaces(file: EditedFile, origins: Origins) -> Iterator[tuple[ast.stmt, str]]:

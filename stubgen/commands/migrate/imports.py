@@ -28,7 +28,8 @@ def run_time_name(file: EditedFile, name: str) -> str:
     if imported == RUNTIME or imported.endswith("_stubgen.ffi"):
         return f"ffi.{name}"
     from_star = "*" in names.by_hand and "ffi" in names.outline.read
-    return f"{_ALIAS}{name}" if imported or "ffi" in names.taken or from_star else f"ffi.{name}"
+    is_taken = imported or "ffi" in names.taken or from_star or file.may_generate_ffi
+    return f"{_ALIAS}{name}" if is_taken else f"ffi.{name}"
 
 
 def move_type_maps(file: EditedFile, inventory: Inventory, classes: Mapping[str, str]) -> None:

@@ -20,12 +20,10 @@ _REMEDIES = {
     "load_lib_module": 'use ffi.load_module("PACKAGE:NAME")',
     "load_lib_ctypes": 'use ffi.load_library("PACKAGE:NAME")',
 }
-_ADOPT = "write ffi.adopt(self, constructor(...)), or remove your __init__ to get the generated one"
 # Members of upstream's objects that ours do not have.
 _MEMBERS = {
     "__init_handle_by_constructor__": "write ffi.adopt(self, f(...))",
-    "__ffi_init__": _ADOPT,
-    "__c_ffi_init__": _ADOPT,
+    "__c_ffi_init__": "write self.__ffi_init__(...)",
     "__ffi_shallow_copy__": "use copy.copy",
     "__tvm_ffi_type_info__": "use ffi.type_key or ffi.dataclasses.fields",
     "_move": "pass the object itself",

@@ -70,7 +70,7 @@ def function_body(parameters: Parameters, cls: type, live: TypeInfo, function: A
 
 
 @functools.cache
-def _keywords_follow() -> Handle:
+def keywords_follow() -> Handle:
     marker: Handle = call_core("ffi.GetKwargsObject", BARE)
     return marker
 
@@ -83,7 +83,7 @@ def automatic_body(parameters: Parameters, cls: type, live: TypeInfo, function: 
     defaults = [parameters.defaults.get(name, DEFAULT) for name in parameters.names[1:]]
 
     def construct(instance: ObjectRef, *values: object) -> None:
-        args: list[object] = [_keywords_follow()]
+        args: list[object] = [keywords_follow()]
         for field, info, default, value in zip(fields, infos, defaults, values, strict=True):
             if value is not DEFAULT and info:
                 args += field.native_name, field.fitted(info, realised(value))

@@ -20,7 +20,7 @@ from ..reflection import TypeInfo, exported_text, find_type, global_function
 from ..values.errors import NotRegisteredError, new_handle
 from ..values.functions import NO_DELETER
 from ..values.signatures import lendable_parameters
-from .constructors import NativeDefault, adopt, automatic_body, function_body
+from .constructors import NativeDefault, adopt, automatic_body, function_body, keywords_follow
 from .fields import REGENERATE, Field, QualifiedField
 from .layout_check import check_class
 from .objects import ObjectRef
@@ -295,6 +295,13 @@ class NativeType:
             return body(parameters, self.cls, live, function)
 
         return lambda prototype: deferred(prototype, build)
+
+    def construct(self, instance: Any, args: Sequence[object], kwargs: dict[str, object]) -> None:
+        function = self.live().attribute("__ffi_init__", self.library.classes.scope)
+        if function is None:
+            raise NotRegisteredError(self.library.missing(f"constructor of {self.key}"))
+        named = [keywords_follow(), *(x for pair in kwargs.items() for x in pair)] if kwargs else []
+        adopt(instance, function(*args, *named))
 
 
 class _OnAccess:

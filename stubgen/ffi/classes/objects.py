@@ -40,6 +40,10 @@ class ObjectRef(Handle):
             f"{type(self).__name__} has no constructor; get one from a function that returns it"
         )
 
+    def __ffi_init__(self, *args: Any, **kwargs: Any) -> None:
+        """Run the library's constructor, from a hand-written ``__init__``."""
+        self._type_.construct(self, args, kwargs)
+
     def same_as(self, other: object) -> bool:
         """Whether both refer to one native object."""
         address = getattr(type(other), "__chandle__", None)  # upstream's objects have it too

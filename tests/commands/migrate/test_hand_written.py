@@ -13,6 +13,7 @@ from stubgen.commands.migrate.editing import EditedFile
 from stubgen.commands.migrate.origins import counterpart
 from stubgen.commands.migrate.package import infer_prefix
 from tests.commands.migrate.orchard import MARK, PACKAGE
+from tests.support import compile_library
 
 
 @pytest.fixture
@@ -97,6 +98,46 @@ def test_classes_without_blocks_get_one_whatever_their_shape(bare):
     assert any("__init_handle_by" in line and "ffi.adopt" in words for line, words in listed)
     bare.run("check")
     assert "files changed: 0" in bare.migrate().stdout
+
+
+def test_a_constructor_of_ones_own_works_and_a_changed_search_is_listed(bare):
+    bare.put(
+        "trees.py",
+        """\
+        from tvm_ffi import Object, register_object
+        from tvm_ffi.libinfo import load_lib_module
+
+        try:
+            LIB = load_lib_module("orchard", "orchard", extra_lib_paths=["elsewhere"])
+        except RuntimeError:
+            LIB = None
+
+
+        @register_object("orchard.Tree")
+        class Tree(Object):
+            def __init__(self, feet=10):
+                self.__ffi_init__(feet * 30)
+        """,
+    )
+    said = [words for line, words in bare.listed(bare.migrate()) if "load_module" in line]
+    assert len(said) == 2 and "['elsewhere']" in str(said) and "OSError" in str(said)
+    bare.python("from orchard.trees import Tree; assert Tree().height == 300")
+
+
+def test_a_function_called_ffi_does_not_hide_the_run_time(bare):
+    library = shutil.copy(compile_library("plugin.c", "-DNAME=orchard.ffi"), bare.root)
+    bare.put(
+        "api.py",
+        """\
+        from tvm_ffi import init_ffi_api
+        from tvm_ffi.libinfo import load_lib_module
+
+        LIB = load_lib_module("orchard", "plugin")
+        init_ffi_api("orchard", __name__)
+        """,
+    )
+    bare.run("migrate", PACKAGE, "--lib", library)
+    bare.python("from orchard import api; assert api.ffi() is None and api.LIB.kind")
 
 
 @pytest.mark.parametrize(
