@@ -29,9 +29,11 @@ def plugin(name, *flags):
 
 def test_a_plain_library_has_functions_and_is_unloaded(counter):
     code = """
+        from stubgen.ffi import platform
         first, second = SharedLibrary(path), SharedLibrary(os.path.relpath(path, os.chdir(paths[1])))
         assert (first.bump(), second.bump()) == (1, 2)
         assert "count" not in first and "puts" not in first
+        assert not platform.loaded_path(platform.CORE_LIBRARY)
         del first
         assert mapped(path)
         del second

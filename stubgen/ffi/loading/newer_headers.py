@@ -10,6 +10,7 @@ from ..values.functions import find_global
 from ..values.memory import byte_array
 
 _ADDED_SYMBOLS = {"TVMFFIBigIntFromByteArray": "0.1.14", "TVMFFIGetCustomAllocator": "0.1.13"}
+_REGISTER_TYPE = "TVMFFITypeRegisterMetadata"
 
 
 @functools.cache
@@ -31,7 +32,7 @@ def _absent_names() -> dict[bytes, str]:
 def _needed_release(file: LibraryFile) -> str | None:
     for symbol in filter(file.mentions, _absent_symbols()):
         return _ADDED_SYMBOLS[symbol]
-    if not (file.mentions("TVMFFITypeRegisterMetadata") and _absent_names()):
+    if not (file.mentions(_REGISTER_TYPE) and _absent_names()):
         return None
     import mmap  # only the oldest releases come this far
 
@@ -43,8 +44,10 @@ def _needed_release(file: LibraryFile) -> str | None:
 
 def check_core_is_new_enough(family: list[LibraryFile]) -> None:
     """Raise OSError if one of these libraries needs what the loaded libtvm_ffi lacks."""
-    for file in family if _absent_symbols() else ():
-        if release := _needed_release(file):
+    for file in family:
+        # A plain library must not make libtvm_ffi load.
+        is_concerned = any(map(file.mentions, (_REGISTER_TYPE, *_ADDED_SYMBOLS)))
+        if is_concerned and _absent_symbols() and (release := _needed_release(file)):
             raise OSError(
                 f"cannot load {file.path}: {too_old_for('it', release)}, "
                 "or compile it with the headers of the older release"
