@@ -78,7 +78,7 @@ match pair, bound.TestCxxAutoInitChild(1, 2, 3, child_kw_only=4):
 
 
 def test_tirx_as_committed(tmp_path):
-    assert_sound(ROOT, "generated", types=184)
+    assert_sound(ROOT, "generated", types=186)
     usage = (
         "import generated\n"
         "from generated import ir\n"

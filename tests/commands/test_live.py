@@ -74,7 +74,7 @@ def test_a_dump_made_with_sources_is_fresh(tmp_path):
     library, source = compile_library("awkward_fields.cc"), FIXTURES / "awkward_fields.cc"
     done = stubgen("dump", "--lib", library, "--source", source, "-o", "a.json", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
-    assert '"untyped": {"params": ["value: Any"]' in (tmp_path / "a.json").read_text()
+    assert '"untyped": {"params": [{"name": "value"' in (tmp_path / "a.json").read_text()
     assert stale_schemas(tmp_path) == []
 
 
