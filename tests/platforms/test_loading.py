@@ -87,7 +87,7 @@ def test_a_kernel_runs_from_a_path_beyond_ascii_and_is_unloaded(tmp_path):
         del module
         assert not mapped(path)
         assert ffi.load_module(path, keep_module_alive=False).add_one(2) == 3
-        assert not mapped(path)
+        assert mapped(path) == (sys.platform == "win32")  # MinGW's own start-up code allocates
     """
     (tmp_path / "kernel.c").write_text(KERNEL)
     scenario(code, shutil.copy(ffi_fixture(tmp_path / "kernel.c"), tmp_path / "été 日本"))
