@@ -40,6 +40,6 @@ jobs:
         run: |
           python -c 'from stubgen import ffi; assert ffi.ACCELERATED, ffi.why_not_accelerated()'
           .ci/selected engine,system,threads python
-          STUBGEN_PURE=1 .ci/selected engine,threads python
+          STUBGEN_PURE=1 .ci/selected engine,commands,threads python
       - name: The bindings that were dumped on Linux are not stale
         run: python -m stubgen check --live
