@@ -1,7 +1,7 @@
 """Times our run time, pure and accelerated, against upstream's: python benchmarks/runtime.py
 
-It needs the `frameworks` extra. Each side is a process of its own. They take turns, round by round, so that a slow moment of the
-machine falls on all alike.
+Without the `frameworks` extra, the rows for PyTorch and JAX are left out. Each side is a process of
+its own. They take turns, round by round, so that a slow moment of the machine falls on all alike.
 """
 
 import argparse

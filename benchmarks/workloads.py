@@ -4,6 +4,8 @@ nanoseconds out. BASELINE is 1 to time the workload's `against` instead.
 
 import ctypes
 import functools
+import importlib.util
+import re
 import struct
 import sys
 import timeit
@@ -106,6 +108,9 @@ WORKLOADS = (
         "call with an int while a callback is alive", "add_one(1)", "result == 2", (None, None)
     ),
 )
+HAS_FRAMEWORKS = all(map(importlib.util.find_spec, ("jax", "torch")))
+if not HAS_FRAMEWORKS:
+    WORKLOADS = tuple(w for w in WORKLOADS if not re.search(r"\b[jt]\b|torch", w.statement))
 FUNCTIONS = {"same_object": "schema_id_object", "same_string": "schema_id_string"}
 FUNCTIONS |= {name: name for name in ("add_one", "nop", "apply", "echo", "test_raise_error")}
 
@@ -117,12 +122,19 @@ def caught(function):
         return str(error)
 
 
-def names_of(side):
-    """What the statements refer to."""
+def framework_values():
     import jax
-    import numpy
     import torch
 
+    tensors = {name: torch.zeros(16) for name in "tuv"}
+    return tensors | {"torch_dtype": torch.float32, "j": jax.numpy.zeros(16)}
+
+
+def names_of(side):
+    """What the statements refer to."""
+    import numpy
+
+    frameworks = framework_values() if HAS_FRAMEWORKS else {}
     if side == "upstream":
         import tvm_ffi as ffi
         import tvm_ffi.testing as bound
@@ -144,8 +156,7 @@ def names_of(side):
         loaded = functools.partial(DsoModule, "libkernels.so")
         names |= {"dtype": ffi.DataType("float32"), "device": ffi.Device("cuda:0")}
     names |= {"three": kernels.three, "empty_like": kernels.empty_like, "total": kernels.sum}
-    names |= {"checked_total": kernels.checked_sum, "loaded": loaded, "torch_dtype": torch.float32}
-    names |= {name: torch.zeros(16) for name in "tuv"} | {"j": jax.numpy.zeros(16)}
+    names |= {"checked_total": kernels.checked_sum, "loaded": loaded, **frameworks}
     names |= {"frozen": numpy.zeros(16, "float32"), "nested": [[1, 2], [3, 4]]}
     names["frozen"].flags.writeable = side == "upstream"  # which refuses a read-only one
     names |= {"from_dlpack": ffi.from_dlpack, "to_numpy": numpy.from_dlpack, "caught": caught}
