@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from stubgen import ffi
 
 if TYPE_CHECKING:
+    from . import codegen as codegen
     from . import runtime as runtime
 else:
-    __getattr__ = ffi.submodules(__name__, "runtime")
+    __getattr__ = ffi.submodules(__name__, "codegen", "runtime")
 
 # isort: on
 # tvm-ffi-stubgen(end)

@@ -10,8 +10,9 @@ from stubgen import ffi
 if TYPE_CHECKING:
     from . import create as create
     from . import load_from_bytes as load_from_bytes
+    from . import load_from_file as load_from_file
 else:
-    __getattr__ = ffi.submodules(__name__, "create", "load_from_bytes")
+    __getattr__ = ffi.submodules(__name__, "create", "load_from_bytes", "load_from_file")
 
 # isort: on
 # tvm-ffi-stubgen(end)
