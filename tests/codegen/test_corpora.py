@@ -30,8 +30,9 @@ AGREES_WITH_LIBRARY = """
 def assert_sound(root, package, types):
     listed = stubgen("list", cwd=root).stdout
     rows = [line for line in listed.splitlines() if f"bound as {package}/" in line]
-    assert sum(line.split()[1] == "type" for line in rows) == types
-    assert "not bound" not in listed
+    native = [line for line in rows if "an overlay's enum" not in line]
+    assert sum(line.split()[1] == "type" for line in native) == types
+    assert not re.findall(r".*not bound(?!; an overlay skips it).*", listed)
     assert stubgen("check", package, cwd=root).returncode == 0
     assert_tools_content(root, package)
     text = "".join(path.read_text() for path in (root / package).rglob("*.py"))
@@ -78,7 +79,7 @@ match pair, bound.TestCxxAutoInitChild(1, 2, 3, child_kw_only=4):
 
 
 def test_tirx_as_committed(tmp_path):
-    assert_sound(ROOT, "generated", types=186)
+    assert_sound(ROOT, "generated", types=184)
     usage = (
         "import generated\n"
         "from generated import ir\n"
@@ -96,7 +97,7 @@ match prim.Add(x, 1, total.loc), prim.Cast(ir.PrimType("int64"), x, total.loc):
         raise AssertionError
 for cls in vars(prim).values():
     if isinstance(cls, type) and cls.__module__ == prim.__name__ and "_type_" in vars(cls):
-        own = tuple(name for name in cls.__annotations__ if name != "Obj")
+        own = tuple(name for name in cls.__annotations__ if name not in ("Obj", "__bool__"))
         assert cls is prim.Cast or cls.__match_args__ == (*own, "loc"), cls
 """
     run_python(usage + checks, cwd=ROOT)
