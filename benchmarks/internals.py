@@ -40,7 +40,7 @@ MEASUREMENTS = {
     "a bytes object as the buffer for a result": "nanoseconds('new_buffer()')",
     "the address of a bytes object, from its `id`": "nanoseconds('cpython.address_of_bytes(content)')",
     "`gc.is_finalized` in a finaliser: an object in and out": "nanoseconds('echo(array)')",
-    "a patched `RESUME`: Ctrl-C lost in a finaliser": "lost_interrupts()",
+    "a finaliser whose first instruction checks no signals: how often Ctrl-C is lost": "lost_interrupts()",
 }
 
 

@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import _thread
 import ctypes
 import gc
 import itertools
@@ -58,9 +59,14 @@ def deferring_signals(function: _F) -> _F:
     return function
 
 
-# One step of a `for` over this makes Ctrl-C pending again, for a finaliser that has caught it.
-# After a call, Python would raise it at once, in that same finaliser.
-INTERRUPT_LATER = map(ctypes.pythonapi["PyErr_SetInterrupt"], itertools.repeat(0))
+# One step of a `for` over this makes KeyboardInterrupt pending again, for a finaliser that has
+# caught it. After a call, Python would raise it at once, in that same finaliser. Simulating SIGINT
+# would not do: that signal may be ignored, and its handler may have run already.
+INTERRUPT_LATER = map(
+    c_api("PyThreadState_SetAsyncExc", ctypes.c_int, ctypes.c_ulong, ctypes.py_object),
+    iter(_thread.get_ident, None),
+    itertools.repeat(KeyboardInterrupt),
+)
 
 
 def _was_not_inherited(finalised: object) -> bool:

@@ -123,6 +123,22 @@ def test_ctrl_c_is_not_lost_while_objects_are_dropped(isolated):
         """)
 
 
+@pytest.mark.parametrize("on_sigint", ["signal.SIG_IGN", "lambda *_: os._exit(3)"])
+def test_ctrl_c_from_another_signal_needs_no_handler_of_sigint(isolated, on_sigint):
+    isolated(f"""
+        import os, pytest, signal, sys
+        ffi.ACCELERATED or sys.settrace(None)
+        signal.signal(signal.SIGINT, {on_sigint})
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        pair = testing.schema_id_object(testing.TestIntPair(1, 2))
+        for _ in range(200):
+            with pytest.raises(KeyboardInterrupt):
+                signal.setitimer(signal.ITIMER_REAL, 0.001)
+                for _ in range(2_000_000):
+                    testing.schema_id_object(pair)
+        """)
+
+
 def test_global_functions(testing):
     @ffi.register_global_func("tests.double")
     def double(x):
