@@ -31,6 +31,14 @@ def _set_allocator() -> Any:
     return function
 
 
+@functools.cache
+def _set_stream() -> Any:
+    """Not `api`'s, which without a GIL runs Python code first, where Ctrl-C could strike."""
+    address = find_symbol(open_core()._handle, "TVMFFIEnvSetStream")
+    number, pointer = ctypes.c_int32, ctypes.c_void_p
+    return ctypes.PYFUNCTYPE(ctypes.c_int, number, number, pointer, pointer)(address)
+
+
 def _swap_allocator(allocator: int, for_all_threads: bool = False) -> int:
     former = _size()
     _set_allocator()(as_pointer(allocator), for_all_threads, ctypes.byref(former))
@@ -60,7 +68,7 @@ class Surroundings:
         if not self.stream and not self.allocator:
             return function(*args)  # type: ignore[no-any-return]
         device = self.stream[:2] if self.stream else None
-        set_stream, set_allocator = api.TVMFFIEnvSetStream, _set_allocator()
+        set_stream, set_allocator = _set_stream(), _set_allocator()
         if self.stream:
             order_again(self.exported_early, self.stream)
         stream, allocator = device and current_stream(*device), _size(_UNCHANGED)
