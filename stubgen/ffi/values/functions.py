@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -50,6 +51,13 @@ def require_stack() -> None:
     If it had not, ctypes would return garbage to its native caller.
     """
     isinstance(None, ((((),),),))  # each tuple takes one level
+    if sys.version_info >= (3, 12):  # which counts the levels of C and of Python apart
+        _descend(3)
+
+
+def _descend(levels: int) -> None:
+    if levels > 1:
+        _descend(levels - 1)
 
 
 def c_function(
