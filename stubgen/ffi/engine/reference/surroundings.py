@@ -22,21 +22,26 @@ _size = ctypes.c_size_t
 _Allocator = ctypes.CFUNCTYPE(ctypes.c_int, _size, _size, _size, _size)
 
 
+def _core_function(name: str, *parameters: Any) -> Any:
+    return ctypes.PYFUNCTYPE(ctypes.c_int, *parameters)(find_symbol(open_core()._handle, name))
+
+
 @functools.cache
 def _set_allocator() -> Any:
     """Without argument types, as in `hot`: those of `abi` would make a function at each call."""
-    address = find_symbol(open_core()._handle, "TVMFFIEnvSetDLPackManagedTensorAllocator")
-    function: Any = ctypes.PYFUNCTYPE(ctypes.c_int)(address)
+    function = _core_function("TVMFFIEnvSetDLPackManagedTensorAllocator")
     function.argtypes = None
     return function
 
 
 @functools.cache
 def _set_stream() -> Any:
-    """Not `api`'s, which without a GIL runs Python code first, where Ctrl-C could strike."""
-    address = find_symbol(open_core()._handle, "TVMFFIEnvSetStream")
+    """A plain C call, so that Ctrl-C cannot stop it from restoring a stream.
+
+    On free-threaded Python, `api.TVMFFIEnvSetStream` runs Python code first, which Ctrl-C can end.
+    """
     number, pointer = ctypes.c_int32, ctypes.c_void_p
-    return ctypes.PYFUNCTYPE(ctypes.c_int, number, number, pointer, pointer)(address)
+    return _core_function("TVMFFIEnvSetStream", number, number, pointer, pointer)
 
 
 def _swap_allocator(allocator: int, for_all_threads: bool = False) -> int:
