@@ -51,7 +51,8 @@ def require_stack() -> None:
     If it had not, ctypes would return garbage to its native caller.
     """
     isinstance(None, ((((),),),))  # each tuple takes one level
-    if sys.version_info >= (3, 12):  # which counts the levels of C and of Python apart
+    # Since 3.12, the line above tests only the limit of C calls. Python calls have their own.
+    if sys.version_info >= (3, 12):
         _descend(3)
 
 
