@@ -78,7 +78,9 @@ def test_stale_bindings_keep_the_enum(algebra_root):
     source = (algebra_root / "alg/__init__.py").read_text()
     stale = source.replace('("kind", ctypes.c_int32)', '("kind", ctypes.c_int16)')
     assert stale != source
-    shutil.copytree(algebra_root / "alg", algebra_root / "stale", dirs_exist_ok=True)
+    # Python would trust the old bytecode: the edit keeps the size, and may come in the same second.
+    bytecode = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(algebra_root / "alg", algebra_root / "stale", ignore=bytecode)
     (algebra_root / "stale/__init__.py").write_text(stale)
     done = run_python("import stale; print(repr(stale.Loop(1).kind))", cwd=algebra_root)
     assert "StaleBindingsWarning" in done.stderr and done.stdout == "<LoopKind.PARALLEL: 1>\n"
