@@ -7,14 +7,14 @@ Python code never has to wait for anything while it holds it.
 
 from __future__ import annotations
 
-import _thread
 import ctypes
 import functools
 import operator
-import os
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
+
+from .locks import process_lock
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
@@ -25,15 +25,6 @@ if FREE_THREADED and sys.version_info < (3, 14) and getattr(sys.flags, "gil", No
         "ctypes is not safe among threads on free-threaded Python 3.13; "
         "use 3.14 or later, or set PYTHON_GIL=1"
     )
-
-
-def process_lock(name: str) -> Any:
-    """A re-entrant lock that all copies of the run time share, as they share native objects."""
-    lock: Any = vars(ctypes.pythonapi).setdefault(f"_tvm_ffi_{name}_lock", _thread.RLock())
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=lock._at_fork_reinit)
-    return lock
-
 
 GUARD = process_lock("guard") if FREE_THREADED else None
 

@@ -5,6 +5,9 @@ from __future__ import annotations
 import atexit
 from collections.abc import Callable
 
+EXIT_WAIT_SECONDS = 0.5
+"""How long the exit waits for a thread that may never go on."""
+
 
 class _Shutdown:
     def __init__(self) -> None:

@@ -64,6 +64,67 @@ def test_exit_while_daemon_threads_are_calling(isolated, work):
 
 
 @pytest.mark.parametrize(
+    "lock",
+    [
+        "builtin.containers.LOCK",
+        "classes.layout_check._lock",
+        "engine.reference.keepalive._lock",
+        "loading.libraries.LOADING",
+    ],
+)
+def test_exit_does_not_wait_for_a_lock_that_a_stopped_thread_holds(isolated, lock):
+    output = isolated(f"""
+        import faulthandler, gc, os, pkgutil, threading
+        faulthandler.dump_traceback_later(60, exit=True)
+        lock, held = pkgutil.resolve_name("stubgen.ffi.{lock}"), threading.Event()
+        items = ffi.List([testing.TestIntPair(1, 2)])
+
+        def hold():
+            with lock:
+                held.set()
+                threading.Event().wait()
+
+        class Last:
+            def __del__(self):
+                ffi.load_library("tvm_ffi:tvm_ffi_testing")
+                items.append(testing.apply(lambda: menagerie.Widths(u8=4)))
+                os.write(1, b"%d" % (items[0].sum() + items[1].u8))
+
+        testing.apply(lambda: None)
+        threading.Thread(target=hold, daemon=True).start()
+        held.wait()
+        gc.set_threshold(0)  # only the collection that follows the end of the threads finds it
+        last = Last()
+        last.cycle = last
+        del last
+        """)
+    assert output == "7"
+
+
+def test_a_thread_is_not_stopped_in_the_middle_of_a_sweep(isolated):
+    output = isolated(
+        """
+        import threading
+        from stubgen.ffi.engine.reference import keepalive
+        from stubgen.ffi.shutdown import shutdown
+        closed, left = threading.Event(), threading.Event()
+
+        def sweep_with_a_finaliser():
+            closed.wait()
+            with keepalive._lock:
+                testing.echo(object())
+            left.set()
+
+        testing.echo(object())
+        threading.Thread(target=sweep_with_a_finaliser, daemon=True).start()
+        shutdown.actions.append(lambda: (closed.set(), print(left.wait(30))))
+        """,
+        STUBGEN_PURE=1,
+    )
+    assert output == "True\n"
+
+
+@pytest.mark.parametrize(
     "work",
     [
         "testing.echo(fixed)",

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from .. import abi
 from ..core import api, as_pointer, hot
-from ..shutdown import shutdown
+from ..shutdown import EXIT_WAIT_SECONDS, shutdown
 from ..values.decode import READERS, borrow
 from ..values.functions import core_handle
 from ..values.memory import header_at, unpack_cell
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from .protocol import Engine
 
 _F = TypeVar("_F", bound=Callable[..., Any])
-
-_EXIT_WAIT_SECONDS = 0.5
 
 
 def _choose() -> tuple[Engine, str | None]:
@@ -65,7 +63,7 @@ def _quiet_other_threads() -> None:
     destructor, as NumPy's DLPack deleter does, that aborts the process.
     """
     engine.close()
-    deadline = time.monotonic() + _EXIT_WAIT_SECONDS
+    deadline = time.monotonic() + EXIT_WAIT_SECONDS
     while engine.is_busy() and time.monotonic() < deadline:
         time.sleep(0.001)
 

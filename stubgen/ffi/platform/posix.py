@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import _ctypes
-import _thread
 import ctypes
 import os
 import sys
@@ -11,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..cdecl import CLibrary, Prototype
+from ..locks import ExitSafeLock
 
 assert sys.platform != "win32"
 
@@ -106,7 +106,7 @@ def fork_safe_lock(*, delays_fork: bool = False) -> Any:
 
     With `delays_fork`, a fork waits for the lock, so the child never sees work half done.
     """
-    lock: Any = _thread.RLock()
+    lock: Any = ExitSafeLock()
     if delays_fork:
         os.register_at_fork(
             before=lock.acquire, after_in_parent=lock.release, after_in_child=lock.release

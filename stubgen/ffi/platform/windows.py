@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import _thread
 import ctypes
 import os
 import sys
@@ -12,6 +11,7 @@ from ctypes import c_char_p, c_int, c_size_t, c_uint32, c_void_p, c_wchar_p
 from typing import Any
 
 from ..cdecl import CLibrary, Prototype
+from ..locks import ExitSafeLock
 from .pe import PeFile, dependency_folders
 
 assert sys.platform == "win32"
@@ -175,4 +175,4 @@ def after_fork(action: Callable[[], object]) -> None:
 
 
 def fork_safe_lock(*, delays_fork: bool = False) -> Any:
-    return _thread.RLock()
+    return ExitSafeLock()

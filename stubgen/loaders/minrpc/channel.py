@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import sys
 import threading
 import time
 import weakref
@@ -13,6 +14,7 @@ from .process import ServerProcess, pass_on, quote_output
 from .wire import Code
 
 _MAX_PACKET_BYTES = 2**31 - 1 - wire.HEADER.size  # the server holds a packet's size in an int
+_STOPPED_AT_EXIT = "the server was stopped at exit"
 
 
 class ServerError(ConnectionError):
@@ -51,6 +53,8 @@ class Channel:
             raise ValueError("a request is limited to 2 GiB; send large data as a tensor")
         if self._server.inherited:
             raise ServerError("this session belongs to the parent process; connect again")
+        if self._ended_at_exit():
+            raise ServerError(_STOPPED_AT_EXIT)
         with self._lock:
             if self._busy:
                 raise RuntimeError("a request is under way in this thread; wait for its end")
@@ -64,6 +68,10 @@ class Channel:
                 if self._closed:
                     self._stop()
 
+    def _ended_at_exit(self) -> bool:
+        """If so, a daemon thread that Python has stopped may hold the lock for good."""
+        return sys.is_finalizing() and not self._stop.alive
+
     def release_with(self, owner: object, code: Code, *values: object) -> None:
         """Make this request before the first one that follows the end of `owner`.
 
@@ -73,7 +81,7 @@ class Channel:
 
     def _exchange(self, code: Code, body: bytes, deadline: float | None = None) -> Any:
         if self._closed or not self._stop.alive:
-            raise ServerError(self._closed or "the server was stopped at exit")
+            raise ServerError(self._closed or _STOPPED_AT_EXIT)
         expected = Code.COPY_ACK if code is Code.COPY_FROM_REMOTE else Code.RETURN
         try:
             self._server.write(wire.HEADER.pack(wire.CODE_SIZE + len(body), code) + body, deadline)
@@ -107,7 +115,7 @@ class Channel:
     def close(self) -> None:
         """Stop and reap the server. A request that is under way fails."""
         self._closed = self._closed or "the session is closed; connect again"
-        if self._server.inherited:
+        if self._server.inherited or self._ended_at_exit():
             self._stop()
             return
         if self._busy:

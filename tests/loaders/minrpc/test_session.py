@@ -196,6 +196,37 @@ def test_exit_stops_the_server_and_closed_streams_do_no_harm(server, tmp_path):
     assert done.stderr == "" and not Path(f"/proc/{int(done.stdout)}").exists()
 
 
+def test_a_finaliser_closes_a_session_on_which_a_stopped_thread_waits(server):
+    code = """
+        import faulthandler, gc, os, sys, threading
+        from stubgen.loaders import minrpc
+        faulthandler.dump_traceback_later(60, exit=True)
+        session, held = minrpc.connect(sys.argv[1]), threading.Event()
+
+        def request():
+            with session._channel._lock:
+                held.set()
+                threading.Event().wait()
+
+        class Last:
+            def __del__(self):
+                try:
+                    session["echo"](1)
+                except minrpc.ServerError as error:
+                    session.close()
+                    os.write(1, str(error).encode())
+
+        threading.Thread(target=request, daemon=True).start()
+        held.wait()
+        gc.set_threshold(0)  # only the collection that follows the end of the threads finds it
+        last = Last()
+        last.cycle = last
+        del last
+    """
+    done = run_python(code, server)
+    assert (done.stdout, done.stderr) == ("the server was stopped at exit", "")
+
+
 @isolated
 def test_a_server_that_dies(server):
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ... import abi
 from ...core import api, as_pointer, hot, open_core
 from ...cpython import c_api, immortal
-from ...free_threading import process_lock
+from ...locks import process_lock
 from ...values import dlpack
 from ...values.errors import check
 from ...values.memory import (

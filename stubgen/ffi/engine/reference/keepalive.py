@@ -21,7 +21,8 @@ from typing import Any
 from ... import abi
 from ...core import as_pointer
 from ...cpython import INTERRUPT_LATER, deferring_signals, immortal
-from ...free_threading import FREE_THREADED, process_lock
+from ...free_threading import FREE_THREADED
+from ...locks import process_lock
 from ...values.memory import pointer_at
 
 DELETER_OFFSET = abi.TVMFFIObject.deleter.offset
@@ -126,6 +127,8 @@ def sweep(released: int = 0, everything: bool = False) -> None:
     """Let go of what belonged to objects that are gone. `released` is one that may just have."""
     global _credit, _in_vain
     if _exiting_thread is not None and _thread.get_ident() != _exiting_thread:
+        if _lock._is_owned():  # in a finaliser; to stop here would block every other sweep
+            return
         stopped_threads.add(_thread.get_ident())
         while True:
             time.sleep(3600)

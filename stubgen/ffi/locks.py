@@ -1,0 +1,49 @@
+"""The run time's locks, which cannot hold up the exit."""
+
+from __future__ import annotations
+
+import _thread
+import ctypes
+import os
+import sys
+from typing import Any
+
+from .shutdown import EXIT_WAIT_SECONDS, shutdown
+
+
+class ExitSafeLock(_thread.RLock):  # type: ignore[misc]
+    """A re-entrant lock for ``with``. At exit, finalisers get past it if its holder has stopped."""
+
+    __slots__ = ()
+
+
+def process_lock(name: str) -> Any:
+    """A lock that all copies of the run time share, as they share native objects."""
+    lock: Any = vars(ctypes.pythonapi).setdefault(f"_tvm_ffi_{name}_lock", ExitSafeLock())
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=lock._at_fork_reinit)
+    return lock
+
+
+def _stop_waiting_for_daemon_threads() -> None:
+    """A daemon thread is stopped wherever it is, and never releases what it holds."""
+    # Held here, because the module's globals may be cleared before the last finaliser runs.
+    this_thread, is_finalizing, patience = _thread.get_ident, sys.is_finalizing, EXIT_WAIT_SECONDS
+    exiting_thread = this_thread()
+
+    def enter(lock: Any) -> None:
+        if this_thread() != exiting_thread:
+            lock.acquire()
+        else:
+            lock.acquire(timeout=0 if is_finalizing() else patience)
+
+    def leave(lock: Any, *error: object) -> None:
+        if lock._is_owned():
+            lock.release()
+
+    # Only now: the inherited methods are quicker, and no signal handler can interrupt them.
+    cls: Any = ExitSafeLock
+    cls.__enter__, cls.__exit__ = enter, leave
+
+
+shutdown.actions.append(_stop_waiting_for_daemon_threads)
