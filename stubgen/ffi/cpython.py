@@ -12,7 +12,7 @@ import itertools
 import struct
 import sys
 from collections.abc import Callable
-from types import CodeType, FrameType
+from types import CodeType, FrameType, ModuleType
 from typing import Any, TypeVar
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -103,6 +103,11 @@ def placed_at(written: CodeType, code: CodeType) -> CodeType:
         co_firstlineno=written.co_firstlineno,
         co_linetable=b"\xe8\0" * (len(code.co_code) // 2),
     )
+
+
+def is_being_imported(module: ModuleType) -> bool:
+    """Whether a module's code is still running. An interpreter without this flag says no."""
+    return bool(getattr(getattr(module, "__spec__", None), "_initializing", False))
 
 
 def is_adding_in_place(frame: FrameType) -> bool:

@@ -5,6 +5,8 @@ import textwrap
 
 import pytest
 
+from tests.support import TESTING_LIB, init_package
+
 FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 
 PRELUDE = """
@@ -149,6 +151,76 @@ def test_first_calls_come_at_once(stress):
             for _ in range(3):
                 assert wrappers[round](round) == [round, 2, 3]
         together(*[call] * 4, rounds=len(wrappers))
+    """)
+
+
+def test_a_built_in_class_is_not_used_before_its_statement_ends(stress):
+    stress("""
+        import abc
+        from stubgen.ffi.classes import import_waits
+        import_waits.PATIENCE_SECONDS = 200
+        finish, midway, changed = abc._abc_init, threading.Event(), []
+
+        def finish_slowly(cls):
+            if cls.__name__ == "Array":
+                before = set(vars(cls))
+                midway.set()
+                time.sleep(0.3)
+                changed.append(set(vars(cls)) - before)
+            finish(cls)
+        abc._abc_init = finish_slowly
+
+        def use(thread, round):
+            assert midway.wait(60)
+            assert testing.echo([1]) == [1]
+        testing.nop()
+        together(lambda *_: ffi.Array, use)
+        assert changed == [set()]
+    """)
+
+
+@pytest.fixture
+def while_importing(stress, tmp_path):
+    """Runs code that can import `slow`: bindings that call its `midway` before their end."""
+    init_package(tmp_path, "slow", TESTING_LIB, prefix="testing")
+    with open(tmp_path / "slow" / "__init__.py", "a") as file:
+        file.write("import __main__\n__main__.midway(echo)\nTestIntPair.helper = 'defined'\n")
+    prelude = f"sys.path.append({str(tmp_path)!r}); from stubgen.ffi.classes import import_waits\n"
+    return lambda code: stress(prelude + textwrap.dedent(code))
+
+
+def test_a_class_is_given_out_when_its_module_is_whole(while_importing):
+    while_importing("""
+        import_waits.PATIENCE_SECONDS = 200
+        pair, seen = testing.TestIntPair(1, 2), []
+        def midway(echo):
+            global user
+            user = threading.Thread(target=lambda: seen.append(echo(pair).helper))
+            user.start()
+            user.join(0.3)
+        import slow
+        user.join()
+        assert seen == ["defined"]
+    """)
+
+
+def test_a_module_that_is_being_imported_can_use_its_classes(while_importing):
+    while_importing("""
+        def midway(echo):
+            import_waits.PATIENCE_SECONDS = 1000  # it must not wait for itself
+            assert echo(testing.TestIntPair(1, 2)).a == 1
+        import slow
+    """)
+
+
+def test_a_module_that_is_being_imported_can_wait_for_a_thread(while_importing):
+    while_importing("""
+        import_waits.PATIENCE_SECONDS = 0.1
+        seen = []
+        def midway(echo):
+            together(lambda *_: seen.append(echo(testing.TestIntPair(1, 2))))
+        import slow
+        assert type(seen[0]) is slow.TestIntPair
     """)
 
 

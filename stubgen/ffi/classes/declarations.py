@@ -22,6 +22,7 @@ from ..values.functions import NO_DELETER
 from ..values.signatures import lendable_parameters
 from .constructors import NativeDefault, adopt, automatic_body, function_body, keywords_follow
 from .fields import REGENERATE, Field, QualifiedField
+from .import_waits import wait_for_modules_of
 from .layout_check import check_class
 from .objects import ObjectRef
 from .scopes import PackageClasses
@@ -228,7 +229,14 @@ class NativeType:
 
     def nested(self, key: str) -> Any:
         """The class of a key below this type's, imported when it is read."""
-        return _OnAccess(lambda owner: self.library.classes.find(key))
+
+        def look_up(owner: Any) -> object:
+            cls = self.library.classes.find(key)
+            if cls is not None:
+                wait_for_modules_of(cls)
+            return cls
+
+        return _OnAccess(look_up)
 
     def _functions(self, name: str, prototype: Any) -> list[Any]:
         """The native functions of a method. Overloads most often share one, which chooses."""

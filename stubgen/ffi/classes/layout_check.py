@@ -29,7 +29,9 @@ def bound_classes(cls: type) -> list[type[ObjectRef]]:
 
 def declared_fields(cls: type) -> dict[str, Field[Any, Any]]:
     """The attributes of a class that are fields, inherited ones first."""
-    attributes = {name: value for c in reversed(cls.__mro__) for name, value in vars(c).items()}
+    attributes: dict[str, Any] = {}
+    for each in reversed(cls.__mro__):
+        attributes |= vars(each).copy()  # in one step: another thread's check may add to it
     return {name: field for name, value in attributes.items() if (field := declaration(value))}
 
 
@@ -58,7 +60,8 @@ def skip_check(cls: type[ObjectRef], view: Any) -> None:
 
 def class_with_type(cls: type) -> type[ObjectRef]:
     """The nearest class in the MRO that stands for a type, with a binding or without."""
-    return next((c for c in cls.__mro__ if {"_type_", "_reflected_"} & set(vars(c))), ObjectRef)
+    typed = (c for c in cls.__mro__ if "_type_" in vars(c) or "_reflected_" in vars(c))
+    return next(typed, ObjectRef)
 
 
 def live_type(cls: type) -> TypeInfo:

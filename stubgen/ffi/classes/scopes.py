@@ -13,6 +13,7 @@ from ..engine import BY_VALUE, engine
 from ..reflection import TypeInfo, type_at
 from ..values.producers import Producer, Stream
 from ..values.scope import Scope, Wrapper
+from .import_waits import wait_for_modules_of
 from .layout_check import RUN_TIME, check_class, reflected_class
 from .objects import PYTHON_CLASSES, ObjectRef
 
@@ -64,6 +65,7 @@ class ClassScope(Scope):
             import_built_in(live.key.rpartition(".")[2])
         cls = _built_in.get(live.key) or PYTHON_CLASSES.get(live.key) or self._find(live.key)
         if cls and issubclass(cls, ObjectRef):  # an overlay's enum is found by its key, too
+            wait_for_modules_of(cls)
             return cls
         parent = self._class_of(live.ancestors[-1])
         if (live.tag, parent) not in self._reflected:
@@ -193,8 +195,9 @@ class PackageClasses:
     def stand_in(self, key: str, ancestor: type[ObjectRef], asking_module: str) -> type[ObjectRef]:
         """A base class that the class of `key` replaces when it is registered."""
         metaclass: Any = type(ancestor)
-        cls: type[ObjectRef] = metaclass(key, (ancestor,), {})
-        _stand_ins.setdefault((self._module_of(key) or asking_module, key), []).append(cls)
+        module = self._module_of(key) or asking_module
+        cls: type[ObjectRef] = metaclass(key, (ancestor,), {"__module__": module})
+        _stand_ins.setdefault((module, key), []).append(cls)
         return cls
 
     def register(self, key: str, cls: type[ObjectRef]) -> None:
@@ -206,4 +209,4 @@ class PackageClasses:
             for child in stand_in.__subclasses__():
                 child.__bases__ = tuple(cls if b is stand_in else b for b in child.__bases__)
                 names = vars(sys.modules[child.__module__])
-                names.update({name: cls for name, value in names.items() if value is stand_in})
+                names.update({n: cls for n, value in names.copy().items() if value is stand_in})
