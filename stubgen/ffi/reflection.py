@@ -25,7 +25,6 @@ from .values.memory import (
     span_at,
     text_at,
     unpack_cell,
-    unpack_cell_at,
 )
 from .values.scope import Scope
 from .values.signatures import lendable_parameters
@@ -220,8 +219,10 @@ class TypeInfo:
         row = self.tag - column.contents.begin_index if column else -1
         if row < 0 or row >= column.contents.size:
             return None
-        cells = pointer_at(ctypes.addressof(column.contents))
-        return decode_borrowed(*unpack_cell_at(MEMORY, cells + row * CELL_SIZE), scope)
+        # Another thread may move the column as it adds a type, so find and copy in one step.
+        cells = ctypes.POINTER(ctypes.c_char).from_address(ctypes.addressof(column.contents))
+        cell: Any = guarded(cells.__getitem__)(slice(row * CELL_SIZE, (row + 1) * CELL_SIZE))
+        return decode_borrowed(*unpack_cell(cell), scope)
 
     def _early_attribute(self, name: str, scope: Scope) -> Any:
         """A type compiled with the headers of 0.1.10 keeps these two elsewhere, on any release."""

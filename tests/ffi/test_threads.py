@@ -244,6 +244,41 @@ def test_the_registry_is_read_while_it_changes(stress):
     """)
 
 
+def test_a_type_attribute_is_read_while_types_are_added(isolated):
+    # A tracer stands in for a thread that gets its turn before one line, each line in turn.
+    code = """
+        import itertools, sys
+        from stubgen.ffi import reflection
+
+        live = reflection.type_of(testing.TestIntPair(1, 2))
+        keys = (reflection.byte_array(f"threads.T{number}") for number in itertools.count())
+        allocate = reflection.api.TVMFFITypeGetOrAllocIndex
+        far = [allocate(next(keys), -1, 1, 0, True, 64) for _ in range(live.tag)][-1]
+        cell = reflection.abi.TVMFFIAny.from_buffer_copy(reflection.pack_cell(1, 7))
+
+        def store(tag):
+            name = reflection.byte_array(column)
+            assert reflection.api.TVMFFITypeRegisterAttr(tag, name, cell) == 0
+
+        def trace(frame, event, argument):
+            if event == "line" and next(lines) == turn:
+                store(far)  # which moves the column
+            return trace
+
+        for turn in itertools.count():
+            column, lines = f"threads.column{turn}", itertools.count()
+            store(live.tag)
+            sys.settrace(trace)
+            found = live.attribute(column)
+            sys.settrace(None)
+            assert found == 7
+            if next(lines) <= turn:
+                break
+        assert turn > 5
+    """
+    isolated(code, MALLOC_PERTURB_=165)  # glibc then overwrites what is freed
+
+
 def test_values_are_freed_once_whichever_thread_drops_them(stress):
     stress("""
         class Token: ...
