@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from . import _wait_for_package  # noqa: F401
 from .builtin.modules import Module, ModulePropertyMask, load_by_extension, system_lib
 from .classes.functions import get_global_func, in_scope
 from .classes.scopes import Tensors, any_package

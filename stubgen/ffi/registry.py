@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from typing import Any
 
+from . import _wait_for_package  # noqa: F401
 from .classes.functions import get_global_func, register_global_func, remove_global_func
 from .reflection import global_metadata, global_names, type_keys
 

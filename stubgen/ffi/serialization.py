@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from . import _wait_for_package  # noqa: F401
 from .classes import json_graphs
 from .classes.scopes import ANY_PACKAGE
 from .reflection import TypeInfo, find_type

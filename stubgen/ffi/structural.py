@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from enum import IntEnum
 from typing import Any, Concatenate, Literal, ParamSpec, TypeAlias, TypeVar, overload
 
+from . import _wait_for_package  # noqa: F401
 from .builtin.graphs import StructuralKey, structural_equal, structural_hash
 from .builtin.paths import get_first_structural_mismatch
 from .builtin.selectors import Entry, entries_of, native_entries, scope_of

@@ -5,7 +5,8 @@ import textwrap
 
 import pytest
 
-from tests.support import TESTING_LIB, init_package
+from stubgen import ffi
+from tests.support import TESTING_LIB, init_package, run_python
 
 FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 
@@ -222,6 +223,31 @@ def test_a_module_that_is_being_imported_can_wait_for_a_thread(while_importing):
         import slow
         assert type(seen[0]) is slow.TestIntPair
     """)
+
+
+def test_submodules_are_imported_while_another_thread_imports_the_package():
+    names = [f"stubgen.ffi.{name}" for name in (*ffi._SUBMODULES, "internal")]
+    names += ["stubgen.loaders", "stubgen.loaders.cuda", "stubgen.loaders.minrpc"]
+    code = """
+        import importlib, sys, threading, time
+        threads = [threading.Thread(target=importlib.import_module, args=[n]) for n in sys.argv[1:]]
+        inside = lambda: {name for name in list(sys.modules) if name.startswith("stubgen.ffi.")}
+
+        def start_the_others(event, arguments):
+            if event == "import" and arguments[0] == "stubgen.ffi.abi" and threads[0].ident is None:
+                before = inside()
+                for thread in threads:
+                    thread.start()
+                time.sleep(0.5)
+                print(sorted(inside() - before - set(sys.argv)))
+
+        sys.addaudithook(start_the_others)
+        import stubgen.ffi
+        for thread in threads:
+            thread.join()
+    """
+    done = run_python(code, *names)
+    assert (done.stdout, done.stderr) == ("[]\n", "")
 
 
 def test_the_registry_is_read_while_it_changes(stress):

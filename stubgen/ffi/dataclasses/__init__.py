@@ -2,6 +2,7 @@
 
 from dataclasses import KW_ONLY, MISSING
 
+from .. import _wait_for_package  # noqa: F401
 from ..builtin.core_types import EnumState
 from ..builtin.enums import Enum, EnumAttrMap, IntEnum, StrEnum
 from ..classes.objects import ObjectRef as Object
