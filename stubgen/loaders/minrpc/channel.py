@@ -14,7 +14,6 @@ from .process import ServerProcess, pass_on, quote_output
 from .wire import Code
 
 _MAX_PACKET_BYTES = 2**31 - 1 - wire.HEADER.size  # the server holds a packet's size in an int
-_STOPPED_AT_EXIT = "the server was stopped at exit"
 
 
 class ServerError(ConnectionError):
@@ -53,8 +52,8 @@ class Channel:
             raise ValueError("a request is limited to 2 GiB; send large data as a tensor")
         if self._server.inherited:
             raise ServerError("this session belongs to the parent process; connect again")
-        if self._ended_at_exit():
-            raise ServerError(_STOPPED_AT_EXIT)
+        if sys.is_finalizing():  # a stopped daemon thread may hold the lock, so do not wait for it
+            self._require_running()
         with self._lock:
             if self._busy:
                 raise RuntimeError("a request is under way in this thread; wait for its end")
@@ -68,9 +67,9 @@ class Channel:
                 if self._closed:
                     self._stop()
 
-    def _ended_at_exit(self) -> bool:
-        """If so, a daemon thread that Python has stopped may hold the lock for good."""
-        return sys.is_finalizing() and not self._stop.alive
+    def _require_running(self) -> None:
+        if self._closed or not self._stop.alive:
+            raise ServerError(self._closed or "the server was stopped at exit")
 
     def release_with(self, owner: object, code: Code, *values: object) -> None:
         """Make this request before the first one that follows the end of `owner`.
@@ -80,8 +79,7 @@ class Channel:
         weakref.finalize(owner, self._unused.append, (code, wire.pack_values(*values)))
 
     def _exchange(self, code: Code, body: bytes, deadline: float | None = None) -> Any:
-        if self._closed or not self._stop.alive:
-            raise ServerError(self._closed or _STOPPED_AT_EXIT)
+        self._require_running()
         expected = Code.COPY_ACK if code is Code.COPY_FROM_REMOTE else Code.RETURN
         try:
             self._server.write(wire.HEADER.pack(wire.CODE_SIZE + len(body), code) + body, deadline)
@@ -115,7 +113,9 @@ class Channel:
     def close(self) -> None:
         """Stop and reap the server. A request that is under way fails."""
         self._closed = self._closed or "the session is closed; connect again"
-        if self._server.inherited or self._ended_at_exit():
+        if sys.is_finalizing() and not self._stop.alive:
+            return  # nothing is left to stop, and a stopped daemon thread may hold the lock
+        if self._server.inherited:
             self._stop()
             return
         if self._busy:
