@@ -26,6 +26,30 @@ TRACER = (
     "exec('import sys, threading; trace = lambda *event: trace; "
     "threading.settrace(trace); sys.settrace(trace)', {})\n"
 ) * (os.environ.get("STUBGEN_TEST_TRACER") == "1")
+# Defines `finalise_with_lock_held(lock, action)` in a child process. When that process exits, a
+# finaliser calls `action` after Python has stopped a daemon thread that holds `lock`.
+FINALISE_WITH_LOCK_HELD = """
+import faulthandler, gc, threading
+
+def finalise_with_lock_held(lock, action):
+    faulthandler.dump_traceback_later(60, exit=True)
+    held = threading.Event()
+
+    def hold():
+        with lock:
+            held.set()
+            threading.Event().wait()
+
+    class Garbage:
+        def __del__(self):
+            action()
+
+    threading.Thread(target=hold, daemon=True).start()
+    held.wait()
+    gc.set_threshold(0)  # so that the cycle stays until Python's last collection, at exit
+    garbage = Garbage()
+    garbage.cycle = garbage
+"""
 
 
 def package_dir(name):

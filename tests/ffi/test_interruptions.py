@@ -3,7 +3,7 @@
 import pytest
 
 from stubgen import ffi
-from tests.support import compile_library
+from tests.support import FINALISE_WITH_LOCK_HELD, compile_library
 
 FIXED = "import numpy as np, pytest, sys; fixed = np.frombuffer(bytes(24))"
 OBSERVERS = {
@@ -73,31 +73,19 @@ def test_exit_while_daemon_threads_are_calling(isolated, work):
     ],
 )
 def test_exit_does_not_wait_for_a_lock_that_a_stopped_thread_holds(isolated, lock):
-    output = isolated(f"""
-        import faulthandler, gc, os, pkgutil, threading
-        faulthandler.dump_traceback_later(60, exit=True)
-        lock, held = pkgutil.resolve_name("stubgen.ffi.{lock}"), threading.Event()
+    code = f"""
+        import os, pkgutil
         items = ffi.List([testing.TestIntPair(1, 2)])
 
-        def hold():
-            with lock:
-                held.set()
-                threading.Event().wait()
-
-        class Last:
-            def __del__(self):
-                ffi.load_library("tvm_ffi:tvm_ffi_testing")
-                items.append(testing.apply(lambda: menagerie.Widths(u8=4)))
-                os.write(1, b"%d" % (items[0].sum() + items[1].u8))
+        def use_every_lock():
+            ffi.load_library("tvm_ffi:tvm_ffi_testing")
+            items.append(testing.apply(lambda: menagerie.Widths(u8=4)))
+            os.write(1, b"%d" % (items[0].sum() + items[1].u8))
 
         testing.apply(lambda: None)
-        threading.Thread(target=hold, daemon=True).start()
-        held.wait()
-        gc.set_threshold(0)  # only the collection that follows the end of the threads finds it
-        last = Last()
-        last.cycle = last
-        del last
-        """)
+        finalise_with_lock_held(pkgutil.resolve_name("stubgen.ffi.{lock}"), use_every_lock)
+        """
+    output = isolated(code, FINALISE_WITH_LOCK_HELD)
     assert output == "7"
 
 

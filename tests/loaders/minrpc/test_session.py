@@ -9,6 +9,7 @@ import os
 import shlex
 import signal
 import sys
+import textwrap
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -20,7 +21,7 @@ import pytest
 from stubgen import ffi
 from stubgen.loaders import minrpc
 from tests.loaders.isolation import isolated
-from tests.support import FIXTURES, TIRX_LIBS, run_python, succeed
+from tests.support import FINALISE_WITH_LOCK_HELD, FIXTURES, TIRX_LIBS, run_python, succeed
 
 
 @pytest.fixture(scope="session")
@@ -198,32 +199,20 @@ def test_exit_stops_the_server_and_closed_streams_do_no_harm(server, tmp_path):
 
 def test_a_finaliser_closes_a_session_on_which_a_stopped_thread_waits(server):
     code = """
-        import faulthandler, gc, os, sys, threading
+        import os, sys
         from stubgen.loaders import minrpc
-        faulthandler.dump_traceback_later(60, exit=True)
-        session, held = minrpc.connect(sys.argv[1]), threading.Event()
+        session = minrpc.connect(sys.argv[1])
 
-        def request():
-            with session._channel._lock:
-                held.set()
-                threading.Event().wait()
+        def call_and_close():
+            try:
+                session["echo"](1)
+            except minrpc.ServerError as error:
+                session.close()
+                os.write(1, str(error).encode())
 
-        class Last:
-            def __del__(self):
-                try:
-                    session["echo"](1)
-                except minrpc.ServerError as error:
-                    session.close()
-                    os.write(1, str(error).encode())
-
-        threading.Thread(target=request, daemon=True).start()
-        held.wait()
-        gc.set_threshold(0)  # only the collection that follows the end of the threads finds it
-        last = Last()
-        last.cycle = last
-        del last
+        finalise_with_lock_held(session._channel._lock, call_and_close)
     """
-    done = run_python(code, server)
+    done = run_python(FINALISE_WITH_LOCK_HELD + textwrap.dedent(code), server)
     assert (done.stdout, done.stderr) == ("the server was stopped at exit", "")
 
 
