@@ -1,6 +1,6 @@
-"""The first import of each module that programs may import without `stubgen.ffi`.
+"""Importing this empty module waits until `stubgen.ffi` has been imported completely.
 
-Older Pythons run such a module while another thread is still importing the package, and the two
-threads then deadlock over the modules that both need. To import a name from the package, such as
-this one, waits for that thread.
+Each public submodule imports it first. Python 3.11 can run a submodule while another thread is
+still importing the package, and the two threads then deadlock over the modules that both need.
+Any ``from package import name`` waits for the other thread, and this module is such a name.
 """

@@ -106,7 +106,7 @@ def placed_at(written: CodeType, code: CodeType) -> CodeType:
 
 
 def is_being_imported(module: ModuleType) -> bool:
-    """Whether a module's code is still running. An interpreter without this flag says no."""
+    """Whether a module is still being imported. False where Python lacks this private flag."""
     return bool(getattr(getattr(module, "__spec__", None), "_initializing", False))
 
 

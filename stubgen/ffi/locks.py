@@ -12,7 +12,7 @@ from .shutdown import EXIT_WAIT_SECONDS, shutdown
 
 
 class ExitSafeLock(_thread.RLock):  # type: ignore[misc]
-    """A re-entrant lock for ``with``. At exit, finalisers get past it if its holder has stopped."""
+    """A re-entrant lock. At exit, ``with`` gives up waiting for it on the exiting thread."""
 
     __slots__ = ()
 
@@ -26,7 +26,10 @@ def process_lock(name: str) -> Any:
 
 
 def _stop_waiting_for_daemon_threads() -> None:
-    """A daemon thread is stopped wherever it is, and never releases what it holds."""
+    """Let the exiting thread go on without a lock that it cannot get.
+
+    A daemon thread can be stopped while it holds a lock, and then never releases it.
+    """
     # Held here, because the module's globals may be cleared before the last finaliser runs.
     this_thread, is_finalizing, patience = _thread.get_ident, sys.is_finalizing, EXIT_WAIT_SECONDS
     exiting_thread = this_thread()
@@ -41,7 +44,8 @@ def _stop_waiting_for_daemon_threads() -> None:
         if lock._is_owned():
             lock.release()
 
-    # Only now: the inherited methods are quicker, and no signal handler can interrupt them.
+    # These are installed only at exit. Until then the inherited C methods are better: they are
+    # quicker, and Ctrl-C cannot come between taking the lock and entering the block.
     cls: Any = ExitSafeLock
     cls.__enter__, cls.__exit__ = enter, leave
 

@@ -219,7 +219,8 @@ class TypeInfo:
         row = self.tag - column.contents.begin_index if column else -1
         if row < 0 or row >= column.contents.size:
             return None
-        # Another thread may move the column as it adds a type, so find and copy in one step.
+        # The column's memory moves when another thread adds a type. Slicing a pointer reads the
+        # current address and copies the cell in one C call, so it cannot move in between.
         cells = ctypes.POINTER(ctypes.c_char).from_address(ctypes.addressof(column.contents))
         cell: Any = guarded(cells.__getitem__)(slice(row * CELL_SIZE, (row + 1) * CELL_SIZE))
         return decode_borrowed(*unpack_cell(cell), scope)

@@ -182,7 +182,7 @@ def test_a_built_in_class_is_not_used_before_its_statement_ends(stress):
 
 @pytest.fixture
 def while_importing(stress, tmp_path):
-    """Runs code that can import `slow`: bindings that call its `midway` before their end."""
+    """Runs code that imports the bindings `slow`, which call the code's `midway` as they load."""
     init_package(tmp_path, "slow", TESTING_LIB, prefix="testing")
     with open(tmp_path / "slow" / "__init__.py", "a") as file:
         file.write("import __main__\n__main__.midway(echo)\nTestIntPair.helper = 'defined'\n")
@@ -271,7 +271,7 @@ def test_the_registry_is_read_while_it_changes(stress):
 
 
 def test_a_type_attribute_is_read_while_types_are_added(isolated):
-    # A tracer stands in for a thread that gets its turn before one line, each line in turn.
+    # A tracer plays the other thread. In each round, it adds a type one line later in the read.
     code = """
         import itertools, sys
         from stubgen.ffi import reflection

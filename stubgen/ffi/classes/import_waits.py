@@ -1,7 +1,7 @@
-"""Keeping a class from other threads until its module has run to the end.
+"""Making a thread wait for a class whose module another thread is still importing.
 
-A class is registered in the middle of its own statement. Its metaclass, its decorators and the
-names that its methods use all come later.
+A class is registered before its ``class`` statement has finished. At that point its metaclass and
+decorators have work left to do, and the names that its methods use may not be defined yet.
 """
 
 from __future__ import annotations
@@ -12,7 +12,8 @@ from types import FrameType, ModuleType
 
 from ..cpython import is_being_imported
 
-# Python's import lock would wait for ever if the module in turn waits for the thread.
+# The wait has a limit because the module's own code may be waiting for the thread that needs the
+# class. Python's import lock has no limit, so using it would deadlock.
 PATIENCE_SECONDS = 2.0
 _deadlines: dict[str, float] = {}
 

@@ -31,7 +31,7 @@ def declared_fields(cls: type) -> dict[str, Field[Any, Any]]:
     """The attributes of a class that are fields, inherited ones first."""
     attributes: dict[str, Any] = {}
     for each in reversed(cls.__mro__):
-        attributes |= vars(each).copy()  # in one step: another thread's check may add to it
+        attributes |= vars(each).copy()  # a copy, since another thread may add an attribute
     return {name: field for name, value in attributes.items() if (field := declaration(value))}
 
 

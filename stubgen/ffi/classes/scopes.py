@@ -196,6 +196,7 @@ class PackageClasses:
         """A base class that the class of `key` replaces when it is registered."""
         metaclass: Any = type(ancestor)
         module = self._module_of(key) or asking_module
+        # With the real class's module, threads that use a subclass wait for that module too.
         cls: type[ObjectRef] = metaclass(key, (ancestor,), {"__module__": module})
         _stand_ins.setdefault((module, key), []).append(cls)
         return cls
@@ -209,4 +210,5 @@ class PackageClasses:
             for child in stand_in.__subclasses__():
                 child.__bases__ = tuple(cls if b is stand_in else b for b in child.__bases__)
                 names = vars(sys.modules[child.__module__])
-                names.update({n: cls for n, value in names.copy().items() if value is stand_in})
+                current = names.copy()  # another thread may add a name to the module
+                names.update({name: cls for name, value in current.items() if value is stand_in})

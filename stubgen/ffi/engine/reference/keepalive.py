@@ -127,7 +127,9 @@ def sweep(released: int = 0, everything: bool = False) -> None:
     """Let go of what belonged to objects that are gone. `released` is one that may just have."""
     global _credit, _in_vain
     if _exiting_thread is not None and _thread.get_ident() != _exiting_thread:
-        if _lock._is_owned():  # in a finaliser; to stop here would block every other sweep
+        # A finaliser can start a sweep while its thread holds the lock. If the thread stopped
+        # now, it would never release the lock, so let it stop at its next sweep.
+        if _lock._is_owned():
             return
         stopped_threads.add(_thread.get_ident())
         while True:
