@@ -20,10 +20,10 @@ import time
 import zipfile
 from pathlib import Path
 
-from stubgen.schema.coverage import Entry
-from stubgen.schema.cpp import cache
-from stubgen.schema.cpp.description import Description
-from stubgen.schema.cpp.findings import Findings, read_sources
+from stubgen.readers.coverage import Entry
+from stubgen.readers.cpp import cache
+from stubgen.readers.cpp.description import Description
+from stubgen.readers.cpp.findings import Findings, read_sources
 from stubgen.schema.forms.type_text import format_type
 from stubgen.schema.model import TypeRef
 

@@ -11,12 +11,12 @@ from pathlib import Path
 from stubgen.blocks.writing import Change, read_existing, write_all
 from stubgen.config import Config, Dump, load_config, record
 from stubgen.problems import Problem, StubgenError, display_path, gathering, raise_any
-from stubgen.schema.coverage import report
+from stubgen.readers.coverage import report
+from stubgen.readers.registry.reader import limit_to, read_registry, unmatched_prefixes
 from stubgen.schema.forms.json_writer import schema_text
 from stubgen.schema.model import Schema
 from stubgen.schema.no_docs import without_docs
 from stubgen.schema.platforms import keeping_platform
-from stubgen.schema.registry.reader import limit_to, read_registry, unmatched_prefixes
 
 
 def run(dump: Dump, output: Path | None, verbose: bool = False) -> None:
@@ -46,7 +46,7 @@ def dump_text(dump: Dump, output: Path, verbose: bool = False) -> str:
         remedy = "give a name that ends in .json"
         raise StubgenError(Problem(output, 1, "a dump with this name would not be read", remedy))
     if not dump.libs:
-        from stubgen.schema.c.header import empty_notice, read_headers
+        from stubgen.readers.c.header import empty_notice, read_headers
         from stubgen.schema.c.json_form import header_text
 
         header = read_headers(dump.headers, dump.include_dirs, dump.only, dump.docs, dump.defines)
@@ -69,10 +69,10 @@ def dump_text(dump: Dump, output: Path, verbose: bool = False) -> str:
 
 def _with_sources(schema: Schema, dump: Dump, output: Path, verbose: bool) -> Schema:
     """C++ goes first, and each reader keeps what the schema says already."""
-    from stubgen.schema.cpp import source as cpp
-    from stubgen.schema.cpp.findings import read_sources
-    from stubgen.schema.python import source as python
-    from stubgen.schema.source_files import source_files
+    from stubgen.readers.cpp import source as cpp
+    from stubgen.readers.cpp.findings import read_sources
+    from stubgen.readers.python import source as python
+    from stubgen.readers.source_files import source_files
 
     files = source_files(dump.sources)
     found = read_sources(files.cpp, dump.include_dirs, dump.defines)

@@ -8,6 +8,7 @@ from typing import Any
 
 from stubgen.config import load_config
 from stubgen.problems import Problem, StubgenError, gathering, raise_any
+from stubgen.readers.registry.reader import limit_to, read_registry
 from stubgen.schema.catalog import is_header, schema_files
 from stubgen.schema.difference import differences
 from stubgen.schema.forms.json_reader import read_schema
@@ -16,7 +17,6 @@ from stubgen.schema.forms.source import Source
 from stubgen.schema.model import Schema
 from stubgen.schema.no_docs import without_docs
 from stubgen.schema.platforms import with_layouts_of
-from stubgen.schema.registry.reader import limit_to, read_registry
 
 _REMEDY = "run `dump` and then `update`"
 

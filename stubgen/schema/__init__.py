@@ -1,1 +1,1 @@
-"""What a native library offers, as data: the model, its file forms and its readers."""
+"""What a native library offers, as data: the model, its files, overlays and the catalog."""

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from stubgen.codegen.names.c_names import defined_names
 from stubgen.ffi import abi, cdecl
+from stubgen.readers.c.header import read_headers
 from stubgen.schema.c import json_form as c_json
-from stubgen.schema.c.header import read_headers
 from stubgen.schema.c.model import BitField, Header, Member, Record
 from stubgen.schema.forms.source import Source
 from tests.codegen.helpers import c_module

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.schema.cpp_helpers import EXPORT
+from tests.readers.cpp_helpers import EXPORT
 from tests.support import FIXTURES, TESTING_LIB, compile_library, stubgen, succeed
 
 TYPED = FIXTURES / "cpp_source" / "typed.cc"

@@ -10,8 +10,8 @@ import pytest
 
 from stubgen.blocks.writing import Change, write_all
 from stubgen.problems import StubgenError
-from stubgen.schema.coverage import Entry
-from stubgen.schema.cpp.findings import read_sources
+from stubgen.readers.coverage import Entry
+from stubgen.readers.cpp.findings import read_sources
 from tests.support import compile_library, run_python, stubgen
 
 NARROW_CONSOLE = {"PYTHONIOENCODING": "cp437", "PYTHONUTF8": "0"}

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stubgen.problems import StubgenError
+from stubgen.readers.c.header import read_headers
 from stubgen.schema.c import json_form as c_json
-from stubgen.schema.c.header import read_headers
 from stubgen.schema.forms.source import Source
 from tests.codegen.helpers import c_module
 from tests.support import FIXTURES

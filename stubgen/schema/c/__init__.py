@@ -1,1 +1,1 @@
-"""The schema of a C header: its model, its JSON form and its reader."""
+"""The schema of a C header: its model and its JSON form."""

@@ -1,0 +1,1 @@
+"""Moving a package from upstream's generator and run time to ours."""

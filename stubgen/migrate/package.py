@@ -1,0 +1,97 @@
+"""Reads the package that is to be migrated, and tells its prefix from its markers."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from stubgen.blocks.document import TOOL
+from stubgen.blocks.reading import MAX_BYTES
+from stubgen.blocks.walking import python_files
+from stubgen.blocks.writing import read_within
+from stubgen.codegen.identifiers import last_part
+from stubgen.codegen.names.files import common_start
+from stubgen.config import BUNDLE_FOLDER, load_config
+from stubgen.migrate.build_steps import is_source_folder
+from stubgen.migrate.editing import EditedFile
+from stubgen.migrate.origins import UPSTREAM
+from stubgen.problems import Problem, StubgenError, display_path, raise_any
+
+_BEGIN = f"# {TOOL}(begin)".encode()
+
+
+def read_package(directory: Path) -> list[EditedFile]:
+    """Every module, with or without markers, since any of them may register or load."""
+    if not directory.is_dir():
+        remedy = f"name the package that {TOOL} generated into"
+        raise StubgenError(Problem(directory, 1, "there is no such folder", remedy))
+    apart = [path for path in load_config(directory).packages if directory in path.parents]
+    apart.append(directory / BUNDLE_FOLDER)
+    paths = [*python_files(directory)]
+    problems = [*_ignored_bindings(directory, {*paths})]
+    files, seen = [], set()
+    for path in sorted(paths, key=os.path.islink):
+        folders = path.relative_to(directory).parts[:-1]
+        if any(map(path.is_relative_to, apart)) or not all(map(str.isidentifier, folders)):
+            continue
+        if path.resolve() in seen:
+            continue
+        seen.add(path.resolve())
+        data = read_within(path, MAX_BYTES, "split it")
+        try:
+            file = EditedFile(path, data)
+        except StubgenError as error:
+            if TOOL.encode() in data or UPSTREAM.encode() in data:
+                problems += error.problems
+            continue
+        if path.suffix == ".py":
+            files.append(file)
+        elif file.was_upstreams:
+            cause = "upstream's blocks are in a stub file, which would hide the new bindings"
+            problems.append(
+                Problem(path, 1, cause, "move them into the module, or delete the file")
+            )
+    raise_any(problems)
+    return files
+
+
+def _ignored_bindings(directory: Path, visible: set[Path]) -> Iterator[Problem]:
+    """A project that generates its bindings at each build often keeps them out of git."""
+    for name, folders, files in os.walk(directory):
+        if Path(name) != directory and not is_source_folder([*folders, *files]):
+            folders.clear()
+            continue
+        folders[:] = sorted(filter(str.isidentifier, folders))  # some have no __init__.py yet
+        for path in (Path(name, file) for file in sorted(files) if file.endswith(".py")):
+            is_hidden = path not in visible and BUNDLE_FOLDER not in path.parts and path.is_file()
+            if is_hidden and _BEGIN in path.read_bytes():
+                cause = "git ignores this file, so `update` and `check` would not see its blocks"
+                yield Problem(path, 1, cause, "take it out of .gitignore; bindings are committed")
+
+
+def infer_prefix(directory: Path, namespaces: Iterable[tuple[Path, str]]) -> str:
+    """The namespace that the package's top folder stands for, given those that its files bind."""
+    spelt = [(path, tuple(filter(None, namespace.split(".")))) for path, namespace in namespaces]
+    prefix = None
+    for path, parts in spelt:
+        folders = path.relative_to(directory).parts[:-1]
+        if folders and parts[-len(folders) :] == folders and len(parts) > len(folders):
+            parts = parts[: -len(folders)]
+        prefix = parts if prefix is None else common_start(prefix, parts)
+    return ".".join(prefix or ())
+
+
+def missing_inits(directory: Path, files: Iterable[EditedFile], prefix: str) -> list[Path]:
+    """Upstream leaves a folder without ``__init__.py`` if its namespace has only namespaces."""
+    marked = [file.path for file in files if file.document.blocks]
+    folders = {f for path in marked for f in path.parents if f.is_relative_to(directory)}
+    missing = sorted(f / "__init__.py" for f in folders if not (f / "__init__.py").exists())
+    below = sorted(folder for folder in folders if folder.parent == directory)
+    is_container = below and not any(path.parent == directory for path in marked)
+    is_package = directory / "__init__.py" not in missing or last_part(prefix) == directory.name
+    if is_container and not is_package:
+        cause = "this folder holds packages, and is not one itself"
+        remedy = f"name the package, such as {display_path(below[0])}"
+        raise StubgenError(Problem(directory, 1, cause, remedy))
+    return missing

@@ -1,0 +1,1 @@
+"""Reading a C header with libclang."""

@@ -1,0 +1,134 @@
+"""The C++ and CUDA files of a ``compile_commands.json``, with the options that affect parsing."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from stubgen.problems import Problem, StubgenError
+from stubgen.readers.source_files import CPP_SUFFIXES, CUDA_SUFFIXES
+
+# All other options are dropped: they may be another compiler's, write files or load plugins.
+_FOLDER_OPTIONS = ("-I", "-isystem", "-iquote", "-idirafter", "--sysroot")
+_VALUE_OPTIONS = (*_FOLDER_OPTIONS, "-D", "-U", "-include")
+_PLAIN_OPTIONS = ("-std=", "-stdlib=", "-pthread")
+# nvcc's long names. It takes a value after `=` or as the next word, and a list with commas.
+_NVCC_OPTIONS = {
+    "--include-path": "-I",
+    "--system-include": "-isystem",
+    "--define-macro": "-D",
+    "--undefine-macro": "-U",
+    "--pre-include": "-include",
+    "--std": "-std",
+    "--options-file": "-optf",
+    "--compiler-options": "-Xcompiler",
+    "--x": "-x",
+}
+_NVCC_LISTS = ("-I", "-isystem", "-D", "-U", "-include")
+_CUDA_LANGUAGES = ("cu", "cuda")
+_REMEDY = "have the build system write it again"
+
+
+class Command(NamedTuple):
+    file: Path
+    options: tuple[str, ...] = ()  # an option and its value are two words
+    is_cuda: bool = False  # by the command, whatever the file's name
+    nvcc: str = ""
+
+
+def read_commands(path: Path) -> list[Command]:
+    try:
+        entries = json.loads(path.read_bytes())
+        if not isinstance(entries, list):
+            raise TypeError("it is not a list")
+        commands = [command for entry in entries if (command := _command(entry, path.parent))]
+    except (OSError, ValueError, TypeError, RecursionError) as error:
+        line = error.lineno if isinstance(error, json.JSONDecodeError) else 1
+        cause = f"cannot read the compilation database: {error}"
+        raise StubgenError(Problem(path, line, cause, _REMEDY)) from None
+    if not commands:
+        raise StubgenError(
+            Problem(path, 1, "it lists no C++ or CUDA file", "name the sources themselves")
+        )
+    if gone := [command.file for command in commands if not command.file.is_file()]:
+        raise StubgenError(*(Problem(path, 1, f"{file} does not exist", _REMEDY) for file in gone))
+    return commands
+
+
+def _command(entry: Any, base: Path) -> Command | None:
+    match entry:
+        case {"directory": str(directory), "file": str(file), "arguments": list(words)}:
+            pass
+        case {"directory": str(directory), "file": str(file), "command": str(line)}:
+            words = _split(line)
+        case _:
+            raise TypeError("an entry lacks `directory`, `file`, or `command` or `arguments`")
+    folder = base / directory
+    if not file.endswith(CPP_SUFFIXES + CUDA_SUFFIXES):
+        return None
+    words = list(_expanded(words, folder))
+    nvcc = next((word for word in words[:2] if Path(word).stem == "nvcc"), "")  # or after ccache
+    if nvcc:
+        words = list(_from_nvcc(iter(words), folder))
+    languages = [b for a, b in pairwise(words) if a == "-x"] + [
+        w[2:] for w in words if w[:2] == "-x"
+    ]
+    is_cuda = any(language in _CUDA_LANGUAGES for language in languages)
+    return Command(folder / file, tuple(_options(iter(words), folder)), is_cuda, nvcc)
+
+
+def _split(line: str) -> list[str]:
+    """On Windows a backslash is part of a path, unless it stands before a quote."""
+    return shlex.split(re.sub(r'\\(?!")', "/", line) if os.name == "nt" else line)
+
+
+def _expanded(words: list[Any], folder: Path) -> Iterator[str]:
+    for word in map(str, words):
+        if word.startswith("@"):  # a response file
+            yield from _split((folder / word[1:]).read_text("utf-8"))
+        elif word != "-Xclang":
+            yield word
+
+
+def _from_nvcc(words: Iterator[str], folder: Path) -> Iterator[str]:
+    """nvcc's options as other compilers spell them."""
+    for word in words:
+        option, equals, value = word.partition("=")
+        option = _NVCC_OPTIONS.get(option, option)
+        if option in _NVCC_OPTIONS.values():
+            value = value if equals else next(words, "")
+        elif word.startswith(_NVCC_LISTS):
+            option = next(filter(word.startswith, _NVCC_LISTS))
+            value = word.removeprefix(option)
+        else:
+            yield word
+            continue
+        items = [item.replace("\\,", ",") for item in re.split(r"(?<!\\),", value)]
+        if option == "-optf":
+            for item in items:
+                yield from _from_nvcc(iter(_split((folder / item).read_text("utf-8"))), folder)
+        elif option == "-Xcompiler":
+            yield from (part for item in items for part in item.split())
+        elif option == "-std":
+            yield f"-std={value}"
+        else:
+            yield from (part for item in items for part in (option, item))
+
+
+def _options(words: Iterator[str], folder: Path) -> Iterator[str]:
+    for word in words:
+        option = next((option for option in _VALUE_OPTIONS if word.startswith(option)), None)
+        if word.startswith(_PLAIN_OPTIONS):
+            yield word
+        elif option and word != "-include-pch":
+            value = word.removeprefix(option).removeprefix("=") or next(words, "")
+            # A forced include that is not in the folder lies on the include path.
+            is_local = option == "-include" and (folder / value).exists()
+            is_path = is_local or option in _FOLDER_OPTIONS
+            yield from (option, str(folder / value) if is_path else value)

@@ -1,0 +1,121 @@
+"""Reads many sources, and gathers what they say about each entry of a schema."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from stubgen.problems import Problem, display_path, gathering, raise_any
+from stubgen.readers import clang
+from stubgen.readers.coverage import Entry
+from stubgen.readers.cpp import cache, parsing
+from stubgen.readers.cpp.compile_commands import Command, read_commands
+from stubgen.readers.cpp.description import Description, agreed
+from stubgen.readers.cpp.registrations import Place
+from stubgen.readers.cpp.scanning import Scanner
+
+_MAX_THREADS = 8  # each holds a syntax tree of a few hundred megabytes
+
+
+class Findings:
+    def __init__(self) -> None:
+        self.parsed = self.cached = self.skipped = 0  # numbers of sources
+        self._found: defaultdict[Entry, dict[Place, list[Description]]] = defaultdict(dict)
+        self._unseen: dict[str, str] = {}
+        self._first_error = ""
+
+    def add(self, reading: parsing.Reading) -> None:
+        for place, entry, description in reading.registrations:
+            self._found[entry].setdefault(place, []).append(description)
+        self._unseen = reading.unseen | self._unseen
+        self._first_error = self._first_error or reading.cause
+
+    @property
+    def has_errors(self) -> bool:
+        return bool(self._first_error)
+
+    def places(self, entry: Entry) -> dict[Place, Description]:
+        """Where it is registered, in order. Of a header's readings, those without errors count."""
+        return {
+            place: agreed([each for each in readings if not each.cause] or readings)
+            for place, readings in sorted(self._found.get(entry, {}).items())
+        }
+
+    def description(self, entry: Entry) -> Description:
+        return agreed(list(self.places(entry).values()))
+
+    def cause(self, entry: Entry) -> str:
+        """Why it lacks a name or a type; empty if nothing in these sources bears on it."""
+        return self._cause(entry).replace(os.path.join(os.getcwd(), ""), "")
+
+    def _cause(self, entry: Entry) -> str:
+        places, description = self.places(entry), self.description(entry)
+        if not places:
+            if entry.name in self._unseen or not self._first_error:
+                return self._unseen.get(entry.name, "")
+            return f"not found in the sources, whose first error is {self._first_error}"
+        if description.cause:
+            return description.cause
+        if len({each.params for each in places.values()}) > 1:
+            first, second = (f"{display_path(file)}:{line}" for file, line, _ in list(places)[:2])
+            return f"{first} and {second} differ; give only this library's sources"
+        if description.params is None:
+            return "the sources do not show the parameters, as with `def_packed` or a variable"
+        if not all(param.name for param in description.params):
+            return "a parameter has no name in the source"
+        return "the source and the library differ in the number of parameters; build it again"
+
+
+def read_sources(
+    sources: clang.Locations, include_dirs: clang.Locations = (), defines: Sequence[str] = ()
+) -> Findings:
+    """A source is a C++ or CUDA file, or a compilation database."""
+    scanner, findings = Scanner(), Findings()
+    problems: list[Problem] = []
+    scans = {}
+    for command in _commands(clang.existing_files(sources), include_dirs, defines):
+        with gathering(problems):
+            scans[command] = scanner.scan(command)
+    raise_any(problems)
+
+    def read(command: Command) -> tuple[parsing.Reading, bool]:
+        entry = cache.Entry(command, scans[command], scanner)
+        if reading := entry.load():
+            return reading, True
+        reading = parsing.read(command, scans[command], scanner)
+        entry.store(reading)
+        return reading, False
+
+    wanted = [command for command, scan in scans.items() if scan.has_exports or scan.has_builders]
+    findings.skipped = len(scans) - len(wanted)
+    pool = ThreadPoolExecutor(min(_processors(), _MAX_THREADS))  # libclang frees the GIL
+    try:
+        for reading, is_cached in pool.map(read, wanted):
+            findings.add(reading)
+            findings.cached += is_cached
+            findings.parsed += not is_cached
+    finally:
+        pool.shutdown(cancel_futures=True)
+    if findings.parsed:
+        cache.remove_old_entries()
+    return findings
+
+
+def _commands(
+    paths: Sequence[Path], include_dirs: clang.Locations, defines: Sequence[str]
+) -> list[Command]:
+    """A file that a database lists is read with the database's options only."""
+    given = [word for folder in clang.include_folders(include_dirs) for word in ("-I", str(folder))]
+    given += (word for define in defines for word in ("-D", define))
+    commands = [each for path in paths if path.suffix == ".json" for each in read_commands(path)]
+    listed = {command.file.resolve() for command in commands}
+    commands += (Command(p) for p in paths if p.suffix != ".json" and p.resolve() not in listed)
+    return list(dict.fromkeys(each._replace(options=(*each.options, *given)) for each in commands))
+
+
+def _processors() -> int:
+    is_known = hasattr(os, "sched_getaffinity")
+    return len(os.sched_getaffinity(0)) if is_known else os.cpu_count() or 1

@@ -1,0 +1,138 @@
+"""The parameters and the result of one declaration, less whatever is in doubt."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container, Sequence
+
+from stubgen.readers import clang, doc_comments
+from stubgen.readers.clang import Cursor, CursorKind, TypeKind
+from stubgen.readers.cpp.defaults import default_of
+from stubgen.readers.cpp.description import Description, Parameter
+from stubgen.readers.cpp.doubts import Doubts, Span, span_of
+from stubgen.readers.cpp.ffi_types import ffi_type, width_of
+from stubgen.schema.model import TypeRef
+
+_TYPE_WORDS = "bool|char|short|int|long|signed|unsigned|float|double|void"
+# As in `EXTRA int a`, where a macro that is not defined may stand for more parameters.
+_STRAY_WORD = re.compile(rf"\b(?!(?:const|{_TYPE_WORDS})\b)\w+\s+(?:const\s+)?(?:{_TYPE_WORDS})\b")
+_DEDUCED = re.compile(r"\bauto\b")
+
+
+def doc_of(declaration: Cursor) -> str:
+    return doc_comments.plain_text(clang.text_of(declaration, "raw_comment"))
+
+
+def parameters_of(function: Cursor) -> list[Cursor]:
+    """Of a function, a function template or a lambda."""
+    if clang.kind(function) in (CursorKind.LAMBDA_EXPR, CursorKind.FUNCTION_TEMPLATE):
+        # Those of a function type in the result come before the name.
+        children = (c for c in function.get_children() if clang.kind(c) == CursorKind.PARM_DECL)
+        return [
+            child for child in children if child.extent.start.offset >= function.location.offset
+        ]
+    return list(function.get_arguments())
+
+
+class Signatures:
+    def __init__(self, doubts: Doubts, customised: Container[str]) -> None:
+        self._doubts = doubts
+        self._customised = customised  # classes for which the source says how TVM FFI names them
+
+    def of_function(self, function: Cursor) -> Description:
+        versions = (function.canonical, function, function.get_definition() or function)
+        return self.of_declarations([v for i, v in enumerate(versions) if v not in versions[:i]])
+
+    def of_declarations(self, versions: Sequence[Cursor]) -> Description:
+        """The first declaration is the public one, and counts unless another has more names."""
+
+        def lacking(description: Description) -> tuple[bool, int]:
+            unnamed = sum(param.name is None for param in description.params or ())
+            return description.params is None or description.is_cut, unnamed
+
+        described = list(map(self.of_declaration, versions))
+        best = min(described, key=lacking)
+        for other in described:  # any one of them may give the defaults
+            if best.params and other.params and len(best.params) == len(other.params):
+                pairs = zip(best.params, other.params, strict=True)
+                params = (a._replace(default=a.default or b.default) for a, b in pairs)
+                best = best._replace(params=tuple(params))
+        return best._replace(doc=next(filter(None, map(doc_of, versions[::-1])), ""))
+
+    def of_declaration(self, function: Cursor) -> Description:
+        doubts, params, head = self._doubts, parameters_of(function), _head(function)
+        after_name = head._replace(start=max(head.start, function.location.offset))
+        is_lambda = clang.kind(function) == CursorKind.LAMBDA_EXPR
+        cause = doubts.about_text(function, after_name)
+        if not (cause or is_lambda):
+            cause = doubts.about_choice(function, rf"\b{re.escape(function.spelling)}\s*\(")
+        if cause:
+            return Description(cause=cause)
+        count = self._intact_count(params, after_name)
+        names = [param.spelling for param in params]
+        # The parameters that come of one pack share a name, so they get none.
+        found = [self._parameter(p, names.count(p.spelling) == 1) for p in params[:count]]
+        described = tuple(parameter for parameter, _ in found)
+        if count is not None:
+            return Description(described, is_cut=True, cause=doubts.first_cause(after_name))
+        returns, cause = self._result(function, params, head)
+        cause = next((cause for _, cause in found if cause), cause)
+        return Description(described, returns=returns, cause=cause)
+
+    def _intact_count(self, params: Sequence[Cursor], span: Span) -> int | None:
+        """How many parameters precede an error that may hide others; None without such an error."""
+        errors = self._doubts.errors_in(span)
+        broken_at = next((error.offset for error in errors if error.is_syntax), None)
+        for index, param in enumerate(params):
+            own = span_of(param)
+            if broken_at is not None and (clang.is_invalid(param) or own.end > broken_at):
+                return index
+            is_stray = not param.spelling or _STRAY_WORD.search(self._doubts.code_of(own))
+            if clang.is_invalid(param) and is_stray:
+                return index
+        return None if broken_at is None else len(params)
+
+    def _parameter(self, param: Cursor, is_unique: bool) -> tuple[Parameter, str]:
+        name = param.spelling if is_unique and param.spelling else None
+        if clang.is_invalid(param):
+            return Parameter(name), self._doubts.first_cause(span_of(param))
+        if cause := self._doubts.about_types([param]):
+            return Parameter(name), cause
+        width = width_of(param.type, self._doubts.depends_on_platform)
+        spelled = ffi_type(param.type, self._customised)
+        return Parameter(name, spelled, width, default_of(param, width)), ""
+
+    def _result(
+        self, function: Cursor, params: Sequence[Cursor], head: Span
+    ) -> tuple[TypeRef | None, str]:
+        doubts, callee = self._doubts, function
+        if clang.kind(function) == CursorKind.LAMBDA_EXPR:
+            members = function.type.get_canonical().get_declaration().get_children()
+            callee = next((member for member in members if member.spelling == "operator()"), None)
+        if callee is None or clang.kind(callee.result_type) == TypeKind.INVALID:
+            return None, ""
+        is_deduced = callee is not function or _DEDUCED.search(doubts.code_of(head))
+        errors = set(doubts.errors_in(span_of(function) if is_deduced else head))
+        errors -= {error for param in params for error in doubts.errors_in(span_of(param))}
+        if errors:
+            return None, doubts.explained(min(errors))
+        if clang.is_invalid(function) and not any(map(clang.is_invalid, params)):
+            return None, doubts.first_cause(head)
+        others = (CursorKind.PARM_DECL,) + (() if is_deduced else (CursorKind.COMPOUND_STMT,))
+        cause = doubts.about_types(
+            c for c in function.get_children() if clang.kind(c) not in others
+        )
+        spelled = ffi_type(callee.result_type, self._customised)
+        before_name = head._replace(end=function.location.offset)
+        if spelled and spelled.name != "None":  # `API void` is void, whatever API is
+            cause = cause or doubts.about_text(function, before_name)
+        return (None if cause else spelled), cause
+
+
+def _head(function: Cursor) -> Span:
+    """A declaration without its body, or a constructor's initialisers."""
+    whole = span_of(function)
+    for child in function.get_children():
+        if clang.kind(child) in (CursorKind.COMPOUND_STMT, CursorKind.MEMBER_REF):
+            return whole._replace(end=max(whole.start, span_of(child).start))
+    return whole
