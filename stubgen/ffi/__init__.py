@@ -1,83 +1,78 @@
 """The TVM FFI object system at run time. Importing it loads no library; the first use does."""
 
-import importlib
 import sys
 from typing import TYPE_CHECKING
 
-from .abi import DLDataType, DLDevice
-from .abi import TVMFFIObject as ObjectHeader
-from .classes import scopes as _scopes
-from .classes.constructors import DEFAULT, adopt
-from .classes.declarations import checked, native
-from .classes.fields import Field
-from .classes.functions import (
-    Function,
-    ObjectConvertible,
-    convert,
-    convert_func,
-    get_global_func,
-    register_global_func,
-    remove_global_func,
-)
-from .classes.lazy_modules import lazy_module, submodules
-from .classes.objects import ObjectRef, type_key, use_count
-from .classes.packages import Package
-from .engine import ACCELERATED, why_not_accelerated
-from .loading.libraries import load_library
-from .values.decode import UNCHANGED
-from .values.errors import (
+from . import access_path, dataclasses, serialization, structural
+from . import container as container
+from . import error as error
+from . import module as module
+from . import registry as registry
+from . import stream as stream
+from .access_path import AccessPath, AccessStep
+from .builtin.core_types import EnumState, VisitErrorContext
+from .builtin.devices import DLDeviceType, cpu, cuda, device
+from .builtin.hints import DataTypeLike, DeviceLike, IntLike, ObjectLike, TensorLike, TensorT
+from .builtin.sequences import Shape
+from .builtin.tensors import Tensor, from_dlpack
+from .container import Array, Dict, List, Map
+from .dataclasses import Enum, IntEnum, StrEnum, method
+from .engine.current import ACCELERATED, why_not_accelerated
+from .engine.values.decode import UNCHANGED
+from .engine.values.scalars import DataType, Device
+from .frameworks import jax as _jax  # noqa: F401
+from .frameworks import numpy as _numpy  # noqa: F401
+from .module import Module, load_module, system_lib
+from .native.abi import DLDataType, DLDevice
+from .native.abi import TVMFFIObject as ObjectHeader
+from .native.errors import (
     Error,
     MissingFunctionError,
     NotRegisteredError,
     StaleBindingsWarning,
     register_error,
 )
-from .values.memory import AnyCell
-from .values.scalars import DataType, Device
+from .native.loading.libraries import load_library
+from .native.memory import AnyCell
+from .objects import pickle_names as _pickle_names
+from .objects.constructors import DEFAULT, adopt
+from .objects.declarations import checked, native
+from .objects.fields import Field
+from .objects.functions import Function, ObjectConvertible, convert, convert_func
+from .objects.lazy_modules import lazy_module, submodules
+from .objects.packages import Package
+from .objects.references import ObjectRef, type_key, use_count
+from .registry import (
+    get_global_func,
+    get_global_func_metadata,
+    init_ffi_api,
+    list_global_func_names,
+    register_global_func,
+    remove_global_func,
+)
+from .stream import StreamContext, get_raw_stream, use_raw_stream, use_torch_stream
+from .structural import (
+    DefRegionKind,
+    InplaceMode,
+    StructuralKey,
+    StructuralMutator,
+    StructuralVisitor,
+    VisitInterrupt,
+    WalkOrder,
+    WalkResult,
+    get_first_structural_mismatch,
+    structural_equal,
+    structural_hash,
+    structural_map,
+    structural_mutate,
+    structural_visit,
+    structural_walk,
+)
 
 Object = ObjectRef
 dtype = DataType
 
 if TYPE_CHECKING:
-    from . import access_path as access_path
-    from . import container as container
-    from . import dataclasses as dataclasses
-    from . import error as error
-    from . import module as module
-    from . import registry as registry
-    from . import serialization as serialization
-    from . import stream as stream
-    from . import structural as structural
-    from .builtin.core_types import EnumState, VisitErrorContext
-    from .builtin.devices import DLDeviceType, cpu, cuda, device
-    from .builtin.enums import Enum, IntEnum, StrEnum
-    from .builtin.graphs import StructuralKey, structural_equal, structural_hash
-    from .builtin.hints import DataTypeLike, DeviceLike, IntLike, ObjectLike, TensorLike, TensorT
-    from .builtin.mappings import Dict, Map
-    from .builtin.modules import Module, system_lib
-    from .builtin.paths import AccessPath, AccessStep, get_first_structural_mismatch
-    from .builtin.sequences import Array, List, Shape
-    from .builtin.streams import StreamContext, get_raw_stream, use_raw_stream, use_torch_stream
-    from .builtin.tensors import Tensor, from_dlpack
-    from .builtin.visitors import (
-        DefRegionKind,
-        StructuralMutator,
-        StructuralVisitor,
-        VisitInterrupt,
-    )
-    from .dataclasses import method
-    from .module import load_module
-    from .registry import get_global_func_metadata, init_ffi_api, list_global_func_names
-    from .structural import (
-        InplaceMode,
-        WalkOrder,
-        WalkResult,
-        structural_map,
-        structural_mutate,
-        structural_visit,
-        structural_walk,
-    )
-
     # Not in `__all__`: `import *` would replace Python's own `bool`.
     bool = int8 = int16 = int32 = int64 = uint8 = uint16 = uint32 = uint64 = DataType("")
     float16 = float32 = float64 = bfloat16 = bcomplex32 = DataType("")
@@ -87,56 +82,12 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        # Imported on demand: few programs need them all, and they would slow down the start.
-        if name in _SUBMODULES:
-            return importlib.import_module(f".{name}", __name__)
-        for home, names in _HOMES.items():
-            if name in names.split():
-                value = getattr(importlib.import_module(home, __name__), name)
-                return globals().setdefault(name, value)
-        if name.startswith(_DTYPE_PREFIXES) and DataType.is_dtype(name):
+        # Made on demand, because the library parses their names.
+        prefixes = ("bcomplex", "bfloat", "bool", "float", "int", "uint")
+        if name.startswith(prefixes) and DataType.is_dtype(name):
             return DataType(name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
-    def __dir__():
-        return {*__all__, *_SUBMODULES}
-
-
-_SUBMODULES = (
-    "access_path",
-    "container",
-    "dataclasses",
-    "error",
-    "module",
-    "registry",
-    "serialization",
-    "stream",
-    "structural",
-)
-_DTYPE_PREFIXES = ("bcomplex", "bfloat", "bool", "float", "int", "uint")
-_HOMES = {
-    ".builtin.core_types": "EnumState VisitErrorContext",
-    ".builtin.devices": "DLDeviceType cpu cuda device",
-    ".builtin.enums": "Enum IntEnum StrEnum",
-    ".builtin.graphs": "StructuralKey structural_equal structural_hash",
-    ".builtin.hints": "DataTypeLike DeviceLike IntLike ObjectLike TensorLike TensorT",
-    ".builtin.mappings": "Dict Map",
-    ".builtin.modules": "Module system_lib",
-    ".builtin.paths": "AccessPath AccessStep get_first_structural_mismatch",
-    ".builtin.sequences": "Array List Shape",
-    ".builtin.streams": "StreamContext get_raw_stream use_raw_stream use_torch_stream",
-    ".builtin.tensors": "Tensor from_dlpack",
-    ".builtin.visitors": "DefRegionKind StructuralMutator StructuralVisitor VisitInterrupt",
-    ".dataclasses": "method",
-    ".module": "load_module",
-    ".registry": "get_global_func_metadata init_ffi_api list_global_func_names",
-    ".structural": """
-        InplaceMode WalkOrder WalkResult structural_map structural_mutate structural_visit
-        structural_walk
-        """,
-}
-# Asking for a built-in class by name imports its module, which registers it.
-_scopes.import_built_in = lambda name: getattr(sys.modules[__name__], name, None)
 
 __all__ = [
     "ACCELERATED",
@@ -229,3 +180,5 @@ __all__ = [
     "use_torch_stream",
     "why_not_accelerated",
 ]
+
+_pickle_names.publish(sys.modules[__name__], access_path, dataclasses, module, serialization)

@@ -1,6 +1,5 @@
 """The containers, under the module name that they have in upstream's ``tvm_ffi``."""
 
-from . import _wait_for_package  # noqa: F401
 from .builtin.mappings import Dict, Map
 from .builtin.sequences import Array, List
 

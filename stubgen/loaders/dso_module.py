@@ -6,14 +6,18 @@ import os
 from typing import NoReturn
 
 from ..ffi import Module
-from ..ffi.internal import LibraryModule, ModuleLike, Tensors, any_package, link
+from ..ffi.modules.library_module import LibraryModule
+from ..ffi.modules.linking import link
+from ..ffi.modules.members import ModuleLike
+from ..ffi.objects.scopes import Tensors, any_package
+from .signatures import signature_text
 
 
 class DsoModule(LibraryModule):
     """The functions of a path or ``PACKAGE:NAME``. It passes to native code as an `ffi.Module`.
 
-    The library is unloaded when its modules, its functions and what they made have gone. With
-    ``tensors="caller"``, tensors come back as the kind of array that went in.
+    The library is unloaded when its modules and functions have gone, unless it may have left an
+    object behind. With ``tensors="caller"``, tensors come back as the kind of array that went in.
     """
 
     def __init__(self, path: str | os.PathLike[str], *, tensors: Tensors = "ffi") -> None:
@@ -26,8 +30,6 @@ class DsoModule(LibraryModule):
 
     def signature(self, name: str) -> str | None:
         """Such as ``(int, int) -> int``, or None if the library does not record it."""
-        from .signatures import signature_text  # json is slow to import
-
         self[name]  # raises for a function that is not there
         metadata = self._metadata_(name, True)
         return signature_text(metadata) if metadata else None

@@ -6,7 +6,7 @@ import ctypes
 import os
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
-from ..ffi.internal import Mapping, open_mapping
+from ..ffi.modules.mapping import Mapping, open_mapping
 
 if TYPE_CHECKING:
     from _ctypes import CFuncPtr

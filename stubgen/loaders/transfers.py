@@ -5,8 +5,11 @@ from __future__ import annotations
 import ctypes
 
 from .. import ffi
-from ..ffi import abi
-from ..ffi.internal import api, engine, measure, new_handle, own
+from ..ffi.builtin.shapes import measure
+from ..ffi.engine.current import engine, own
+from ..ffi.native import abi
+from ..ffi.native.core import api
+from ..ffi.native.errors import new_handle
 
 ALIGNMENT = 64  # what compiled kernels expect of their data
 _HOST_MEMORY = ("cpu", "cuda_host")

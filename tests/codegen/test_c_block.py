@@ -12,7 +12,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from stubgen.codegen.names.c_names import defined_names
-from stubgen.ffi import abi, cdecl
+from stubgen.ffi.native import abi, cdecl
 from stubgen.readers.c.header import read_headers
 from stubgen.schema.c import json_form as c_json
 from stubgen.schema.c.model import BitField, Header, Member, Record

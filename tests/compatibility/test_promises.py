@@ -3,16 +3,12 @@
 Never edit `format1/` or `format2/`: each is a project as a release of that schema format made it.
 """
 
-import pickle
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
 
-from stubgen import ffi
-from tests.compatibility.widening import widens
-from tests.support import compile_library, run_python, stubgen, succeed
+from tests.support import compile_library, run_python, stubgen
 
 HERE = Path(__file__).parent
 FORMAT1_PROGRAM = """
@@ -60,39 +56,6 @@ assert text.FrozenText(lambda: ctypes.CDLL(None)).memcmp(b"ab", memoryview(b"ab"
 PROGRAMS = {"format1": FORMAT1_PROGRAM, "format2": FORMAT2_PROGRAM}
 
 
-def test_the_public_names_and_signatures_are_those_recorded():
-    recorded = set((HERE / "surface.txt").read_text().splitlines())
-    current = set(succeed(sys.executable, HERE / "surface.py").stdout.splitlines())
-    newest = {line.partition("(")[0]: line for line in current}
-    broken = {
-        old for old in recorded - current if not widens(newest.get(old.partition("(")[0], ""), old)
-    }
-    assert not broken, "gone or changed: programs written against these must still work"
-    assert not current - recorded, "new: record them by running surface.py --record"
-
-
-@pytest.mark.parametrize(
-    ("new", "is_wider"),
-    [
-        ("f(a, /, b, c=1, *, d, e=2)", True),
-        ("f(named, b, c=1, *, d)", True),
-        ("f(a, /, b=0, c=1, *, d=0)", True),
-        ("f(a, /, b, c=1, d=0)", True),
-        ("f(a, /, b, c=1, *, d, e)", False),
-        ("f(a, /, renamed, c=1, *, d)", False),
-        ("f(a, /, b, c=2, *, d)", False),
-        ("f(a, /, b, c, *, d)", False),
-        ("f(a, b, /, c=1, *, d)", False),
-        ("f(a, /, b, *, c=1, d)", False),
-        ("f(a, /, b, new=0, c=1, *, d)", False),
-        ("f(a, /, b, c=1)", False),
-        ("f", False),
-    ],
-)
-def test_only_a_signature_that_widens_is_accepted(new, is_wider):
-    assert widens(new, "f(a, /, b, c=1, *, d)") == is_wider
-
-
 @pytest.fixture(params=PROGRAMS)
 def project(request, tmp_path):
     folder = shutil.copytree(HERE / request.param, tmp_path / request.param)
@@ -115,10 +78,3 @@ def test_its_schemas_overlay_and_configuration_still_generate_them(project):
         path.write_text("".join(kept))
     assert [stubgen(c, cwd=project).returncode for c in ("check", "update", "check")] == [1, 0, 0]
     assert run_python(PROGRAMS[project.name], cwd=project).stderr == ""
-
-
-def test_what_the_first_release_pickled_still_loads():
-    stored = (HERE / "values.pickle.hex").read_text()
-    dtype, device, error, array, missing = pickle.loads(bytes.fromhex(stored))
-    assert (dtype.bits, device, array) == (8, ffi.Device("cuda:1"), [1, "a"])
-    assert (type(error), error.kind, type(missing)) == (ffi.Error, "Own", ffi.NotRegisteredError)

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stubgen import ffi
-from stubgen.ffi.classes.overloads import overloaded
-from stubgen.ffi.engine import engine
 from stubgen.ffi.engine.checks import with_checks
+from stubgen.ffi.engine.current import engine
+from stubgen.ffi.objects.overloads import overloaded
 
 WIDTHS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 

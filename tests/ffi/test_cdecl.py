@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from stubgen.ffi import cdecl
+from stubgen.ffi.native import cdecl
 
 LIBC = "ucrtbase" if sys.platform == "win32" else None
 

@@ -15,6 +15,7 @@ SLICE = st.builds(slice, st.none() | INDEX, st.none() | INDEX, st.sampled_from([
 ITEM = st.integers(0, 3) | st.just("a string on the heap")
 LIST_STEP = st.one_of(
     st.tuples(st.sampled_from(["append", "remove", "index", "count", "__contains__"]), ITEM),
+    st.tuples(st.just("__eq__"), st.lists(ITEM, max_size=3)),
     st.tuples(st.sampled_from(["insert", "__setitem__"]), INDEX, ITEM),
     st.tuples(st.sampled_from(["__getitem__", "__delitem__"]), INDEX | SLICE),
     st.tuples(st.just("__setitem__"), SLICE, st.lists(ITEM, max_size=3)),
@@ -76,9 +77,9 @@ def test_protocols(testing, value, kind, mutable):
 def test_sequences():
     array = ffi.Array[int](range(5))
     assert (array[-1], array[1:3], list(reversed(array))) == (4, [1, 2], [4, 3, 2, 1, 0])
-    extended = alias = [9]
+    extended = [9]
     extended += array[:1] + [8]
-    assert (type(extended), alias) == (list, [9, 0, 8])
+    assert (type(extended), extended) == (list, [9, 0, 8])
     assert ([1] + ffi.Array([2]), (1,) + ffi.Shape([2])) == ([1, 2], (1, 2))
     assert array < [1] and array != "01234" and not ffi.Array()
     assert {(2, 3): "found"}[ffi.Shape([2, 3])] == "found"
@@ -158,6 +159,9 @@ def test_a_container_cannot_be_put_into_itself():
         lambda: items.__setitem__(0, table),
         lambda: items.__setitem__(slice(1), [ffi.Array([items])]),
         lambda: table.update(me={"again": table}),
+        lambda: table.__setitem__((table,), 1),
+        lambda: items.extend([ffi.Map({ffi.Array([items]): 1})]),
+        lambda: items.append(ffi.List([ffi.List() for _ in range(1500)] + [table])),
     ):
         with pytest.raises(ValueError, match="cannot contain itself"):
             change()
@@ -229,26 +233,44 @@ def test_a_numpy_scalar_is_a_key_beside_tuples():
     assert (table[np.int64(3)], table[np.int8(1), 2], np.int64(4) in table) == ("x", 1, False)
 
 
-def test_look_ups_of_converted_keys_take_no_scan():
-    compared = []
+def test_storing_a_container_does_not_look_into_it(isolated):
+    # Its items are wiped meanwhile, so reading one would crash.
+    isolated("""
+        import ctypes
+        from stubgen.ffi.native import abi, memory
+        inner, items, table = ffi.List([[1]] * 100), ffi.List([0]), ffi.Dict()
+        cell = abi.TVMFFISeqCell.from_address(inner.__chandle__() + memory.HEADER_SIZE)
+        data, cell.data = cell.data, None
+        items.append(inner), items.insert(0, inner), items.extend([inner])
+        items[1] = table["k"] = table["k"] = inner
+        cell.data = data
+        assert len(items) == 4 and all(map(inner.same_as, [*items, table["k"]]))
+        """)
 
-    class Key:
-        def __hash__(self):
-            compared.append(self)
-            return id(self)
 
-        def __eq__(self, other):
-            compared.append(self)
-            return self is other
+MIXED = st.sampled_from([0, 1, 1.0, True, None, "", "a", "a string on the heap", b"a", 2**70])
 
-    keys, holder = [Key() for _ in range(400)], ffi.Array([ffi.Dict()])
-    for number, key in enumerate(keys):
-        holder[0][key] = holder[0][number] = number  # a new Python object for the Dict each time
-    assert [holder[0][key] for key in keys] == list(range(400))
-    assert [holder[0].popitem() for _ in range(800)][::2] == list(
-        zip(keys, range(400), strict=True)
-    )
-    assert len(compared) < 20 * 400
+
+@given(st.lists(MIXED, max_size=4), st.lists(MIXED, max_size=4), MIXED)
+def test_searching_and_comparing_follow_python(left, right, value):
+    for cls in ffi.Array, ffi.List:
+        assert (value in cls(left)) == (value in left)
+        assert (cls(left) == ffi.Array(right)) == (left == right)
+    assert hash(ffi.Array(left)) == hash(tuple(left))
+
+
+def test_nan_and_dtypes_are_compared_as_in_python():
+    assert ffi.Array([math.nan]) != ffi.Array([math.nan])
+    assert "int8" in ffi.Array([ffi.int8]) and ffi.Array([ffi.int8]) == ffi.Array(["int8"])
+
+
+@pytest.mark.parametrize("cls", [ffi.List, ffi.Dict])
+def test_a_copy_holds_the_same_objects_and_is_its_own(testing, cls):
+    pair = testing.TestIntPair(1, 2)
+    original = cls({0: pair} if cls is ffi.Dict else [pair])
+    copied = copy.copy(original)
+    original.clear()
+    assert copied[0].same_as(pair) and type(copied) is cls and not original
 
 
 @given(st.lists(st.tuples(st.sampled_from(["ours", "native"]), st.integers(0, 39)), max_size=30))

@@ -2,7 +2,6 @@
 
 import pytest
 
-from stubgen import ffi
 from tests.support import FINALISE_WITH_LOCK_HELD, compile_library
 
 FIXED = "import numpy as np, pytest, sys; fixed = np.frombuffer(bytes(24))"
@@ -66,10 +65,10 @@ def test_exit_while_daemon_threads_are_calling(isolated, work):
 @pytest.mark.parametrize(
     "lock",
     [
-        "builtin.containers.LOCK",
-        "classes.layout_check._lock",
-        "engine.reference.keepalive._lock",
-        "loading.libraries.LOADING",
+        "builtin.containers:LOCK",
+        "objects.layout_check:_lock",
+        "engine.reference.ties:LOCK",
+        "native.loading.libraries:LOADING",
     ],
 )
 def test_exit_does_not_wait_for_a_lock_that_a_stopped_thread_holds(isolated, lock):
@@ -89,29 +88,6 @@ def test_exit_does_not_wait_for_a_lock_that_a_stopped_thread_holds(isolated, loc
     assert output == "7"
 
 
-def test_a_thread_is_not_stopped_in_the_middle_of_a_sweep(isolated):
-    output = isolated(
-        """
-        import threading
-        from stubgen.ffi.engine.reference import keepalive
-        from stubgen.ffi.shutdown import shutdown
-        closed, left = threading.Event(), threading.Event()
-
-        def sweep_with_a_finaliser():
-            closed.wait()
-            with keepalive._lock:
-                testing.echo(object())
-            left.set()
-
-        testing.echo(object())
-        threading.Thread(target=sweep_with_a_finaliser, daemon=True).start()
-        shutdown.actions.append(lambda: (closed.set(), print(left.wait(30))))
-        """,
-        STUBGEN_PURE=1,
-    )
-    assert output == "True\n"
-
-
 @pytest.mark.parametrize(
     "work",
     [
@@ -119,17 +95,19 @@ def test_a_thread_is_not_stopped_in_the_middle_of_a_sweep(isolated):
         "testing.echo(object())",
         "testing.apply(lambda: [object()])",
         "np.from_dlpack(testing.echo(fixed))",
+        "testing.TestIntPair(1, 2)",
+        "ffi.List([ffi.Function(print)]).clear()",
+        "ffi.Function(print), gc.collect()",
     ],
 )
 def test_an_exception_from_a_signal_handler_is_not_lost(isolated, work):
-    # The ctypes engine has Python finalisers, from which only Ctrl-C can be rescued.
-    errors = "KeyboardInterrupt, TimeoutError" if ffi.ACCELERATED else "KeyboardInterrupt,"
     isolated(
         f"""
-        import signal
-        ffi.ACCELERATED or sys.settrace(None)  # in a finaliser's tracer, a signal is not ours to guard
+        import gc, signal
+        gc.freeze()  # so that collections are short
+        ffi.ACCELERATED or sys.settrace(None)  # a callback's tracer runs before its first statement
         {work}
-        for error in {errors}:
+        for error in KeyboardInterrupt, TimeoutError, SystemExit:
             def interrupt(*details):
                 raise error
             signal.signal(signal.SIGALRM, interrupt)

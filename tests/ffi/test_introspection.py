@@ -19,7 +19,7 @@ def test_a_wrapper_passes_for_the_function_that_was_written(isolated):
         from unittest import mock
         for _ in "before the first call", "after it":
             for wrapper in testing.add_one, testing.TestIntPair.sum:
-                assert inspect.isfunction(wrapper) and inspect.getfile(wrapper) == testing.__file__
+                assert inspect.isfunction(wrapper) and wrapper.__module__ == "testing_bindings"
                 assert f"def {wrapper.__name__}(" in inspect.getsource(wrapper)
                 assert repr(wrapper).startswith(f"<function {wrapper.__qualname__} at")
                 double = mock.create_autospec(wrapper, return_value=5)
@@ -57,7 +57,7 @@ def test_help_shows_the_librarys_docs_before_and_after_the_first_use(isolated):
             page = pydoc.render_doc(testing.TestIntPair, renderer=pydoc.plaintext)
             assert "Field `b`" in page and "Method to compute sum of a and b" in page
             assert testing.TestIntPair(1, 2).a == 1
-        assert menagerie.Node.id.__doc__ is None and "descriptor" in ffi.Field.__doc__
+        assert menagerie.Node.id.__doc__ is None and "A field" in ffi.Field.__doc__
         """)
 
 
@@ -76,14 +76,6 @@ def test_help_needs_no_library(tmp_path):
 def test_the_run_times_classes_add_no_hints_of_their_own(name):
     hints = typing.get_type_hints(getattr(ffi, name))
     assert not {"_handle_", "_scope_", "_type_"} & set(hints)
-
-
-def test_annotations_need_not_be_text_for_a_call_to_be_specialised():
-    from stubgen.ffi.engine.prototypes import Parameters
-
-    def prototype(count: int, name: "str", tensor: ffi.Tensor): ...
-
-    assert Parameters(prototype).annotations == ["int", "str", "Tensor"]
 
 
 @pytest.fixture(scope="module")

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stubgen import ffi
-from stubgen.ffi.locate import locate
-from stubgen.ffi.platform.elf import ElfFile
+from stubgen.ffi.native.locate import locate
+from stubgen.ffi.native.platform.elf import ElfFile
 from tests.support import ROOT, TESTING_LIB, compile_library, run_python, succeed
 
 

@@ -173,11 +173,8 @@ def test_a_subclass_may_have_a_finaliser(testing):
     assert (sorted(seen), ffi.use_count(pair)) == ([1, 2], 1)
 
 
-# The second prelude makes the run time take the interpreter for one that it does not know.
-@pytest.mark.parametrize("before", ["", "import sys; sys.implementation.name = 'other'"])
-def test_finalisers_in_a_garbage_cycle_can_use_and_revive_objects(isolated, before):
-    isolated(
-        """
+def test_finalisers_in_a_garbage_cycle_can_use_and_revive_objects(isolated):
+    isolated("""
         import gc
         pair, revived = testing.TestIntPair(1, 2), []
 
@@ -198,9 +195,7 @@ def test_finalisers_in_a_garbage_cycle_can_use_and_revive_objects(isolated, befo
         del holder
         gc.collect()
         assert ffi.use_count(pair) == testing.apply(lambda: 1)
-        """,
-        before,
-    )
+        """)
 
 
 def test_what_native_objects_held_goes_as_soon_as_they_do(isolated):
@@ -222,14 +217,20 @@ def test_what_native_objects_held_goes_as_soon_as_they_do(isolated):
                 del value
                 assert watcher() is None, (make, drop)
 
-        # Many that stay alive neither keep the others nor make each call slow.
+        # Many that stay alive do not keep the others.
         kept, value = ffi.List(Thing() for _ in range(5000)), Thing()
         watchers = [weakref.ref(value), weakref.ref(kept[0])]
         testing.nop(value)
         del value, kept[0]
-        assert watchers[0]() is None
-        gc.collect()
-        assert watchers[1]() is None
+        assert watchers[0]() is None and watchers[1]() is None
+
+        holder = testing.TestDeepCopyEdges(None, kept)
+        for _ in range(3):  # what a field held goes when it is replaced
+            value = Thing()
+            holder.v_any, watcher = lambda value=value: 0, weakref.ref(value)
+            del value
+            holder.v_any = lambda: 0
+            assert watcher() is None
         """)
 
 

@@ -253,3 +253,27 @@ def test_a_hand_written_init_runs_the_librarys_constructor(testing):
             self.__ffi_init__(x=1, y=2, z=3)
 
     assert (type(Twins(2)), Twins(2).sum(), Named().z) == (Twins, 4, 3)
+
+
+@pytest.mark.parametrize("way", ["adopt", "super", "__ffi_init__"])
+def test_a_class_may_delegate_to_an_attribute_that_it_sets_last(testing, way):
+    class Proxy(testing.TestIntPair):
+        def __init__(self):
+            if way == "adopt":
+                ffi.adopt(self, testing.TestIntPair(1, 2))
+            else:
+                (super().__init__ if way == "super" else self.__ffi_init__)(1, 2)
+            self.inner = "text"
+
+        def __getattr__(self, name):
+            return getattr(self.inner, name)
+
+    assert (Proxy().upper(), Proxy().b, testing.echo([Proxy()])[0].a) == ("TEXT", 2, 1)
+    assert repr(Proxy.__new__(Proxy)) == "<uninitialised Proxy>"
+
+
+def test_replace_changes_a_copy_even_where_fields_are_read_only(testing):
+    pair = testing.TestIntPair(1, 2)
+    assert (pair.__replace__(b=5).sum(), pair.sum()) == (6, 3)
+    with pytest.raises(TypeError, match="no field 'sum'"):
+        pair.__replace__(sum=1)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis.extra import numpy as arrays
 
 from stubgen import ffi
-from stubgen.ffi import abi
+from stubgen.ffi.native import abi
 
 DTYPES = ["bool", "int8", "uint16", "int64", "float16", "float64", "complex64"]
 

@@ -5,7 +5,6 @@ import textwrap
 
 import pytest
 
-from stubgen import ffi
 from tests.support import TESTING_LIB, init_package, run_python
 
 FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
@@ -155,68 +154,45 @@ def test_first_calls_come_at_once(stress):
     """)
 
 
-def test_a_built_in_class_is_not_used_before_its_statement_ends(stress):
-    stress("""
-        import abc
-        from stubgen.ffi.classes import import_waits
-        import_waits.PATIENCE_SECONDS = 200
-        finish, midway, changed = abc._abc_init, threading.Event(), []
-
-        def finish_slowly(cls):
-            if cls.__name__ == "Array":
-                before = set(vars(cls))
-                midway.set()
-                time.sleep(0.3)
-                changed.append(set(vars(cls)) - before)
-            finish(cls)
-        abc._abc_init = finish_slowly
-
-        def use(thread, round):
-            assert midway.wait(60)
-            assert testing.echo([1]) == [1]
-        testing.nop()
-        together(lambda *_: ffi.Array, use)
-        assert changed == [set()]
-    """)
-
-
-@pytest.fixture
-def while_importing(stress, tmp_path):
-    """Runs code that imports the bindings `slow`, which call the code's `midway` as they load."""
-    init_package(tmp_path, "slow", TESTING_LIB, prefix="testing")
-    with open(tmp_path / "slow" / "__init__.py", "a") as file:
-        file.write("import __main__\n__main__.midway(echo)\nTestIntPair.helper = 'defined'\n")
-    prelude = f"sys.path.append({str(tmp_path)!r}); from stubgen.ffi.classes import import_waits\n"
-    return lambda code: stress(prelude + textwrap.dedent(code))
-
-
-def test_a_class_is_given_out_when_its_module_is_whole(while_importing):
-    while_importing("""
-        import_waits.PATIENCE_SECONDS = 200
+def test_a_class_of_another_module_is_given_out_when_that_is_whole(stress, tmp_path):
+    (tmp_path / "slow").mkdir()
+    (tmp_path / "slow/__init__.py").write_text(textwrap.dedent(f"""
+        from stubgen import ffi
+        package = ffi.Package(__name__, __file__, {{".pairs": ["testing.TestIntPair"]}})
+        library = package.library("{TESTING_LIB}")
+        @library.function("testing.echo")
+        def echo(value): ...
+    """))
+    (tmp_path / "slow/pairs.py").write_text(textwrap.dedent("""
+        import __main__
+        from . import ffi, library
+        class Pair(ffi.ObjectRef):
+            _type_ = library.type("testing.TestIntPair")
+        __main__.midway()
+        Pair.helper = "defined"
+    """))
+    stress(f"""
+        sys.path.append({str(tmp_path)!r})
+        import slow
         pair, seen = testing.TestIntPair(1, 2), []
-        def midway(echo):
-            global user
-            user = threading.Thread(target=lambda: seen.append(echo(pair).helper))
+        user = threading.Thread(target=lambda: seen.append(slow.echo(pair).helper))
+        def midway():
+            assert type(slow.echo(pair)).__name__ == "Pair"  # it does not wait for itself
+            slow.package._classes.scope.clear()
             user.start()
             user.join(0.3)
-        import slow
+        assert slow.echo(pair).helper == "defined"
         user.join()
         assert seen == ["defined"]
     """)
 
 
-def test_a_module_that_is_being_imported_can_use_its_classes(while_importing):
-    while_importing("""
-        def midway(echo):
-            import_waits.PATIENCE_SECONDS = 1000  # it must not wait for itself
-            assert echo(testing.TestIntPair(1, 2)).a == 1
-        import slow
-    """)
-
-
-def test_a_module_that_is_being_imported_can_wait_for_a_thread(while_importing):
-    while_importing("""
-        import_waits.PATIENCE_SECONDS = 0.1
+def test_a_module_that_is_being_imported_can_wait_for_a_thread(stress, tmp_path):
+    init_package(tmp_path, "slow", TESTING_LIB, prefix="testing")
+    with open(tmp_path / "slow" / "__init__.py", "a") as file:
+        file.write("import __main__\n__main__.midway(echo)\n")
+    stress(f"""
+        sys.path.append({str(tmp_path)!r})
         seen = []
         def midway(echo):
             together(lambda *_: seen.append(echo(testing.TestIntPair(1, 2))))
@@ -226,33 +202,30 @@ def test_a_module_that_is_being_imported_can_wait_for_a_thread(while_importing):
 
 
 def test_submodules_are_imported_while_another_thread_imports_the_package():
-    names = [f"stubgen.ffi.{name}" for name in (*ffi._SUBMODULES, "internal")]
+    public = "access_path cdecl container dataclasses error module registry serialization stream"
+    names = [f"stubgen.ffi.{name}" for name in [*public.split(), "structural"]]
     names += ["stubgen.loaders", "stubgen.loaders.cuda", "stubgen.loaders.minrpc"]
     code = """
         import importlib, sys, threading, time
         threads = [threading.Thread(target=importlib.import_module, args=[n]) for n in sys.argv[1:]]
-        inside = lambda: {name for name in list(sys.modules) if name.startswith("stubgen.ffi.")}
 
         def start_the_others(event, arguments):
-            if event == "import" and arguments[0] == "stubgen.ffi.abi" and threads[0].ident is None:
-                before = inside()
+            if event == "import" and arguments[0].endswith(".current") and not threads[0].ident:
                 for thread in threads:
                     thread.start()
                 time.sleep(0.5)
-                print(sorted(inside() - before - set(sys.argv)))
 
         sys.addaudithook(start_the_others)
         import stubgen.ffi
         for thread in threads:
             thread.join()
     """
-    done = run_python(code, *names)
-    assert (done.stdout, done.stderr) == ("[]\n", "")
+    assert run_python(code, *names).stderr == ""
 
 
 def test_the_registry_is_read_while_it_changes(stress):
     stress("""
-        from stubgen.ffi.reflection import global_names
+        from stubgen.ffi.registry import list_global_func_names as global_names
 
         def register(thread, round):
             name = f"threads.f{thread}.{round}"
@@ -274,7 +247,7 @@ def test_a_type_attribute_is_read_while_types_are_added(isolated):
     # A tracer plays the other thread. In each round, it adds a type one line later in the read.
     code = """
         import itertools, sys
-        from stubgen.ffi import reflection
+        from stubgen.ffi.objects import reflection
 
         live = reflection.type_of(testing.TestIntPair(1, 2))
         keys = (reflection.byte_array(f"threads.T{number}") for number in itertools.count())
@@ -344,14 +317,14 @@ def test_only_one_thread_takes_a_capsule(stress):
 
 def test_a_callback_may_wait_for_a_thread_that_uses_containers(stress):
     stress("""
-        from stubgen.ffi.engine import BARE, call_keeping_gil
+        from stubgen.ffi.engine.current import BARE, call_core
 
         shared = ffi.List([])
         def callback(value):
             together(lambda *_: shared.append(value))
             return len(shared)
         testing.nop()
-        assert call_keeping_gil("testing.apply", BARE, callback, 7) == 1
+        assert call_core("testing.apply", BARE, callback, 7) == 1
     """)
 
 

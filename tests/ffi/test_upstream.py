@@ -12,7 +12,7 @@ def test_values_pass_both_ways(isolated, before):
         import numpy as np, pytest
         pair = testing.TestIntPair(1, 2)
         import os, tvm_ffi, tvm_ffi.testing
-        from stubgen.ffi.platform import CORE_LIBRARY, loaded_libraries
+        from stubgen.ffi.native.platform import CORE_LIBRARY, loaded_libraries
         assert [os.path.basename(path) for path in loaded_libraries()].count(CORE_LIBRARY) == 1
         echo = tvm_ffi.get_global_func("testing.echo")
 

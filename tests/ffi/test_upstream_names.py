@@ -48,14 +48,9 @@ def test_the_table_has_every_public_name_and_its_counterparts_exist():
     run_python(code, ROOT / "docs" / "from-upstream.md")
 
 
-def test_the_new_parts_load_on_demand(isolated):
-    isolated("""
-        import sys
-        assert testing.add_one(1) == 2 and not hasattr(ffi, "integer")
-        late = "structural serialization module registry kernels builtin.graphs builtin.modules"
-        assert not {f"stubgen.ffi.{name}" for name in late.split()} & set(sys.modules)
-        assert all(hasattr(ffi, name) for name in dir(ffi))
-        """)
+def test_the_package_has_the_names_that_it_lists():
+    assert all(hasattr(ffi, name) for name in {*dir(ffi), *ffi.__all__})
+    assert not hasattr(ffi, "integer")
 
 
 def test_dtypes_and_devices_agree_with_upstreams(isolated):

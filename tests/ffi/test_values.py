@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stubgen import ffi
-from stubgen.ffi.values.rules import MAX_NESTING
+from stubgen.ffi.engine.values.rules import MAX_NESTING
 
 KEYS = st.integers(-(2**63), 2**63 - 1) | st.text()
 PLAIN = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()

@@ -6,7 +6,7 @@ import sys
 import textwrap
 from pathlib import Path
 
-from stubgen.ffi import platform
+from stubgen.ffi.native import platform
 from tests.support import ROOT, compile_library, run_python
 from tests.toolchain import build_library
 

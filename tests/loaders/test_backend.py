@@ -12,7 +12,7 @@ def tasks():
 
 def test_the_runtime_is_preferred_when_it_is_loaded(tasks):
     code = """
-        from stubgen.ffi.core import address_of
+        from stubgen.ffi.native.core import address_of
         built_in = DsoModule(path)["launcher"]()
         runtime = ffi.load_library("tvm_tirx:tvm_runtime")
         assert DsoModule(path)["launcher"]() == address_of(runtime.TVMBackendParallelLaunch) != built_in
@@ -89,7 +89,7 @@ def test_launches_nest_overlap_and_survive_a_fork(tasks):
 
 def test_a_kernel_still_runs_while_the_interpreter_shuts_down(tasks):
     code = """
-        from stubgen.ffi.cpython import immortal
+        from stubgen.ffi.native.cpython import immortal
         meet = DsoModule(path)["meet"]
         immortal(meet)  # or its finaliser might come first
 

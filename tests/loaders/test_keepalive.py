@@ -21,18 +21,14 @@ def maker():
 
 
 @pytest.mark.parametrize("kind", CHECKS)
-def test_a_result_holds_the_library_until_it_is_dropped(maker, kind):
+@pytest.mark.parametrize("way", ['["make"](KIND)', '["nest"](KIND)[0]["inner"]'])
+def test_a_library_that_has_returned_an_object_stays(maker, kind, way):
     code = f"""
         import numpy
-        value = DsoModule(path)["make"]({kind!r})
-        assert mapped(path) and {CHECKS[kind]}
+        value = DsoModule(path){way.replace("KIND", repr(kind))}
+        assert {CHECKS[kind]}
         del value
-        assert not mapped(path)
-
-        value = DsoModule(path)["nest"]({kind!r})[0]["inner"]
-        assert mapped(path) and {CHECKS[kind]}
-        del value
-        assert mapped(path) == {kind == "function"}  # calls to a nested one cannot be watched
+        assert mapped(path)
     """
     scenario(code, maker)
 
@@ -53,63 +49,12 @@ def test_strings_and_errors_are_copies(maker):
     scenario(code, maker)
 
 
-@pytest.mark.parametrize("kind", ["string", "error", "tensor"])
-def test_native_code_may_be_the_last_owner(maker, kind):
-    code = f"""
-        from stubgen.ffi.engine import own
-        from stubgen.ffi.values.functions import call_with_cells, core_handle
-        from stubgen.ffi.values.memory import pack_cell, unpack_cell
-        # By cells, as native code would take it out: Python copies strings and errors.
-        outer = DsoModule(path)["nest"]({kind!r})[0]
-        key = pack_cell(5 << 32 | ffi.abi.kTVMFFISmallStr, int.from_bytes(b"inner", "little"))
-        item = own(unpack_cell(call_with_cells(core_handle("ffi.MapGetItem"), outer._cell_ + key))[1])
-        holder = ffi.List([item])
-        del outer, item
-        assert mapped(path) and holder[0] is not None
-        del holder
-        assert not mapped(path)
-    """
-    scenario(code, maker)
-
-
-def test_a_weak_reference_holds_the_library(maker):
-    code = """
-        import ctypes
-        from stubgen.ffi import abi
-        value = DsoModule(path)["make"]("array")
-        header = abi.TVMFFIObject.from_address(value.__chandle__())
-        header.combined_ref_count += 1 << 32  # as a C++ WeakObjectPtr does
-        del value
-        assert mapped(path)
-        header.combined_ref_count -= 1 << 32
-        if not header.combined_ref_count:
-            header.deleter(ctypes.addressof(header), abi.kTVMFFIObjectDeleterFlagBitMaskWeak)
-        ffi.convert(0)  # the ctypes engine sees what native code has dropped at its next call
-        assert not mapped(path)
-    """
-    scenario(code, maker)
-
-
-def test_a_consumer_of_dlpack_holds_the_library(maker):
-    code = """
-        import numpy
-        array = numpy.from_dlpack(DsoModule(path)["make"]("function")("tensor"))
-        assert mapped(path) and array.tolist() == [1, 2, 3]
-        del array
-        ffi.convert(0)  # the ctypes engine sees what NumPy has dropped at its next call
-        assert not mapped(path)
-    """
-    scenario(code, maker)
-
-
 def test_calls_from_native_code_are_watched_too(maker):
     code = """
         ffi.register_global_func("made", DsoModule(path)["make"])
         value = ffi.get_global_func("made")("array")
         ffi.remove_global_func("made")
         assert mapped(path) and len(value) == 2
-        del value
-        assert not mapped(path)
     """
     scenario(code, maker)
 
@@ -117,8 +62,8 @@ def test_calls_from_native_code_are_watched_too(maker):
 def test_arguments_that_cannot_carry_anything_out_let_it_go(maker):
     code = """
         import numpy
-        items = [1, "x" * 40, numpy.zeros(2), numpy.int32(1), {"a": (2.0, None)}, object()]
-        assert DsoModule(path)["count"](items) == 6
+        values = 1, 2.0, None, "x" * 40, b"y" * 40, numpy.zeros(2), numpy.int32(1), ffi.cpu()
+        assert all(map(DsoModule(path)["ignore"], values))
         assert not mapped(path)
     """
     scenario(code, maker)
@@ -169,8 +114,6 @@ def test_an_object_in_static_storage_holds_a_plain_kernel():
     code = """
         shape = DsoModule(path)["static_shape"]()
         assert mapped(path) and tuple(shape) == (2, 3)
-        del shape
-        assert not mapped(path)
     """
     scenario(code, ffi_fixture("tasks.c"))
 

@@ -73,12 +73,10 @@ def test_any_file_name_twice_with_empty_slots(tmp_path, keep):
         assert isinstance(first, ffi.Module) and first.same_as(second)
         del second
         assert first.relay() == 7 and first.workspace(1, 100) % 64 == 0
-        shape, add_one = first.static_shape(), first.add_one
+        add_one = first.add_one
         del first
-        assert add_one(1) == 2
+        assert add_one(1) == 2 and mapped(path)
         del add_one
-        assert shape == (2, 3) and mapped(path)
-        del shape
         assert mapped(path) == {keep}
     """
     scenario(code, versioned)

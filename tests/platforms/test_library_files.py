@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stubgen.ffi.platform.elf import ElfFile
-from stubgen.ffi.platform.macho import MachOFile
-from stubgen.ffi.platform.pe import PeFile
+from stubgen.ffi.native.platform.elf import ElfFile
+from stubgen.ffi.native.platform.macho import MachOFile
+from stubgen.ffi.native.platform.pe import PeFile
 from tests.support import succeed
 
 pytestmark = pytest.mark.install

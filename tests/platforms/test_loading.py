@@ -29,7 +29,7 @@ def plugin(name, *flags):
 
 def test_a_plain_library_has_functions_and_is_unloaded(counter):
     code = """
-        from stubgen.ffi import platform
+        from stubgen.ffi.native import platform
         first, second = SharedLibrary(path), SharedLibrary(os.path.relpath(path, os.chdir(paths[1])))
         assert (first.bump(), second.bump()) == (1, 2)
         assert "count" not in first and "puts" not in first
@@ -104,7 +104,7 @@ def test_a_kernel_calls_a_global_function():
 def test_a_real_library_is_a_module_and_is_loaded_once(tmp_path):
     code = f"""
         import shutil
-        from stubgen.ffi.locate import locate
+        from stubgen.ffi.native.locate import locate
         module = DsoModule("{TESTING_LIB}")
         assert module.testing_dll_schema_id_int(5) == 5
         assert module.signature("testing_dll_schema_id_int") == "(int) -> int"

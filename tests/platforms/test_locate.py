@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stubgen.ffi.locate import locate, split_package
-from stubgen.ffi.platform import library_stem
+from stubgen.ffi.native.locate import locate, split_package
+from stubgen.ffi.native.platform import library_stem
 from tests.toolchain import EXTENSION
 
 OWN_NAME = "zoo.dll" if sys.platform == "win32" else f"libzoo{EXTENSION}"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from stubgen.ffi.platform import DEFAULT_PLATFORM, platform_name
+from stubgen.ffi.native.platform import DEFAULT_PLATFORM, platform_name
 from tests.support import ROOT, compile_library, run_python, stubgen
 
 HERE = Path(__file__).parent

@@ -1,1 +1,1 @@
-"""The classes of libtvm_ffi's own types. Each module is imported on demand."""
+"""The classes of libtvm_ffi's own types: containers, tensors, streams and enums."""

@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain
-from typing import Any, Self
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Self, TypeVar
 
-from ..classes.functions import convert
-from ..classes.objects import ObjectRef, deep_copy
-from ..classes.scopes import ANY_PACKAGE
-from ..engine import call_keeping_gil
-from ..platform import fork_safe_lock
+from ..engine.current import CORE, HANDLES, Handle, call_core, call_keeping_gil, sped_up
+from ..engine.values.decode import borrow
+from ..engine.values.scalars import DataType, Device
+from ..native import abi
+from ..native.memory import CELL_SIZE, HEADER_SIZE, MEMORY, header_at, span_at, unpack_cells
+from ..native.platform import fork_safe_lock
+from ..objects.functions import convert
+from ..objects.parts import KEYS, VALUES, column, frozen
+from ..objects.references import ObjectRef, deep_copy
 
-_SCALARS = frozenset((type(None), bool, int, float, str, bytes))
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+SCALARS = frozenset((type(None), bool, int, float, str, bytes, DataType, Device))
+_SEQUENCES = (abi.kTVMFFIArray, abi.kTVMFFIList)
+_CONTAINERS = (*_SEQUENCES, abi.kTVMFFIMap, abi.kTVMFFIDict)
 
 LOCK = fork_safe_lock()
-"""Held for each change to a List or Dict, and for each look-up that takes several steps."""
+"""Held for each change to a List or a Dict."""
 
-
-_READING = frozenset(("Size", "GetItem", "GetItemOrMissing", "ForwardIterFunctor"))
 _traversals: dict[Traversal, None] = {}
+
+
+def sped_up_change(name: str) -> Callable[[_F], _F]:
+    return sped_up(name, LOCK.acquire, LOCK.release, _traversals)
 
 
 class Traversal:
@@ -43,15 +52,14 @@ class Traversal:
         del _traversals[self]
 
     def meets(self, container: Container) -> bool:
-        with LOCK:
-            if self._found is None:  # the search waits until some container is about to change
-                self._found = {}  # in case it runs code that changes one
-                try:
-                    self._found = self._find(self._root)
-                except BaseException:
-                    self._found = None
-                    raise
-            return container._handle_ in self._found
+        if self._found is None:  # the search waits until some container is about to change
+            self._found = {}  # in case it runs code that changes one
+            try:
+                self._found = self._find(self._root)
+            except BaseException:
+                self._found = None
+                raise
+        return container._handle_ in self._found
 
 
 class Container(ObjectRef):
@@ -61,35 +69,38 @@ class Container(ObjectRef):
     another thread.
     """
 
+    @sped_up("length")
+    def __len__(self) -> int:
+        return int(self._call("Size"))
+
     def _call(self, name: str, *args: object) -> Any:
         """Call the function for this kind of container, such as ``ffi.MapSize`` for "Size"."""
-        if _traversals and name not in _READING and any(t.meets(self) for t in list(_traversals)):
+        return call_keeping_gil(CORE[self._type_.key + name], self._scope_, self, *args)
+
+    def _like(self, items: Iterable[object]) -> Self:
+        made: Self = call_keeping_gil(CORE[self._type_.key], self._scope_, *items)
+        return made
+
+    def _native(self, value: object) -> object:
+        """A scalar, or a bare handle of the object that the value becomes."""
+        if type(value) in SCALARS:
+            return value
+        return call_core(
+            "ffi.ArrayGetItem", HANDLES, call_core("ffi.Array", self._scope_, value), 0
+        )
+
+    def _change(self, name: str, *args: object) -> Any:
+        """`_call` under `LOCK`, for arguments that `_native` gave."""
+        if _traversals and any(each.meets(self) for each in list(_traversals)):
             raise RuntimeError(
                 f"this {type(self).__name__} cannot change while it is being traversed; "
                 "change a copy, or wait until the traversal has ended"
             )
-        return call_keeping_gil(self._type_.key + name, self._scope_, self, *args)
-
-    def _fill(self, items: Iterable[object]) -> None:
-        self._share_(call_keeping_gil(self._type_.key, ANY_PACKAGE, *items))
-
-    def _like(self, items: Iterable[object]) -> Self:
-        made: Self = call_keeping_gil(self._type_.key, self._scope_, *items)
-        return made
-
-    def _refuse_cycle(self, *values: object) -> None:
-        """A cycle is never freed, and the library's structural functions crash on one."""
-        pending, seen = [value for value in values if type(value) not in _SCALARS], {}
-        while pending:
-            value = pending.pop()
-            if isinstance(value, str | bytes | range) or not isinstance(value, Sequence | Mapping):
-                continue
-            if self.same_as(value):
-                raise ValueError(f"a {type(self).__name__} cannot contain itself; store a copy")
-            identity = value._handle_ if isinstance(value, Container) else id(value)
-            if identity not in seen:
-                seen[identity] = value
-                pending += chain(*value.items()) if isinstance(value, Mapping) else value
+        # A cycle is never freed, and the library's structural functions crash on one. A container
+        # to which only this object refers lies inside nothing, so it needs no search.
+        if header_at(self._handle_)[0] > 1 and _is_among(self._handle_, args):
+            raise ValueError(f"a {type(self).__name__} cannot contain itself; store a copy")
+        return self._call(name, *args)
 
     def __copy__(self) -> Self:
         return self
@@ -97,3 +108,29 @@ class Container(ObjectRef):
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         copied: Self = deep_copy(self)
         return copied
+
+
+def _is_among(target: int, values: Iterable[object]) -> bool:
+    """Whether a container is one of the values, or lies in one at any depth."""
+    pending, seen = _containers_among(values), set[int]()
+    for each in pending:
+        if each._handle_ == target:
+            return True
+        if each._handle_ not in seen:
+            seen.add(each._handle_)
+            pending += _containers_in(each)
+    return False
+
+
+def _containers_among(values: Iterable[object]) -> list[Handle]:
+    return [v for v in values if isinstance(v, Handle) and header_at(v._handle_)[1] in _CONTAINERS]
+
+
+def _containers_in(container: Handle) -> list[Handle]:
+    container = frozen(container)
+    if header_at(container._handle_)[1] not in _SEQUENCES:
+        parts = column(container, HANDLES, KEYS) + column(container, HANDLES, VALUES)
+        return _containers_among(parts)
+    start, length = span_at(container._handle_ + HEADER_SIZE)
+    cells = unpack_cells(MEMORY[start : start + length * CELL_SIZE])
+    return [borrow(bits, HANDLES) for tag, bits in cells if tag in _CONTAINERS]

@@ -7,19 +7,9 @@ from __future__ import annotations
 import ctypes
 from typing import Any, ClassVar, Final, final
 
-from . import base as ffi
+from . import prelude as ffi
 
-_package: ffi.Package = ffi.Package(
-    __name__,
-    __file__,
-    index={
-        ".enums": ("ffi.Enum", "ffi.IntEnum", "ffi.StrEnum"),
-        ".graphs": ("ffi.StructuralKey",),
-        ".modules": ("ffi.Module",),
-        ".paths": ("ffi.reflection.AccessPath", "ffi.reflection.AccessStep"),
-        ".visitors": ("ffi.StructuralMutator", "ffi.StructuralVisitor", "ffi.VisitInterrupt"),
-    },
-)
+_package: ffi.Package = ffi.Package(__name__, __file__, index={})
 
 _tvm_ffi = _package.library()
 # isort: on

@@ -3,8 +3,8 @@
 from enum import IntEnum
 from typing import SupportsIndex
 
-from .. import abi
-from ..values.scalars import Device
+from ..engine.values.scalars import Device
+from ..native import abi
 from .hints import DeviceLike
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
-from ..classes.objects import ObjectRef
-from ..values.scalars import DataType, Device
+from ..engine.values.scalars import DataType, Device
+from ..objects.references import ObjectRef
 
 
 class TensorLike(Protocol):

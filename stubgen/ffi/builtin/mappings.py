@@ -8,11 +8,13 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any, Self, TypeVar, overload
 
-from ..classes.comparison import hash_all
-from ..classes.functions import core
-from ..engine import BARE, Handle, call_core, call_keeping_gil, sped_up
-from . import map_keys
-from .containers import LOCK, Container
+from ..engine.current import BARE, CORE, HANDLES, Handle, call_core, call_keeping_gil, sped_up
+from ..objects.comparison import hash_all
+from ..objects.functions import convert, core
+from ..objects.parts import KEYS, VALUES, column, frozen
+from ..objects.references import ObjectRef
+from ..objects.scopes import ANY_PACKAGE
+from .containers import LOCK, SCALARS, Container, sped_up_change
 
 _K = TypeVar("_K")
 _T = TypeVar("_T")
@@ -34,45 +36,72 @@ def _absent() -> Handle:
     return marker
 
 
+def _is_found_natively(key: object) -> bool:
+    """The library compares other keys by identity, and each conversion gives them a new one."""
+    return type(key) in SCALARS or (isinstance(key, ObjectRef) and not isinstance(key, Container))
+
+
+def _with_shared_keys(pairs: Iterable[tuple[Any, Any]]) -> Iterator[tuple[Any, Any]]:
+    """The pairs, with one native object for keys that are equal, so that the later one wins."""
+    first: dict[object, object] = {}
+    for key, value in pairs:
+        if not _is_found_natively(key) and not _is_found_natively(key := convert(key)):
+            with suppress(TypeError):  # Python cannot hash it
+                key = first.setdefault(key, call_core("ffi.ArrayGetItem", HANDLES, (key,), 0))
+        yield key, value
+
+
 class _Mapping(Container, Mapping[_K, _T_co]):
     def __init__(self, items: Mapping[_K, _T_co] | Iterable[tuple[_K, _T_co]] = ()) -> None:
-        pairs = items.items() if isinstance(items, Mapping) else items
-        self._fill(chain.from_iterable(map_keys.with_shared_keys(pairs)))
+        pairs = items.items() if isinstance(items, dict | Mapping) else _with_shared_keys(items)
+        parts = chain.from_iterable(pairs)
+        self._share_(call_keeping_gil(CORE[self._type_.key], ANY_PACKAGE, *parts))
 
-    def __len__(self) -> int:
-        return int(self._call("Size"))
-
-    def _frozen(self) -> _Mapping[_K, _T_co]:
-        """What to iterate over: a native iterator dangles once its container changes."""
-        return self
+    def _stored(self, key: object) -> object:
+        """What to give the library for a key. A tuple or an opaque value takes a search."""
+        if _is_found_natively(key) or _is_found_natively(key := convert(key)):
+            return key
+        if isinstance(key, Container) and self._call("Count", key):
+            return key
+        now = frozen(self)
+        for position, other in enumerate(column(now, ANY_PACKAGE, KEYS)):
+            if not _is_found_natively(other) and (other is key or other == key):
+                return column(now, HANDLES, KEYS)[position]
+        return self._native(key)
 
     def _find(self, stored_key: object) -> Any:
-        """The value under a key that `map_keys` gave, or `_NO_DEFAULT`."""
+        """The value under a key that `_stored` gave, or `_NO_DEFAULT`."""
         value = self._call("GetItemOrMissing", stored_key)
         absent = isinstance(value, Handle) and value._handle_ == _absent()._handle_
         return _NO_DEFAULT if absent else value
 
     @sped_up("mapping_item")
     def __getitem__(self, key: _K) -> _T_co:
-        value: _T_co
-        if map_keys.is_found_natively(key):
-            value = self._find(key)
-        else:
-            with LOCK:
-                value = self._find(map_keys.stored_key(self, key))
+        value: _T_co = self._find(self._stored(key))
         if value is _NO_DEFAULT:
             raise KeyError(key)
         return value
 
-    def _entry_at(self, iterator: Any) -> tuple[_K, _T_co]:
-        # The iterator's own scope would not know the caller's kind of tensor.
-        return iterator(map_keys.KEY), call_keeping_gil(iterator, self._scope_, map_keys.VALUE)
+    @overload
+    def get(self, key: _K, /) -> _T_co | None: ...
+    @overload
+    def get(self, key: _K, default: _T_co | _Default) -> _T_co | _Default: ...
+    @sped_up("mapping_get")
+    def get(self, key: _K, default: Any = None) -> Any:
+        value = self._find(self._stored(key))
+        return default if value is _NO_DEFAULT else value
 
-    def _pairs(self) -> list[tuple[_K, _T_co]]:
-        return [self._entry_at(iterator) for iterator in map_keys.cursor(self._frozen())]
+    @sped_up("mapping_contains")
+    def __contains__(self, key: object) -> bool:
+        return bool(self._call("Count", self._stored(key)))
 
     def __iter__(self) -> Iterator[_K]:
-        return iter([at(map_keys.KEY) for at in map_keys.cursor(self._frozen())])
+        # This scope gives a tensor as itself. As a framework's array, it would be another key.
+        return iter(column(self, self._scope_[None], KEYS))
+
+    def _pairs(self) -> list[tuple[_K, _T_co]]:
+        now, scope = frozen(self), self._scope_
+        return list(zip(column(now, scope[None], KEYS), column(now, scope, VALUES), strict=True))
 
     def items(self) -> ItemsView[_K, _T_co]:
         return _Items(self)
@@ -115,7 +144,7 @@ class _Values(ValuesView[Any]):
     _mapping: _Mapping[Any, Any]
 
     def __iter__(self) -> Iterator[Any]:
-        return (value for _, value in self._mapping._pairs())
+        return iter(column(self._mapping, self._mapping._scope_, VALUES))
 
 
 class Map(_Mapping[_K, _T_co]):
@@ -130,18 +159,15 @@ class Dict(_Mapping[_K, _T], MutableMapping[_K, _T]):
     _type_ = core.type("ffi.Dict")
     __hash__ = None  # type: ignore[assignment]
 
-    def _frozen(self) -> Map[_K, _T]:
-        copied: Map[_K, _T] = call_keeping_gil(_to_map(), self._scope_, self)
-        return copied
-
+    @sped_up_change("dict_set")
     def __setitem__(self, key: _K, value: _T) -> None:
+        native = self._native(value)
         with LOCK:
-            self._refuse_cycle(key, value)
-            with map_keys.Change(self, key) as change:
-                _removed = self._find(change.stored)
-                self._call("SetItem", change.stored, value)
-                change.add()
+            stored = self._stored(key)
+            _removed = self._find(stored)
+            self._change("SetItem", stored, native)
 
+    @sped_up_change("dict_delete")
     def __delitem__(self, key: _K) -> None:
         self.pop(key)
 
@@ -149,12 +175,12 @@ class Dict(_Mapping[_K, _T], MutableMapping[_K, _T]):
     def pop(self, key: _K, /) -> _T: ...
     @overload
     def pop(self, key: _K, default: _T | _Default) -> _T | _Default: ...
+    @sped_up_change("dict_pop")
     def pop(self, key: _K, default: Any = _NO_DEFAULT) -> Any:
-        with LOCK, map_keys.Change(self, key) as change:
-            removed = self._find(change.stored)
-            if removed is not _NO_DEFAULT:
-                self._call("Erase", change.stored)
-                change.remove()
+        with LOCK:
+            stored = self._stored(key)
+            if (removed := self._find(stored)) is not _NO_DEFAULT:
+                self._change("Erase", stored)
                 return removed
         if default is _NO_DEFAULT:
             raise KeyError(key)
@@ -163,29 +189,29 @@ class Dict(_Mapping[_K, _T], MutableMapping[_K, _T]):
     def popitem(self) -> tuple[_K, _T]:
         """Remove the oldest entry, and return it."""
         with LOCK:
-            for at in map_keys.cursor(self):
-                key, value = self._entry_at(at)
-                with map_keys.Change(self, key, map_keys.key_object(at)) as change:
-                    self._call("Erase", change.stored)
-                    change.remove()
-                return key, value
-        raise KeyError("the Dict is empty")
+            if not self:
+                raise KeyError("the Dict is empty")
+            cursor = self._call("ForwardIterFunctor")
+            entry = cursor(KEYS), call_keeping_gil(cursor, self._scope_, VALUES)
+            self._change("Erase", call_keeping_gil(cursor, HANDLES, KEYS))
+        return entry
 
     def setdefault(self, key: _K, default: Any = None) -> _T:
         with LOCK:
-            value: _T = super().setdefault(key, default)
+            if (value := self.get(key, _NO_DEFAULT)) is _NO_DEFAULT:
+                self[key] = value = default
         return value
 
     def clear(self) -> None:
         with LOCK:
-            _removed = self._frozen(), map_keys.forget(self)
-            self._call("Clear")
+            _removed = frozen(self)
+            self._change("Clear")
 
     def __copy__(self) -> Self:
-        return self._like(chain(*self._pairs()))
+        return call_keeping_gil(_to_dict(), self._scope_, frozen(self))  # type: ignore[no-any-return]
 
 
 @functools.cache
-def _to_map() -> Handle:
-    function: Handle = Map._type_.live().attribute("__ffi_convert__")
+def _to_dict() -> Handle:
+    function: Handle = Dict._type_.live().attribute("__ffi_convert__")
     return function

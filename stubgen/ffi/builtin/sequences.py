@@ -4,43 +4,40 @@ from __future__ import annotations
 
 import functools
 import operator
-import sys
 from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from typing import Any, Self, SupportsIndex, TypeVar, overload
 
-from ..classes.comparison import hash_all, is_handle
-from ..classes.functions import core
-from ..cpython import is_adding_in_place
-from ..engine import sped_up
-from ..values.decode import decode_all, decode_borrowed
-from ..values.memory import CELL_SIZE, HEADER_SIZE, MEMORY, int64s_at, span_at, unpack_cell_at
-from .containers import LOCK, Container
+from ..engine.current import CORE, HANDLES, call_keeping_gil, sped_up
+from ..native.memory import HEADER_SIZE, int64s_at, span_at
+from ..objects.comparison import hash_all, is_handle
+from ..objects.functions import core
+from ..objects.parts import items
+from ..objects.scopes import ANY_PACKAGE
+from .containers import LOCK, SCALARS, Container, sped_up_change
 
 _T = TypeVar("_T")
 _T_co = TypeVar("_T_co", covariant=True)
 
 
-def _position(index: SupportsIndex, length: int, owner: object) -> int:
-    position = operator.index(index)
-    if not -length <= position < length:
-        raise IndexError(f"{type(owner).__name__} index out of range")
-    return position % length
-
-
 class _Sequence(Container, Sequence[_T_co]):
     def __init__(self, items: Iterable[_T_co] = ()) -> None:
-        self._fill(items)
-
-    def __len__(self) -> int:
-        return span_at(self._handle_ + HEADER_SIZE)[1]
+        self._share_(call_keeping_gil(CORE[self._type_.key], ANY_PACKAGE, *items))
 
     def _items(self) -> list[_T_co]:
-        return decode_all(*span_at(self._handle_ + HEADER_SIZE), self._scope_)
+        return items(self, self._scope_)
+
+    def _parts(self) -> list[Any]:
+        """The items, in a form that passes back as the very same native values."""
+        return items(self, HANDLES)
+
+    def _position(self, index: SupportsIndex) -> int:
+        position, length = operator.index(index), len(self)
+        if not -length <= position < length:
+            raise IndexError(f"{type(self).__name__} index out of range")
+        return position % length
 
     def _item(self, index: SupportsIndex) -> Any:
-        cells, length = span_at(self._handle_ + HEADER_SIZE)
-        cell = cells + CELL_SIZE * _position(index, length, self)
-        return decode_borrowed(*unpack_cell_at(MEMORY, cell), self._scope_)
+        return self._call("GetItem", self._position(index))
 
     def __iter__(self) -> Iterator[_T_co]:
         return iter(self._items())
@@ -48,31 +45,32 @@ class _Sequence(Container, Sequence[_T_co]):
     def __reversed__(self) -> Iterator[_T_co]:
         return reversed(self._items())
 
+    @sped_up("sequence_contains")
+    def __contains__(self, value: object) -> bool:
+        return value in self._items()
+
     @overload
     def __getitem__(self, index: SupportsIndex) -> _T_co: ...
     @overload
     def __getitem__(self, index: slice) -> Self: ...
     @sped_up("sequence_item")
     def __getitem__(self, index: SupportsIndex | slice) -> Any:
-        return self._like(self._items()[index]) if isinstance(index, slice) else self._item(index)
+        return self._like(self._parts()[index]) if isinstance(index, slice) else self._item(index)
 
     def __add__(self, other: Iterable[Any]) -> Self:
         return self._like([*self, *other])
 
     def __radd__(self, other: list[Any] | tuple[Any, ...]) -> Any:
         """A list or a tuple, as the left side is."""
-        if isinstance(other, list):
-            # Python asks here for `+=` too, and that has to extend the list itself.
-            return NotImplemented if is_adding_in_place(sys._getframe(1)) else other + self._items()
-        return other + tuple(self) if isinstance(other, tuple) else NotImplemented
+        kind = next((kind for kind in (list, tuple) if isinstance(other, kind)), None)
+        return kind((*other, *self)) if kind else NotImplemented
 
     def _compare(self, relation: Any, other: object) -> Any:
-        if not (
-            isinstance(other, list | tuple) or (is_handle(other) and isinstance(other, Sequence))
-        ):
-            return NotImplemented
-        return relation(self._items(), list(other))
+        if isinstance(other, list | tuple) or (is_handle(other) and isinstance(other, Sequence)):
+            return relation(self._items(), list(other))
+        return NotImplemented
 
+    @sped_up("sequences_equal")
     def __eq__(self, other: object) -> bool:
         return self.same_as(other) or self._compare(operator.eq, other)
 
@@ -82,7 +80,13 @@ class _Sequence(Container, Sequence[_T_co]):
     __ge__ = functools.partialmethod(_compare, operator.ge)
 
     def __hash__(self) -> int:
-        return hash_all(self)
+        return hash_all(self._items())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        plain = self._items()  # objects need the library's form, which keeps what they share
+        if type(self).__init__ is _Sequence.__init__ and SCALARS.issuperset(map(type, plain)):
+            return type(self), (plain,), vars(self) or None
+        return super().__reduce__()
 
 
 class Array(_Sequence[_T_co]):
@@ -99,8 +103,13 @@ class Shape(_Sequence[int]):
     def _items(self) -> list[int]:
         return int64s_at(*span_at(self._handle_ + HEADER_SIZE)).tolist()
 
+    _parts = _items
+
     def _item(self, index: SupportsIndex) -> int:
         return self._items()[index]
+
+    def __len__(self) -> int:
+        return span_at(self._handle_ + HEADER_SIZE)[1]
 
 
 class List(_Sequence[_T], MutableSequence[_T]):
@@ -110,80 +119,83 @@ class List(_Sequence[_T], MutableSequence[_T]):
     __hash__ = None  # type: ignore[assignment]
 
     def __copy__(self) -> Self:
-        copied = self._like(())
-        copied._call("ReplaceSlice", 0, 0, self)
-        return copied
-
-    def _items(self) -> list[_T]:
-        return _Sequence._items(self.__copy__())  # no other thread can change the copy
+        return self[:]
 
     def _item(self, index: SupportsIndex) -> Any:
-        return self._at("GetItem", index)
-
-    def _at(self, name: str, index: SupportsIndex, *args: object) -> Any:
         with LOCK:
-            return self._call(name, _position(index, len(self), self), *args)
+            return super()._item(index)
 
     @overload
     def __setitem__(self, index: SupportsIndex, value: _T) -> None: ...
     @overload
     def __setitem__(self, index: slice, value: Iterable[_T]) -> None: ...
+    @sped_up_change("list_set")
     def __setitem__(self, index: SupportsIndex | slice, value: Any) -> None:
         if isinstance(index, slice):
-            self._change_slice(operator.setitem, index, list(value))
+            self._replace(index, self._like(value))
             return
+        value = self._native(value)
         with LOCK:
-            self._refuse_cycle(value)
             _removed = self[index]
-            self._at("SetItem", index, value)
+            self._change("SetItem", self._position(index), value)
 
+    @sped_up_change("list_delete")
     def __delitem__(self, index: SupportsIndex | slice) -> None:
         if isinstance(index, slice):
-            self._change_slice(lambda items, where, _: items.__delitem__(where), index, [])
+            self._replace(index, None)
         else:
             self.pop(index)
 
-    def _change_slice(self, change: Any, index: slice, values: list[Any]) -> None:
-        """`change` does the same to a Python list, for slices that have a step."""
+    def _replace(self, index: slice, values: List[_T] | None) -> None:
+        """Assign to a slice, or with None delete it."""
         with LOCK:
-            self._refuse_cycle(values)
-            before = self.__copy__()
-            start, stop, step = index.indices(len(before))
+            start, stop, step = index.indices(len(self))
+            _removed = self[index]
             if step != 1:
-                items = _Sequence._items(before)
-                change(items, index, values)
-                start, stop, values = 0, len(before), items
-            self._call("ReplaceSlice", start, max(start, stop), self._like(values))
+                whole = self._parts()
+                if values is None:
+                    del whole[index]
+                else:
+                    whole[index] = values._parts()
+                start, stop, values = 0, len(self), self._like(whole)
+            if values is None:
+                self._change("EraseRange", start, max(start, stop))
+            else:
+                self._change("ReplaceSlice", start, max(start, stop), values)
 
+    @sped_up_change("list_insert")
     def insert(self, index: SupportsIndex, value: _T) -> None:
+        native = self._native(value)
         with LOCK:
-            self._refuse_cycle(value)
-            self._call("Insert", slice(index, None).indices(len(self))[0], value)
+            self._change("Insert", slice(index, None).indices(len(self))[0], native)
 
+    @sped_up_change("list_append")
     def append(self, value: _T) -> None:
+        native = self._native(value)
         with LOCK:
-            self._refuse_cycle(value)
-            self._call("Append", value)
+            self._change("Append", native)
 
     def extend(self, values: Iterable[_T]) -> None:
-        items = list(values)
+        added = self._like(values)
         with LOCK:
-            self._refuse_cycle(items)
-            self._call("ReplaceSlice", len(self), len(self), self._like(items))
+            end = len(self)
+            self._change("ReplaceSlice", end, end, added)
 
+    @sped_up_change("list_pop")
     def pop(self, index: SupportsIndex = -1) -> _T:
-        item: _T = self._at("Pop", index)
+        with LOCK:
+            item: _T = self._change("Pop", self._position(index))
         return item
 
     def remove(self, value: _T) -> None:
         with LOCK:
             _removed = self.pop(self.index(value))
 
+    @sped_up_change("list_reverse")
     def reverse(self) -> None:
         with LOCK:
-            self._call("Reverse")
+            self._change("Reverse")
 
+    @sped_up_change("list_clear")
     def clear(self) -> None:
-        with LOCK:
-            _removed = self.__copy__()
-            self._call("Clear")
+        del self[:]

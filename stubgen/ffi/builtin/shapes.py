@@ -7,7 +7,7 @@ import operator
 from collections.abc import Iterable
 from typing import SupportsIndex, TypeAlias
 
-from ..values.scalars import DataType
+from ..engine.values.scalars import DataType
 
 ShapeLike: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
 

@@ -5,20 +5,18 @@ from __future__ import annotations
 import ctypes
 import functools
 import operator
-import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from typing import Any, Self
 
-from .. import abi, platform
-from ..cdecl import CLibrary, Prototype
-from ..classes.scopes import ANY_PACKAGE
-from ..core import api
-from ..engine import engine
-from ..values.errors import check
-from ..values.producers import DEFAULT_STREAMS, Producer, current_stream
-from ..values.rules import RULES
-from ..values.scalars import Device
+from ..engine.current import engine
+from ..engine.values.producers import DEFAULT_STREAMS, current_stream, producer_of
+from ..engine.values.rules import RULES
+from ..engine.values.scalars import Device
+from ..native import abi, platform
+from ..native.cdecl import CLibrary, Prototype
+from ..native.core import api
+from ..native.errors import check
+from ..objects.scopes import ANY_PACKAGE
 from .hints import DeviceLike
 
 
@@ -62,24 +60,6 @@ def get_raw_stream(device: DeviceLike) -> int:
     return current_stream(*Device(device).__dlpack_device__())
 
 
-@contextmanager
-def use_torch_stream(context: Any = None) -> Iterator[None]:
-    """Let kernels see torch's current stream, even in calls that are given no torch tensor.
-
-    `context`, such as ``torch.cuda.stream(s)`` or ``torch.cuda.graph(g)``, is entered first.
-    """
-    if "torch" not in sys.modules:
-        raise RuntimeError("use_torch_stream needs torch; import it first")
-    with ExitStack() as entered:
-        if context is not None:
-            entered.enter_context(context)
-        stream = sys.modules["torch"].get_device_module().current_stream()
-        handle = getattr(stream, "cuda_stream", getattr(stream, "sycl_queue", None))
-        if handle is not None:  # the CPU has no streams
-            entered.enter_context(StreamContext(stream.device, handle))
-        yield
-
-
 def producers_stream(value: object, index: int) -> int | None:
     """The stream that is current for a CUDA device in a tensor's framework, if that can tell."""
     producer = RULES[type(value)][2]
@@ -92,7 +72,7 @@ def import_for_stream(value: Any, index: int, stream: int) -> Any:
     busy = producers_stream(value, index)
     if busy is None:
         kind = int(value.__dlpack_device__()[0])
-        capsule, _ = Producer(type(value)).export(value, (kind, index, stream))
+        capsule, _ = producer_of(type(value)).export(value, (kind, index, stream))
         return engine.import_tensor(capsule, ANY_PACKAGE)
     tensor = engine.import_tensor(value, ANY_PACKAGE)
     wait_for_streams(tensor.device, stream, busy)

@@ -6,14 +6,15 @@ import math
 import sys
 from typing import Any
 
-from .. import abi
-from ..classes.functions import also_named, core
-from ..classes.objects import ObjectRef
-from ..classes.scopes import ANY_PACKAGE
-from ..engine import engine, sped_up
-from ..values import dlpack
-from ..values.errors import Error
-from ..values.scalars import DataType, Device, unpack_device, unpack_dtype
+from ..engine.current import engine, sped_up
+from ..engine.values import dlpack
+from ..engine.values.scalars import DataType, Device, unpack_device, unpack_dtype
+from ..native import abi
+from ..native.errors import Error
+from ..objects.functions import also_named, core
+from ..objects.references import ObjectRef
+from ..objects.scopes import ANY_PACKAGE
+from .streams import get_raw_stream, stream_handle, wait_for_streams
 
 _NO_ORDERING = -1  # as DLPack's `stream`
 # On other devices a tensor's `data` is a handle, so only the offset has an alignment.
@@ -106,8 +107,6 @@ class Tensor(ObjectRef):
 
     def _finish_before(self, stream: Any) -> None:
         """Order a stream after the one on which this tensor was made, and after the current one."""
-        from .streams import get_raw_stream, stream_handle, wait_for_streams  # rarely needed
-
         device, made_on = self.device, self._scope_.stream
         earlier = [made_on[2]] if made_on and made_on[:2] == device.__dlpack_device__() else []
         wait_for_streams(device, stream_handle(stream), get_raw_stream(device), *earlier)
@@ -121,12 +120,12 @@ class Tensor(ObjectRef):
         return converted
 
     def __repr__(self) -> str:
-        if not hasattr(self, "_handle_"):
+        if not self._is_constructed_:
             return super().__repr__()
         return f"Tensor(shape={self.shape}, dtype='{self.dtype}', device='{self.device}')"
 
 
-@sped_up("from_dlpack", scope=ANY_PACKAGE)
+@sped_up("from_dlpack", ANY_PACKAGE)
 @also_named(ext_tensor="producer")
 def from_dlpack(
     producer: Any, *, require_alignment: int = 0, require_contiguous: bool = False

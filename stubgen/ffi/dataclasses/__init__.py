@@ -2,12 +2,12 @@
 
 from dataclasses import KW_ONLY, MISSING
 
-from .. import _wait_for_package  # noqa: F401
 from ..builtin.core_types import EnumState
-from ..builtin.enums import Enum, EnumAttrMap, IntEnum, StrEnum
-from ..classes.objects import ObjectRef as Object
+from ..builtin.enum_entries import EnumAttrMap
+from ..objects.references import ObjectRef as Object
 from .decorator import py_class
-from .enums import auto, entry
+from .enum_classes import Enum, IntEnum, StrEnum
+from .enum_definition import auto, entry
 from .records import asdict, astuple, fields, is_dataclass, replace
 from .specifiers import Field, field, init_property, method
 

@@ -13,9 +13,9 @@ from collections import ChainMap
 from dataclasses import KW_ONLY, MISSING
 from typing import Any
 
-from ..classes.layout_check import class_with_type
-from ..reflection import TypeInfo
-from ..values.scope import Scope
+from ..engine.values.scope import Scope
+from ..objects.layout_check import class_with_type
+from ..objects.reflection import TypeInfo
 from .kinds import checked, kind_of
 from .specifiers import Field, init_property
 from .visit_errors import enriching

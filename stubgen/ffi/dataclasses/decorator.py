@@ -9,15 +9,16 @@ from contextlib import contextmanager
 from dataclasses import MISSING
 from typing import Any, Literal, TypeVar, dataclass_transform, overload
 
-from .. import abi
-from ..builtin.enums import Enum
-from ..classes import by_fields
-from ..classes.constructors import DEFAULT
-from ..classes.layout_check import bound_classes, class_with_type, live_type
-from ..classes.objects import ObjectRef
-from ..engine import BARE, call_keeping_gil
-from ..reflection import type_of
+from ..builtin.enum_entries import EnumType
+from ..engine.current import BARE, call_core
+from ..native import abi
+from ..objects import by_fields
+from ..objects.constructors import DEFAULT
+from ..objects.layout_check import bound_classes, class_with_type, live_type
+from ..objects.references import ObjectRef
+from ..objects.reflection import type_of
 from .definition import PythonType
+from .records import replace
 from .slots import UNDER_CONSTRUCTION
 from .specifiers import Field, field, has_default
 
@@ -132,7 +133,7 @@ def _check_class(cls: object) -> None:
         raise TypeError(f"py_class takes a class or a type key, not {type(cls).__name__}")
     if not issubclass(cls, ObjectRef):
         raise TypeError(f"{cls.__name__} must inherit from Object or from a native type's class")
-    if issubclass(cls, Enum):
+    if isinstance(cls, EnumType):
         raise TypeError(f"an enum takes no py_class: write class {cls.__name__}(..., type_key=KEY)")
     if "_type_" in vars(cls):
         raise TypeError(f"{cls.__name__} stands for {cls._type_.key} already; derive a new class")
@@ -150,7 +151,7 @@ def _constructing(instance: ObjectRef) -> Iterator[bool]:
     if id(instance) in UNDER_CONSTRUCTION:
         yield False
         return
-    if hasattr(instance, "_handle_"):
+    if instance._is_constructed_:
         raise TypeError(f"this {type(instance).__name__} is initialised already; make a new one")
     instance._type_.live()
     UNDER_CONSTRUCTION.add(id(instance))
@@ -184,13 +185,13 @@ def _compute_properties(instance: ObjectRef) -> None:
 def _automatic_init(definition: PythonType) -> Any:
     def __init__(self: ObjectRef, /, *args: object, **kwargs: object) -> None:
         with _constructing(self) as is_outermost:
-            if not (is_outermost or args or kwargs) and hasattr(self, "_handle_"):
+            if not (is_outermost or args or kwargs) and self._is_constructed_:
                 return  # a subclass calls `super().__init__()` and sets the fields itself
             _assign(definition, self, args, kwargs)
             if is_outermost:
                 _compute_properties(self)
-            if hasattr(self, "__post_init__"):
-                self.__post_init__()
+            if hasattr(type(self), "__post_init__"):
+                self.__post_init__()  # type: ignore[attr-defined]
 
     __init__.__qualname__ = f"{definition.cls.__qualname__}.__init__"
     __init__.is_automatic = True  # type: ignore[attr-defined]
@@ -214,7 +215,7 @@ def _around_own_init(written: Any) -> Any:
 
 
 def _no_init(self: ObjectRef, /, *args: object, **kwargs: object) -> None:
-    if args or kwargs or not hasattr(self, "_handle_"):
+    if args or kwargs or not self._is_constructed_:
         raise TypeError(
             f"{type(self).__name__} cannot be constructed directly, as it has init=False; "
             "give it an __init__ of its own"
@@ -237,7 +238,7 @@ def _inherit_from(self: ObjectRef, made: ObjectRef) -> None:
     self._type_.assign(self, values)
 
 
-_COMMON = {"__ffi_init__": _ffi_init, "_inherit_from_": _inherit_from}
+_COMMON = {"__ffi_init__": _ffi_init, "_inherit_from_": _inherit_from, "__replace__": replace}
 
 
 def _set_field_only(self: ObjectRef, name: str, value: object) -> None:
@@ -260,4 +261,4 @@ def _comparison(relation: str) -> Any:
 
 
 def _hash_fields(self: ObjectRef) -> int:
-    return int(call_keeping_gil("ffi.RecursiveHash", BARE, self))
+    return int(call_core("ffi.RecursiveHash", BARE, self))

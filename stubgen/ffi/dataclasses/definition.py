@@ -10,16 +10,16 @@ from contextlib import suppress
 from dataclasses import MISSING
 from typing import Any
 
-from ..classes.declarations import Library, NativeType
-from ..classes.fields import declaration
-from ..classes.functions import core
-from ..classes.layout_check import check_class, live_type, skip_check
-from ..classes.objects import PYTHON_CLASSES, ObjectRef
-from ..classes.scopes import register_python_class
-from ..engine import Handle
-from ..loading.libraries import LOADING
-from ..reflection import TypeInfo
-from . import registry
+from ..engine.current import Handle
+from ..native.loading.libraries import LOADING
+from ..objects.declarations import Library, NativeType
+from ..objects.fields import declaration
+from ..objects.functions import core
+from ..objects.layout_check import check_class, live_type, skip_check
+from ..objects.references import PYTHON_CLASSES, ObjectRef
+from ..objects.reflection import TypeInfo
+from ..objects.scopes import register_python_class
+from . import registration
 from .bodies import Body
 from .slots import Attribute, Slot, fill, slots_of
 from .specifiers import Field, default_of, flags_of, has_default, init_property
@@ -54,10 +54,11 @@ class PythonType(NativeType):
         self._is_key_given, self._kind = key is not None, kind
         self._frozen, self._kw_only = frozen, kw_only
         self._live: TypeInfo | None = None
-        registry.check_key(self.key, self._origin)
+        registration.check_key(self.key, self._origin)
         if not self._has_waiting_parent():
-            registry.check_parent(live_type(self.body.parent))
-        skip_check(cls, check_class(self.body.parent))
+            registration.check_parent(live_type(self.body.parent))
+        check_class(self.body.parent)
+        skip_check(cls)
 
     def _has_waiting_parent(self) -> bool:
         parent = getattr(self.body.parent, "_type_", None)
@@ -117,12 +118,12 @@ class PythonType(NativeType):
 
         self.check_slots(slots)
 
-        targets: registry.Targets = {}
-        plan = registry.Plan(parent, self._kind, [], {}, set(), dict(_ALWAYS))
+        targets: registration.Targets = {}
+        plan = registration.Plan(parent, self._kind, [], {}, set(), dict(_ALWAYS))
         for name, slot in own.items():
             spec, kind = slot.spec, slot.kinds[0]
             details = flags_of(spec), has_default(spec), spec.doc
-            plan.fields.append(registry.FieldPlan(name, kind.tag, kind.schema, *details))
+            plan.fields.append(registration.FieldPlan(name, kind.tag, kind.schema, *details))
             targets["set", name] = functools.partial(slot.set_at, scope, f"{cls.__name__}.{name}")
             targets["default", name] = functools.partial(default_of, spec)
         for name, function in body.methods().items():
@@ -140,7 +141,7 @@ class PythonType(NativeType):
             if self._live is not None:  # another thread was first
                 return
             doc, is_given = cls.__doc__ or "", self._is_key_given
-            live = registry.register(
+            live = registration.register(
                 self.key, self._origin, plan, targets, scope=scope, doc=doc, is_given=is_given
             )
             for slot, info in zip(own.values(), live.fields, strict=True):
@@ -155,7 +156,7 @@ class PythonType(NativeType):
     def _slot(self, spec: Field, inherited: Slot | None) -> Slot:
         """A field that the body declares. One that a parent has keeps its place in the object."""
         name = f"{self.cls.__name__}.{spec.name}"
-        if hasattr(ObjectRef, spec.name) or spec.name in ("_type_", "_view_"):
+        if hasattr(ObjectRef, spec.name) or spec.name == "_type_":
             raise TypeError(f"{name} would hide a member that every object needs; rename it")
         slot = Slot(spec, is_native=False)
         member = self.body.members.get(spec.name)
@@ -187,7 +188,7 @@ class PythonType(NativeType):
 
     def assign(self, instance: ObjectRef, values: Mapping[str, object]) -> None:
         """Set these fields. An instance that has no native object yet gets one."""
-        if hasattr(instance, "_handle_"):
+        if instance._is_constructed_:
             for name, value in values.items():
                 self.slots[name].write(instance, value)
         else:

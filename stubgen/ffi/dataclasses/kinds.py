@@ -11,18 +11,19 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from .. import abi
-from ..builtin.enums import Enum
+from ..builtin.enum_entries import EnumType
 from ..builtin.mappings import Dict, Map
 from ..builtin.sequences import Array, List, Shape
 from ..builtin.tensors import Tensor
-from ..classes.functions import Function, convert
-from ..classes.layout_check import class_with_type, live_type
-from ..classes.objects import ObjectRef
-from ..classes.scopes import scope_of
-from ..reflection import INT64_RANGE, type_of
-from ..values.scalars import DataType, Device
-from .registry import family
+from ..engine.values.scalars import DataType, Device
+from ..native import abi
+from ..native.errors import OutOfRange
+from ..objects.functions import Function, convert
+from ..objects.layout_check import class_with_type, live_type
+from ..objects.references import ObjectRef
+from ..objects.reflection import INT64_RANGE, type_of
+from ..objects.scopes import scope_of
+from .registration import family
 
 _SEQUENCES = (list, tuple, Array, List, Shape)
 _UNDERSTOOD = {type(None), bool, int, float, str, bytes, list, tuple, dict, DataType, Device}
@@ -40,16 +41,12 @@ class Kind(NamedTuple):
         return self.accept(value)
 
 
-class _OutOfRange(OverflowError, TypeError):
-    """Python calls this an OverflowError, and native code a TypeError."""
-
-
 def checked(place: str, check: Callable[[Any], Any], value: object) -> Any:
     """`check(value)`, with `place` put before the message if it refuses."""
     try:
         return check(value)
     except TypeError as error:
-        cls = _OutOfRange if isinstance(error, OverflowError) else TypeError
+        cls = OutOfRange if isinstance(error, OverflowError) else TypeError
         raise cls(f"{place}: {error}") from None
 
 
@@ -73,7 +70,7 @@ def _simple(name: str, tag: int, cls: type, *others: type, make: Any = None) -> 
             try:
                 return (make or cls)(value)
             except (ValueError, OverflowError) as error:
-                refusal = _OutOfRange if isinstance(error, OverflowError) else TypeError
+                refusal = OutOfRange if isinstance(error, OverflowError) else TypeError
                 raise refusal(f"expected {cls.__name__}: {error}") from None
         if not isinstance(value, cls):
             raise _refusal(cls.__name__, value)
@@ -223,7 +220,7 @@ def _literal(choices: tuple[Any, ...]) -> Kind:
 
 def _converted(cls: type, value: object) -> object:
     """What the type itself makes of another value, or None."""
-    if issubclass(cls, Enum) and isinstance(value, int | str):
+    if isinstance(cls, EnumType) and isinstance(value, int | str):
         with suppress(KeyError):
             return cls[value]
     converter = live_type(cls).attribute("__ffi_convert__", scope_of(cls))
@@ -242,7 +239,7 @@ def _object(annotated: type) -> Kind:
         return any(family(each.key) == key for each in lineage)
 
     def accept(value: object) -> object:
-        if isinstance(value, ObjectRef) and not hasattr(value, "_handle_"):
+        if isinstance(value, ObjectRef) and not value._is_constructed_:
             raise TypeError(f"this {type(value).__name__} is not constructed yet")
         if fits(value):
             return value

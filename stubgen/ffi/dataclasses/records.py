@@ -8,12 +8,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from ..builtin.containers import Container
-from ..builtin.enums import Enum
-from ..builtin.modules import Module
+from ..builtin.enum_entries import EnumType
 from ..builtin.tensors import Tensor
-from ..classes.functions import Function
-from ..classes.layout_check import class_with_type
-from ..classes.objects import ObjectRef
+from ..objects.functions import Function
+from ..objects.layout_check import bound_classes, class_with_type
+from ..objects.references import ObjectRef
 from .slots import Slot, slots_of
 from .specifiers import Field
 
@@ -23,9 +22,10 @@ _T = TypeVar("_T")
 def is_dataclass(obj: object) -> bool:
     """Whether this is an object or the class of a reflected type. Containers are not."""
     cls = obj if isinstance(obj, type) else type(obj)
-    if not issubclass(cls, ObjectRef) or issubclass(cls, Container | Function | Tensor | Module):
+    if not issubclass(cls, ObjectRef) or issubclass(cls, Container | Function | Tensor):
         return False
-    return class_with_type(cls) is not ObjectRef
+    keys = [each._type_.key for each in bound_classes(cls)]
+    return class_with_type(cls) is not ObjectRef and "ffi.Module" not in keys
 
 
 def _slots(caller: str, obj: object) -> dict[str, Slot]:
@@ -45,7 +45,7 @@ def fields(obj_or_cls: object) -> tuple[Field, ...]:
 def replace(obj: _T, /, **changes: Any) -> _T:
     """A shallow copy with these fields changed, frozen ones too. No constructor runs."""
     slots = _slots("replace", obj)
-    if isinstance(obj, Enum):
+    if isinstance(type(obj), EnumType):
         raise TypeError(f"{obj!r} is an enum entry, of which there is only one")
     if unknown := [name for name in changes if name not in slots]:
         raise TypeError(
@@ -82,7 +82,7 @@ def _plain(value: Any, build: Callable[[list[tuple[str, Any]]], Any]) -> Any:
     if not isinstance(value, ObjectRef):
         return value if isinstance(value, str | ctypes.c_void_p) else copy.deepcopy(value)
     if is_dataclass(value):
-        return value if isinstance(value, Enum) else _record(value, build)
+        return value if isinstance(type(value), EnumType) else _record(value, build)
     if isinstance(value, Mapping):  # converted keys would not be hashable
         return {key: _plain(item, build) for key, item in value.items()}
     return [_plain(item, build) for item in value] if isinstance(value, Sequence) else value

@@ -9,14 +9,14 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from ..classes import fields as descriptors
-from ..classes.layout_check import class_with_type, declared_fields, live_type
-from ..classes.objects import ObjectRef
-from ..classes.scopes import scope_of
-from ..engine import engine
-from ..reflection import FieldInfo, TypeInfo
-from ..values.scope import Scope
-from . import registry
+from ..engine.current import engine
+from ..engine.values.scope import Scope
+from ..objects import fields as descriptors
+from ..objects.layout_check import class_with_type, declared_fields, live_type
+from ..objects.references import ObjectRef
+from ..objects.reflection import FieldInfo, TypeInfo
+from ..objects.scopes import scope_of
+from . import registration
 from .kinds import Kind, checked, kind_of
 from .specifiers import Field, default_of, described, has_default
 
@@ -38,7 +38,7 @@ class Slot:
 
     @functools.cached_property
     def needs_value(self) -> bool:
-        return self.is_native and registry.needs_value(self.info)
+        return self.is_native and registration.needs_value(self.info)
 
     def check(self, place: str, value: object) -> object:
         for kind in self.kinds:
@@ -54,15 +54,15 @@ class Slot:
             value = descriptors.Field(info.name).fitted(info, value)
             checked(place, lambda fitted: info.write(handle, fitted, scope), value)
         else:
-            registry.store(handle + info.offset, info.static_tag, value, scope)
+            registration.store(handle + info.offset, info.static_tag, value, scope)
 
     def set_at(self, scope: Scope, place: str, address: ctypes.c_void_p, value: object) -> None:
         """The setter that native code calls."""
         # Copying and loading pass on a field that was never given a value.
         is_unset = value is None and not self.spec.init and not has_default(self.spec)
-        if not (is_unset and registry.holds_references(self.info)):
+        if not (is_unset and registration.holds_references(self.info)):
             value = self.check(place, value)
-        registry.store(address.value or 0, self.info.static_tag, value, scope)
+        registration.store(address.value or 0, self.info.static_tag, value, scope)
 
 
 def slots_of(cls: type) -> dict[str, Slot]:
@@ -108,7 +108,8 @@ class Attribute(descriptors.Field[Any, Any]):
         self._owner: Any = owner
         self._slot = slot
         plain = descriptors.Field[Any, Any](slot.info.name)
-        self._read = engine.field_descriptor(owner, slot.spec.name, plain, slot.info, False).__get__
+        plain.checked = owner, slot.info
+        self._read = engine.field_descriptor(owner, plain, slot.info).__get__
         self.__doc__ = slot.spec.doc
 
     def __get__(self, instance: Any, owner: type | None = None) -> Any:
@@ -126,7 +127,7 @@ class Attribute(descriptors.Field[Any, Any]):
         """Set the field even if it is frozen."""
         if not isinstance(instance, self._owner):
             raise TypeError(f"expected {self._owner.__name__}, got {type(instance).__name__}")
-        if not hasattr(instance, "_handle_"):
+        if not instance._is_constructed_:
             raise AttributeError(
                 f"this {type(instance).__name__} has no native object yet; "
                 "call super().__init__ or self.__ffi_init__ with its fields first"

@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import MISSING
 from typing import Any, Generic, Literal, Self, TypeVar, overload
 
-from .. import abi
-from ..reflection import FieldInfo
-from ..values.scope import Scope
+from ..engine.values.scope import Scope
+from ..native import abi
+from ..objects.reflection import FieldInfo
 
 _T = TypeVar("_T")
 

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from ..values.errors import Error, _instantiate, _kind_of
+from ..native.errors import Error, _instantiate, _kind_of
 
 
 class VisitError:

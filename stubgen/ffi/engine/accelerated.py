@@ -3,30 +3,30 @@
 from __future__ import annotations
 
 import functools
-import importlib
+import importlib.machinery
+import importlib.util
 import sys
+import time
 from typing import Any
 
-from .. import abi
-from ..core import open_core
-from ..free_threading import FREE_THREADED, GUARD
-from ..platform import after_fork, find_symbol
-from ..values import decode, dlpack, errors, producers, rules
-from ..values.functions import core_handle
-from ..values.scalars import DataType, Device
-from ..values.scope import Scope, Wrapper
-from ..values.untraced import break_graph_at
-from .prototypes import Body, Parameters, deferred, named_after
+from ..native import abi, errors
+from ..native.core import open_core
+from ..native.free_threading import FREE_THREADED, GUARD
+from ..native.platform import after_fork, find_symbol
+from ..native.raw_calls import core_handle
+from .untraced import break_graph_at
+from .values import decode, dlpack, producers, rules
+from .values.scalars import DataType, Device
+from .values.scope import Scope, Wrapper
+from .wrappers import Adopt, Parameters, Resolve, python_wrapper
 
-_INTERFACE = 4  # as in accelerator.h
+_INTERFACE = 5  # as in accelerator.h
 
 
 def _import_extension() -> Any:
     if FREE_THREADED:  # which would take an abi3 build too, and crash before that could refuse
-        from importlib import machinery, util
-
-        found = util.find_spec("._accelerator", __package__)
-        if found and not str(found.origin).endswith(machinery.EXTENSION_SUFFIXES[0]):
+        found = importlib.util.find_spec("._accelerator", __package__)
+        if found and not str(found.origin).endswith(importlib.machinery.EXTENSION_SUFFIXES[0]):
             raise ImportError(f"{found.origin} was built for a Python that has a GIL")
     return importlib.import_module("._accelerator", __package__)
 
@@ -65,8 +65,8 @@ def _connect() -> None:
 class _Plan:
     """What a `Bound` needs, worked out only when it is needed."""
 
-    def __init__(self, prototype: Any, resolve: Any) -> None:
-        self._prototype, self._resolve = prototype, resolve
+    def __init__(self, prototype: Any, resolve: Resolve, adopt: Adopt | None) -> None:
+        self._prototype, self._resolve, self._adopt = prototype, resolve, adopt
 
     @functools.cached_property
     def in_python(self) -> Any:
@@ -75,33 +75,26 @@ class _Plan:
         It words the errors for bad arguments, and tools that read a function's code get its code:
         running the prototype's would call nothing.
         """
-        return deferred(
-            self._prototype,
-            lambda p: ([f"return function__({p.arguments()})"], {"function__": self._resolve()}),
-        )
+        return python_wrapper(self._prototype, self._resolve, self._adopt)
 
     def __call__(self) -> tuple[object, ...]:
-        return _plan(Parameters(self._prototype), self._resolve())
-
-
-def _plan(parameters: Parameters, function: Any, skip: int = 0) -> tuple[object, ...]:
-    """What `follow_plan` in bound.c reads. With `skip`, the later parameters go by position."""
-    names, required = parameters.names[skip:], object()
-    checks = [parameters.checks.get(name) for name in names]
-    return (
-        function,
-        tuple(map(sys.intern, names)),
-        tuple(parameters.defaults.get(name, required) for name in names),
-        required,
-        parameters.positional_only,
-        len(names) if skip else parameters.positional,
-        parameters.variadic,
-        tuple(
-            (position, check.is_width, check.lowest, check.highest_plain, check.fitted)
-            for position, check in enumerate(checks)
-            if check
-        ),
-    )
+        """What `follow_plan` in bound.c reads."""
+        parameters, required = Parameters(self._prototype), object()
+        first = 1 if self._adopt else 0  # of the parameters that the native function takes
+        return (
+            self._resolve(),
+            self._adopt,
+            tuple(map(sys.intern, parameters.names)),
+            tuple(parameters.defaults.get(name, required) for name in parameters.names),
+            required,
+            parameters.positional_only,
+            parameters.positional,
+            parameters.variadic,
+            tuple(
+                (position - first, check.is_width, check.lowest, check.highest_plain, check.fitted)
+                for position, check in sorted(parameters.checks.items())
+            ),
+        )
 
 
 class AcceleratedEngine:
@@ -111,19 +104,15 @@ class AcceleratedEngine:
     callable_class = _c._CallableHandle
 
     def __init__(self) -> None:
-        self.call, self.tie, self.tied = _c.call, _c.tie, _c.tied
+        self.call, self.call_keeping_gil, self.tie = _c.call, _c.call_keeping_gil, _c.tie
         self.export_tensor, self.is_read_only = _c.export_tensor, _c.is_read_only
-        self.close, self.is_busy = _c.close, _c.is_busy
 
-    def wrapper(self, cls: type, tag: int, scope: Scope, layout: Any = None) -> Wrapper:
+    def wrapper(self, cls: type, scope: Scope) -> Wrapper:
         _connect()  # the ways into the extension that do not connect start from a handle
         return _c.Wrapper(cls, scope)  # type: ignore[no-any-return]
 
     def exporter(self, producer: producers.Producer) -> Wrapper | None:
         return _c.exporter(producer.table, producer.is_torch)  # type: ignore[no-any-return]
-
-    def speed_up(self, name: str, function: Any, scope: Scope | None = None) -> Any:
-        return named_after(function, break_graph_at(_c.shortcut(name, function, scope)))
 
     def to_cell(self, value: object, scope: Scope) -> tuple[bytes, object]:
         _connect()
@@ -133,7 +122,12 @@ class AcceleratedEngine:
         _connect()
         return _c.import_tensor(producer, scope)
 
-    def field_descriptor(self, owner: type, name: str, field: Any, info: Any, plain: bool) -> Any:
+    def close(self) -> None:
+        # A thread that is on its way in needs nothing but the GIL, so each turn lets one through.
+        while _c.close():
+            time.sleep(0)
+
+    def field_descriptor(self, owner: type, field: Any, info: Any) -> Any:
         by_function = info.has(abi.kTVMFFIFieldFlagBitSetterIsFunctionObj)
         writable = info.has(abi.kTVMFFIFieldFlagBitMaskWritable) and not by_function
         setter = info._setter if writable else 0
@@ -142,12 +136,9 @@ class AcceleratedEngine:
         is_number = info.static_tag in (abi.kTVMFFIInt, abi.kTVMFFIFloat, abi.kTVMFFIBool)
         return _c.Getter(owner, field, *place, limits[0], limits[-1], is_number)
 
-    def bind(self, prototype: Any, resolve: Any) -> Any:
-        return named_after(prototype, break_graph_at(_c.Bound(_Plan(prototype, resolve))))
+    def bind(self, prototype: Any, resolve: Resolve, adopt: Adopt | None = None) -> Any:
+        bound = _c.Bound(_Plan(prototype, resolve, adopt))
+        return functools.update_wrapper(break_graph_at(bound), prototype)
 
-    def constructor_body(self, parameters: Parameters, function: Any, cls: type, tag: int) -> Body:
-        if parameters.checks:  # which are quicker in C
-            function = _c.Bound(functools.partial(_plan, parameters, function, skip=1))
-        arguments = parameters.arguments(skip=1, checked=False)
-        line = f"adopt__({parameters.names[0]}, function__({arguments}))"
-        return [line], {"function__": function}
+    def speed_up(self, name: str, function: Any, context: tuple[object, ...]) -> Any:
+        return functools.update_wrapper(_c.shortcut(name, function, context), function)

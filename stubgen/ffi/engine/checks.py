@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from ..values.rules import RULES, Kind
+from .values.rules import RULES, Kind
 
 _T = TypeVar("_T")
 
@@ -27,7 +27,7 @@ def with_checks(prototype: _T, checks: Mapping[str, str]) -> _T:
 
 
 class Check:
-    """The check of one parameter. The engines deal with plain values, and call it for the rest."""
+    """The check of one parameter. The accelerator lets plain values pass by itself."""
 
     def __init__(self, function: str, parameter: str, kind: str) -> None:
         if kind != NOT_NONE and kind not in _RANGES:
@@ -35,7 +35,7 @@ class Check:
                 f"{function} has the unknown check {kind!r} for {parameter!r}; "
                 f"use one of {', '.join(_RANGES)} or {NOT_NONE}"
             )
-        self.kind, self.is_width = kind, kind != NOT_NONE
+        self._kind, self.is_width = kind, kind != NOT_NONE
         self._subject = f"{function}() argument {parameter!r}"
         self.lowest, self._highest = _RANGES.get(kind, _RANGES["int64"])
         self.highest_plain = min(self._highest, 2**63 - 1)  # that a cell holds as it is
@@ -52,21 +52,8 @@ class Check:
         if not self.lowest <= value <= self._highest:
             shown = int(value) if value.bit_length() < 256 else "an integer that large"
             raise OverflowError(
-                f"{self._subject} is {self.kind}, which cannot hold {shown}; "
+                f"{self._subject} is {self._kind}, which cannot hold {shown}; "
                 f"pass a value from {self.lowest} to {self._highest}"
             )
         # A cell's integer is signed, and the library casts it: so the same bits arrive.
         return value - 2**64 if value > self.highest_plain else value
-
-    def source(self, name: str) -> str:
-        """An expression for the checked value of a variable. It uses `names`."""
-        if self.is_width:
-            is_plain = (
-                f"type__({name}) is int__ and {self.lowest} <= {name} <= {self.highest_plain}"
-            )
-        else:
-            is_plain = f"{name} is not None"
-        return f"({name} if {is_plain} else fit_{name}__({name}))"
-
-    def names(self, name: str) -> dict[str, object]:
-        return {"type__": type, "int__": int, f"fit_{name}__": self.fitted}

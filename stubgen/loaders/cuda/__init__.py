@@ -1,6 +1,5 @@
 """CUDA modules and kernels through the driver API. The driver is opened on first use."""
 
-from ...ffi import _wait_for_package  # noqa: F401
 from .context import Context, Device
 from .driver import CudaError, CudaUnavailableError
 from .module import Kernel, Module

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ... import ffi
-from ...ffi.internal import producers_stream, stream_handle
+from ...ffi.builtin.streams import producers_stream, stream_handle
 from .context import Context
 from .images import Kind, Parameter
 

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 
 from ... import ffi
-from ...ffi.internal import ShapeLike, import_for_stream, measure
+from ...ffi.builtin.shapes import ShapeLike, measure
+from ...ffi.builtin.streams import import_for_stream
 from .. import transfers
 from . import abi
 from .driver import api, check, release_with

@@ -9,8 +9,9 @@ import weakref
 from collections.abc import Callable
 from contextlib import suppress
 
-from ...ffi.cdecl import MissingSymbolError
-from ...ffi.internal import SEARCH_PATH_VARIABLE, platform
+from ...ffi.native import platform
+from ...ffi.native.cdecl import MissingSymbolError
+from ...ffi.native.locate import SEARCH_PATH_VARIABLE
 from . import abi
 
 SONAME = platform.CUDA_DRIVER

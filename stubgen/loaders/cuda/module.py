@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from ...ffi.cdecl import MissingSymbolError
-from ...ffi.internal import platform
+from ...ffi.native import platform
+from ...ffi.native.cdecl import MissingSymbolError
 from . import abi, arguments, images
 from .context import Context, Resource
 from .driver import CudaError, api, check

@@ -1,6 +1,5 @@
 """Link kernels into a small server program, and call them from here over pipes."""
 
-from ...ffi import _wait_for_package  # noqa: F401
 from .building import find_minrpc_server_libpath, with_minrpc
 from .channel import RemoteError, ServerError
 from .remote import RemoteFunction, RemoteObject, RemoteTensor

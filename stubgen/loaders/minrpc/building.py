@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
-from ...ffi.internal import locate, package_folders
+from ...ffi.native.locate import locate, package_folders
 from .process import require_linux
 
 _Path: TypeAlias = str | os.PathLike[str]

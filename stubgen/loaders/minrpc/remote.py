@@ -6,7 +6,7 @@ import ctypes
 from typing import Any, NoReturn
 
 from ... import ffi
-from ...ffi import abi
+from ...ffi.native import abi
 from . import wire
 from .channel import Channel
 from .wire import Code

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 from ... import ffi
-from ...ffi import abi
-from ...ffi.internal import ShapeLike, measure
+from ...ffi.builtin.shapes import ShapeLike, measure
+from ...ffi.native import abi
 from .. import transfers
 from . import wire
 from .channel import Channel, ServerError

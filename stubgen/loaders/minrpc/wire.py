@@ -10,8 +10,8 @@ import struct
 from typing import Any, NamedTuple
 
 from ... import ffi
-from ...ffi import abi
-from ...ffi.internal import unpack_device, unpack_dtype
+from ...ffi.engine.values.scalars import unpack_device, unpack_dtype
+from ...ffi.native import abi
 
 VERSION = b"0.8.0"
 HEADER = struct.Struct("<Qi")  # the length of all that follows it, and a Code

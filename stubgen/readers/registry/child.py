@@ -14,11 +14,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from stubgen.ffi.core import open_core
-from stubgen.ffi.loading.clashes import dependencies
-from stubgen.ffi.loading.libraries import load_library
-from stubgen.ffi.locate import builds_of, locate, split_package
-from stubgen.ffi.platform import (
+from stubgen.ffi.native.core import open_core
+from stubgen.ffi.native.loading.clashes import dependencies
+from stubgen.ffi.native.loading.libraries import load_library
+from stubgen.ffi.native.locate import builds_of, locate, split_package
+from stubgen.ffi.native.platform import (
     CORE_LIBRARY,
     DEFAULT_PLATFORM,
     LibraryFile,

@@ -13,9 +13,9 @@ import functools
 import signal
 from collections.abc import Iterator
 
-from stubgen.ffi import reflection
-from stubgen.ffi.engine import BARE, call_keeping_gil
-from stubgen.ffi.loading.libraries import load_library
+from stubgen.ffi.engine.current import BARE, call_keeping_gil
+from stubgen.ffi.native.loading.libraries import load_library
+from stubgen.ffi.objects import reflection
 from stubgen.readers.registry.trials import run_trial
 from stubgen.schema.layout import HEADER_SIZE
 from stubgen.schema.makers import is_made_from_more

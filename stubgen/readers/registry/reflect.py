@@ -6,11 +6,13 @@ import ctypes
 import functools
 from collections.abc import Iterable, Mapping
 
-from stubgen.ffi import abi, reflection
-from stubgen.ffi.core import address_of
-from stubgen.ffi.engine import BARE, call_core
-from stubgen.ffi.platform import LibraryFile
-from stubgen.ffi.reflection import FieldInfo, MethodInfo, TypeInfo
+from stubgen.ffi.engine.current import BARE, call_core
+from stubgen.ffi.native import abi
+from stubgen.ffi.native.core import address_of
+from stubgen.ffi.native.platform import LibraryFile
+from stubgen.ffi.native.raw_calls import global_names, type_keys
+from stubgen.ffi.objects import reflection
+from stubgen.ffi.objects.reflection import FieldInfo, MethodInfo, TypeInfo
 from stubgen.readers.registry.hidden import with_incomplete_constructors
 from stubgen.readers.registry.load_order import Registration
 from stubgen.readers.registry.metadata import other_keys, signature_in, type_in, type_of
@@ -48,7 +50,7 @@ def registrations() -> frozenset[Registration]:
 
     Any library that uses a type registers its key, but only its provider registers its layout.
     """
-    found: set[Registration] = {("function", name) for name in reflection.global_names()}
+    found: set[Registration] = {("function", name) for name in global_names()}
     for info in _object_types():
         found.add(("type", info.key))
         if info.size or info.fields:
@@ -94,7 +96,7 @@ def exports(library: ctypes.CDLL, file: LibraryFile, name: str) -> tuple[Functio
 
 
 def _object_types() -> Iterable[TypeInfo]:
-    infos = filter(None, map(reflection.find_type, reflection.type_keys()))
+    infos = filter(None, map(reflection.find_type, type_keys()))
     return (info for info in infos if info.tag >= abi.kTVMFFIStaticObjectBegin)
 
 

@@ -166,8 +166,3 @@ def test_threads_and_exit(isolated):
         threading.Thread(target=work, args=(10**9,), daemon=True).start()
         """
     assert isolated(code, PRELUDE) == "2\n1\n"
-
-
-def test_importing_the_run_time_does_not_import_this_part():
-    code = "import sys, stubgen.ffi; print('stubgen.ffi.dataclasses' in sys.modules)"
-    assert run_python(code).stdout == "False\n"

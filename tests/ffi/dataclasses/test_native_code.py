@@ -9,7 +9,7 @@ import pytest
 from stubgen import ffi
 from stubgen.ffi import dataclasses as dc
 from stubgen.ffi.dataclasses import Object, method, py_class
-from stubgen.ffi.reflection import find_type
+from stubgen.ffi.objects.reflection import find_type
 from tests.support import FIXTURES, succeed
 
 

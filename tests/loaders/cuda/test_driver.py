@@ -9,9 +9,9 @@ import tomllib
 
 import pytest
 
-from stubgen.ffi import cdecl
 from stubgen.ffi.builtin import streams
-from stubgen.ffi.platform.elf import ElfFile
+from stubgen.ffi.native import cdecl
+from stubgen.ffi.native.platform.elf import ElfFile
 from stubgen.loaders import cuda
 from stubgen.loaders.cuda import abi, driver
 from tests.loaders.cuda.double import EXAMPLE, Double

@@ -19,6 +19,7 @@ enum {
   TAG_BYTES = 66,
   TAG_ERROR = 67,
   TAG_FUNCTION = 68,
+  TAG_SHAPE = 69,
   TAG_TENSOR = 70,
   TAG_ARRAY = 71,
   TAG_MAP = 72,

@@ -5,7 +5,7 @@
 // Python.h, above, must come before any other header.
 #include "abi.h"
 
-enum { INTERFACE = 4 };  // raised when accelerated.py and this extension no longer fit each other
+enum { INTERFACE = 5 };  // raised when accelerated.py and this extension no longer fit each other
 enum { STACK_ARGS = 16 };
 
 // Parts of libtvm_ffi, by the names in module.c.
@@ -16,7 +16,6 @@ typedef struct {
   int (*make_function)(void*, SafeCall, void (*)(void*), Object**);
   int (*make_opaque)(void*, int32_t, void (*)(void*), Object**);
   int (*import_tensor)(ManagedTensor*, int32_t, int32_t, Object**);
-  int (*import_legacy_tensor)(LegacyTensor*, int32_t, int32_t, Object**);
   int (*export_tensor)(Object*, ManagedTensor**);
   int (*export_legacy_tensor)(Object*, LegacyTensor**);
   void (*take_error)(Object**);
@@ -25,8 +24,14 @@ typedef struct {
   int (*set_stream)(int32_t device_type, int32_t device_index, void* stream, void** former);
   int (*set_allocator)(Allocator, int for_all_threads, Allocator* former);
   Allocator (*get_allocator)(void);
-  Object *make_array, *make_map, *map_item, *dict_item, *get_absent;
-  Object* absent;  // what `map_item` and `dict_item` give for a key that is not there
+  int (*find_function)(const Span*, Object**);
+  Object *make_array, *make_list, *make_map, *get_absent;
+  struct {
+    Object *size, *item, *cursor;
+  } map, dict;
+  Object *list_set, *list_append, *list_insert, *list_pop, *list_reverse, *list_clear;
+  Object *dict_set, *dict_erase;
+  Object* absent;  // what `item` gives for a key that is not there
 } Native;
 
 // Python objects, by the names in accelerated.py.
@@ -48,7 +53,7 @@ typedef struct {
   PyObject *watcher, *as_argument;
 } Handle;
 
-extern atomic_int is_connected;
+extern atomic_int is_connected, is_closed;
 extern Native native;
 extern Hooks hooks;
 extern Names names;
@@ -89,17 +94,15 @@ typedef struct Kept {  // Python objects that a native one keeps alive. It comes
 void drop_later(void* kept);
 void enter_native(void);
 void leave_native(void);
-int enter_callback(void);
-void leave_callback(void);
+int begin_entering(void);
+void end_entering(void);
 void release(Object* object);
 void lifetimes_after_fork(void);
 PyObject* close_engine(PyObject* module, PyObject* unused);
-PyObject* is_busy(PyObject* module, PyObject* unused);
 
 // ties.c
 typedef enum { UNMARKED, READ_ONLY, WRITABLE } Mark;
 int tie(Object* object, PyObject* payload);
-PyObject* tied(Object* object);
 int set_mark(Object* tensor, Mark mark, uintptr_t low, uintptr_t high);
 Mark mark_of(Object* tensor);
 int lies_in_read_only_memory(uintptr_t address);
@@ -229,13 +232,43 @@ typedef struct {  // a `Check` of checks.py, unpacked. A list of them ends with 
 } Check;
 PyObject* call_checked(PyObject* function, PyObject* const* args, Py_ssize_t count,
                        const Check* checks);
-PyObject* call_with_tuple(PyObject* function, PyObject* args, PyObject* scope, int keep_gil);
+PyObject* call_with_tuple(PyObject* function, PyObject* args);
 
 // callback.c
 Object* make_function(PyObject* target, Frame* frame);
 
-// shortcuts.c and bound.c
-typedef PyObject* (*Shortcut)(PyObject* const* args, Py_ssize_t count, PyObject* keywords,
-                              PyObject* scope);
+// shortcuts.c, containers.c, changes.c and bound.c
+// A shortcut gives null, with no error set, for a case that it leaves to the Python function.
+typedef struct {
+  PyObject* const* args;
+  Py_ssize_t count;
+  PyObject *keywords, *context;  // a tuple of names or null; the tuple that `sped_up` was given
+} Request;
+typedef PyObject* (*Shortcut)(Request request);
+typedef struct {
+  const char* name;
+  Shortcut function;
+} NamedShortcut;
+extern const NamedShortcut CONTAINER_SHORTCUTS[], CHANGE_SHORTCUTS[];
+// The native object of the first of exactly so many positional arguments, or null.
+static inline Object* receiver(Request request, Py_ssize_t count) {
+  int fits = request.count == count && !request.keywords && is_handle(request.args[0]);
+  return fits ? ((Handle*)request.args[0])->object : NULL;
+}
+static inline Cell cell_of(Object* object) { return (Cell){.tag = object->tag, .object = object}; }
+static inline int is_sequence(int32_t tag) { return tag == TAG_ARRAY || tag == TAG_LIST; }
+static inline int is_mapping(int32_t tag) { return tag == TAG_MAP || tag == TAG_DICT; }
+static inline void release_cell(const Cell* cell) {
+  if (cell->tag == TAG_STR || cell->tag == TAG_BYTES) {
+    native.release(cell->object);  // which runs no destructor of note
+  } else if (cell->tag >= TAG_FIRST_OBJECT) {
+    release(cell->object);
+  }
+}
+enum { KEYS, VALUES, ADVANCE };  // the commands of a mapping's cursor
+Cell* column_of(Object* mapping, int which, Py_ssize_t* count);
+int position_in(Object* sequence, PyObject* index, int64_t* position);
+int encode_key(PyObject* key, Cell* cell);
+int find_item(Object* mapping, const Cell* key, Cell* value);
 Shortcut shortcut_named(const char* name);
 PyObject* new_shortcut(PyObject* module, PyObject* args);

@@ -7,10 +7,10 @@ enum { MOST_NAMED = 64 };
 typedef struct {
   PyObject_HEAD vectorcallfunc vectorcall;
   PyObject *plan, *attributes, *weak_references;
-  Shortcut shortcut;  // for one from `new_shortcut`, whose `plan` is its function and its scope
+  Shortcut shortcut;  // for one from `new_shortcut`, whose `plan` is its function and context
   // The rest is filled in by the first call.
   PyObject* planned;  // the tuple that `plan` gave, which owns the members below
-  PyObject* function;
+  PyObject *function, *adopt;  // the second is None unless this is an `__init__`
   PyObject *names, *defaults;  // two tuples with an item for each named parameter
   PyObject* required;          // what stands in `defaults` where there is none
   Py_ssize_t positional_only, positional;
@@ -50,6 +50,13 @@ static int bind_arguments(Bound* self, PyObject* const* args, Py_ssize_t count, 
   return 1;
 }
 
+static PyObject* construct(Bound* self, PyObject* const* args, Py_ssize_t count) {
+  PyObject* made = call_checked(self->function, args + 1, count - 1, self->checks);
+  PyObject* done = made ? PyObject_CallFunctionObjArgs(self->adopt, args[0], made, NULL) : NULL;
+  Py_XDECREF(made);
+  return done;
+}
+
 static PyObject* first_call(PyObject*, PyObject* const*, size_t, PyObject*);
 
 static ALWAYS_INLINE PyObject* call_bound(Bound* self, PyObject* const* args, size_t flags,
@@ -70,6 +77,7 @@ static ALWAYS_INLINE PyObject* call_bound(Bound* self, PyObject* const* args, si
     args = bound;
     count = Py_SIZE(self->names);
   }
+  if (self->adopt != Py_None) return construct(self, args, count);
   return is_checked ? call_checked(self->function, args, count, self->checks)
                     : call(self->function, args, count, ((Handle*)self->function)->scope, 0);
 }
@@ -110,8 +118,8 @@ static int follow_plan(Bound* self, PyObject* plan) {
   if (self->planned) return 0;  // another thread was quicker
   PyObject* checks;
   int variadic;
-  if (!PyArg_ParseTuple(plan, "O!O!O!OnnpO!", HandleType, &self->function, &PyTuple_Type,
-                        &self->names, &PyTuple_Type, &self->defaults, &self->required,
+  if (!PyArg_ParseTuple(plan, "O!OO!O!OnnpO!", HandleType, &self->function, &self->adopt,
+                        &PyTuple_Type, &self->names, &PyTuple_Type, &self->defaults, &self->required,
                         &self->positional_only, &self->positional, &variadic, &PyTuple_Type,
                         &checks) ||
       unpack_checks(self, checks)) {
@@ -155,21 +163,20 @@ static PyObject* bound_new(PyTypeObject* type, PyObject* args, PyObject* keyword
 
 static PyObject* shortcut_call(Bound* self, PyObject* const* args, size_t flags,
                                PyObject* keywords) {
-  Py_ssize_t count = ARGUMENT_COUNT(flags);
-  PyObject* value = self->shortcut(args, count, keywords, TUPLE_ITEM(self->plan, 1));
+  Request request = {args, ARGUMENT_COUNT(flags), keywords, TUPLE_ITEM(self->plan, 1)};
+  PyObject* value = self->shortcut(request);
   if (value || PyErr_Occurred()) return value;
   return PyObject_Vectorcall(TUPLE_ITEM(self->plan, 0), args, flags, keywords);
 }
 
-// shortcut(name, function, scope) is `function`, with the cases that shortcuts.c knows done there.
+// shortcut(name, function, context) is `function`, with the cases that its shortcut knows done here.
 PyObject* new_shortcut(PyObject* module, PyObject* args) {
   const char* name;
-  PyObject *function, *scope;
-  if (!PyArg_ParseTuple(args, "sOO", &name, &function, &scope)) return NULL;
+  PyObject *function, *context;
+  if (!PyArg_ParseTuple(args, "sOO!", &name, &function, &PyTuple_Type, &context)) return NULL;
   Shortcut shortcut = shortcut_named(name);
-  Bound* self = shortcut
-                    ? (Bound*)PyObject_CallFunction((PyObject*)BoundType, "((OO))", function, scope)
-                    : NULL;
+  if (!shortcut) return NULL;
+  Bound* self = (Bound*)PyObject_CallFunction((PyObject*)BoundType, "((OO))", function, context);
   if (!self) return NULL;
   self->shortcut = shortcut;
   self->vectorcall = (vectorcallfunc)shortcut_call;

@@ -29,13 +29,13 @@ static int settle_arguments(Frame* frame) {
   return done ? 0 : -1;
 }
 
-static int show_arguments(PyObject* watcher, const Cell* cells, Py_ssize_t count) {
+static int tell_watcher(PyObject* watcher, const Cell* cells, Py_ssize_t count) {
   for (Py_ssize_t i = 0; i < count; i++) {
     int32_t tag = cells[i].tag;
     if (tag < TAG_FIRST_OBJECT || tag == TAG_STR || tag == TAG_BYTES || tag == TAG_TENSOR) continue;
-    PyObject* done = PyObject_CallFunction(watcher, "n", (Py_ssize_t)cells[i].object);
-    if (!done) return -1;
-    Py_DECREF(done);
+    PyObject* done = PyObject_CallNoArgs(watcher);
+    Py_XDECREF(done);
+    return done ? 0 : -1;
   }
   return 0;
 }
@@ -121,7 +121,7 @@ static ALWAYS_INLINE PyObject* call_with(Handle* function, PyObject* const* args
   }
   int ready = done == count && !(checks && make_checks(checks, args, cells, kept, &frame)) &&
               !(frame.producer && settle_arguments(&frame)) &&
-              !(function->watcher && show_arguments(function->watcher, cells, count));
+              !(function->watcher && tell_watcher(function->watcher, cells, count));
   enter_native();
   if (ready && !(keep_gil && take_guard())) {
     Cell result;
@@ -176,14 +176,14 @@ PyObject* call_checked(PyObject* function, PyObject* const* args, Py_ssize_t cou
   return make_call(function, args, count, ((Handle*)function)->scope, 0, checks);
 }
 
-PyObject* call_with_tuple(PyObject* function, PyObject* args, PyObject* scope, int keep_gil) {
+PyObject* call_with_tuple(PyObject* function, PyObject* args) {
   Py_ssize_t count = Py_SIZE(args);
   PyObject* few[STACK_ARGS];
   few[0] = NULL;
   PyObject** items = count <= STACK_ARGS ? few : PyMem_New(PyObject*, count);
   if (!items) return PyErr_NoMemory();
   for (Py_ssize_t i = 0; i < count; i++) items[i] = TUPLE_ITEM(args, i);
-  PyObject* value = call(function, items, count, scope, keep_gil);
+  PyObject* value = call(function, items, count, ((Handle*)function)->scope, 0);
   if (items != few) PyMem_Free(items);
   return value;
 }

@@ -93,18 +93,20 @@ static void hand_exception_over(void) {
 }
 
 static int call_python(void* callback, const Cell* args, int32_t count, Cell* result) {
-  if (!enter_callback()) return 0;
+  if (!begin_entering()) return 0;
   PyGILState_STATE state = PyGILState_Ensure();
+  end_entering();
   // A destructor may call back while an exception is on its way up.
   PyObject *type = NULL, *in_flight = NULL, *traceback = NULL;
   if (PyErr_Occurred()) PyErr_Fetch(&type, &in_flight, &traceback);
   PyObject* guard = suspend_guard();
-  int status = run(callback, args, count, result);
-  if (status) hand_exception_over();
+  int status;
+  BEGIN_NO_UNWINDING();
+  if ((status = run(callback, args, count, result))) hand_exception_over();
   resume_guard(guard);
+  END_NO_UNWINDING();
   if (type) PyErr_Restore(type, in_flight, traceback);
   PyGILState_Release(state);
-  leave_callback();
   return status;
 }
 

@@ -44,6 +44,10 @@ static PyObject* handle_cell(PyObject* self, void* unused) {
   return PyBytes_FromStringAndSize((const char*)&cell, sizeof cell);
 }
 
+static PyObject* handle_is_constructed(PyObject* self, void* unused) {
+  return PyBool_FromLong(((Handle*)self)->object != NULL);
+}
+
 static PyObject* handle_share(Handle* self, PyObject* other) {
   Object* object = object_of(other);
   if (!object) return NULL;
@@ -69,7 +73,12 @@ static PyMemberDef handle_members[] = {
     {"__weaklistoffset__", T_PYSSIZET, offsetof(Handle, weak_references), READONLY},
     {0},
 };
-static PyGetSetDef handle_getset[] = {{"_handle_", handle_address}, {"_cell_", handle_cell}, {0}};
+static PyGetSetDef handle_getset[] = {
+    {"_is_constructed_", handle_is_constructed},
+    {"_handle_", handle_address},
+    {"_cell_", handle_cell},
+    {0},
+};
 static PyMethodDef handle_methods[] = {{"_share_", (PyCFunction)handle_share, METH_O}, {0}};
 static PyType_Slot handle_slots[] = {
     {Py_tp_dealloc, handle_dealloc}, {Py_tp_finalize, handle_finalize},
@@ -88,7 +97,7 @@ static PyObject* callable_call(PyObject* self, PyObject* args, PyObject* keyword
     return raise_about(PyExc_TypeError, "a %U takes no keyword arguments; pass them by position",
                        self);
   }
-  return call_with_tuple(self, args, ((Handle*)self)->scope, 0);
+  return call_with_tuple(self, args);
 }
 
 static PyType_Slot callable_slots[] = {

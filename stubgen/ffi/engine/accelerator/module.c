@@ -20,12 +20,12 @@ static const Need SYMBOLS[] = {
     {"TVMFFIFunctionCreate", &native.make_function},
     {"TVMFFIObjectCreateOpaque", &native.make_opaque},
     {"TVMFFITensorFromDLPackVersioned", &native.import_tensor},
-    {"TVMFFITensorFromDLPack", &native.import_legacy_tensor},
     {"TVMFFITensorToDLPackVersioned", &native.export_tensor},
     {"TVMFFITensorToDLPack", &native.export_legacy_tensor},
     {"TVMFFIErrorMoveFromRaised", &native.take_error},
     {"TVMFFIErrorSetRaised", &native.set_error},
     {"TVMFFIErrorSetRaisedFromCStr", &native.set_error_text},
+    {"TVMFFIFunctionGetGlobal", &native.find_function},
     {"TVMFFIEnvSetStream", &native.set_stream},
     {"TVMFFIEnvSetDLPackManagedTensorAllocator", &native.set_allocator},
     {"TVMFFIEnvGetDLPackManagedTensorAllocator", &native.get_allocator},
@@ -34,8 +34,21 @@ static const Need SYMBOLS[] = {
 static const Need FUNCTIONS[] = {
     {"ffi.Array", &native.make_array},
     {"ffi.Map", &native.make_map},
-    {"ffi.MapGetItemOrMissing", &native.map_item},
-    {"ffi.DictGetItemOrMissing", &native.dict_item},
+    {"ffi.MapSize", &native.map.size},
+    {"ffi.MapGetItemOrMissing", &native.map.item},
+    {"ffi.MapForwardIterFunctor", &native.map.cursor},
+    {"ffi.DictSize", &native.dict.size},
+    {"ffi.DictGetItemOrMissing", &native.dict.item},
+    {"ffi.DictForwardIterFunctor", &native.dict.cursor},
+    {"ffi.DictSetItem", &native.dict_set},
+    {"ffi.DictErase", &native.dict_erase},
+    {"ffi.List", &native.make_list},
+    {"ffi.ListSetItem", &native.list_set},
+    {"ffi.ListAppend", &native.list_append},
+    {"ffi.ListInsert", &native.list_insert},
+    {"ffi.ListPop", &native.list_pop},
+    {"ffi.ListReverse", &native.list_reverse},
+    {"ffi.ListClear", &native.list_clear},
     {"ffi.GetInvalidObject", &native.get_absent},
     {0},
 };
@@ -104,11 +117,20 @@ static PyObject* engine_connect(PyObject* module, PyObject* args) {
   Py_RETURN_NONE;
 }
 
-static PyObject* engine_call(PyObject* module, PyObject* const* args, Py_ssize_t count) {
-  if (count != 4 || !is_handle(args[0]) || !PyTuple_Check(args[1]) || !PyDict_Check(args[2])) {
-    return PyErr_Format(PyExc_TypeError, "expected a function, a tuple, a scope and a flag");
+static PyObject* call_in_scope(PyObject* const* args, Py_ssize_t count, int keep_gil) {
+  if (count < 2 || !is_handle(args[0]) || !PyDict_Check(args[1])) {
+    return PyErr_Format(PyExc_TypeError, "expected a function and a scope");
   }
-  return call_with_tuple(args[0], args[1], args[2], args[3] == Py_True);
+  return call(args[0], args + 2, count - 2, args[1], keep_gil);
+}
+
+static PyObject* engine_call(PyObject* module, PyObject* const* args, Py_ssize_t count) {
+  return call_in_scope(args, count, 0);
+}
+
+static PyObject* engine_call_keeping_gil(PyObject* module, PyObject* const* args,
+                                         Py_ssize_t count) {
+  return call_in_scope(args, count, 1);
 }
 
 static PyObject* engine_to_cell(PyObject* module, PyObject* args) {
@@ -130,11 +152,6 @@ static PyObject* engine_tie(PyObject* module, PyObject* args) {
   if (!PyArg_ParseTuple(args, "nO", &handle, &payload) || tie((Object*)handle, payload))
     return NULL;
   Py_RETURN_NONE;
-}
-
-static PyObject* engine_tied(PyObject* module, PyObject* handle) {
-  Object* object = PyLong_AsVoidPtr(handle);
-  return PyErr_Occurred() ? NULL : tied(object);
 }
 
 static PyObject* engine_import_tensor(PyObject* module, PyObject* args) {
@@ -164,16 +181,15 @@ static PyObject* after_fork(PyObject* module, PyObject* unused) {
 static PyMethodDef functions[] = {
     {"connect", engine_connect, METH_VARARGS},
     {"call", (PyCFunction)(void (*)(void))engine_call, METH_FASTCALL},
+    {"call_keeping_gil", (PyCFunction)(void (*)(void))engine_call_keeping_gil, METH_FASTCALL},
     {"to_cell", engine_to_cell, METH_VARARGS},
     {"tie", engine_tie, METH_VARARGS},
-    {"tied", engine_tied, METH_O},
     {"import_tensor", engine_import_tensor, METH_VARARGS},
     {"export_tensor", engine_export_tensor, METH_VARARGS},
     {"is_read_only", engine_is_read_only, METH_O},
     {"exporter", new_exporter, METH_VARARGS},
     {"shortcut", new_shortcut, METH_VARARGS},
     {"close", close_engine, METH_NOARGS},
-    {"is_busy", is_busy, METH_NOARGS},
     {"after_fork", after_fork, METH_NOARGS},
     {0},
 };

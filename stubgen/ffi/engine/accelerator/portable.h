@@ -48,6 +48,21 @@
 #define END_ALONE() }
 #endif
 
+// At exit Python ends a daemon thread that asks for the GIL, by unwinding its stack. That aborts
+// the process in some C++ frames. Between these two, the thread stops for good instead.
+#ifdef _WIN32  // where nothing is unwound
+#define BEGIN_NO_UNWINDING() {
+#define END_NO_UNWINDING() }
+#else
+#include <pthread.h>
+#include <unistd.h>
+static inline void stop_for_good(void* unused) {
+  for (;;) pause();
+}
+#define BEGIN_NO_UNWINDING() pthread_cleanup_push(stop_for_good, NULL)
+#define END_NO_UNWINDING() pthread_cleanup_pop(0)
+#endif
+
 // A new reference to an item of a dict that has `__missing__`.
 static inline PyObject* look_up(PyObject* table, PyObject* key) {
 #if FREE_THREADED

@@ -4,7 +4,7 @@
 static const char VERSIONED[] = "dltensor_versioned", LEGACY[] = "dltensor";
 static PyObject *dlpack_keywords, *dlpack_version;
 
-// By these an imported tensor is told from a native one. libtvm_ffi has four of them.
+// By these an imported tensor is told from a native one. libtvm_ffi has a few of them.
 enum { MOST_DELETERS = 8 };
 static atomic_uintptr_t import_deleters[MOST_DELETERS];
 
@@ -76,16 +76,40 @@ Tensor* lendable_content(PyObject* capsule) {
   return fits && managed->tensor.strides ? &managed->tensor : NULL;
 }
 
-static Object* imported(int status, Object** tensor) {
-  if (checked(status) == FAILED) return NULL;
-  list_deleter(*tensor);
-  return *tensor;
+// A producer's deleter asks for the GIL, which must not happen inside a destructor at exit.
+// So native code gets a copy of the description, whose deleter asks first.
+typedef struct {
+  ManagedTensor copy;
+  void* original;
+  void (*deleter)(void*);
+} Import;
+
+static void delete_import(ManagedTensor* copy) {
+  Import import = *(Import*)copy;
+  free(copy);
+  if (!import.deleter || !begin_entering()) return;
+  import.deleter(import.original);
+  end_entering();
+}
+
+static Object* import_described(const Tensor* description, void* original, void (*deleter)(void*)) {
+  Import* import = malloc(sizeof *import);
+  if (!import) return (Object*)PyErr_NoMemory();
+  *import = (Import){{.major = 1, .deleter = delete_import, .tensor = *description}, original, deleter};
+  Object* tensor;
+  if (checked(native.import_tensor(&import->copy, 0, 0, &tensor)) == FAILED) {
+    free(import);
+    return NULL;
+  }
+  list_deleter(tensor);
+  return tensor;
 }
 
 Object* import_managed(ManagedTensor* managed) {
-  Object* tensor;
-  if (!imported(native.import_tensor(managed, 0, 0, &tensor), &tensor)) return NULL;
-  if (!(managed->flags & DLPACK_READ_ONLY) || !mark_tensor(tensor, READ_ONLY)) return tensor;
+  Object* tensor = import_described(&managed->tensor, managed, (void (*)(void*))managed->deleter);
+  if (!tensor || !(managed->flags & DLPACK_READ_ONLY) || !mark_tensor(tensor, READ_ONLY)) {
+    return tensor;
+  }
   release(tensor);
   return NULL;
 }
@@ -100,8 +124,7 @@ Object* import_capsule(PyObject* capsule, PyObject* producer) {
   is_usable = legacy || (managed && managed->major == 1);
   if (is_usable) PyCapsule_SetName(capsule, legacy ? "used_dltensor" : "used_dltensor_versioned");
   END_ALONE();
-  Object* tensor;
-  if (legacy) return imported(native.import_legacy_tensor(legacy, 0, 0, &tensor), &tensor);
+  if (legacy) return import_described(&legacy->tensor, legacy, (void (*)(void*))legacy->deleter);
   if (is_usable) return import_managed(managed);
   int major = managed ? managed->major : 0;
   return (Object*)raise_made(PyObject_CallFunction(hooks.unusable_capsule, "Oi", producer, major));

@@ -79,13 +79,6 @@ static Tie* tie_of(Object* object) {
   return entry;
 }
 
-static inline Tie copy_of_tie(Object* object) {
-  lock();
-  Tie *entry = *link_to(object), copy = entry ? *entry : (Tie){0};
-  unlock();
-  return copy;
-}
-
 int tie(Object* object, PyObject* payload) {
   Tie* entry = tie_of(object);
   PyObject* fresh = entry ? PyList_New(0) : NULL;  // outside the lock: it can run finalisers
@@ -95,11 +88,6 @@ int tie(Object* object, PyObject* payload) {
   unlock();
   Py_DECREF(fresh);
   return PyList_Append(entry->kept.payload, payload);
-}
-
-PyObject* tied(Object* object) {
-  Tie entry = copy_of_tie(object);
-  return entry.kept.payload ? PySequence_List(entry.kept.payload) : PyList_New(0);
 }
 
 int set_mark(Object* tensor, Mark mark, uintptr_t low, uintptr_t high) {
@@ -114,7 +102,13 @@ int set_mark(Object* tensor, Mark mark, uintptr_t low, uintptr_t high) {
   return 0;
 }
 
-Mark mark_of(Object* tensor) { return copy_of_tie(tensor).mark; }
+Mark mark_of(Object* tensor) {
+  lock();
+  Tie* entry = *link_to(tensor);
+  Mark mark = entry ? entry->mark : UNMARKED;
+  unlock();
+  return mark;
+}
 
 // Memory that a writable tensor covers too is only a read-only alias, and does not count.
 int lies_in_read_only_memory(uintptr_t address) {

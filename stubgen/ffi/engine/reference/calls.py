@@ -1,107 +1,86 @@
-"""The general call: any values in, any value out."""
+"""A call: any values in, any value out."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from operator import attrgetter
+import ctypes
 from typing import Any
 
-from ... import abi
-from ...core import as_pointer, hot
-from ...values.decode import decode
-from ...values.errors import take_raised
-from ...values.functions import require_stack
-from ...values.memory import holds_object, new_result, unpack_cell, unpack_cells
-from ...values.scope import Scope
-from ...values.untraced import untraced
-from .encode import encode, encode_all, new_frame
+from ...native import abi
+from ...native.core import api, api_without_gil
+from ...native.errors import take_raised
+from ...native.memory import holds_object, unpack_cells
+from ...native.raw_calls import as_arguments, require_stack
+from ..untraced import untraced
+from ..values.decode import decode
+from ..values.scope import Scope
+from .capsules import release_unused_capsules
+from .encode import Frame, encode
 from .handles import Handle, own
-from .keepalive import callbacks, sweep, watched
+from .ties import sweep
 
-cell_of: Callable[[Any], bytes] = attrgetter("_cell_")
+_UNWATCHED = (abi.kTVMFFIStr, abi.kTVMFFIBytes, abi.kTVMFFITensor)
 
 
 @untraced
-def call(function: Handle, args: Sequence[object], scope: Scope, keep_gil: bool = False) -> Any:
-    cells = surroundings = None
-    for value in args:
-        if not isinstance(value, Handle) or value._as_argument_:
-            break
-    else:  # only objects, as kernels take: they carry their cells and need no frame
-        try:
-            cells = b"".join(map(cell_of, args))
-        except AttributeError:
-            pass  # the general way explains
-    if cells is None:
-        frame, lendable = new_frame(scope), function._lendable_
-        if lendable:
-            cells = b"".join([encode(v, frame, lendable >> i & 1) for i, v in enumerate(args)])
-        else:
-            cells = encode_all(args, frame)
-        if surroundings := frame.surroundings:
-            scope = scope[surroundings.origin]
+def call(function: Handle, scope: Scope, /, *args: object) -> Any:
+    return _call(api_without_gil.TVMFFIFunctionCall, function, scope, args)
+
+
+@untraced
+def call_keeping_gil(function: Handle, scope: Scope, /, *args: object) -> Any:
+    return _call(api.TVMFFIFunctionCall, function, scope, args)
+
+
+def _call(enter: Any, function: Handle, scope: Scope, args: tuple[object, ...]) -> Any:
+    frame, result = Frame(scope), abi.TVMFFIAny()
+    try:
+        lendable = function._lendable_
+        cells = b"".join([encode(value, frame, lendable >> i & 1) for i, value in enumerate(args)])
+        if frame.surroundings:
+            scope = scope[frame.surroundings.origin]
             for callback in frame.callbacks:
                 callback.scope = scope
-    if function._watcher_:
-        _show_arguments(function._watcher_, cells)
-    if callbacks:
+        tags = (tag for tag, _ in unpack_cells(cells) if tag not in _UNWATCHED)
+        if function._watcher_ and any(map(holds_object, tags)):
+            function._watcher_()
         require_stack()
-    result, enter = new_result(), hot.call_keeping_gil if keep_gil else hot.call
-    try:
-        if surroundings:
-            failed = surroundings.around(
-                enter, as_pointer(function._handle_), cells, len(args), result
-            )
-        else:
-            failed = enter(as_pointer(function._handle_), cells, len(args), result)
-    except SystemError as error:
-        raise interruption(error) from None
-    if failed:
-        raise failure()
-    if function._watcher_:
-        _drop_ignored_error()
-    value = decode(result, scope)
-    if watched:
+        _enter(enter, frame, function._handle_, *as_arguments(cells), result)
+        if function._watcher_:
+            _drop_error()
+        return decode(result, scope)
+    finally:
+        frame.clear()
+        release_unused_capsules()
         sweep()
-    return value
 
 
-def _show_arguments(watcher: Callable[[int], None], cells: bytes) -> None:
-    for tag, handle in unpack_cells(cells):
-        if holds_object(tag) and tag not in (abi.kTVMFFIStr, abi.kTVMFFIBytes, abi.kTVMFFITensor):
-            watcher(handle)
+def _enter(enter: Any, frame: Frame, *args: object) -> None:
+    try:
+        failed = frame.surroundings.around(enter, *args) if frame.surroundings else enter(*args)
+    except SystemError as error:
+        # This is how ctypes reports what a signal handler raised inside the native call.
+        if error.__cause__ is None:
+            raise
+        _drop_error()  # the placeholder that the native side threw
+        raise error.__cause__ from None
+    if failed:
+        raise take_raised()
 
 
-def _drop_ignored_error() -> None:
-    ignored = new_result()
-    hot.take_error(ignored)
-    if handle := unpack_cell(ignored)[0]:
-        own(handle)
+def _drop_error() -> None:
+    error = ctypes.c_void_p()
+    api.TVMFFIErrorMoveFromRaised(error)
+    if error.value:
+        own(error.value)
 
 
-def failure() -> BaseException:
-    """The exception of a call that has failed."""
-    error = take_raised()
-    if watched:
-        sweep(everything=error.__traceback__ is not None)  # a callback's, which is still tied
-    return error
-
-
-def interruption(error: SystemError) -> BaseException:
-    """What a signal handler raised inside a native call; ctypes reports it as a SystemError."""
-    if error.__cause__ is None:
-        return error
-    take_raised()  # the placeholder that the native side threw
-    return error.__cause__
-
-
-class _CallableHandle(Handle):
+class CallableHandle(Handle):
     """See `protocol.CallableHandle`."""
 
     __slots__ = ()
 
     @untraced
     def __call__(self, *args: Any) -> Any:
-        return call(self, args, self._scope_)
+        return call(self, self._scope_, *args)
 
     __call__.__qualname__ = "Function.__call__"  # as users know it, in errors

@@ -5,29 +5,21 @@ from __future__ import annotations
 import ctypes
 import functools
 import struct
+import sys
 from typing import Any, NamedTuple
 
-from ... import abi
-from ...core import api, as_pointer, hot, open_core
-from ...cpython import c_api, immortal
-from ...locks import process_lock
-from ...values import dlpack
-from ...values.errors import check
-from ...values.memory import (
-    HEADER_SIZE,
-    MEMORY,
-    int64s_at,
-    new_result,
-    pack_cell,
-    pointer_at,
-    unpack_cell,
-)
-from ...values.producers import Producer, refuse_for_torch
-from ...values.rules import RULES
-from ...values.scope import Wrapper
+from ...native import abi
+from ...native.core import api
+from ...native.cpython import Finaliser, c_api, immortal
+from ...native.errors import check, new_handle
+from ...native.memory import HEADER_SIZE, MEMORY, int64s_at, pack_cell, pointer_at, unpack_cell
+from ..values import dlpack
+from ..values.producers import Producer, producer_of, refuse_for_torch
+from ..values.rules import RULES
+from ..values.scope import Wrapper
 from .handles import own
-from .keepalive import DELETER_OFFSET, live_ties, tie, tied, when_unshared
 from .surroundings import Surroundings
+from .ties import LOCK, live_ties, payloads_of, tie
 
 # A capsule keeps a pointer to its name, not a copy.
 _LEGACY, _VERSIONED = b"dltensor", b"dltensor_versioned"
@@ -53,9 +45,8 @@ class _Mark(NamedTuple):
     addresses: range
 
 
-_import_deleters: set[int] = set()  # by which an imported tensor is told from a native one
-_read_only_seen = False
-_taking = process_lock("ties")  # that of the sweep, which takes content too
+_given_out: set[object] = set()  # capsules that a consumer may yet take
+_Deleter = ctypes.PYFUNCTYPE(None, _void_p)
 
 
 def _unused_content(capsule: object) -> Any:
@@ -72,9 +63,7 @@ class _Table:
     def __init__(self, address: int) -> None:
         def function(member: Any) -> Any:
             pointer = pointer_at(address + member.offset)
-            found: Any = ctypes.PYFUNCTYPE(ctypes.c_int)(pointer)
-            found.argtypes = None  # as for `hot`
-            return found if pointer else None
+            return ctypes.PYFUNCTYPE(ctypes.c_int, _void_p, _void_p)(pointer) if pointer else None
 
         table = abi.DLPackExchangeAPI
         self.allocator = pointer_at(address + table.managed_tensor_allocator.offset)
@@ -83,7 +72,6 @@ class _Table:
         self.describe = function(table.dltensor_from_py_object_no_sync)
 
 
-_FLAGS_OFFSET = abi.DLManagedTensorVersioned.flags.offset
 _LOW_ADDRESSES = 2**38
 _table_at = functools.cache(_Table)
 _unpack_description = struct.Struct("PiiiB3xPP").unpack_from
@@ -95,16 +83,16 @@ def encode(value: Any, producer: Producer, call: Surroundings, lend: int) -> tup
     try:
         if lend and table and table.describe:
             lent = abi.DLTensor()
-            if not table.describe(as_pointer(id(value)), ctypes.byref(lent)):
+            if not table.describe(id(value), ctypes.byref(lent)):
                 _note(value, ctypes.addressof(lent), producer, table, call)
                 return pack_cell(abi.kTVMFFIDLTensorPtr, ctypes.addressof(lent)), lent
         # The function may keep it, and torch's export follows later changes to its shape or data.
-        out, stable = new_result(), value.detach() if producer.is_torch else value
-        exported = table and table.export and not table.export(as_pointer(id(stable)), out)
+        out, stable = _void_p(), value.detach() if producer.is_torch else value
+        exported = table and table.export and not table.export(id(stable), ctypes.byref(out))
     except RuntimeError:
         exported = False  # `__dlpack__` says better what is wrong
     if exported and table:
-        handle = _import(unpack_cell(out)[0], True)
+        handle = _import(abi.DLManagedTensorVersioned.from_address(out.value or 0))
         owner = own(handle)
         _note(value, handle + HEADER_SIZE, producer, table, call)
     else:
@@ -138,7 +126,7 @@ def import_any(value: object) -> tuple[int, object]:
     """An owned tensor of a producer or a capsule, and its origin if it has a stream."""
     producer = RULES[type(value)][2]
     if producer is None and hasattr(value, "__dlpack__"):  # which its class lacks
-        producer = Producer(type(value))
+        producer = producer_of(type(value))
     if producer is None:
         return _import_capsule(value, value), None
     call = Surroundings(producer)
@@ -150,7 +138,7 @@ def import_any(value: object) -> tuple[int, object]:
 
 def _take_content(capsule: object) -> Any:
     """A capsule's unused content, which nobody else then gets, unless its version is unknown."""
-    with _taking:
+    with LOCK:
         managed = _unused_content(capsule)
         versioned = isinstance(managed, abi.DLManagedTensorVersioned)
         if managed is not None and not (versioned and managed.version.major != dlpack.VERSION[0]):
@@ -166,19 +154,23 @@ def _import_capsule(capsule: object, source: object) -> int:
     versioned = isinstance(managed, abi.DLManagedTensorVersioned)
     if versioned and managed.version.major != dlpack.VERSION[0]:
         raise dlpack.unusable_capsule(source, managed.version.major)
-    return _import(ctypes.addressof(managed), versioned)
+    return _import(managed)
 
 
-def _import(managed: int, versioned: bool) -> int:
-    global _read_only_seen
-    open_core()
-    out, make = new_result(), hot.import_tensor if versioned else hot.import_legacy_tensor
-    check(make(as_pointer(managed), 0, 0, out))
-    handle = unpack_cell(out)[0]
-    _import_deleters.add(pointer_at(handle + DELETER_OFFSET))
-    if versioned and MEMORY[managed + _FLAGS_OFFSET] & abi.DLPACK_FLAG_BITMASK_READ_ONLY:
-        _read_only_seen = True
+def _import(managed: Any) -> int:
+    # The producer's deleter enters Python, so native code gets a copy that has none.
+    copy, release = type(managed).from_buffer_copy(managed), Finaliser()
+    if deleter := pointer_at(ctypes.addressof(managed) + type(managed).deleter.offset):
+        release.action = functools.partial(_Deleter(deleter), ctypes.addressof(managed))
+    copy.deleter = type(copy.deleter)()
+    versioned = isinstance(managed, abi.DLManagedTensorVersioned)
+    make = api.TVMFFITensorFromDLPackVersioned if versioned else api.TVMFFITensorFromDLPack
+    handle = new_handle(make, copy, 0, 0)
+    tie(handle, (copy, release))
+    if versioned and managed.flags & abi.DLPACK_FLAG_BITMASK_READ_ONLY:
         tie(handle, _Mark(True, _addresses(dlpack.description_of(handle))))
+    else:
+        tie(handle, _Mark(False, range(0)))
     return handle
 
 
@@ -194,20 +186,16 @@ def _addresses(tensor: Any) -> range:
 
 def _known_read_only(handle: int) -> bool | None:
     """The answer for a tensor that was imported or has been exported; None for any other."""
-    for payload in tied(handle):
-        if isinstance(payload, _Mark):
-            return payload.read_only
-    return False if pointer_at(handle + DELETER_OFFSET) in _import_deleters else None
+    return next((p.read_only for p in payloads_of(handle) if isinstance(p, _Mark)), None)
 
 
 def is_read_only(handle: int) -> bool:
-    known = _known_read_only(handle)
-    if known is not None or not _read_only_seen:
-        return bool(known)
+    if (known := _known_read_only(handle)) is not None:
+        return known
     # A native tensor inside read-only memory is a view of it, unless that memory is itself only
     # a read-only alias of a native tensor that we exported.
     start = dlpack.start_of(dlpack.description_of(handle))
-    marks = [payload for _, payload in live_ties() if isinstance(payload, _Mark)]
+    marks = [p for each in live_ties() for p in each.payloads if isinstance(p, _Mark)]
     return {mark.read_only for mark in marks if start in mark.addresses} == {True}
 
 
@@ -225,9 +213,10 @@ def _export(handle: int, versioned: bool) -> Any:
 
 
 def export_tensor(handle: int, versioned: bool) -> object:
+    release_unused_capsules()  # a program that only exports would pile them up
     name = _VERSIONED if versioned else _LEGACY
     capsule = _capsule_new(_export(handle, versioned), name, None)  # a destructor would be Python
-    when_unshared(capsule, _release_if_unused)
+    _given_out.add(capsule)
     return capsule
 
 
@@ -249,6 +238,11 @@ def exporter(producer: Producer) -> Wrapper | None:
     return wrap if adopt else None
 
 
-def _release_if_unused(capsule: object) -> None:
-    if (managed := _take_content(capsule)) is not None:
-        managed.deleter(managed)
+def release_unused_capsules() -> None:
+    """Release the content of the capsules that everybody has dropped and nobody has taken."""
+    for capsule in _given_out.copy():
+        # These are the references of the two sets, the loop and the call.
+        if sys.getrefcount(capsule) <= 4:
+            _given_out.discard(capsule)
+            if (managed := _take_content(capsule)) is not None:
+                managed.deleter(managed)

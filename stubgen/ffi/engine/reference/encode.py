@@ -2,41 +2,36 @@
 
 from __future__ import annotations
 
+import ctypes
 import functools
-import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
-from ... import abi
-from ...core import api, as_pointer, hot
-from ...values import dlpack
-from ...values.decode import borrow, decode_borrowed
-from ...values.errors import check, new_error, new_handle
-from ...values.functions import NO_DELETER, SafeCall, c_function, call_with_cells, core_handle
-from ...values.memory import (
-    CELL_SIZE,
-    MEMORY,
-    holds_object,
-    new_result,
-    pack_cell,
-    unpack_cell,
-    unpack_cells,
-)
-from ...values.producers import empty_in_place
-from ...values.rules import MAX_NESTING, RULES, Kind, too_deep
-from ...values.scope import Scope
+from ...native import abi
+from ...native.core import api
+from ...native.errors import new_error, new_handle
+from ...native.memory import CELL_SIZE, MEMORY, holds_object, pack_cell, unpack_cell, unpack_cells
+from ...native.raw_calls import NO_DELETER, SafeCall, c_function, call_with_cells, core_handle
+from ..values import dlpack
+from ..values.decode import borrow, decode_borrowed
+from ..values.producers import empty_in_place
+from ..values.rules import MAX_NESTING, RULES, Kind, too_deep
+from ..values.scope import Scope
+from . import capsules
 from .handles import Handle, own
-from .keepalive import callbacks, tie, tied
 from .surroundings import Surroundings
+from .ties import tie
 
 
 class Frame(list[object]):
     """The temporary objects that a call's cells point to. Keep it until the call returns."""
 
-    scope: Scope  # for the arguments of any callback that is passed
     containers: tuple[object, ...] = ()  # those being converted, outermost first
     callbacks: tuple[Callback, ...] = ()
     surroundings: Surroundings | None = None  # from the first tensor on
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope  # for the arguments of any callback that is passed
 
     def keep(self, tag: int, handle: int) -> bytes:
         """Take over a reference, and give its cell."""
@@ -50,23 +45,15 @@ class Frame(list[object]):
         return cell
 
 
-def new_frame(scope: Scope) -> Frame:
-    frame = Frame()
-    frame.scope = scope
-    return frame
-
-
 def encode(value: object, frame: Frame, lend: int = 0) -> bytes:
     """The cell for a value. It borrows from the value and from the frame."""
-    if type(value) is int and -(2**63) <= value < 2**63:
-        return pack_cell(abi.kTVMFFIInt, value)
     kind, function, producer, _, _, _ = RULES[type(value)]
     if producer:
         frame.surroundings = frame.surroundings or Surroundings(producer)
         if kind == Kind.TENSOR:
-            cell, owner = tensors().encode(value, producer, frame.surroundings, lend)
+            cell, owner = capsules.encode(value, producer, frame.surroundings, lend)
             frame.append(owner)
-            return cell  # type: ignore[no-any-return]
+            return cell
     if kind == Kind.CELL:
         if isinstance(value, Handle) and value._as_argument_:
             producer, allocator, stream = value._as_argument_()
@@ -76,23 +63,6 @@ def encode(value: object, frame: Frame, lend: int = 0) -> bytes:
     if kind == Kind.NEW_CELL:
         return frame.keep_cell(function(value))
     return _ENCODERS[kind](value, function, frame)
-
-
-def encode_all(values: Sequence[object], frame: Frame) -> bytes:
-    if len(values) > 8 and (kinds := set(map(type, values))) in ({int}, {float}):
-        try:
-            return _pack_numbers(values, kinds.pop())
-        except struct.error:
-            pass  # an integer past 64 bits
-    return b"".join([encode(value, frame) for value in values])
-
-
-def _pack_numbers(values: Sequence[object], kind: type) -> bytes:
-    tag, code = (abi.kTVMFFIInt, "q") if kind is int else (abi.kTVMFFIFloat, "d")
-    cells = bytearray(pack_cell(tag, 0) * len(values))
-    packed = struct.pack(f"{len(values)}{code}", *values)
-    memoryview(cells).cast("q")[1::2] = memoryview(packed).cast("q")
-    return bytes(cells)
 
 
 def _stand_in(value: object, convert: Callable[[Any], object], frame: Frame) -> bytes:
@@ -106,17 +76,9 @@ def _container(factory: str, value: object, items_of: Any, frame: Frame) -> byte
         raise too_deep([*outer, value])
     frame.containers = (*outer, value)
     items = items_of(value)  # a copy, which no other thread can change
-    cells = encode_all(items, frame)
+    cells = b"".join([encode(item, frame) for item in items])
     frame.containers = outer
-    return frame.keep_cell(call_with_cells(core_handle(factory), cells)[:])
-
-
-@functools.cache
-def tensors() -> Any:
-    """The module `capsules`, which a program needs only once it passes a tensor."""
-    from . import capsules
-
-    return capsules
+    return frame.keep_cell(call_with_cells(core_handle(factory), cells))
 
 
 def _opaque(value: object, unwrap: Any, frame: Frame) -> bytes:
@@ -140,29 +102,24 @@ class Callback:
 
 
 def _callable(value: Callable[..., Any], unused: None, frame: Frame) -> bytes:
-    # With no resource and no deleter, the function's own handle is what `_run_callback` gets.
-    out = new_result()
-    check(hot.make_function(None, _callback_entry(), None, out))
-    handle = unpack_cell(out)[0]
-    frame.callbacks += (Callback(value, frame.scope),)
-    tie(handle, frame.callbacks[-1])
-    callbacks.add(handle)
+    callback = Callback(value, frame.scope)
+    handle = new_handle(api.TVMFFIFunctionCreate, id(callback), _callback_entry(), NO_DELETER)
+    tie(handle, callback)
+    frame.callbacks += (callback,)
     return frame.keep(abi.kTVMFFIFunction, handle)
 
 
 @functools.cache
 def _callback_entry() -> Any:
-    return as_pointer(c_function(SafeCall, _run_callback, set_raised))
+    return abi.TVMFFISafeCallType(c_function(SafeCall, _run_callback, set_raised))
 
 
-def _run_callback(handle: int, args: int, count: int, result: int) -> int:
-    callback = tied(handle)[0]
-    frame, values, lent, borrowers = new_frame(callback.scope), [], [], []
+def _run_callback(address: int, args: int, count: int, result: int) -> int:
+    callback = ctypes.cast(address, ctypes.py_object).value
+    frame, values, lent, borrowers = Frame(callback.scope), [], [], []
     try:
         for tag, bits in unpack_cells(MEMORY[args : args + count * CELL_SIZE]):
-            if tag == abi.kTVMFFIInt:
-                values.append(bits)
-            elif tag == abi.kTVMFFIDLTensorPtr and bits:
+            if tag == abi.kTVMFFIDLTensorPtr and bits:
                 lent.append(dlpack.view_of(bits))
                 frame.append(own(lent[-1]))
                 values.append(borrow(lent[-1], frame.scope))
@@ -180,13 +137,13 @@ def _run_callback(handle: int, args: int, count: int, result: int) -> int:
             dlpack.revoke(view)
     tag, bits = unpack_cell(cell)
     if holds_object(tag):
-        hot.retain(as_pointer(bits))
+        api.TVMFFIObjectIncRef(bits)
     MEMORY[result : result + CELL_SIZE] = cell
     return 0
 
 
 def set_raised(exception: BaseException) -> None:
-    frame = Frame()
+    frame = Frame(Scope())
     api.TVMFFIErrorSetRaised(unpack_cell(_exception(exception, None, frame))[1])
 
 

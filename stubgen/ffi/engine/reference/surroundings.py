@@ -7,14 +7,14 @@ import functools
 import operator
 from typing import Any
 
-from ... import abi
-from ...core import api, as_pointer, open_core
-from ...platform import allocate_aligned, find_symbol, free_function
-from ...values import dlpack
-from ...values.errors import check
-from ...values.functions import c_function
-from ...values.memory import set_pointer_at
-from ...values.producers import Producer, Stream, current_stream, order_again
+from ...native import abi
+from ...native.core import api, api_without_gil, open_core
+from ...native.errors import check
+from ...native.memory import set_pointer_at
+from ...native.platform import allocate_aligned, free_function
+from ...native.raw_calls import c_function
+from ..values import dlpack
+from ..values.producers import Producer, Stream, current_stream, order_again
 
 _ALIGNMENT = 64  # what compiled kernels and JAX expect
 _UNCHANGED = 1  # no allocator lies at this address
@@ -22,31 +22,16 @@ _size = ctypes.c_size_t
 _Allocator = ctypes.CFUNCTYPE(ctypes.c_int, _size, _size, _size, _size)
 
 
-def _core_function(name: str, *parameters: Any) -> Any:
-    return ctypes.PYFUNCTYPE(ctypes.c_int, *parameters)(find_symbol(open_core()._handle, name))
-
-
 @functools.cache
 def _set_allocator() -> Any:
-    """Without argument types, as in `hot`: those of `abi` would make a function at each call."""
-    function = _core_function("TVMFFIEnvSetDLPackManagedTensorAllocator")
-    function.argtypes = None
-    return function
-
-
-@functools.cache
-def _set_stream() -> Any:
-    """A plain C call, so that Ctrl-C cannot stop it from restoring a stream.
-
-    On free-threaded Python, `api.TVMFFIEnvSetStream` runs Python code first, which Ctrl-C can end.
-    """
-    number, pointer = ctypes.c_int32, ctypes.c_void_p
-    return _core_function("TVMFFIEnvSetStream", number, number, pointer, pointer)
+    """It takes addresses, where that of `api` takes ctypes functions."""
+    prototype = ctypes.PYFUNCTYPE(ctypes.c_int, _size, ctypes.c_int, ctypes.c_void_p)
+    return prototype(("TVMFFIEnvSetDLPackManagedTensorAllocator", open_core()))
 
 
 def _swap_allocator(allocator: int, for_all_threads: bool = False) -> int:
     former = _size()
-    _set_allocator()(as_pointer(allocator), for_all_threads, ctypes.byref(former))
+    _set_allocator()(allocator, for_all_threads, ctypes.byref(former))
     return former.value
 
 
@@ -73,7 +58,8 @@ class Surroundings:
         if not self.stream and not self.allocator:
             return function(*args)  # type: ignore[no-any-return]
         device = self.stream[:2] if self.stream else None
-        set_stream, set_allocator = _set_stream(), _set_allocator()
+        # Plain C calls: on a free-threaded Python, those of `api` run Python code first.
+        set_stream, set_allocator = api_without_gil.TVMFFIEnvSetStream, _set_allocator()
         if self.stream:
             order_again(self.exported_early, self.stream)
         stream, allocator = device and current_stream(*device), _size(_UNCHANGED)
@@ -82,11 +68,11 @@ class Surroundings:
                 if self.stream:
                     check(set_stream(*self.stream, None))
                 if self.allocator:
-                    set_allocator(as_pointer(self.allocator), False, ctypes.byref(allocator))
+                    set_allocator(self.allocator, False, ctypes.byref(allocator))
                 return function(*args)  # type: ignore[no-any-return]
             finally:
                 if allocator.value != _UNCHANGED:
-                    set_allocator(allocator, False, None)
+                    set_allocator(allocator.value, False, None)
         finally:
             if device:
                 set_stream(device[0], device[1], stream, None)

@@ -1,1 +1,0 @@
-"""Pickles made by the first release name these modules, so they stay importable."""

@@ -1,1 +1,0 @@
-"""From the live registry and generated declarations to Python classes."""

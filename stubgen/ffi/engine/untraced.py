@@ -1,0 +1,40 @@
+"""Keeping ``torch.compile`` out of the run time.
+
+It rewrites the Python functions that a compiled model calls, and in doing so drops variables that
+are only there to keep native memory alive. ``torch.compiler.disable`` would need torch imported.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from types import CodeType
+from typing import Any, TypeVar
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+_waiting: set[CodeType] = set()  # until the program imports torch
+
+
+def break_graph_at(function: _F) -> _F:
+    """Make ``torch.compile`` call this function, and not read its code."""
+    vars(function)["_torchdynamo_disable"] = True
+    return function
+
+
+def untraced(function: _F) -> _F:
+    """The same for a Python function, which then runs as it is, and so does all that it calls."""
+    break_graph_at(function)
+    _waiting.add(function.__code__)
+    if "torch" in sys.modules:
+        tell_torch()
+    return function
+
+
+def tell_torch() -> None:
+    with suppress(AttributeError, KeyError):  # a torch that lacks these, or a race
+        frames = sys.modules["torch"]._C._dynamo.eval_frame
+        skip = frames._FrameExecStrategy(frames._FrameAction.SKIP, frames._FrameAction.SKIP)
+        while _waiting:
+            frames.set_code_exec_strategy(_waiting.pop(), skip)

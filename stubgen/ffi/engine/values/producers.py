@@ -1,0 +1,131 @@
+"""The classes whose instances are tensors, such as ``torch.Tensor``, and how to deal with each."""
+
+from __future__ import annotations
+
+import ctypes
+import sys
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from ...native import abi
+from ...native.core import api
+from ...native.cpython import c_api
+from ...native.memory import pointer_at
+from .dlpack import VERSION
+
+Stream: TypeAlias = tuple[int, int, int]
+"""A device's type and index, and the handle of a stream on it."""
+
+# What DLPack's `stream` argument calls the default stream, whose handle is null.
+DEFAULT_STREAMS = {abi.kDLCUDA: 1, abi.kDLCUDAManaged: 1, abi.kDLROCM: 0}
+_TABLE = abi.DLPackExchangeAPI
+_CurrentStream = ctypes.PYFUNCTYPE(
+    ctypes.c_int, ctypes.c_int, ctypes.c_int32, ctypes.POINTER(ctypes.c_void_p)
+)
+
+
+def current_stream(device_type: int, index: int) -> int:
+    """The stream that kernels on this thread see for a device."""
+    return int(api.TVMFFIEnvGetStream(device_type, index) or 0)
+
+
+def _exchange_table(cls: type) -> int:
+    """The address of a class's DLPack C function table in a version that we know, or 0."""
+    address = getattr(cls, "__dlpack_c_exchange_api__", None) or 0
+    if not isinstance(address, int):  # older producers give the address itself
+        pointer = c_api("PyCapsule_GetPointer", ctypes.c_size_t, ctypes.py_object, ctypes.c_char_p)
+        address = pointer(address, b"dlpack_exchange_api")
+    while address:
+        header = abi.DLPackExchangeAPIHeader.from_address(address)
+        if header.version.major == VERSION[0]:
+            break
+        address = ctypes.cast(header.prev_api, ctypes.c_void_p).value or 0
+    return int(address)
+
+
+class Producer:
+    """One class of tensors. A subclass serves those that derive from a class of its `packages`."""
+
+    packages: tuple[str, ...] = ()
+    is_torch = False
+    has_no_streams = False
+
+    def __init__(self, cls: type) -> None:
+        self.table = 0 if hasattr(cls, "__chandle__") else _exchange_table(cls)
+        self._cls = cls
+
+    def export(self, value: Any, stream: Stream | None) -> tuple[object, Stream | None]:
+        """A capsule from ``__dlpack__``, whose work is ordered before what a kernel will queue.
+
+        `stream` is the call's, if it has one yet. Also returns the producer's own, if it tells.
+        """
+        options, own = {}, None
+        if not self.has_no_streams and hasattr(value, "__dlpack_device__"):
+            kind, index = map(int, value.__dlpack_device__())
+            if kind != abi.kDLCPU and hasattr(value, "__tvm_ffi_env_stream__"):
+                own = kind, index, int(value.__tvm_ffi_env_stream__())
+            if kind in DEFAULT_STREAMS:
+                known = stream or own
+                here = known is not None and known[:2] == (kind, index)
+                handle = known[2] if known and here else current_stream(kind, index)
+                options["stream"] = handle or DEFAULT_STREAMS[kind]
+        try:
+            return value.__dlpack__(max_version=VERSION, **options), own
+        except TypeError:  # a producer from before DLPack 1.0
+            return value.__dlpack__(**options), own
+
+    def stream_on(self, device_type: int, index: int) -> Stream | None:
+        """The framework's current stream for a device, if its C table tells."""
+        ask = self.table and pointer_at(self.table + _TABLE.current_work_stream.offset)
+        stream = ctypes.c_void_p()
+        if not ask or _CurrentStream(ask)(device_type, index, stream):
+            return None
+        return device_type, index, stream.value or 0
+
+    def as_argument(self, made_on: Stream | None) -> tuple[Producer, int, Stream | None]:
+        """What a native container whose items read as this class brings to a call."""
+        allocator = self.table and pointer_at(self.table + _TABLE.managed_tensor_allocator.offset)
+        return self, allocator, made_on and self.stream_on(*made_on[:2])
+
+    def check_values(self, value: Any, has_memory: bool) -> None:
+        """Refuse a tensor whose memory does not hold its values. The C table exports those too."""
+        if not has_memory:
+            raise BufferError(
+                f"this {type(value).__name__} has no memory of its own; pass an ordinary tensor"
+            )
+
+    @property
+    def from_dlpack(self) -> Callable[[Any], Any] | None:
+        """The function that makes this kind of array of a tensor, if the framework has one."""
+        modules = map(sys.modules.get, self.packages or _packages_of(self._cls))
+        return next(filter(None, (getattr(each, "from_dlpack", None) for each in modules)), None)
+
+    def empty_in_place(self, array: Any) -> None:
+        """Cut an array off from its memory, if the framework has a way."""
+
+
+def _packages_of(cls: type) -> list[str]:
+    return [each.__module__.partition(".")[0] for each in cls.__mro__]
+
+
+def producer_of(cls: type) -> Producer:
+    packages = set(_packages_of(cls))
+    adapters = (each for each in Producer.__subclasses__() if packages.intersection(each.packages))
+    return next(adapters, Producer)(cls)
+
+
+def refuse_for_torch(is_read_only: bool) -> BufferError:
+    """The error for a result that torch would write to regardless, or would abort on."""
+    what = "is read-only" if is_read_only else "has a negative stride"
+    return BufferError(f"torch cannot take a tensor that {what}; have the function return a copy")
+
+
+def empty_in_place(array: Any) -> None:
+    """Cut a framework's array off from lent memory, so that a traceback can show it safely."""
+    producer_of(type(array)).empty_in_place(array)
+
+
+def order_again(exported: list[tuple[Producer, object]], stream: Stream) -> None:
+    """For tensors that were exported before a later argument decided the call's stream."""
+    for producer, value in exported:
+        producer.export(value, stream)

@@ -1,0 +1,97 @@
+"""Functions that stand for a generated `def`, which is called their prototype."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from .checks import Check
+from .untraced import untraced
+
+Resolve = Callable[[], Any]
+"""Finds the function behind a wrapper, loading its library if need be."""
+Adopt = Callable[[Any, Any], None]
+"""For an ``__init__``: takes the instance, and what the function made of the other arguments."""
+
+
+def unmangled(name: str, class_name: str) -> str:
+    """Undo what Python does to ``__name`` inside a class body."""
+    prefix = "_" + class_name.lstrip("_")
+    return name.removeprefix(prefix) if name.startswith(prefix + "__") else name
+
+
+def _text(annotation: object) -> str:
+    """An annotation as it was written, whether or not its module keeps annotations as text."""
+    return annotation.__name__ if isinstance(annotation, type) else str(annotation)
+
+
+class Parameters:
+    """The parameters of a prototype."""
+
+    def __init__(self, prototype: Any) -> None:
+        self._prototype, code = prototype, prototype.__code__
+        owner = ["", *prototype.__qualname__.split(".")][-2]
+        written = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        self.names = [unmangled(name, owner) if owner else name for name in written]
+        self._written = dict(zip(self.names, written, strict=True))
+        self.annotations = [_text(prototype.__annotations__.get(name, "")) for name in written]
+        self.variadic = bool(code.co_flags & inspect.CO_VARARGS)
+        self.positional_only, self.positional = code.co_posonlyargcount, code.co_argcount
+        last_first = self.names[: code.co_argcount][::-1], (prototype.__defaults__ or ())[::-1]
+        self.defaults = dict(zip(*last_first, strict=False))
+        for name, default in (prototype.__kwdefaults__ or {}).items():
+            self.defaults[self.names[written.index(name)]] = default
+        self.checks: dict[int, Check] = {}  # by position
+        for name, kind in getattr(prototype, "_checks_", {}).items():
+            if name not in self.names:
+                raise ValueError(
+                    f"{prototype.__qualname__} has a check for {name!r}, which is none of its "
+                    "parameters; run `ffi-stubgen update`"
+                )
+            self.checks[self.names.index(name)] = Check(prototype.__qualname__, name, kind)
+
+    def in_order(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+        """A call's arguments by position, with the defaults filled in."""
+        if not kwargs and len(args) == self.positional == len(self.names):
+            return args
+        given, rest = min(len(args), self.positional), args[self.positional :]
+        values = self.defaults | kwargs
+        if (
+            (rest and not self.variadic)
+            or not kwargs.keys() <= set(self.names[max(given, self.positional_only) :])
+            or not values.keys() >= set(self.names[given:])
+        ):
+            # The call does not fit, and Python says why.
+            self._prototype(*args, **{self._written.get(k, k): v for k, v in kwargs.items()})
+            raise TypeError(f"{self._prototype.__qualname__}() does not take {min(kwargs)!r}")
+        return (*args[:given], *map(values.__getitem__, self.names[given:]), *rest)
+
+    def checked(self, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+        """What to pass for the arguments that `in_order` gave, unless a check raises."""
+        values = list(arguments)
+        for position, check in self.checks.items():
+            values[position] = check.fitted(values[position])
+        return tuple(values)
+
+
+def python_wrapper(prototype: Any, resolve: Resolve, adopt: Adopt | None = None) -> Any:
+    """A function like `prototype` that passes its checked arguments on, all by position.
+
+    `resolve` gives the function that takes them, on the first call.
+    """
+    prepared: tuple[Parameters, Any] | None = None
+
+    @untraced
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        nonlocal prepared
+        if prepared is None:
+            prepared = Parameters(prototype), resolve()
+        parameters, function = prepared
+        args = parameters.in_order(args, kwargs)
+        if parameters.checks:
+            args = parameters.checked(args)
+        return adopt(args[0], function(*args[1:])) if adopt else function(*args)
+
+    return functools.update_wrapper(wrapper, prototype)

@@ -1,1 +1,0 @@
-"""Libraries that can be unloaded again, and what their kernels need to run."""

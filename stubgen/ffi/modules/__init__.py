@@ -1,0 +1,1 @@
+"""Libraries of kernels: loading them, what they need to run, and unloading them again."""

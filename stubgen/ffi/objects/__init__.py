@@ -1,0 +1,1 @@
+"""What generated code calls: from the live registry and its declarations to Python classes."""

@@ -1,0 +1,320 @@
+"""The decorators and declarations that generated bindings use. Declaring loads nothing."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, NoReturn, TypeVar
+
+from ..engine.checks import with_checks
+from ..engine.current import engine
+from ..engine.values.signatures import lendable_parameters
+from ..engine.wrappers import Parameters, python_wrapper, unmangled
+from ..native import abi
+from ..native.core import address_of, api, open_core
+from ..native.errors import NotRegisteredError, new_handle
+from ..native.loading.libraries import load_library
+from ..native.locate import locate
+from ..native.platform import DEFAULT_PLATFORM, find_symbol
+from ..native.raw_calls import NO_DELETER
+from .constructors import NativeDefault, adopt, automatic, keywords_follow
+from .fields import REGENERATE, Field, QualifiedField
+from .integer_enums import keep_unnamed_values
+from .layout_check import check_class
+from .overloads import overloaded
+from .references import ObjectRef
+from .reflection import TypeInfo, exported_text, find_type, global_function
+from .scopes import PackageClasses
+from .special_methods import special_method
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+_T = TypeVar("_T")
+
+
+def native() -> NoReturn:
+    """The body of a wrapper, for type checkers. Its decorator replaces it."""
+    raise TypeError("this wrapper has lost its decorator; run `ffi-stubgen update`")
+
+
+def checked(**names: str) -> Callable[[_F], _F]:
+    """Declare checks of a wrapper's arguments, as in ``checked(int32="rows columns")``.
+
+    Each keyword is a width or ``not_none``, and its value names the parameters.
+    """
+    checks = {name: check for check, text in names.items() for name in text.split()}
+    return lambda prototype: with_checks(prototype, checks)
+
+
+def _looked_up_each_time(find: Callable[[], Any]) -> Callable[..., Any]:
+    return lambda *args: find()(*args)
+
+
+class Library:
+    """A library that a package binds, with those that must be loaded before it."""
+
+    def __init__(self, classes: PackageClasses, folder: str, locations: tuple[str, ...]) -> None:
+        self.classes = classes
+        self.platform = DEFAULT_PLATFORM
+        self._folder = folder
+        self._locations = locations
+        self._plugins: tuple[tuple[tuple[str, ...], bool], ...] = ()
+        self._loaded: ctypes.CDLL | None = None
+
+    def dumped_on(self, platform: str) -> Library:
+        """Name the platform whose layouts the bindings have. On others, those may differ."""
+        self.platform = platform
+        return self
+
+    def with_plugin(self, *locations: str, optional: bool = False) -> Library:
+        """This library, after which these are loaded. If `optional`, only when all are there."""
+        extended = Library(self.classes, self._folder, self._locations)
+        extended._plugins = (*self._plugins, (locations, optional))
+        return extended.dumped_on(self.platform)
+
+    def load(self) -> ctypes.CDLL:
+        """Load it now. A failure is not remembered."""
+        if self._loaded is None:
+            loaded = open_core()
+            for location in self._locations:
+                loaded = load_library(locate(location, self._folder))
+            for locations, optional in self._plugins:
+                self._load_plugin(locations, optional)
+            self._loaded = loaded
+        return self._loaded
+
+    def _load_plugin(self, locations: tuple[str, ...], optional: bool) -> None:
+        try:
+            paths = [locate(location, self._folder) for location in locations]
+        except FileNotFoundError:
+            if optional:
+                return
+            raise
+        for path in paths:
+            load_library(path)
+
+    def __fspath__(self) -> str:
+        """The file, once loaded, so that hand-written code can give it to `load_module`."""
+        return str(self.load()._name)
+
+    def missing(self, what: str) -> str:
+        """The message for something that the bindings have and the library has not."""
+        return f"{self.load()._name} has no {what}; if the bindings are stale, {REGENERATE}"
+
+    def global_function(self, name: str) -> Any:
+        self.load()
+        function = global_function(name, self.classes.scope)
+        if function is None:
+            raise NotRegisteredError(self.missing(f"function {name}"))
+        return function
+
+    def exported_function(self, name: str) -> Any:
+        library = self.load()
+        try:
+            symbol = library[f"__tvm_ffi_{name}"]
+        except AttributeError:
+            raise NotRegisteredError(self.missing(f"exported function {name}")) from None
+        safe_call = abi.TVMFFISafeCallType(address_of(symbol))
+        handle = new_handle(api.TVMFFIFunctionCreate, None, safe_call, NO_DELETER)
+        function = self.classes.scope[abi.kTVMFFIFunction](handle)
+        if describe := find_symbol(library._handle, f"__tvm_ffi__metadata_{name}"):
+            function._lendable_ = lendable_parameters(exported_text(describe))
+        return function
+
+    def function(self, name: str, *, lazy: bool = False) -> Callable[[_F], _F]:
+        """Bind a global function. It is looked up once, or with `lazy` at each call."""
+        find = functools.partial(self.global_function, name)
+        if lazy:
+            return lambda prototype: python_wrapper(prototype, lambda: _looked_up_each_time(find))
+        return lambda prototype: engine.bind(prototype, find)
+
+    def export(self, name: str) -> Callable[[_F], _F]:
+        """Bind a function that the library exports as a symbol."""
+        return lambda prototype: engine.bind(prototype, lambda: self.exported_function(name))
+
+    def special(self, name: str, *further: object, lazy: bool = False) -> Callable[[_F], _F]:
+        """Bind a global function as a special method or a property. `further` ends its arguments."""
+
+        def resolve(member: str) -> Any:
+            find = functools.partial(self.global_function, name)
+            function = _looked_up_each_time(find) if lazy else find()
+            return special_method(member, name, function, further)
+
+        return lambda prototype: python_wrapper(prototype, lambda: resolve(prototype.__name__))
+
+    def default(self, name: str) -> Any:
+        """A parameter's default, which this global function makes anew for each call."""
+        return NativeDefault(name, functools.cache(lambda: self.global_function(name)))
+
+    def enum(self, key: str) -> Callable[[_T], _T]:
+        """Declare the `IntEnum` that the fields with ``enum=key`` are read as."""
+
+        def declare(cls: Any) -> Any:
+            keep_unnamed_values(cls)
+            self.classes.register(key, cls)
+            return cls
+
+        return declare
+
+    def type(self, key: str) -> NativeType:
+        """The value of ``_type_`` in the class that stands for `key`."""
+        return NativeType(self, key)
+
+
+class NativeType:
+    """Declares the members of one class."""
+
+    cls: type[ObjectRef]
+
+    def __init__(self, library: Library, key: str) -> None:
+        self.library = library
+        self.key = key
+        self.entry_libraries: dict[str, Library] = {}
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        if not issubclass(owner, ObjectRef):
+            raise TypeError(
+                f"{owner.__name__} holds the block of {self.key}; "
+                "derive it from stubgen.ffi.ObjectRef or from the class of its parent type"
+            )
+
+    def attach(self, cls: type[ObjectRef]) -> None:
+        self.cls = cls
+        mangled = f"_{cls.__name__.lstrip('_')}__"
+        for name in [name for name in vars(cls) if name.startswith(mangled)]:
+            member = vars(cls)[name]
+            if isinstance(member, Field | _OnAccess) or hasattr(member, "__wrapped__"):
+                setattr(cls, unmangled(name, cls.__name__), member)
+        # A constructor that a native parent has would make an object of the parent's type.
+        provider = next(each for each in cls.__mro__ if "__init__" in vars(each))
+        if provider is not cls and hasattr(provider, "_type_") and not hasattr(cls, "_interned_"):
+            setattr(cls, "__init__", ObjectRef.__init__)  # noqa: B010
+        self.library.classes.register(self.key, cls)
+
+    def live(self) -> TypeInfo:
+        """The type as the loaded library has it."""
+        self.library.load()
+        live = find_type(self.key)
+        if live is None:
+            raise NotRegisteredError(self.library.missing(f"type {self.key}"))
+        check_class(self.cls)
+        return live
+
+    def field(self, name: str, *, enum: str | None = None, not_none: bool = False) -> Any:
+        find_doc = functools.partial(self._field_doc, name)
+        if enum is None and not not_none:
+            return Field(name, find_doc)
+        find_enum = functools.partial(self.library.classes.find, enum) if enum else None
+        return QualifiedField(name, find_doc, find_enum, not_none)
+
+    def _field_doc(self, name: str) -> str:
+        try:
+            info = self.live().field(name)
+        except (OSError, NotRegisteredError):  # help() works before the library is built, too
+            return ""
+        return info.doc if info else ""
+
+    def entry(self, name: str, library: Library | None = None) -> Any:
+        """An enum entry, which another library than the type's may add."""
+        self.entry_libraries[name] = library or self.library
+
+        def look_up(owner: Any) -> object:
+            try:
+                return owner[name]
+            except KeyError:
+                raise AttributeError(self.library.missing(f"entry {self.key}.{name}")) from None
+
+        return _OnAccess(look_up)
+
+    def nested(self, key: str) -> Any:
+        """The class of a key below this type's, imported when it is read."""
+        return _OnAccess(lambda owner: self.library.classes.find(key))
+
+    def _functions(self, name: str, prototype: Any) -> list[Any]:
+        """The native functions of a method. Overloads most often share one, which chooses."""
+        methods = self.live().overloads(name)
+        if not methods:
+            raise AttributeError(self.library.missing(f"method {self.key}.{name}"))
+        lendable = functools.reduce(
+            operator.and_, (lendable_parameters(m.metadata) for m in methods)
+        )
+        is_static = isinstance(vars(self.cls).get(prototype.__name__), staticmethod)
+        functions: dict[int, Any] = {}
+        for method in [m for m in methods if m.static == is_static] or methods:
+            function = method.function(self.library.classes.scope)
+            function._lendable_ = lendable
+            functions.setdefault(function._handle_, function)
+        return list(functions.values())
+
+    def method(self, name: str) -> Callable[[_F], _F]:
+        return lambda prototype: engine.bind(prototype, lambda: self._functions(name, prototype)[0])
+
+    def overloaded(
+        self, name: str, *, refuses_none: Sequence[tuple[int, int]] = ()
+    ) -> Callable[[_F], _F]:
+        """Bind a method whose signatures are the ``@overload`` definitions above it."""
+        return functools.partial(self._overloaded, name, refuses_none)
+
+    def overloaded_constructor(
+        self, *, refuses_none: Sequence[tuple[int, int]] = ()
+    ) -> Callable[[_F], _F]:
+        return functools.partial(self._overloaded, "__ffi_init__", refuses_none, adopt=adopt)
+
+    def _overloaded(
+        self, name: str, refuses_none: Sequence[tuple[int, int]], prototype: Any, adopt: Any = None
+    ) -> Any:
+        resolve = functools.partial(self._functions, name, prototype)
+        return overloaded(prototype, name, resolve, refuses_none, adopt)
+
+    def refused_constructor(self, *makers: str) -> Callable[[_F], _F]:
+        """In place of an automatic one whose objects would crash. `makers` make whole ones."""
+        remedy = (
+            f"call {' or '.join(makers)}" if makers else "get one from a function that returns it"
+        )
+        message = (
+            f"{self.key} cannot be made from its fields, since that leaves a hidden member unset "
+            f"and the library would crash on it; {remedy} instead"
+        )
+
+        def refuse(*args: object) -> NoReturn:
+            raise TypeError(message)
+
+        return lambda prototype: python_wrapper(prototype, lambda: refuse)
+
+    def constructor(
+        self, kind: Literal["function", "explicit", "automatic"], library: Library | None = None
+    ) -> Callable[[_F], _F]:
+        def find() -> Any:
+            self.live()
+            if kind == "function":
+                return (library or self.library).global_function(self.key)
+            return self._initialiser()
+
+        def by_fields(prototype: Any) -> Any:
+            return automatic(Parameters(prototype), self.cls, self.live(), find())
+
+        if kind == "automatic":
+            return lambda prototype: python_wrapper(prototype, lambda: by_fields(prototype))
+        return lambda prototype: engine.bind(prototype, find, adopt)
+
+    def _initialiser(self) -> Any:
+        function = self.live().attribute("__ffi_init__", self.library.classes.scope)
+        if function is None:
+            raise NotRegisteredError(self.library.missing(f"constructor of {self.key}"))
+        return function
+
+    def construct(self, instance: Any, args: Sequence[object], kwargs: dict[str, object]) -> None:
+        function = self._initialiser()
+        named = [keywords_follow(), *(x for pair in kwargs.items() for x in pair)] if kwargs else []
+        adopt(instance, function(*args, *named))
+
+
+class _OnAccess:
+    """A class attribute that is worked out each time it is read."""
+
+    def __init__(self, look_up: Callable[[Any], object]) -> None:
+        self._look_up = look_up
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        return self._look_up(owner)

@@ -1,0 +1,152 @@
+"""Fields of native objects, as descriptors."""
+
+from __future__ import annotations
+
+import ctypes
+import operator
+from collections.abc import Callable
+from typing import Any, Generic, Self, TypeVar, overload
+
+from ..engine.current import Handle, engine
+from ..engine.untraced import untraced
+from ..native import abi
+from .reflection import INT64_RANGE, UINT64_RANGE, FieldInfo, type_of
+
+_Out_co = TypeVar("_Out_co", covariant=True)
+_In_contra = TypeVar("_In_contra", contravariant=True)
+
+REGENERATE = "run `ffi-stubgen dump` and `ffi-stubgen update`"
+
+
+def gone(key: str, name: str) -> str:
+    return f"the loaded library's {key} has no field {name!r}; to match it, {REGENERATE}"
+
+
+class _LibraryDoc:
+    """The ``__doc__`` of a `Field` instance: the library's text, which is fetched when asked for."""
+
+    def __init__(self, class_doc: str | None) -> None:
+        self._class_doc = class_doc
+
+    def __get__(self, field: Field[Any, Any] | None, owner: type) -> str | None:
+        return self._class_doc if field is None else field.find_doc() or None
+
+
+class Field(Generic[_Out_co, _In_contra]):
+    """A field that gives `_Out_co` and accepts `_In_contra`.
+
+    It asks the live registry about the very object that it is given, so it is never stale. Once
+    a class has been checked against the registry, it need not ask for that class's instances.
+    """
+
+    def __init__(self, native_name: str, find_doc: Callable[[], str] = str) -> None:
+        self.native_name = native_name
+        self.find_doc = find_doc
+        self.unsigned_64 = False  # a binding may know it where the library does not show it
+        self.checked: tuple[type, FieldInfo] | None = None
+
+    def without_assumptions(self) -> Field[Any, Any]:
+        """The same declaration, for a class whose layout has turned out to be stale."""
+        return Field(self.native_name, self.find_doc)
+
+    def info(self, instance: Handle) -> FieldInfo:
+        if self.checked and isinstance(instance, self.checked[0]):
+            return self.checked[1]
+        owner = type_of(instance)
+        info = owner.field(self.native_name)
+        if info is None:
+            raise AttributeError(gone(owner.key, self.native_name))
+        return info
+
+    @overload
+    def __get__(self, instance: None, owner: type | None = None) -> Self: ...
+    @overload
+    def __get__(self, instance: Handle, owner: type | None = None) -> _Out_co: ...
+    def __get__(self, instance: Handle | None, owner: type | None = None) -> Any:
+        if instance is None:
+            return self
+        value = self.info(instance).read(instance._handle_, instance._scope_)
+        return value % 2**64 if self.unsigned_64 else value
+
+    @untraced
+    def __set__(self, instance: Handle, value: _In_contra) -> None:
+        if not self.info(instance).has(abi.kTVMFFIFieldFlagBitMaskWritable):
+            raise AttributeError(f"{type_of(instance).key}.{self.native_name} is read-only")
+        self.set(instance, value)
+
+    def set(self, instance: Any, value: Any) -> None:
+        """Set the field even if it is read-only."""
+        info = self.info(instance)
+        info.write(instance._handle_, self.fitted(info, value), instance._scope_)
+
+    def __delete__(self, instance: Handle) -> None:
+        raise AttributeError("a native field cannot be deleted")
+
+    def fitted(self, info: FieldInfo, value: Any) -> Any:
+        """The value to give the setter, which would cut an integer short without a word."""
+        if isinstance(value, Handle) or not hasattr(value, "__index__") or not info.integer_range:
+            return value
+        try:
+            number = operator.index(value)
+        except TypeError:
+            return value
+        limits = UINT64_RANGE if self.unsigned_64 else info.integer_range
+        if number not in limits:
+            raise OverflowError(
+                f"the field {info.name!r} holds {limits[0]} to {limits[-1]}, not {number}"
+            )
+        return number if number in INT64_RANGE else number - 2**64
+
+
+class QualifiedField(Field[Any, Any]):
+    """A field that is read as an enum, or that refuses None. No quicker descriptor replaces it."""
+
+    def __init__(
+        self,
+        native_name: str,
+        find_doc: Callable[[], str],
+        find_enum: Callable[[], Any] | None,
+        not_none: bool,
+    ) -> None:
+        super().__init__(native_name, find_doc)
+        self._find_enum, self._not_none = find_enum, not_none
+
+    def without_assumptions(self) -> Field[Any, Any]:
+        return QualifiedField(self.native_name, self.find_doc, self._find_enum, self._not_none)
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Any:
+        value = super().__get__(instance, owner)
+        enum = self._find_enum() if self._find_enum and type(value) is int else None
+        return value if enum is None else enum(value)
+
+    def fitted(self, info: FieldInfo, value: Any) -> Any:
+        if value is None and self._not_none:
+            raise TypeError(f"the field {info.name!r} cannot be None; assign a value")
+        return super().fitted(info, value)
+
+
+for _class in (Field, QualifiedField):
+    _class.__doc__ = _LibraryDoc(_class.__doc__)  # type: ignore[assignment]
+_QUICK_TYPES: set[type] = set()
+
+
+def declaration(attribute: Any) -> Field[Any, Any] | None:
+    """The field behind a class attribute, whether or not a quick descriptor has replaced it."""
+    field = attribute.field if type(attribute) in _QUICK_TYPES else attribute
+    return field if isinstance(field, Field) else None
+
+
+def quick_descriptor(
+    owner: type[Handle], field: Field[Any, Any], info: FieldInfo, ctype: Any
+) -> object:
+    """What replaces a field of `owner`. `ctype` is its type in the checked structure, if any."""
+    field.find_doc, field.checked = lambda: info.doc, (owner, info)
+    if ctype is ctypes.c_uint64 or (info.size == 8 and info.integer_range == UINT64_RANGE):
+        field.unsigned_64 = True
+        return field
+    if isinstance(field, QualifiedField):
+        return field
+    descriptor = engine.field_descriptor(owner, field, info)
+    if descriptor is not field:
+        _QUICK_TYPES.add(type(descriptor))
+    return descriptor

@@ -1,0 +1,131 @@
+"""Calls a method or constructor that has several signatures.
+
+Native code chooses among them by the number and types of the arguments. It knows no names and no
+defaults, so those are applied here, from the ``@overload`` definitions above the wrapper.
+"""
+
+from __future__ import annotations
+
+import functools
+import operator
+import typing
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from ..engine.wrappers import Parameters
+from .constructors import realised
+
+
+def overloaded(
+    prototype: Any,
+    native_name: str,
+    resolve: Callable[[], list[Any]],
+    refuses_none: Sequence[tuple[int, int]],
+    adopt: Callable[[Any, Any], None] | None = None,
+) -> Any:
+    """A wrapper for the overloads of `prototype`. With `adopt`, it is an ``__init__``.
+
+    `resolve` gives the native functions: one that chooses, or else one for each signature.
+    `refuses_none` lists where None would reach an overload that is not meant for it, as a null
+    reference: the number of arguments and an index among them, neither counting the receiver.
+    """
+    overloads = [_Overload(each) for each in typing.get_overloads(prototype)]
+    functions, skip = functools.cache(resolve), int(adopt is not None)
+    has_receiver = any(overload.has_receiver for overload in overloads)
+    needs_binding = any(o.parameters.defaults or o.parameters.checks for o in overloads)
+
+    def refuse_none(arguments: tuple[Any, ...]) -> None:
+        for count, index in refuses_none:
+            if len(arguments) == count + has_receiver and arguments[index - count] is None:
+                raise TypeError(
+                    f"{prototype.__qualname__} cannot take None as argument {index + 1}, because "
+                    "an earlier overload would get it as a null reference; pass a value, or have "
+                    "the library register the overload that takes None first"
+                )
+
+    def readings(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
+        objections = []
+        for overload in overloads if kwargs or needs_binding else ():
+            if (arguments := overload.arguments(args, kwargs)) is None:
+                continue
+            try:  # an overflow is final: the library would choose this overload, not a wider one
+                arguments = overload.parameters.checked(arguments)
+            except TypeError as objection:  # a later overload may take None
+                objections.append(objection)
+            else:
+                yield arguments
+        if objections:
+            raise objections[0]
+        if not kwargs:
+            yield args
+
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        refusals = []
+        for arguments in readings(args, kwargs):
+            refuse_none(arguments)
+            for function in functions():
+                try:
+                    result = function(*arguments[skip:])
+                except TypeError as error:
+                    if not _is_refusal(str(error), native_name):
+                        raise
+                    refusals.append(str(error))
+                else:
+                    return adopt(args[0], result) if adopt else result
+        message = f"no overload of {prototype.__qualname__} takes these arguments; use one of:"
+        raise TypeError("\n".join([message, *(f"    {o}" for o in overloads), *refusals[-1:]]))
+
+    functools.update_wrapper(wrapper, prototype)
+    wrapper.__doc__ = "\n\n".join(filter(None, [prototype.__doc__, *map(_described, overloads)]))
+    return wrapper
+
+
+def _is_refusal(message: str, native_name: str) -> bool:
+    """Whether the library has refused this method's arguments, and so has run nothing."""
+    complaint, _, callee = message.partition(" when calling: `")
+    is_ours = callee.replace("`", "(").partition("(")[0].endswith(f".{native_name}")
+    return is_ours and complaint.startswith(("No matching overload", "Mismatched "))
+
+
+class _Overload:
+    def __init__(self, prototype: Any) -> None:
+        self.has_receiver = not isinstance(prototype, staticmethod)
+        prototype = getattr(prototype, "__func__", prototype)  # of a static method
+        self.prototype, self.parameters = prototype, Parameters(prototype)
+
+    def arguments(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        """All the arguments in their order, or None if the call does not fit this signature."""
+        try:
+            values = self.parameters.in_order(args, kwargs)
+            return tuple(map(_as_annotated, values, self.parameters.annotations))
+        except TypeError:
+            return None
+
+    def __str__(self) -> str:
+        parameters, texts = self.parameters, []
+        for name, annotation in zip(parameters.names, parameters.annotations, strict=True):
+            default = f" = {parameters.defaults[name]!r}" if name in parameters.defaults else ""
+            texts.append(f"{name}: {annotation}{default}" if annotation else name)
+        if parameters.positional_only:
+            texts.insert(parameters.positional_only, "/")
+        returns = self.prototype.__annotations__.get("return")
+        return f"{self.prototype.__name__}({', '.join(texts)}) -> {returns}"
+
+
+def _as_annotated(value: Any, annotation: str) -> Any:
+    """A scalar in the type of its parameter, lest the library choose another overload by it."""
+    value = realised(value)
+    kind = "" if " " in annotation else annotation.rpartition(".")[2]
+    is_number = hasattr(value, "__float__") or hasattr(value, "__index__")
+    if kind in ("IntLike", "float"):
+        if not is_number or hasattr(value, "__dlpack__"):  # a tensor of one element is no number
+            raise TypeError(annotation)
+        return float(value) if kind == "float" else operator.index(value)
+    if kind == "str" and not isinstance(value, str):
+        raise TypeError(annotation)
+    return value
+
+
+def _described(overload: _Overload) -> str:
+    lines = (overload.prototype.__doc__ or "").strip().splitlines()
+    return "\n    ".join([str(overload), *map(str.strip, lines)])

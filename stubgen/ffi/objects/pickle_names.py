@@ -1,0 +1,49 @@
+"""The names in pickles: public ones, and the private ones that earlier releases wrote."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+from types import ModuleType
+from typing import Any
+
+from ..engine.values.scalars import unpack_device, unpack_dtype
+from ..native.errors import OutOfRange
+from .lazy_modules import lazy_module
+
+_OLD_MODULES = """
+    builtin.enums builtin.graphs builtin.modules builtin.others builtin.paths builtin.visitors
+    calling calling.errors calling.scalars
+    classes classes.functions classes.lazy_modules classes.objects classes.scopes
+    values values.errors values.scalars
+"""
+
+
+def _unpickle(cls: Any, package: str | None, graph: str, modules: Any = None) -> Any:
+    return cls._from_pickle_(package, graph, modules or {})
+
+
+_OLD_NAMES = {
+    "_unpickle": _unpickle,
+    "_scope_of_module": lambda package: package,
+    "_LazyModule": lazy_module,
+    "_IntegerTooLarge": OutOfRange,
+    "unpack_device": unpack_device,
+    "unpack_dtype": unpack_dtype,
+}
+
+
+def publish(package: ModuleType, *submodules: ModuleType) -> None:
+    """Make classes and functions go by their public names, and the old names lead to them."""
+    public = {}
+    for module in (*submodules, package):  # the last to offer a name gives it
+        for name in module.__all__:
+            value = public[name] = getattr(module, name)
+            if callable(value) and getattr(value, "__name__", None) == name:
+                if isinstance(value, type) and inspect.get_annotations(value):
+                    # Afterwards they would be evaluated in the wrong module.
+                    value.__annotations__ = inspect.get_annotations(value, eval_str=True)
+                value.__module__ = module.__name__
+    for name in _OLD_MODULES.split():
+        old = sys.modules[f"{package.__name__}.{name}"] = ModuleType(f"{package.__name__}.{name}")
+        vars(old).update(public, **_OLD_NAMES)

@@ -1,0 +1,201 @@
+"""Which Python class a native object gets."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal
+
+from ..engine.current import BY_VALUE, engine
+from ..engine.values.producers import Producer, Stream
+from ..engine.values.scope import Scope, Wrapper
+from ..native import abi
+from .layout_check import RUN_TIME, check_class, reflected_class
+from .references import PYTHON_CLASSES, SCOPES, ObjectRef
+from .reflection import TypeInfo, type_at
+
+Tensors = Literal["ffi", "caller"]
+Finder = Callable[[str], type[ObjectRef] | None]
+
+_CONTAINERS = (abi.kTVMFFIArray, abi.kTVMFFIList, abi.kTVMFFIMap, abi.kTVMFFIDict)
+_MAY_HOLD_TENSORS = (abi.kTVMFFITensor, *_CONTAINERS)
+
+_built_in: dict[str, type[ObjectRef]] = {}
+_packages: dict[str, PackageClasses] = {}  # by module, in the order of their import
+# By module and key, since the files of one package may each have a `Package` of their own.
+_classes: dict[tuple[str, str], type[ObjectRef]] = {}
+_stand_ins: dict[tuple[str, str], list[type[ObjectRef]]] = {}
+
+
+def follows_caller(tensors: str) -> bool:
+    """Checks the setting that says which kind of array tensors come back as."""
+    if tensors not in ("ffi", "caller"):
+        raise ValueError(f'tensors is {tensors!r}; use "ffi" or "caller"')
+    return tensors == "caller"
+
+
+class ClassScope(Scope):
+    """The classes that one package gives to results."""
+
+    def __init__(self, find: Finder, module: str | None, tensors: str = "ffi") -> None:
+        super().__init__()
+        self._follows_caller = follows_caller(tensors)
+        self._find = find
+        self.module = module
+        self._reflected: dict[tuple[int, type], type[ObjectRef]] = {}
+
+    def wrapper_for(self, tag: int) -> Wrapper:
+        if tag in BY_VALUE:
+            return BY_VALUE[tag]
+        cls = self._class_of(type_at(tag))
+        check_class(cls)
+        wrap = engine.wrapper(cls, self)
+        intern = getattr(cls, "_interned_", None)
+        return intern(wrap) if intern else wrap
+
+    def _class_of(self, live: TypeInfo) -> type[ObjectRef]:
+        if live.tag == abi.kTVMFFIObject:
+            return ObjectRef
+        cls = _built_in.get(live.key) or PYTHON_CLASSES.get(live.key) or self._find(live.key)
+        if cls and issubclass(cls, ObjectRef):  # an overlay's enum is found by its key, too
+            for base in cls.__mro__:
+                if "_stands_in_" in vars(base):  # wait for the thread that imports the real one
+                    importlib.import_module(base.__module__)
+            return cls
+        parent = self._class_of(live.ancestors[-1])
+        if (live.tag, parent) not in self._reflected:
+            check_class(parent)
+            self._reflected.setdefault((live.tag, parent), reflected_class(live, parent))
+        return self._reflected[live.tag, parent]
+
+    def scope_for(self, origin: Any) -> Scope:
+        producer, stream = origin if isinstance(origin, tuple) else (origin, None)
+        producer = producer if self._follows_caller else None
+        return _ResultScope(self, producer, stream) if producer or stream else self
+
+
+class _ResultScope(Scope):
+    """For what comes of a call that was given tensors. Containers pass it on to their items."""
+
+    def __init__(self, base: ClassScope, producer: Producer | None, stream: Stream | None) -> None:
+        super().__init__()
+        self._base, self._producer, self.stream = base, producer, stream
+        self.module = base.module
+
+    def wrapper_for(self, tag: int) -> Wrapper:
+        if tag not in _MAY_HOLD_TENSORS:
+            return self._base[tag]  # type: ignore[no-any-return]
+        cls = self._base._class_of(type_at(tag))
+        check_class(cls)
+        wrap = engine.wrapper(cls, self)
+        if self._producer is None:
+            return wrap
+        if tag != abi.kTVMFFITensor:
+            as_argument = functools.partial(self._producer.as_argument, self.stream)
+
+            def wrap_container(handle: int) -> Any:
+                container = wrap(handle)
+                container._as_argument_ = as_argument
+                return container
+
+            return wrap_container
+        if direct := engine.exporter(self._producer):
+            return direct
+        from_dlpack = self._producer.from_dlpack
+        return (lambda handle: from_dlpack(wrap(handle))) if from_dlpack else wrap
+
+    def scope_for(self, origin: Any) -> Scope:
+        return self._base[origin]  # type: ignore[no-any-return]
+
+
+def find_anywhere(key: str) -> type[ObjectRef] | None:
+    return next(filter(None, (package.find(key) for package in list(_packages.values()))), None)
+
+
+ANY_PACKAGE = SCOPES[None] = ClassScope(find_anywhere, None)
+"""For functions that belong to no package: the first imported one that binds a key gives it."""
+_ANY_PACKAGE_FOR_CALLER = ClassScope(find_anywhere, None, "caller")
+
+
+def any_package(tensors: str) -> ClassScope:
+    """`ANY_PACKAGE`, with this setting for tensors."""
+    return _ANY_PACKAGE_FOR_CALLER if follows_caller(tensors) else ANY_PACKAGE
+
+
+def _forget_classes() -> None:
+    ANY_PACKAGE.clear()
+    _ANY_PACKAGE_FOR_CALLER.clear()
+
+
+def register_python_class(key: str, cls: type[ObjectRef]) -> None:
+    """Give objects of a type that was defined in Python this class, in every package."""
+    PYTHON_CLASSES[key] = cls
+    for package in list(_packages.values()):
+        package.scope.clear()
+    _forget_classes()
+
+
+def scope_of(cls: type) -> Scope:
+    """The classes that the package of `cls` gives to objects."""
+    native = getattr(cls, "_type_", None)
+    return native.library.classes.scope if native else ANY_PACKAGE
+
+
+def classes_of_module(module: str) -> PackageClasses:
+    """For a hand-written module that binds a native type."""
+    return _packages.get(module) or PackageClasses(module, module, {}, "ffi")
+
+
+class PackageClasses:
+    """The classes of one package, by type key. Their modules are imported on demand."""
+
+    def __init__(
+        self, module: str, anchor: str, index: Mapping[str, Iterable[str]], tensors: str
+    ) -> None:
+        """`index` gives the keys of each module, whose name may be relative to `anchor`."""
+        self._anchor = anchor
+        self._modules = {key: name for name, keys in index.items() for key in keys}
+        if module.startswith(f"{RUN_TIME}."):
+            self._own, self.scope = _built_in, ANY_PACKAGE
+        else:
+            self._own, self.scope = {}, ClassScope(self.find, module, tensors)
+            _packages[module], SCOPES[module] = self, self.scope
+            _forget_classes()
+
+    def _module_of(self, key: str) -> str | None:
+        name = self._modules.get(key)
+        if name is None or not name.startswith("."):
+            return name
+        child = name.lstrip(".")
+        anchor = self._anchor.rsplit(".", len(name) - len(child) - 1)[0]
+        return ".".join(filter(None, (anchor, child)))
+
+    def find(self, key: str) -> type[ObjectRef] | None:
+        if module := self._module_of(key):
+            importlib.import_module(module)  # which waits if another thread has begun that
+            return self._own.get(key) or _classes.get((module, key))
+        return self._own.get(key)
+
+    def stand_in(self, key: str, ancestor: type[ObjectRef], asking_module: str) -> type[ObjectRef]:
+        """A base class that the class of `key` replaces when it is registered."""
+        metaclass: Any = type(ancestor)
+        module = self._module_of(key) or asking_module
+        cls: type[ObjectRef] = metaclass(
+            key, (ancestor,), {"__module__": module, "_stands_in_": key}
+        )
+        _stand_ins.setdefault((module, key), []).append(cls)
+        return cls
+
+    def register(self, key: str, cls: type[ObjectRef]) -> None:
+        self._own[key] = _classes[cls.__module__, key] = cls
+        if self._own is not _built_in:  # the type may have had a reflected class until now
+            self.scope.clear()
+            _forget_classes()
+        for stand_in in _stand_ins.pop((cls.__module__, key), ()):
+            for child in stand_in.__subclasses__():
+                child.__bases__ = tuple(cls if b is stand_in else b for b in child.__bases__)
+                names = vars(sys.modules[child.__module__])
+                current = names.copy()  # another thread may add a name to the module
+                names.update({name: cls for name, value in current.items() if value is stand_in})

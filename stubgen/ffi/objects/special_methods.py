@@ -1,0 +1,46 @@
+"""Global functions as special methods and properties, which keep to Python's protocols."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+_ARITHMETIC = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor"
+_REFLECTED = {f"__r{name}__" for name in _ARITHMETIC.split()}
+_OPERATORS = {f"__{name}__" for name in f"{_ARITHMETIC} lt le gt ge eq".split()} | _REFLECTED
+_CONVERSIONS: dict[str, Callable[[Any], object]] = {
+    **dict.fromkeys(("__bool__", "__contains__", "__eq__"), bool),
+    **dict.fromkeys(("__str__", "__repr__"), str),
+    **dict.fromkeys(("__exit__", "__setitem__", "__delitem__"), lambda result: None),
+    "__int__": int,
+    "__index__": lambda result: int(operator.index(result)),
+    "__float__": float,
+    "__hash__": hash,
+    "__iter__": iter,
+    "__len__": lambda result: result if isinstance(result, int) else len(result),
+}
+
+
+def special_method(name: str, native_name: str, function: Any, further: tuple[Any, ...]) -> Any:
+    """The member `name`. `function` gets the operands, and then `further`."""
+    finish: Callable[[Any], object] = _CONVERSIONS.get(name, lambda result: result)
+    is_reflected = name in _REFLECTED
+    refusal = f"Mismatched type on argument #{int(not is_reflected)} when calling: `{native_name}("
+
+    def operate(receiver: object, other: object) -> object:
+        if other is None:  # which the library might take for a null reference
+            return NotImplemented
+        operands = (other, receiver) if is_reflected else (receiver, other)
+        try:
+            return finish(function(*operands, *further))
+        except TypeError as error:
+            if str(error).startswith(refusal):
+                return NotImplemented  # so that Python asks the other operand
+            raise
+
+    def call(receiver: object, *operands: object) -> object:
+        result = function(receiver, *(() if name == "__exit__" else operands), *further)
+        return receiver if name == "__enter__" else finish(result)
+
+    return operate if name in _OPERATORS else call

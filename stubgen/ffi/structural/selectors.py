@@ -1,0 +1,146 @@
+"""The callbacks of a traversal: from the classes that they select to native type indices."""
+
+from __future__ import annotations
+
+import ctypes
+import types
+import typing
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from ..engine.current import BY_VALUE
+from ..engine.values.scalars import DataType, Device
+from ..engine.values.scope import Scope
+from ..native import abi
+from ..objects.functions import convert, convert_in, in_scope, scope_giving
+from ..objects.references import ObjectRef
+from ..objects.reflection import find_type
+from ..objects.scopes import ANY_PACKAGE
+
+# Long strings and their like are native objects, but do not come to Python as `ObjectRef`.
+_NO_OBJECTS_HERE = tuple(BY_VALUE)
+_TAGS: dict[object, tuple[int, ...]] = {
+    Any: (abi.kTVMFFIAny,),
+    object: (abi.kTVMFFIAny,),
+    type(None): (abi.kTVMFFINone,),
+    bool: (abi.kTVMFFIBool,),
+    int: (abi.kTVMFFIInt, abi.kTVMFFIBigInt),
+    float: (abi.kTVMFFIFloat,),
+    str: (abi.kTVMFFIStr,),
+    bytes: (abi.kTVMFFIBytes,),
+    DataType: (abi.kTVMFFIDataType,),
+    Device: (abi.kTVMFFIDevice,),
+    ctypes.c_void_p: (abi.kTVMFFIOpaquePtr,),
+    tuple: (abi.kTVMFFIArray,),
+    list: (abi.kTVMFFIList,),
+    dict: (abi.kTVMFFIDict,),
+    Callable: (abi.kTVMFFIFunction,),
+    ObjectRef: (abi.kTVMFFIObject,),
+}
+
+
+class Entry(NamedTuple):
+    """A callback, and one class that it selects."""
+
+    cls: Any
+    function: Callable[..., Any]
+
+
+def entries_of(callbacks: object) -> list[Entry]:
+    """Flatten a callable, a pair of classes and a callable, or a sequence of such pairs."""
+    if callable(callbacks):
+        return [Entry(object, callbacks)]
+    pairs: Any = [callbacks] if _is_pair(callbacks) else callbacks
+    if not isinstance(pairs, Sequence) or isinstance(pairs, str) or not all(map(_is_pair, pairs)):
+        raise TypeError(
+            f"cannot use {callbacks!r} as callbacks; "
+            "pass a callable, a tuple (class, callable), or a list of such tuples"
+        )
+    return [Entry(cls, function) for selector, function in pairs for cls in _classes(selector)]
+
+
+def _is_pair(value: object) -> bool:
+    return isinstance(value, tuple) and len(value) == 2 and callable(value[1])
+
+
+def _classes(selector: object) -> list[Any]:
+    origin = typing.get_origin(selector)
+    if origin in (typing.Union, types.UnionType):
+        selector, origin = typing.get_args(selector), None
+    if isinstance(selector, tuple):
+        return [cls for member in selector for cls in _classes(member)]
+    return [origin or selector]  # items are not looked at: `Array[int]` selects every Array
+
+
+def _tags_of(cls: Any) -> tuple[int, ...]:
+    if isinstance(cls, type) and cls in _TAGS:
+        return _TAGS[cls]
+    if isinstance(cls, type) and issubclass(cls, ObjectRef):
+        if "_type_" in vars(cls):
+            return (cls._type_.live().tag,)
+        if vars(cls).get("_reflected_"):  # the class of a type with no binding has its key's parts
+            live = find_type(f"{cls.__module__}.{cls.__name__}") or find_type(cls.__name__)
+            assert live is not None
+            return (live.tag,)
+    elif isinstance(cls, type) and hasattr(cls, "__dlpack__"):
+        return (abi.kTVMFFITensor,)
+    raise TypeError(
+        f"a callback cannot select {cls!r}, which is no native type; "
+        "name a class of the bindings, a built-in one such as int, or object for everything"
+    )
+
+
+def _own_scope(cls: Any) -> Scope | None:
+    """The scope in which a value is sure to be an instance of the class that selected it."""
+    if cls in _TAGS:
+        return None
+    if not issubclass(cls, ObjectRef):
+        return scope_giving(cls)
+    scope: Scope | None = cls._type_.library.classes.scope if "_type_" in vars(cls) else None
+    return scope
+
+
+def scope_of(root: object) -> Scope:
+    """The classes for results and for the arguments of callbacks: those of the root's package."""
+    return root._scope_ if isinstance(root, ObjectRef) and root._is_constructed_ else ANY_PACKAGE
+
+
+def _checking_class(entry: Entry) -> Callable[..., Any]:
+    """The root's package may have no class for a type, or another one than was selected."""
+    cls, function = entry
+    scope = _own_scope(cls)
+    if scope is None:
+        return function
+
+    def call(value: object, *rest: object) -> Any:
+        if not isinstance(value, cls):
+            value = in_scope(value if isinstance(value, ObjectRef) else convert(value), scope)
+        return function(value, *rest)
+
+    return call
+
+
+def native_entries(
+    entries: list[Entry],
+    scope: Scope,
+    unselected: Callable[..., Any],
+    adapt: Callable[[Callable[..., Any]], Callable[..., Any]] = lambda function: function,
+) -> list[tuple[int, Any]]:
+    """Type indices with native functions, of which the first that matches a value is called.
+
+    `unselected` is a callback that does what the traversal does for a value that has none.
+    """
+    table: list[tuple[int, Callable[..., Any]]] = []
+    for entry in entries:
+        table += [(tag, _checking_class(entry)) for tag in _tags_of(entry.cls)]
+    if any(tag == abi.kTVMFFIObject for tag, _ in table):
+        table[:0] = [
+            (plain, next((f for tag, f in table if tag in (plain, abi.kTVMFFIAny)), unselected))
+            for plain in _NO_OBJECTS_HERE
+        ]
+    # Each gets a Python function of its own: a native one would not use `scope`.
+    return [(tag, convert_in(adapt(_calling(function)), scope)) for tag, function in table]
+
+
+def _calling(function: Callable[..., Any]) -> Callable[..., Any]:
+    return function if isinstance(function, types.FunctionType) else lambda *args: function(*args)

@@ -1,0 +1,312 @@
+"""The native side of traversal: its functions, and what their callbacks are handed."""
+
+# tvm-ffi-stubgen(import-object): enum.IntEnum
+# tvm-ffi-stubgen(import-object): typing.Any
+# tvm-ffi-stubgen(import-object): typing.TypeVar
+# tvm-ffi-stubgen(import-object): collections.abc.Callable
+# tvm-ffi-stubgen(import-object): ..objects.functions.in_scope
+# tvm-ffi-stubgen(import-object): ..builtin.containers.Traversal
+# tvm-ffi-stubgen(import-object): ..native.abi.kTVMFFIObject
+# tvm-ffi-stubgen(import-object): ..engine.current.BARE
+# tvm-ffi-stubgen(import-object): ..engine.current.Handle
+# tvm-ffi-stubgen(import-object): ..engine.current.call_core
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+from typing import Any, Final, TypeVar
+
+from ..builtin import prelude as ffi
+from ..builtin.containers import Traversal
+from ..engine.current import BARE, Handle, call_core
+from ..native.abi import kTVMFFIObject
+from ..objects.functions import in_scope
+
+_package: ffi.Package = ffi.Package(
+    __name__,
+    __file__,
+    index={
+        ".graphs": ("ffi.StructuralKey",),
+        ".paths": ("ffi.reflection.AccessPath", "ffi.reflection.AccessStep"),
+    },
+)
+
+_tvm_ffi = _package.library()
+# isort: on
+# tvm-ffi-stubgen(end)
+
+
+_T = TypeVar("_T")
+
+
+class DefRegionKind(IntEnum):
+    """Whether a variable is used or defined where it stands."""
+
+    NONE = 0
+    """It is used."""
+    DEF_PATTERN = 1
+    """It is defined, and so are the free variables in its type, as in a function's parameters."""
+    DEF_SIMPLE = 2
+    """It alone is defined."""
+
+
+class VisitInterrupt(ffi.ObjectRef):
+    """A callback returns this to end a walk or visit, which then returns it too."""
+
+    # tvm-ffi-stubgen(begin): object/ffi.VisitInterrupt
+    class Obj(ctypes.Structure):
+        _fields_ = (
+            ("_header_", ffi.ObjectHeader),
+            ("value", ffi.AnyCell),
+        )
+
+    _type_ = _tvm_ffi.type("ffi.VisitInterrupt")
+    __match_args__ = ("value",)
+
+    value: Final[Any] = _type_.field("value")
+
+    @_type_.constructor("function")
+    def __init__(self, value: Any = None) -> None: ...
+
+    # tvm-ffi-stubgen(end)
+
+
+class StructuralVisitor(ffi.ObjectRef):
+    """Lets a callback of `structural_visit` choose what is visited next."""
+
+    # tvm-ffi-stubgen(begin): object/ffi.StructuralVisitor
+    class Obj(ctypes.Structure):
+        """The layout is opaque: it has hidden members or a vtable (16 of 40 bytes)."""
+
+        _fields_ = (("_header_", ffi.ObjectHeader),)
+
+    _type_ = _tvm_ffi.type("ffi.StructuralVisitor")
+    # tvm-ffi-stubgen(end)
+
+    def visit(self, value: object) -> VisitInterrupt | None:
+        """Visit a value, with the callbacks. Return an interrupt that comes of it."""
+        return _descend(_visit, self, value)  # type: ignore[no-any-return]
+
+    def default_visit(self, value: object) -> VisitInterrupt | None:
+        """Visit the children of a value, as if no callback had selected it."""
+        return _descend(_default_visit, self, value)  # type: ignore[no-any-return]
+
+    def def_region_kind(self) -> DefRegionKind:
+        """Whether the value at hand stands where variables are defined."""
+        return DefRegionKind(_visitor_region(self))
+
+    def with_def_region_kind(self, kind: int, callback: Callable[[], _T]) -> _T:
+        """Call `callback`, in which values count as standing in a region of this kind."""
+        return _in_region(_visitor_in_region, self, kind, callback)
+
+
+class StructuralMutator(ffi.ObjectRef):
+    """Lets a callback of `structural_mutate` choose what is rewritten next."""
+
+    # tvm-ffi-stubgen(begin): object/ffi.StructuralMutator
+    class Obj(ctypes.Structure):
+        """The layout is opaque: it has hidden members or a vtable (16 of 40 bytes)."""
+
+        _fields_ = (("_header_", ffi.ObjectHeader),)
+
+    _type_ = _tvm_ffi.type("ffi.StructuralMutator")
+    # tvm-ffi-stubgen(end)
+
+    def mutate(self, value: object) -> Any:
+        """What the callbacks make of a value."""
+        return _descend(_mutate, self, value)
+
+    def default_mutate(self, value: object) -> Any:
+        """A value with its children rewritten, as if no callback had selected it."""
+        return _descend(_default_mutate, self, value)
+
+    def var_remap_get(self, var: ffi.ObjectRef) -> Any:
+        """What has been recorded as a variable's replacement, or None."""
+        return in_scope(_remap_get(self, var), self._scope_)
+
+    def var_remap_set(self, var: ffi.ObjectRef, mapped_value: object) -> None:
+        """Record a variable's replacement, for its later uses."""
+        _remap_set(self, var, mapped_value)
+
+    def def_region_kind(self) -> DefRegionKind:
+        """Whether the value at hand stands where variables are defined."""
+        return DefRegionKind(_mutator_region(self))
+
+    def with_def_region_kind(self, kind: int, callback: Callable[[], _T]) -> _T:
+        """Call `callback`, in which values count as standing in a region of this kind."""
+        return _in_region(_mutator_in_region, self, kind, callback)
+
+
+def _descend(function: Callable[[Any, Any], Any], owner: ffi.ObjectRef, value: object) -> Any:
+    with traversing(value) as converted:
+        return in_scope(function(owner, converted), owner._scope_)
+
+
+def _in_region(function: Any, owner: object, kind: int, callback: Callable[[], _T]) -> _T:
+    results: list[_T] = []  # kept here, so that the result is not converted
+    function(owner, DefRegionKind(kind), lambda: results.append(callback()))
+    return results.pop()
+
+
+def traversing(root: object) -> Traversal:
+    """Guards the containers that native code meets when it starts at `root`."""
+    return Traversal(root, _objects_in)
+
+
+def _objects_in(root: object) -> dict[int, object]:
+    found: dict[int, object] = {}
+
+    def is_known(value: object) -> bool:  # as a result, True skips the children
+        if not isinstance(value, Handle) or value._handle_ in found:
+            return True
+        found[value._handle_] = value
+        return False
+
+    call_core("ffi.StructuralWalk", BARE, root, [(kTVMFFIObject, is_known)], [], 0)
+    return found
+
+
+# tvm-ffi-stubgen(begin): function/ffi.StructuralMap
+@_tvm_ffi.function("ffi.StructuralMap")
+def native_map(
+    root: Any,
+    callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
+    callbacks_with_region: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
+    order: ffi.IntLike,
+) -> Any:
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): function/ffi.StructuralMutate
+@_tvm_ffi.function("ffi.StructuralMutate")
+def native_mutate(
+    root: Any, callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]]
+) -> Any:
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): function/ffi.StructuralMutatorDefRegionKind
+@_tvm_ffi.function("ffi.StructuralMutatorDefRegionKind")
+def _mutator_region(mutator: StructuralMutator) -> int:
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): function/ffi.StructuralMutatorDefaultMutate
+@_tvm_ffi.function("ffi.StructuralMutatorDefaultMutate")
+def _default_mutate(mutator: StructuralMutator, value: Any) -> Any:
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): function/ffi.StructuralMutatorMutate
+@_tvm_ffi.function("ffi.StructuralMutatorMutate")
+def _mutate(mutator: StructuralMutator, value: Any) -> Any:
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): function/ffi.StructuralMutatorVarRemapGet
+@_tvm_ffi.function("ffi.StructuralMutatorVarRemapGet")
+def _remap_get(mutator: StructuralMutator, var: Any) -> Any:
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): function/ffi.StructuralMutatorVarRemapSet
+@_tvm_ffi.function("ffi.StructuralMutatorVarRemapSet")
+def _remap_set(mutator: StructuralMutator, var: Any, value: Any) -> None: ...
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): function/ffi.StructuralMutatorWithDefRegionKind
+@_tvm_ffi.function("ffi.StructuralMutatorWithDefRegionKind")
+def _mutator_in_region(
+    mutator: StructuralMutator, kind: ffi.IntLike, callback: Callable[..., Any]
+) -> Any:
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): function/ffi.StructuralVisit
+@_tvm_ffi.function("ffi.StructuralVisit")
+def native_visit(
+    root: Any, callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]]
+) -> VisitInterrupt | None:
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): function/ffi.StructuralVisitorDefRegionKind
+@_tvm_ffi.function("ffi.StructuralVisitorDefRegionKind")
+def _visitor_region(visitor: StructuralVisitor) -> int:
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): function/ffi.StructuralVisitorDefaultVisit
+@_tvm_ffi.function("ffi.StructuralVisitorDefaultVisit")
+def _default_visit(visitor: StructuralVisitor, value: Any) -> VisitInterrupt | None:
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): function/ffi.StructuralVisitorVisit
+@_tvm_ffi.function("ffi.StructuralVisitorVisit")
+def _visit(visitor: StructuralVisitor, value: Any) -> VisitInterrupt | None:
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): function/ffi.StructuralVisitorWithDefRegionKind
+@_tvm_ffi.function("ffi.StructuralVisitorWithDefRegionKind")
+def _visitor_in_region(
+    visitor: StructuralVisitor, kind: ffi.IntLike, callback: Callable[..., Any]
+) -> Any:
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): function/ffi.StructuralWalk
+@_tvm_ffi.function("ffi.StructuralWalk")
+def native_walk(
+    root: Any,
+    callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
+    callbacks_with_region: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
+    order: ffi.IntLike,
+) -> VisitInterrupt | None:
+    ffi.native()
+
+
+# tvm-ffi-stubgen(end)

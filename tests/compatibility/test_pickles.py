@@ -1,0 +1,45 @@
+"""Pickles that a release wrote still load, and new ones name only public things."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support import run_python
+
+HERE = Path(__file__).parent
+
+
+def run(code, *args):
+    done = run_python(code, *args, cwd=HERE / "format1", env={"PYTHONPATH": HERE})
+    assert done.stderr == ""
+
+
+@pytest.mark.parametrize(("release", "name"), [(1, "first"), (2, "second")])
+def test_what_a_release_pickled_still_loads(release, name):
+    code = f"""
+        import pathlib, pickle, sys
+        loaded = pickle.loads(bytes.fromhex(pathlib.Path(sys.argv[1]).read_text()))
+        from stored_values import described, values
+        assert list(map(described, loaded)) == list(map(described, values({release})))
+    """
+    run(code, HERE / f"{name}_release.pickle.hex")
+
+
+def test_new_pickles_name_only_public_things():
+    run("""
+        import io, pickle, sys
+        from stored_values import caught, described, frozen, values
+        from stubgen import ffi
+
+        class Strict(pickle.Unpickler):
+            def find_class(self, module, name):
+                if module.startswith("stubgen"):
+                    assert module.count(".") <= 2 and name in sys.modules[module].__all__, name
+                return super().find_class(module, name)
+
+        odd = [ffi.DataType.from_dlpack_data_type((2, 7, 1)), ffi.DataType("complex64")]
+        for value in values(2) + odd:
+            assert described(Strict(io.BytesIO(pickle.dumps(value))).load()) == described(value)
+        too_large = pickle.dumps(caught(frozen.add_one, 2**70))
+        assert isinstance(Strict(io.BytesIO(too_large)).load(), OverflowError)
+    """)
