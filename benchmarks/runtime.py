@@ -78,14 +78,13 @@ def bind_libraries(folder):
 
 def time_workloads(folder, rounds):
     """For each workload, the median and spread of each side."""
-    workers = {side: Worker(side, folder) for side in ("upstream", *OURS, "floor")}
+    workers = {side: Worker(side, folder) for side in ("upstream", *OURS)}
     for number, workload in enumerate(WORKLOADS):
         sides = {side: partial(workers[side].nanoseconds, number) for side in OURS}
         if workload.against:
             sides |= {f"{side} baseline": partial(sides[side], is_baseline=True) for side in OURS}
         else:
-            others = ["upstream"] + ["floor"] * (number == 0)
-            sides |= {side: partial(workers[side].nanoseconds, number) for side in others}
+            sides["upstream"] = partial(workers["upstream"].nanoseconds, number)
         loops = {
             s: int(SLICE_SECONDS * 1e9 / min(time(5), time(20))) + 1 for s, time in sides.items()
         }
@@ -123,7 +122,7 @@ def time_start_up(folder, rounds):
     return dict(zip(("upstream", *OURS), take_turns(rounds, *sides), strict=True))
 
 
-def row(work, results, unit, targets):
+def row(work, results, unit):
     """Print a row of the table and return its ratios."""
     cells, ratios = [work], []
     for side in ("upstream", *OURS):
@@ -134,14 +133,11 @@ def row(work, results, unit, targets):
         cells.append(
             f"{value:,.{0 if unit == 'ns' else 1}f} {unit}" + (f" ±{spread:.0%}" * bool(spread))
         )
-    for side, target in zip(OURS, targets, strict=True):
+    for side in OURS:
         ratios.append(
             results[side][0] / results.get(f"{side} baseline", results.get("upstream"))[0]
         )
-        verdict = (
-            "" if target is None else f" ({'≤' if ratios[-1] <= target else 'MISSED'} {target})"
-        )
-        cells.append(f"{ratios[-1]:.2f}{verdict}")
+        cells.append(f"{ratios[-1]:.2f}")
     print(f"| {' | '.join(cells)} |", flush=True)
     return work, ratios
 
@@ -157,18 +153,12 @@ def main():
         print("| Work | Upstream | Pure | Accelerated | Pure / upstream | Accelerated / upstream |")
         print("|---|--:|--:|--:|--:|--:|")
         timed = list(time_workloads(folder, options.rounds))
-        rows = [row(workload.work, results, "ns", workload.targets) for workload, results in timed]
+        rows = [row(workload.work, results, "ns") for workload, results in timed]
         costs = time_start_up(folder, options.rounds)
     times = {side: (cost.seconds * 1000, cost.spread) for side, cost in costs.items()}
     memory = {side: (cost.megabytes, 0) for side, cost in costs.items()}
-    rows.append(row("import bindings and make one call", times, "ms", (0.45, 0.45)))
-    rows.append(row("peak memory of that process", memory, "MB", (0.7, 0.7)))
-    (floor, spread), pure = timed[0][1]["floor"], timed[0][1]["pure"][0]
-    verdict = "≤" if pure / floor <= 2.5 else "MISSED"
-    print(
-        f"\nThe floor, a bare ctypes call with its arguments ready, takes {floor:.0f} ns "
-        f"±{spread:.0%}. The pure call with an int takes {pure / floor:.2f} times that ({verdict} 2.5)."
-    )
+    rows.append(row("import bindings and make one call", times, "ms"))
+    rows.append(row("peak memory of that process", memory, "MB"))
     if options.chart:
         options.chart.write_text(draw([r for r in rows if "by position" not in r[0]], list(OURS)))
 

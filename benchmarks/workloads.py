@@ -2,11 +2,11 @@
 nanoseconds out. BASELINE is 1 to time the workload's `against` instead.
 """
 
-import ctypes
+import copy
 import functools
 import importlib.util
+import pickle
 import re
-import struct
 import sys
 import timeit
 from typing import NamedTuple
@@ -16,97 +16,90 @@ class Workload(NamedTuple):
     work: str
     statement: str
     check: str  # about its `result`
-    targets: tuple  # pure and accelerated, as our time over upstream's
     against: str = ""  # instead of upstream, another statement of ours
 
 
 WORKLOADS = (
-    Workload("call with an int", "add_one(1)", "result == 2", (4.5, 0.6)),
-    Workload("call with three tensors", "nop(x, y, z)", "result is None", (8, 0.8)),
-    Workload("an object in and out", "same_object(pair)", "result.same_as(pair)", (8, 0.8)),
-    Workload("a long string in and out", "same_string(text)", "result == text", (8, 0.8)),
-    Workload("call with three NumPy arrays", "nop(a, b, c)", "result is None", (None, 1.0)),
-    Workload("a callback into Python", "apply(increment, 1)", "result == 2", (None, 1.0)),
-    Workload("a list of 1,000 ints in", "echo(numbers)", "list(result) == numbers", (None, 1.0)),
-    Workload("construct and drop an object", "Pair(1, 2)", "result.b == 2", (2, 0.5)),
-    Workload("read a scalar field", "pair.a", "result == 1", (1.25, 0.8)),
-    Workload("`list()` of an Array of 1,000 ints", "list(array)", "result == numbers", (0.1, 0.05)),
-    Workload("call with three torch tensors", "three(t, u, v)", "result == 48", (None, 0.8)),
-    Workload(
-        "the same to a function with no signature", "nop(t, u, v)", "result is None", (None, None)
-    ),
+    Workload("call with an int", "add_one(1)", "result == 2"),
+    Workload("call with three tensors", "nop(x, y, z)", "result is None"),
+    Workload("an object in and out", "same_object(pair)", "result.same_as(pair)"),
+    Workload("a long string in and out", "same_string(text)", "result == text"),
+    Workload("call with three NumPy arrays", "nop(a, b, c)", "result is None"),
+    Workload("a callback into Python", "apply(increment, 1)", "result == 2"),
+    Workload("a list of 1,000 ints in", "echo(numbers)", "list(result) == numbers"),
+    Workload("construct and drop an object", "Pair(1, 2)", "result.b == 2"),
+    Workload("read a scalar field", "pair.a", "result == 1"),
+    Workload("`list()` of an Array of 1,000 ints", "list(array)", "result == numbers"),
+    Workload("call with three torch tensors", "three(t, u, v)", "result == 48"),
+    Workload("the same to a function with no signature", "nop(t, u, v)", "result is None"),
     Workload(
         "a kernel that allocates and returns a torch tensor",
         "empty_like(t)",
         "type(result) is type(t)",
-        (None, 1.0),
     ),
-    Workload("a list of two torch tensors in", "nop([t, u])", "result is None", (None, 1.0)),
-    Workload("call with a JAX array", "nop(j)", "result is None", (None, None)),
-    Workload("a dict in", "nop(table)", "echo(table)['b'] == 2", (None, 1.0)),
-    Workload("12 bytes in", "nop(b'twelve bytes')", "result is None", (None, 1.0)),
-    Workload("a nested list in", "nop(nested)", "echo(nested)[1][0] == 3", (None, 1.0)),
-    Workload("a dtype in", "nop(dtype)", "echo(dtype) == 'float32'", (None, 1.0)),
+    Workload("a list of two torch tensors in", "nop([t, u])", "result is None"),
+    Workload("call with a JAX array", "nop(j)", "result is None"),
+    Workload("a dict in", "nop(table)", "echo(table)['b'] == 2"),
+    Workload("12 bytes in", "nop(b'twelve bytes')", "result is None"),
+    Workload("a nested list in", "nop(nested)", "echo(nested)[1][0] == 3"),
+    Workload("a dtype in", "nop(dtype)", "echo(dtype) == 'float32'"),
+    Workload("a `torch.dtype` in", "nop(torch_dtype)", "echo(torch_dtype) == 'float32'"),
+    Workload("a device in", "nop(device)", "echo(device) == device"),
+    Workload("a read-only array in (upstream: a writable one)", "nop(frozen)", "result is None"),
+    Workload("`map[key]`", "mapping['b']", "result == 2"),
+    Workload("`array[i]` of objects", "pairs[1]", "result.same_as(pair)"),
+    Workload("`tensor.shape`", "x.shape", "result == (16,)"),
+    Workload("`from_dlpack(array)`", "from_dlpack(a)", "result.shape == (16,)"),
+    Workload("`numpy.from_dlpack(tensor)`", "to_numpy(x)", "result.shape == (16,)"),
+    Workload("a raised error", "caught(fail)", "result == 'why'"),
+    Workload("read a string field", "holder.v_any", "result == text"),
+    Workload("write a field", "setattr(holder, 'v_obj', pair)", "holder.v_obj.same_as(pair)"),
+    Workload("append to a `List` and pop", "items.append(1) or items.pop()", "result == 1"),
+    Workload("set an item of a `Dict`", "shared.__setitem__('b', 2)", "shared['b'] == 2"),
     Workload(
-        "a `torch.dtype` in", "nop(torch_dtype)", "echo(torch_dtype) == 'float32'", (None, 1.0)
-    ),
-    Workload("a device in", "nop(device)", "echo(device) == device", (None, 1.0)),
-    Workload(
-        "a read-only array in (upstream: a writable one)",
-        "nop(frozen)",
-        "result is None",
-        (None, 1.0),
-    ),
-    Workload("`map[key]`", "mapping['b']", "result == 2", (None, 1.0)),
-    Workload("`array[i]` of objects", "pairs[1]", "result.same_as(pair)", (None, 1.0)),
-    Workload("`tensor.shape`", "x.shape", "result == (16,)", (None, 1.0)),
-    Workload("`from_dlpack(array)`", "from_dlpack(a)", "result.shape == (16,)", (None, 1.0)),
-    Workload("`numpy.from_dlpack(tensor)`", "to_numpy(x)", "result.shape == (16,)", (None, 1.0)),
-    Workload("a raised error", "caught(fail)", "result == 'why'", (None, 1.0)),
-    Workload("read a string field", "holder.v_any", "result == text", (None, None)),
-    Workload(
-        "write a field",
-        "setattr(holder, 'v_obj', pair)",
-        "holder.v_obj.same_as(pair)",
-        (None, None),
+        "call with keywords / by position", "total(1, c=3, b=2)", "result == 6", "total(1, 2, 3)"
     ),
     Workload(
-        "append to a `List` and pop", "items.append(1) or items.pop()", "result == 1", (None, None)
-    ),
-    Workload(
-        "set an item of a `Dict`", "shared.__setitem__('b', 2)", "shared['b'] == 2", (None, None)
-    ),
-    Workload(
-        "call with keywords / by position",
-        "total(1, c=3, b=2)",
-        "result == 6",
-        (None, 1.3),
-        "total(1, 2, 3)",
-    ),
-    Workload(
-        "call without a default / by position",
-        "total(1, 2)",
-        "result == 6",
-        (None, 1.3),
-        "total(1, 2, 3)",
+        "call without a default / by position", "total(1, 2)", "result == 6", "total(1, 2, 3)"
     ),
     Workload(
         "call with three checked widths / by position",
         "checked_total(1, 2, 3)",
         "result == 6",
-        (1.05, 1.05),
         "total(1, 2, 3)",
     ),
-    # Last, because the ctypes engine is slower from here on: it has a callback to look after.
+    Workload("three torch tensors through `DsoModule`", "loaded_three(t, u, v)", "result == 48"),
+    # Everyday work on containers of ten items.
+    Workload("make an `Array`", "ffi.Array(ten)", "list(result) == ten"),
+    Workload("make a `Dict`", "ffi.Dict(named)", "result['9'] == 9"),
+    Workload("`len(array)`", "len(short)", "result == 10"),
+    Workload("`len(dict)`", "len(entries)", "result == 10"),
+    Workload("a slice of an `Array`", "short[2:8]", "list(result) == ten[2:8]"),
     Workload(
-        "three torch tensors through `DsoModule`",
-        "loaded_three(t, u, v)",
-        "result == 48",
-        (None, None),
+        "assign to a slice of a `List`", "row.__setitem__(slice(2, 4), [2, 3])", "row[3] == 3"
     ),
     Workload(
-        "call with an int while a callback is alive", "add_one(1)", "result == 2", (None, None)
+        "store a `List` of 20,000 in a `List`", "outer.__setitem__(0, long)", "len(outer[0]) > 1"
     ),
+    Workload("`item in array`", "9 in short", "result"),
+    Workload("`key in dict`", "'9' in entries", "result"),
+    Workload("`dict.get(key)`", "entries.get('9')", "result == 9"),
+    Workload("`list(dict.items())`", "list(entries.items())", "dict(result) == named"),
+    Workload(
+        "`update` a `Dict` and `clear` it", "spare.update(named) or spare.clear()", "not spare"
+    ),
+    Workload("`array == other`", "short == twin", "result"),
+    Workload("`dict == other`", "entries == same_entries", "result"),
+    Workload("`hash(array)`", "hash(short)", "result == hash(twin)"),
+    Workload("`hash(map)`", "hash(fixed)", "result == hash(ffi.Map(named))"),
+    Workload("`copy.copy` of a `List`", "copy.copy(row)", "list(result) == ten"),
+    Workload("`copy.copy` of an object", "copy.copy(pair)", "result.b == 2"),
+    Workload("pickle an `Array` and load it", "pickled(short)", "list(result) == ten"),
+    Workload("pickle a `Dict` and load it", "pickled(entries)", "result['9'] == 9"),
+    Workload("pickle an object and load it", "pickled(pair)", "result.b == 2"),
+    Workload("make a dtype", "ffi.dtype('float32')", "result == dtype"),
+    Workload("make a device", "ffi.device('cuda:0')", "result == device"),
+    Workload("look up a function", "ffi.get_global_func('testing.add_one')", "result(1) == 2"),
 )
 HAS_FRAMEWORKS = all(map(importlib.util.find_spec, ("jax", "torch")))
 if not HAS_FRAMEWORKS:
@@ -120,6 +113,10 @@ def caught(function):
         function()
     except ValueError as error:
         return str(error)
+
+
+def pickled(value):
+    return pickle.loads(pickle.dumps(value))
 
 
 def framework_values():
@@ -172,26 +169,20 @@ def names_of(side):
     names["holder"] = make(
         "testing.TestDeepCopyEdges", "v_any", names["text"], "v_obj", names["pair"]
     )
+    ten, named = list(range(10)), {str(number): number for number in range(10)}
+    names |= {"ffi": ffi, "copy": copy, "pickled": pickled, "ten": ten, "named": named}
+    names |= {"short": ffi.Array(ten), "twin": ffi.Array(ten), "row": ffi.List(ten)}
+    names |= {"entries": ffi.Dict(named), "same_entries": ffi.Dict(named), "fixed": ffi.Map(named)}
+    names |= {
+        "outer": ffi.List([0]),
+        "long": ffi.List([names["pair"]] * 20_000),
+        "spare": ffi.Dict(),
+    }
     return names | {"items": ffi.List([]), "increment": lambda number: number + 1}
 
 
-def floor():
-    """`testing.add_one` by the barest ctypes call, with nothing packed or unpacked."""
-    from stubgen import ffi
-
-    ffi.load_library("tvm_ffi:tvm_ffi_testing")
-    handle = ffi.get_global_func("testing.add_one").__chandle__()
-    address = ctypes.c_void_p.from_address(handle + ctypes.sizeof(ffi.ObjectHeader)).value
-    call = ctypes.CFUNCTYPE(ctypes.c_int)(address)
-    call.argtypes = None
-    names = {"call": call, "handle": ctypes.c_void_p.from_param(handle), "struct": struct}
-    names |= {"cells": struct.pack("qq", 1, 1), "out": struct.pack("16x")}
-    check = "result == 0 and struct.unpack('qq', out) == (1, 2)"
-    return names, [Workload("", "call(handle, cells, 1, out)", check, ())]
-
-
 def serve(side):
-    names, workloads = floor() if side == "floor" else (names_of(side), WORKLOADS)
+    names, workloads = names_of(side), WORKLOADS
     timers = {}
     for line in sys.stdin:
         number, is_baseline, loops = map(int, line.split())

@@ -119,7 +119,7 @@ def test_changing_containers_while_reading_them_is_safe(isolated):
         def work(number):
             for i in range(300):
                 shared.append(f"a string on the heap {i}")
-                table[number, i] = shared[-1]
+                table[(number, i) if i < 10 else f"{number} {i}"] = shared[-1]
             return len(list(table.items()))
 
         assert max(ThreadPoolExecutor(8).map(work, range(8))) == len(shared) == 2400
@@ -160,7 +160,7 @@ def test_a_container_cannot_be_put_into_itself():
         lambda: items.__setitem__(slice(1), [ffi.Array([items])]),
         lambda: table.update(me={"again": table}),
         lambda: table.__setitem__((table,), 1),
-        lambda: items.extend([ffi.Map({ffi.Array([items]): 1})]),
+        lambda: items.extend([ffi.Map([([items], 1)])]),
         lambda: items.append(ffi.List([ffi.List() for _ in range(1500)] + [table])),
     ):
         with pytest.raises(ValueError, match="cannot contain itself"):

@@ -69,7 +69,7 @@ def test_finalisers_run_and_can_use_imports_objects_and_earlier_values(isolated)
             def __del__(self):
                 os.write(1, _GREETING + b"%d" % (points[0].doubled() + testing.add_one(1)))
 
-        points, last = ffi.List([Point(3)]), Last()
+        points, last = testing.echo([Point(3)]), Last()
         """)
     assert output == "bye 8"
 

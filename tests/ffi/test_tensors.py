@@ -1,4 +1,5 @@
 import ctypes
+import gc
 import weakref
 
 import numpy as np
@@ -73,6 +74,8 @@ def test_each_side_keeps_the_other_alive():
     del array
     assert source() is not None and view[2] == 2
     del view
+    if not ffi.ACCELERATED:
+        gc.collect()  # the ctypes engine is not told when NumPy lets go
     assert source() is None
 
 

@@ -12,7 +12,7 @@ FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 PRELUDE = """
 import faulthandler, gc, sys, threading, time, weakref
 import numpy as np
-faulthandler.dump_traceback_later(300, exit=True)
+faulthandler.dump_traceback_later(120, exit=True)
 sys.setswitchinterval(1e-5)
 TEXT = "too long to lie in a cell "
 

@@ -9,7 +9,9 @@ from itertools import chain
 from typing import Any, Self, TypeVar, overload
 
 from ..engine.current import BARE, CORE, HANDLES, Handle, call_core, call_keeping_gil, sped_up
-from ..objects.comparison import hash_all
+from ..engine.values.decode import borrow
+from ..native import abi
+from ..objects.comparison import without_nan
 from ..objects.functions import convert, core
 from ..objects.parts import KEYS, VALUES, column, frozen
 from ..objects.references import ObjectRef
@@ -52,8 +54,9 @@ def _with_shared_keys(pairs: Iterable[tuple[Any, Any]]) -> Iterator[tuple[Any, A
 
 
 class _Mapping(Container, Mapping[_K, _T_co]):
+    @sped_up("fill", ANY_PACKAGE)
     def __init__(self, items: Mapping[_K, _T_co] | Iterable[tuple[_K, _T_co]] = ()) -> None:
-        pairs = items.items() if isinstance(items, dict | Mapping) else _with_shared_keys(items)
+        pairs = items.items() if isinstance(items, Mapping) else _with_shared_keys(items)
         parts = chain.from_iterable(pairs)
         self._share_(call_keeping_gil(CORE[self._type_.key], ANY_PACKAGE, *parts))
 
@@ -63,10 +66,11 @@ class _Mapping(Container, Mapping[_K, _T_co]):
             return key
         if isinstance(key, Container) and self._call("Count", key):
             return key
-        now = frozen(self)
-        for position, other in enumerate(column(now, ANY_PACKAGE, KEYS)):
-            if not _is_found_natively(other) and (other is key or other == key):
-                return column(now, HANDLES, KEYS)[position]
+        for stored in column(self, HANDLES, KEYS):
+            if isinstance(stored, Handle):
+                other = borrow(stored._handle_, ANY_PACKAGE)
+                if not _is_found_natively(other) and (other is key or other == key):
+                    return stored
         return self._native(key)
 
     def _find(self, stored_key: object) -> Any:
@@ -109,13 +113,22 @@ class _Mapping(Container, Mapping[_K, _T_co]):
     def values(self) -> ValuesView[_T_co]:
         return _Values(self)
 
+    @sped_up("mappings_equal")
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Mapping):
             return NotImplemented
         return self.same_as(other) or _same_pairs(self._pairs(), list(other.items()))
 
     def __hash__(self) -> int:
-        return hash(frozenset(map(hash_all, self._pairs())))
+        keys, values = column(self, self._scope_[None], KEYS), column(self, self._scope_, VALUES)
+        return hash(frozenset(zip(without_nan(keys), without_nan(values), strict=True)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        pairs = self._pairs()  # objects need the library's form, which keeps what they share
+        is_plain = SCALARS.issuperset(map(type, chain.from_iterable(pairs)))
+        if type(self).__init__ is _Mapping.__init__ and is_plain:
+            return type(self), (pairs,), vars(self) or None
+        return super().__reduce__()
 
 
 def _same_pairs(left: list[tuple[Any, Any]], right: list[tuple[Any, Any]]) -> bool:
@@ -151,12 +164,14 @@ class Map(_Mapping[_K, _T_co]):
     """An immutable mapping. Objects are keys by identity, and all else by value."""
 
     _type_ = core.type("ffi.Map")
+    _tag_ = abi.kTVMFFIMap
 
 
 class Dict(_Mapping[_K, _T], MutableMapping[_K, _T]):
     """A mutable mapping, shared with native code. Iteration goes over a snapshot."""
 
     _type_ = core.type("ffi.Dict")
+    _tag_ = abi.kTVMFFIDict
     __hash__ = None  # type: ignore[assignment]
 
     @sped_up_change("dict_set")
@@ -202,6 +217,7 @@ class Dict(_Mapping[_K, _T], MutableMapping[_K, _T]):
                 self[key] = value = default
         return value
 
+    @sped_up_change("dict_clear")
     def clear(self) -> None:
         with LOCK:
             _removed = frozen(self)

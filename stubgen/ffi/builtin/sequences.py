@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from typing import Any, Self, SupportsIndex, TypeVar, overload
 
 from ..engine.current import CORE, HANDLES, call_keeping_gil, sped_up
+from ..native import abi
 from ..native.memory import HEADER_SIZE, int64s_at, span_at
-from ..objects.comparison import hash_all, is_handle
+from ..objects.comparison import is_handle, without_nan
 from ..objects.functions import core
 from ..objects.parts import items
 from ..objects.scopes import ANY_PACKAGE
@@ -20,6 +21,7 @@ _T_co = TypeVar("_T_co", covariant=True)
 
 
 class _Sequence(Container, Sequence[_T_co]):
+    @sped_up("fill", ANY_PACKAGE)
     def __init__(self, items: Iterable[_T_co] = ()) -> None:
         self._share_(call_keeping_gil(CORE[self._type_.key], ANY_PACKAGE, *items))
 
@@ -79,8 +81,9 @@ class _Sequence(Container, Sequence[_T_co]):
     __gt__ = functools.partialmethod(_compare, operator.gt)
     __ge__ = functools.partialmethod(_compare, operator.ge)
 
+    @sped_up("sequence_hash")
     def __hash__(self) -> int:
-        return hash_all(self._items())
+        return hash(tuple(without_nan(self._items())))
 
     def __reduce__(self) -> tuple[Any, ...]:
         plain = self._items()  # objects need the library's form, which keeps what they share
@@ -93,12 +96,14 @@ class Array(_Sequence[_T_co]):
     """An immutable sequence. It equals a list or a tuple with equal items."""
 
     _type_ = core.type("ffi.Array")
+    _tag_ = abi.kTVMFFIArray
 
 
 class Shape(_Sequence[int]):
     """An immutable sequence of 64-bit integers."""
 
     _type_ = core.type("ffi.Shape")
+    _tag_ = abi.kTVMFFIShape
 
     def _items(self) -> list[int]:
         return int64s_at(*span_at(self._handle_ + HEADER_SIZE)).tolist()
@@ -116,6 +121,7 @@ class List(_Sequence[_T], MutableSequence[_T]):
     """A mutable sequence, shared with native code. Iteration goes over a snapshot."""
 
     _type_ = core.type("ffi.List")
+    _tag_ = abi.kTVMFFIList
     __hash__ = None  # type: ignore[assignment]
 
     def __copy__(self) -> Self:
@@ -175,6 +181,7 @@ class List(_Sequence[_T], MutableSequence[_T]):
         with LOCK:
             self._change("Append", native)
 
+    @sped_up_change("list_extend")
     def extend(self, values: Iterable[_T]) -> None:
         added = self._like(values)
         with LOCK:

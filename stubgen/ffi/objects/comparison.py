@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 import operator
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any, TypeGuard
 
 from ..engine.current import BARE, Handle, call_core
@@ -72,15 +72,16 @@ def hash_of(instance: Handle) -> int:
         return int(call_core("ffi.RecursiveHash", BARE, instance))
     if rules.own_equality:
         raise TypeError(f"unhashable type: {type_of(instance).key} defines equality but no hash")
-    return hash_all(_values(instance, rules.hashed)) if rules.is_record else instance._handle_
+    if not rules.is_record:
+        return instance._handle_
+    return hash(tuple(without_nan(_values(instance, rules.hashed))))
 
 
-def hash_all(values: Iterable[object]) -> int:
-    """The hash of their tuple, but steady for NaN, which Python hashes by identity."""
-    values = tuple(values)
-    if float in map(type, values):
-        values = tuple(0 if type(v) is float and math.isnan(v) else v for v in values)
-    return hash(values)
+def without_nan(values: Sequence[object]) -> Sequence[object]:
+    """What to hash for them: Python hashes NaN by identity, and each read makes another."""
+    if float not in set(map(type, values)):
+        return values
+    return [0 if type(value) is float and math.isnan(value) else value for value in values]
 
 
 def ordered(relation: str, left: Handle, right: object) -> Any:

@@ -8,7 +8,8 @@ import sys
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar, overload
 
-from ..engine.current import call_core
+from ..engine.current import call_core, sped_up
+from ..engine.values.signatures import lendable_parameters
 from ..native.core import api
 from ..native.errors import NotRegisteredError, check
 from ..native.loading.libraries import note_python_registration
@@ -29,6 +30,7 @@ def get_global_func(
 def get_global_func(
     name: str, allow_missing: bool, *, tensors: Tensors = "ffi"
 ) -> Function | None: ...
+@sped_up("global_function", ANY_PACKAGE, lendable_parameters)
 def get_global_func(
     name: str, allow_missing: bool = False, *, tensors: Tensors = "ffi"
 ) -> Function | None:

@@ -16,7 +16,7 @@ from ..engine.current import BARE, Handle, call_core
 from ..engine.values.scope import Scope
 from ..native import abi
 from .parts import MAPPINGS, SEQUENCES, call, items, pairs
-from .reflection import TypeInfo, find_type, type_of
+from .reflection import FieldInfo, TypeInfo, find_type, type_of
 
 _SHALLOW = 32  # this many levels fit the stack of any thread
 # Fields of these types hold their value. All others hold the number of a node.
@@ -97,16 +97,21 @@ def _parts(owner: Handle) -> list[object]:
     if live.key in MAPPINGS:
         return [part for pair in pairs(owner) for part in pair]
     if live.key in SEQUENCES:
-        return items(owner)
-    if live.attribute("__data_to_json__") is not None:
-        return []
-    return [f.read(owner._handle_, BARE) for f in live.all_fields if f.static_tag not in _INLINE]
+        return items(owner, BARE)
+    return [field.read(owner._handle_, BARE) for field in _node_fields(live, "__data_to_json__")]
+
+
+@functools.cache
+def _node_fields(live: TypeInfo, hook: str) -> list[FieldInfo]:
+    """The fields that hold the number of a node, unless the type has its own form."""
+    has_own_form = live.attribute(hook) is not None
+    return [] if has_own_form else [f for f in live.all_fields if f.static_tag not in _INLINE]
 
 
 def _references(live: TypeInfo | None, data: object) -> list[int]:
     found = []
     if live and live.key in SEQUENCES + MAPPINGS and isinstance(data, list):
         found = data
-    elif live and isinstance(data, dict) and live.attribute("__data_from_json__") is None:
-        found = [data.get(f.name) for f in live.all_fields if f.static_tag not in _INLINE]
+    elif live and isinstance(data, dict):
+        found = [data.get(field.name) for field in _node_fields(live, "__data_from_json__")]
     return [item for item in found if isinstance(item, int)]

@@ -9,7 +9,8 @@ from ..engine.current import BARE, CORE, Handle, call_keeping_gil, sped_up
 from ..engine.values.decode import decode_all
 from ..engine.values.scope import Scope
 from ..native import abi
-from ..native.memory import HEADER_SIZE, header_at, span_at
+from ..native.memory import HEADER_SIZE, header_at, pack_cell, span_at
+from ..native.raw_calls import call_with_cells
 from .reflection import type_at
 
 SEQUENCES = ("ffi.Array", "ffi.List")
@@ -49,7 +50,7 @@ def column(mapping: Handle, scope: Scope, which: int) -> list[Any]:
     cursor, found = call("ffi.MapForwardIterFunctor", mapping), []
     for _ in range(call("ffi.MapSize", mapping)):
         found.append(call_keeping_gil(cursor, scope, which))
-        call(cursor, ADVANCE)
+        call_with_cells(cursor._handle_, pack_cell(abi.kTVMFFIInt, ADVANCE))
     return found
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import ctypes
+import functools
 import importlib
 from typing import TYPE_CHECKING, Any, ClassVar, Never, Self, cast
 
@@ -13,7 +14,7 @@ from ..native.memory import header_at
 from . import comparison, json_graphs
 from .comparison import is_handle
 from .fields import declaration
-from .reflection import type_of
+from .reflection import TypeInfo, type_of
 from .upstream import to_upstream
 
 PYTHON_CLASSES: dict[str, type[ObjectRef]] = {}
@@ -84,11 +85,13 @@ class ObjectRef(Handle):
         return comparison.ordered("ge", self, other)  # type: ignore[no-any-return]
 
     def __copy__(self) -> Self:
-        copied = call_keeping_gil(_copy_function(self), self._scope_, self)
+        copied = call_keeping_gil(_copy_function(type_of(self)), self._scope_, self)
         return _rebuild(type(self), copied, vars(self))  # type: ignore[no-any-return]
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
-        _copy_function(self)  # DeepCopy would hand back the original of what it cannot copy
+        _copy_function(
+            type_of(self)
+        )  # DeepCopy would hand back the original of what it cannot copy
         copied: Self = _rebuild(type(self), deep_copy(self), {})
         memo[id(self)] = copied
         vars(copied).update(copy.deepcopy(vars(self), memo))
@@ -136,10 +139,11 @@ def deep_copy(instance: ObjectRef) -> Any:
         raise TypeError(f"cannot copy all that this {type_key(instance)} holds: {error}") from None
 
 
-def _copy_function(instance: ObjectRef) -> Any:
-    function = type_of(instance).attribute("__ffi_shallow_copy__")
+@functools.cache
+def _copy_function(live: TypeInfo) -> Any:
+    function = live.attribute("__ffi_shallow_copy__")
     if function is None:
-        raise TypeError(f"cannot copy {type_of(instance).key}: it has no C++ copy constructor")
+        raise TypeError(f"cannot copy {live.key}: it has no C++ copy constructor")
     return function
 
 

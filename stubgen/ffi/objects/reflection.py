@@ -8,14 +8,12 @@ from typing import Any
 
 from ..engine.current import (
     BARE,
-    CORE,
     HANDLES,
     Handle,
     call,
     call_core,
     call_keeping_gil,
     engine,
-    sped_up,
 )
 from ..engine.values.decode import borrow, decode, decode_all, decode_borrowed
 from ..engine.values.scope import Scope
@@ -293,18 +291,13 @@ def find_type(key: str) -> TypeInfo | None:
 
 def global_metadata(name: str) -> str:
     """The JSON metadata of a global function; empty if it has none."""
-    return call_keeping_gil(CORE["ffi.GetGlobalFuncMetadata"], BARE, name)  # type: ignore[no-any-return]
-
-
-@sped_up("find_function")
-def _find_function(name: str, scope: Scope) -> Any:
-    handle = find_global(name)
-    return None if handle is None else scope[abi.kTVMFFIFunction](handle)
+    return str(call_core("ffi.GetGlobalFuncMetadata", BARE, name))
 
 
 def global_function(name: str, scope: Scope) -> Any:
     """A global function as `scope` wraps it, or None."""
-    function = _find_function(name, scope)
+    handle = find_global(name)
+    function = None if handle is None else scope[abi.kTVMFFIFunction](handle)
     if function is not None:
         try:
             function._lendable_ = lendable_parameters(global_metadata(name))

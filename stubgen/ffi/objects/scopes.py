@@ -26,6 +26,9 @@ _built_in: dict[str, type[ObjectRef]] = {}
 _packages: dict[str, PackageClasses] = {}  # by module, in the order of their import
 # By module and key, since the files of one package may each have a `Package` of their own.
 _classes: dict[tuple[str, str], type[ObjectRef]] = {}
+# A class is registered before its module has run to the end. Where one thread's call has begun the
+# import, other threads' calls must wait for it too, which importing does.
+_imported_on_demand: set[str] = set()
 _stand_ins: dict[tuple[str, str], list[type[ObjectRef]]] = {}
 
 
@@ -61,7 +64,7 @@ class ClassScope(Scope):
         cls = _built_in.get(live.key) or PYTHON_CLASSES.get(live.key) or self._find(live.key)
         if cls and issubclass(cls, ObjectRef):  # an overlay's enum is found by its key, too
             for base in cls.__mro__:
-                if "_stands_in_" in vars(base):  # wait for the thread that imports the real one
+                if "_stands_in_" in vars(base) and base.__module__ in _imported_on_demand:
                     importlib.import_module(base.__module__)
             return cls
         parent = self._class_of(live.ancestors[-1])
@@ -173,8 +176,10 @@ class PackageClasses:
         return ".".join(filter(None, (anchor, child)))
 
     def find(self, key: str) -> type[ObjectRef] | None:
-        if module := self._module_of(key):
-            importlib.import_module(module)  # which waits if another thread has begun that
+        module = self._module_of(key)
+        if module and (key not in self._own or module in _imported_on_demand):
+            _imported_on_demand.add(module)
+            importlib.import_module(module)
             return self._own.get(key) or _classes.get((module, key))
         return self._own.get(key)
 

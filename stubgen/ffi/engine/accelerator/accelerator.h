@@ -25,12 +25,13 @@ typedef struct {
   int (*set_allocator)(Allocator, int for_all_threads, Allocator* former);
   Allocator (*get_allocator)(void);
   int (*find_function)(const Span*, Object**);
-  Object *make_array, *make_list, *make_map, *get_absent;
+  Object *make_array, *make_list, *make_map, *make_dict, *get_absent, *function_metadata;
   struct {
     Object *size, *item, *cursor;
   } map, dict;
-  Object *list_set, *list_append, *list_insert, *list_pop, *list_reverse, *list_clear;
-  Object *dict_set, *dict_erase;
+  Object *list_set, *list_append, *list_insert, *list_pop, *list_reverse;
+  Object *list_erase_range, *list_replace_range;
+  Object *dict_set, *dict_erase, *dict_clear;
   Object* absent;  // what `item` gives for a key that is not there
 } Native;
 
@@ -41,7 +42,7 @@ typedef struct {
 } Hooks;
 
 typedef struct {  // interned strings
-  PyObject *_packed, *__dlpack__, *max_version, *stream, *dl_device, *copy, *detach,
+  PyObject *_packed, *_tag_, *__dlpack__, *max_version, *stream, *dl_device, *copy, *detach,
       *storage_offset;
 } Names;
 
@@ -180,6 +181,8 @@ static inline int encode_plain(PyObject* value, Cell* cell, Frame* frame) {
   }
   return 1;
 }
+// A list, a tuple or a dict as the container that `factory` makes.
+Encoded encode_items(PyObject* value, Object* factory, Cell* cell, Frame* frame);
 Encoded encode_other(PyObject* value, Cell* cell, Frame* frame, Argument* room);
 // A borrowed cell lives as long as `value`. A tensor may be lent from `room`, if there is one.
 static inline Encoded encode(PyObject* value, Cell* cell, Frame* frame, Argument* room) {
@@ -258,6 +261,14 @@ static inline Object* receiver(Request request, Py_ssize_t count) {
 static inline Cell cell_of(Object* object) { return (Cell){.tag = object->tag, .object = object}; }
 static inline int is_sequence(int32_t tag) { return tag == TAG_ARRAY || tag == TAG_LIST; }
 static inline int is_mapping(int32_t tag) { return tag == TAG_MAP || tag == TAG_DICT; }
+static inline int is_text(const Cell* cell, Span* text) {
+  if (cell->tag == TAG_STR) *text = *BODY(Span, cell->object);
+  if (cell->tag == TAG_SMALL_STR) *text = (Span){cell->text, cell->length};
+  return cell->tag == TAG_STR || cell->tag == TAG_SMALL_STR;
+}
+static inline int has_library(void) {
+  return atomic_load_explicit(&is_connected, memory_order_acquire);
+}
 static inline void release_cell(const Cell* cell) {
   if (cell->tag == TAG_STR || cell->tag == TAG_BYTES) {
     native.release(cell->object);  // which runs no destructor of note
@@ -267,6 +278,7 @@ static inline void release_cell(const Cell* cell) {
 }
 enum { KEYS, VALUES, ADVANCE };  // the commands of a mapping's cursor
 Cell* column_of(Object* mapping, int which, Py_ssize_t* count);
+void release_column(Cell* cells, Py_ssize_t count);
 int position_in(Object* sequence, PyObject* index, int64_t* position);
 int encode_key(PyObject* key, Cell* cell);
 int find_item(Object* mapping, const Cell* key, Cell* value);

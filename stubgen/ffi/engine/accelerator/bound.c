@@ -9,7 +9,7 @@ typedef struct {
   PyObject *plan, *attributes, *weak_references;
   Shortcut shortcut;  // for one from `new_shortcut`, whose `plan` is its function and context
   // The rest is filled in by the first call.
-  PyObject* planned;  // the tuple that `plan` gave, which owns the members below
+  PyObject* planned;           // the tuple that `plan` gave, which owns the members below
   PyObject *function, *adopt;  // the second is None unless this is an `__init__`
   PyObject *names, *defaults;  // two tuples with an item for each named parameter
   PyObject* required;          // what stands in `defaults` where there is none
@@ -119,9 +119,9 @@ static int follow_plan(Bound* self, PyObject* plan) {
   PyObject* checks;
   int variadic;
   if (!PyArg_ParseTuple(plan, "O!OO!O!OnnpO!", HandleType, &self->function, &self->adopt,
-                        &PyTuple_Type, &self->names, &PyTuple_Type, &self->defaults, &self->required,
-                        &self->positional_only, &self->positional, &variadic, &PyTuple_Type,
-                        &checks) ||
+                        &PyTuple_Type, &self->names, &PyTuple_Type, &self->defaults,
+                        &self->required, &self->positional_only, &self->positional, &variadic,
+                        &PyTuple_Type, &checks) ||
       unpack_checks(self, checks)) {
     return -1;
   }
@@ -169,7 +169,8 @@ static PyObject* shortcut_call(Bound* self, PyObject* const* args, size_t flags,
   return PyObject_Vectorcall(TUPLE_ITEM(self->plan, 0), args, flags, keywords);
 }
 
-// shortcut(name, function, context) is `function`, with the cases that its shortcut knows done here.
+// shortcut(name, function, context) is `function`, with the cases that its shortcut knows done
+// here.
 PyObject* new_shortcut(PyObject* module, PyObject* args) {
   const char* name;
   PyObject *function, *context;

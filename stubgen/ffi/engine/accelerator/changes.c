@@ -19,9 +19,8 @@ static int may_hold(const Cell* value, Object* target, int* budget) {
       if (!found && cells[i].tag >= TAG_ARRAY && cells[i].tag <= TAG_DICT) {
         found = may_hold(&cells[i], target, budget);
       }
-      if (is_map) release_cell(&cells[i]);
     }
-    if (is_map) PyMem_Free(cells);
+    if (is_map) release_column(cells, count);
   }
   return found;
 }
@@ -83,8 +82,44 @@ static Object* changeable(Request request, Py_ssize_t count, int32_t tag) {
 
 static const Cell INDEX = {.tag = TAG_INT};
 
+// Puts the items of a list, a tuple or a native sequence in the place of a range, or deletes that.
+static PyObject* replace(Request request, Object* list, Py_ssize_t start, Py_ssize_t stop,
+                         PyObject* items) {
+  if (items && !PyList_CheckExact(items) && !PyTuple_CheckExact(items) && !is_handle(items)) {
+    return NULL;
+  }
+  Change change = {0};
+  int may = begin(&change, request, list, items) && (!items || is_sequence(change.value.tag));
+  Py_ssize_t count = PySlice_AdjustIndices(BODY(Span, list)->size, &start, &stop, 1);
+  const Cell* old = (const Cell*)BODY(Span, list)->data + start;
+  int has_objects = 0;
+  for (Py_ssize_t i = 0; i < count; i++) has_objects |= old[i].tag > TAG_BYTES;
+  if (may && has_objects) {
+    may = count <= INT32_MAX &&
+          checked(invoke(native.make_array, old, (int32_t)count, &change.removed)) != FAILED;
+  }
+  Cell cells[] = {change.container, INDEX, INDEX, change.value}, nothing;
+  cells[1].integer = start;
+  cells[2].integer = start + count;
+  Object* function = items ? native.list_replace_range : native.list_erase_range;
+  return end(&change, may && checked(invoke(function, cells, items ? 4 : 3, &nothing)) != FAILED,
+             0);
+}
+
+static PyObject* replace_slice(Request request, Object* list, PyObject* items) {
+  Py_ssize_t start, stop, step;
+  if (PySlice_Unpack(request.args[1], &start, &stop, &step) || step != 1) return NULL;
+  return replace(request, list, start, stop, items);
+}
+
+static PyObject* list_extend(Request request) {
+  Object* list = changeable(request, 2, TAG_LIST);
+  return list ? replace(request, list, PY_SSIZE_T_MAX, PY_SSIZE_T_MAX, request.args[1]) : NULL;
+}
+
 static PyObject* list_set(Request request) {
   Object* list = changeable(request, 3, TAG_LIST);
+  if (list && PySlice_Check(request.args[1])) return replace_slice(request, list, request.args[2]);
   if (!list || !PyLong_CheckExact(request.args[1])) return NULL;
   Change change = {.key = INDEX};
   int may = begin(&change, request, list, request.args[2]) &&
@@ -119,6 +154,7 @@ static PyObject* take_from_list(Request request, int gives_item) {
   int has_index = request.count != 1 || !gives_item;
   Object* list = changeable(request, 1 + has_index, TAG_LIST);
   if (!list) return NULL;
+  if (!gives_item && PySlice_Check(request.args[1])) return replace_slice(request, list, NULL);
   Change change = {.key = INDEX};
   int may = begin(&change, request, list, NULL) &&
             (has_index ? position_in(list, request.args[1], &change.key.integer)
@@ -139,17 +175,7 @@ static PyObject* list_reverse(Request request) {
 
 static PyObject* list_clear(Request request) {
   Object* list = changeable(request, 1, TAG_LIST);
-  if (!list) return NULL;
-  Change change = {0};
-  int may = begin(&change, request, list, NULL), has_objects = 0;
-  const Cell* cells = (const Cell*)BODY(Span, list)->data;
-  size_t count = BODY(Span, list)->size;
-  for (size_t i = 0; i < count; i++) has_objects |= cells[i].tag > TAG_BYTES;
-  if (may && has_objects) {
-    may = count <= INT32_MAX &&
-          checked(invoke(native.make_array, cells, (int32_t)count, &change.removed)) != FAILED;
-  }
-  return end(&change, may && apply(&change, native.list_clear, 0, NULL), 0);
+  return list ? replace(request, list, 0, PY_SSIZE_T_MAX, NULL) : NULL;
 }
 
 static PyObject* dict_set(Request request) {
@@ -176,11 +202,32 @@ static PyObject* take_from_dict(Request request, int gives_value) {
 static PyObject* dict_pop(Request request) { return take_from_dict(request, 1); }
 static PyObject* dict_delete(Request request) { return take_from_dict(request, 0); }
 
+static PyObject* dict_clear(Request request) {
+  Object* dict = changeable(request, 1, TAG_DICT);
+  if (!dict) return NULL;
+  Change change = {0};
+  Py_ssize_t count = 0;
+  Cell* keys = begin(&change, request, dict, NULL) ? column_of(dict, KEYS, &count) : NULL;
+  Cell* values = keys && count ? column_of(dict, VALUES, &count) : NULL;
+  int may = keys && (values || !count);
+  PyObject* done = end(&change, may && apply(&change, native.dict_clear, 0, NULL), 0);
+  release_column(keys, count);
+  release_column(values, count);
+  return done;
+}
+
 const NamedShortcut CHANGE_SHORTCUTS[] = {
-    {"list_set", list_set},         {"list_append", list_append},
-    {"list_insert", list_insert},   {"list_pop", list_pop},
-    {"list_delete", list_delete},   {"list_reverse", list_reverse},
-    {"list_clear", list_clear},     {"dict_set", dict_set},
-    {"dict_pop", dict_pop},         {"dict_delete", dict_delete},
+    {"list_set", list_set},
+    {"list_append", list_append},
+    {"list_insert", list_insert},
+    {"list_pop", list_pop},
+    {"list_delete", list_delete},
+    {"list_reverse", list_reverse},
+    {"list_clear", list_clear},
+    {"dict_set", dict_set},
+    {"dict_pop", dict_pop},
+    {"dict_delete", dict_delete},
+    {"list_extend", list_extend},
+    {"dict_clear", dict_clear},
     {0},
 };

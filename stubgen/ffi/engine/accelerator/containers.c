@@ -11,7 +11,14 @@ static Object* readable(Request request, Py_ssize_t count) {
 static const Cell* cells_of(Object* sequence) { return (const Cell*)BODY(Span, sequence)->data; }
 static Py_ssize_t length_of(Object* sequence) { return BODY(Span, sequence)->size; }
 static PyObject* scope_of(Request request) { return ((Handle*)request.args[0])->scope; }
+static int is_nan(const Cell* cell) { return cell->tag == TAG_FLOAT && cell->real != cell->real; }
 #define FOR(mapping, function) ((mapping)->tag == TAG_MAP ? native.map : native.dict).function
+
+static Py_ssize_t size_of(Object* mapping) {
+  Cell size;
+  invoke(FOR(mapping, size), (Cell[]){cell_of(mapping)}, 1, &size);  // which cannot fail
+  return size.integer;
+}
 
 // Takes over the cells, and the memory that they lie in.
 static PyObject* as_list(Cell* cells, Py_ssize_t count, PyObject* scope) {
@@ -28,16 +35,44 @@ static PyObject* as_list(Cell* cells, Py_ssize_t count, PyObject* scope) {
   return list;
 }
 
+// The `__init__` of a container. The context is the scope.
+static PyObject* fill(Request request) {
+  if (!has_library() || request.count != 2 || request.keywords) return NULL;
+  Handle* self = (Handle*)request.args[0];
+  PyObject* source = request.args[1];
+  PyObject* declared = PyObject_GetAttr(request.args[0], names._tag_);
+  long tag = declared ? PyLong_AsLong(declared) : -1;
+  Py_XDECREF(declared);
+  if (!is_sequence(tag) && !is_mapping(tag)) return NULL;
+  int fits = is_mapping(tag) ? PyDict_CheckExact(source)
+                             : PyList_CheckExact(source) || PyTuple_CheckExact(source);
+  if (FREE_THREADED || !fits || !is_handle(request.args[0])) return NULL;
+  Object* factory = tag == TAG_ARRAY  ? native.make_array
+                    : tag == TAG_LIST ? native.make_list
+                    : tag == TAG_MAP  ? native.make_map
+                                      : native.make_dict;
+  Frame frame = {TUPLE_ITEM(request.context, 0)};
+  Cell made;
+  Encoded outcome = encode_items(source, factory, &made, &frame);
+  int has_origin = frame.producer && frame.has_stream;  // then its scope is another
+  finish_frame(&frame);
+  if (outcome == FAILED) return NULL;
+  if (self->object || has_origin) {
+    release(made.object);
+    return NULL;
+  }
+  self->scope = Py_NewRef(frame.scope);
+  self->object = made.object;
+  Py_RETURN_NONE;
+}
+
 static PyObject* length(Request request) {
   Object* object = readable(request, 1);
   if (!object) return NULL;
   if (is_sequence(object->tag) || object->tag == TAG_SHAPE) {
     return PyLong_FromSsize_t(length_of(object));
   }
-  if (!is_mapping(object->tag)) return NULL;
-  Cell mapping = cell_of(object), size;
-  if (invoke(FOR(object, size), &mapping, 1, &size)) return raise_native_error();
-  return PyLong_FromLongLong(size.integer);
+  return is_mapping(object->tag) ? PyLong_FromSsize_t(size_of(object)) : NULL;
 }
 
 // items(sequence, scope)
@@ -52,6 +87,21 @@ static PyObject* items(Request request) {
     if (cells[i].tag >= TAG_FIRST_OBJECT) retain(cells[i].object);
   }
   return as_list(cells, count, request.args[1]);
+}
+
+// As that of a tuple. Python deals with NaN.
+static PyObject* sequence_hash(Request request) {
+  Object* array = receiver(request, 1);
+  if (!array || array->tag != TAG_ARRAY) return NULL;
+  PyObject* tuple = PyTuple_New(length_of(array));
+  for (Py_ssize_t i = 0; tuple && i < length_of(array); i++) {
+    const Cell* cell = &cells_of(array)[i];
+    PyObject* item = is_nan(cell) ? NULL : decode_borrowed(cell, scope_of(request));
+    if (!item || PyTuple_SetItem(tuple, i, item)) Py_CLEAR(tuple);
+  }
+  Py_hash_t hash = tuple ? PyObject_Hash(tuple) : -1;
+  Py_XDECREF(tuple);
+  return hash == -1 ? NULL : PyLong_FromSsize_t(hash);
 }
 
 // Says whether `index` is a plain int within the sequence.
@@ -93,27 +143,22 @@ int encode_key(PyObject* key, Cell* cell) {
   return 1;
 }
 
-static int is_text(const Cell* cell, Span* text) {
-  if (cell->tag == TAG_STR) *text = *BODY(Span, cell->object);
-  if (cell->tag == TAG_SMALL_STR) *text = (Span){cell->text, cell->length};
-  return cell->tag == TAG_STR || cell->tag == TAG_SMALL_STR;
+// Says 1 or 0, or -1 if only Python can tell: 1.0 equals 1, and an object may equal anything.
+static int cells_equal(const Cell* left, const Cell* right) {
+  Span one, other;
+  if (left->tag == TAG_INT && right->tag == TAG_INT) return left->integer == right->integer;
+  if (is_text(left, &one) && is_text(right, &other)) {
+    return one.size == other.size && memcmp(one.data, other.data, one.size) == 0;
+  }
+  return memcmp(left, right, sizeof *left) == 0 && !is_nan(left) ? 1 : -1;
 }
 
-// Says 1 or 0, or -1 if only Python can tell: 1.0 equals 1, and an object may equal anything.
 static int holds(Object* sequence, const Cell* wanted) {
-  Span text = {0}, other;
-  int answer = wanted->tag == TAG_INT || is_text(wanted, &text) ? 0 : -1;
-  const Cell *cell = cells_of(sequence), *end = cell + length_of(sequence);
-  for (; cell < end; cell++) {
-    if (cell->tag == TAG_INT) {
-      if (cell->integer == wanted->integer && wanted->tag == TAG_INT) return 1;
-    } else if (is_text(cell, &other)) {
-      if (text.data && text.size == other.size && !memcmp(text.data, other.data, text.size)) return 1;
-    } else if (cell->tag >= TAG_FIRST_OBJECT && memcmp(cell, wanted, sizeof *cell) == 0) {
-      return 1;
-    } else {
-      answer = -1;
-    }
+  int answer = 0;
+  for (Py_ssize_t i = 0; i < length_of(sequence); i++) {
+    int is_equal = cells_equal(&cells_of(sequence)[i], wanted);
+    if (is_equal == 1) return 1;
+    answer |= is_equal;
   }
   return answer;
 }
@@ -129,20 +174,16 @@ static PyObject* sequence_contains(Request request) {
   return answer < 0 ? NULL : PyBool_FromLong(answer);
 }
 
-// Only tells where the cells do: where all are the same, or the first that differ are integers.
 static PyObject* sequences_equal(Request request) {
   Object* left = readable(request, 2);
   request.args++;
   Object* right = left ? readable(request, 2) : NULL;
   if (!right || !is_sequence(left->tag) || !is_sequence(right->tag)) return NULL;
-  if (length_of(left) != length_of(right)) Py_RETURN_FALSE;
-  for (Py_ssize_t i = 0; i < length_of(left); i++) {
-    const Cell *one = &cells_of(left)[i], *other = &cells_of(right)[i];
-    if (one->tag == TAG_FLOAT && one->real != one->real) return NULL;  // NaN differs from itself
-    if (memcmp(one, other, sizeof *one) == 0) continue;
-    return one->tag == TAG_INT && other->tag == TAG_INT ? Py_NewRef(Py_False) : NULL;
+  int answer = length_of(left) == length_of(right);
+  for (Py_ssize_t i = 0; answer == 1 && i < length_of(left); i++) {
+    answer = cells_equal(&cells_of(left)[i], &cells_of(right)[i]);
   }
-  Py_RETURN_TRUE;
+  return answer < 0 ? NULL : PyBool_FromLong(answer);
 }
 
 // Says 1 and gives an owned cell if the key is there, else 0 or -1.
@@ -188,18 +229,40 @@ static PyObject* mapping_contains(Request request) {
 
 // The owned cells of all keys or all values, in memory from PyMem_Malloc.
 Cell* column_of(Object* object, int which, Py_ssize_t* count) {
-  Cell mapping = cell_of(object), size, cursor, more;
-  if (invoke(FOR(object, size), &mapping, 1, &size) ||
-      invoke(FOR(object, cursor), &mapping, 1, &cursor)) {
-    return (Cell*)raise_native_error();
-  }
-  Cell* cells = PyMem_New(Cell, *count = size.integer);
+  Cell mapping = cell_of(object), cursor, more;
+  if (invoke(FOR(object, cursor), &mapping, 1, &cursor)) return (Cell*)raise_native_error();
+  *count = size_of(object);
+  Cell* cells = PyMem_New(Cell, *count);
   for (Py_ssize_t i = 0; cells && i < *count; i++) {  // neither command can fail
     invoke(cursor.object, &(Cell){.tag = TAG_INT, .integer = which}, 1, &cells[i]);
     invoke(cursor.object, &(Cell){.tag = TAG_INT, .integer = ADVANCE}, 1, &more);
   }
   native.release(cursor.object);
   return cells ? cells : (Cell*)PyErr_NoMemory();
+}
+
+void release_column(Cell* cells, Py_ssize_t count) {
+  for (Py_ssize_t i = 0; cells && i < count; i++) release_cell(&cells[i]);
+  PyMem_Free(cells);
+}
+
+static PyObject* mappings_equal(Request request) {
+  Object* left = readable(request, 2);
+  request.args++;
+  Object* right = left ? readable(request, 2) : NULL;
+  if (!right || !is_mapping(left->tag) || !is_mapping(right->tag)) return NULL;
+  Py_ssize_t count = 0;
+  Cell *keys = column_of(left, KEYS, &count),
+       *values = keys ? column_of(left, VALUES, &count) : NULL;
+  int answer = !values ? -1 : count == size_of(right);
+  for (Py_ssize_t i = 0; answer == 1 && i < count; i++) {
+    Cell other = {0};
+    answer = find_item(right, &keys[i], &other) == 1 ? cells_equal(&values[i], &other) : -1;
+    release_cell(&other);
+  }
+  release_column(keys, count);
+  release_column(values, count);
+  return answer < 0 ? NULL : PyBool_FromLong(answer);
 }
 
 // column(mapping, scope, which)
@@ -212,7 +275,10 @@ static PyObject* column(Request request) {
 }
 
 const NamedShortcut CONTAINER_SHORTCUTS[] = {
+    {"fill", fill},
     {"length", length},
+    {"sequence_hash", sequence_hash},
+    {"mappings_equal", mappings_equal},
     {"items", items},
     {"sequence_item", sequence_item},
     {"sequence_contains", sequence_contains},

@@ -213,9 +213,11 @@ static Encoded encode_by_rule(PyObject* value, Cell* cell, Frame* frame, Argumen
 }
 
 // Without a GIL, another thread could free an item as it is read. So a copy is read.
-static Encoded encode_mutable(PyObject* value, Object* factory, Cell* cell, Frame* frame) {
-  if (!FREE_THREADED) return encode_container(value, value, factory, cell, frame);
-  PyObject* items = factory == native.make_map ? PyDict_Copy(value) : PyList_AsTuple(value);
+Encoded encode_items(PyObject* value, Object* factory, Cell* cell, Frame* frame) {
+  if (!FREE_THREADED || PyTuple_CheckExact(value)) {
+    return encode_container(value, value, factory, cell, frame);
+  }
+  PyObject* items = PyDict_CheckExact(value) ? PyDict_Copy(value) : PyList_AsTuple(value);
   Encoded outcome = items ? encode_container(value, items, factory, cell, frame) : FAILED;
   Py_XDECREF(items);
   return outcome;
@@ -231,12 +233,10 @@ Encoded encode_other(PyObject* value, Cell* cell, Frame* frame, Argument* room) 
   } else if (type == &PyBytes_Type) {
     Span content = {PyBytes_AsString(value), Py_SIZE(value)};
     return encode_text(content, TAG_SMALL_BYTES, native.make_bytes, cell);
-  } else if (type == &PyList_Type) {
-    return encode_mutable(value, native.make_array, cell, frame);
-  } else if (type == &PyTuple_Type) {
-    return encode_container(value, value, native.make_array, cell, frame);
+  } else if (type == &PyList_Type || type == &PyTuple_Type) {
+    return encode_items(value, native.make_array, cell, frame);
   } else if (type == &PyDict_Type) {
-    return encode_mutable(value, native.make_map, cell, frame);
+    return encode_items(value, native.make_map, cell, frame);
   } else if ((PyObject*)type == hooks.data_type || (PyObject*)type == hooks.device) {
     *cell = (Cell){.tag = (PyObject*)type == hooks.device ? TAG_DEVICE : TAG_DTYPE};
     return copy_bytes(PyObject_GetAttr(value, names._packed), cell->text, sizeof cell->text);

@@ -37,6 +37,8 @@ static const Need FUNCTIONS[] = {
     {"ffi.MapSize", &native.map.size},
     {"ffi.MapGetItemOrMissing", &native.map.item},
     {"ffi.MapForwardIterFunctor", &native.map.cursor},
+    {"ffi.Dict", &native.make_dict},
+    {"ffi.DictClear", &native.dict_clear},
     {"ffi.DictSize", &native.dict.size},
     {"ffi.DictGetItemOrMissing", &native.dict.item},
     {"ffi.DictForwardIterFunctor", &native.dict.cursor},
@@ -48,7 +50,9 @@ static const Need FUNCTIONS[] = {
     {"ffi.ListInsert", &native.list_insert},
     {"ffi.ListPop", &native.list_pop},
     {"ffi.ListReverse", &native.list_reverse},
-    {"ffi.ListClear", &native.list_clear},
+    {"ffi.ListEraseRange", &native.list_erase_range},
+    {"ffi.ListReplaceSlice", &native.list_replace_range},
+    {"ffi.GetGlobalFuncMetadata", &native.function_metadata},
     {"ffi.GetInvalidObject", &native.get_absent},
     {0},
 };
@@ -70,9 +74,9 @@ static const Need HOOKS[] = {
 };
 
 #define NAME(name) {#name, &names.name}
-static const Need NAMES[] = {NAME(_packed), NAME(__dlpack__),     NAME(max_version),
-                             NAME(stream),  NAME(dl_device),      NAME(copy),
-                             NAME(detach),  NAME(storage_offset), {0}};
+static const Need NAMES[] = {
+    NAME(_packed), NAME(__dlpack__), NAME(max_version),    NAME(stream), NAME(dl_device),
+    NAME(copy),    NAME(detach),     NAME(storage_offset), NAME(_tag_),  {0}};
 
 static int intern_names(void) {
   for (const Need* need = NAMES; need->name; need++) {

@@ -1,8 +1,6 @@
 // The commonest cases of a few functions of tensors and of the registry.
 #include "accelerator.h"
 
-static int is_ready(void) { return atomic_load_explicit(&is_connected, memory_order_acquire); }
-
 static PyObject* shape(Request request) {
   Object* object = receiver(request, 1);
   if (!object || object->tag != TAG_TENSOR) return NULL;
@@ -40,32 +38,42 @@ static PyObject* dlpack(Request request) {
 
 // The context is the scope.
 static PyObject* from_dlpack(Request request) {
-  if (!is_ready() || request.count != 1 || request.keywords) return NULL;
+  if (!has_library() || request.count != 1 || request.keywords) return NULL;
   return tensor_from(request.args[0], TUPLE_ITEM(request.context, 0));
 }
 
-// find_function(name, scope)
-static PyObject* find_function(Request request) {
-  if (!is_ready() || request.count != 2 || !PyUnicode_CheckExact(request.args[0])) return NULL;
-  Py_ssize_t size;
-  const char* name = PyUnicode_AsUTF8AndSize(request.args[0], &size);
-  if (!name) {
-    PyErr_Clear();  // it has surrogates
+// get_global_func(name). The context is the scope, and what reads the lendable parameters.
+static PyObject* global_function(Request request) {
+  if (!has_library() || request.count != 1 || request.keywords) return NULL;
+  if (!PyUnicode_CheckExact(request.args[0]) || take_guard()) return NULL;
+  Cell name = {0}, metadata = {0};
+  Span text;
+  Object* found = NULL;
+  int failed = encode_key(request.args[0], &name) != 1 || !is_text(&name, &text) ||
+               checked(native.find_function(&text, &found)) == FAILED || !found ||
+               checked(invoke(native.function_metadata, &name, 1, &metadata)) == FAILED;
+  drop_guard();
+  release_cell(&name);
+  if (failed) {
+    if (found) release(found);
     return NULL;
   }
-  Object* function = NULL;
-  if (take_guard()) return NULL;
-  int failed = native.find_function(&(Span){name, size}, &function);
-  drop_guard();
-  if (failed) return raise_native_error();
-  return function ? wrap(function, request.args[1]) : Py_NewRef(Py_None);
+  PyObject* function = wrap(found, TUPLE_ITEM(request.context, 0));
+  if (function && is_text(&metadata, &text) && memchr(text.data, '*', text.size)) {  // DLTensor*
+    PyObject* bits = PyObject_CallFunction(TUPLE_ITEM(request.context, 1), "N",
+                                           decode_borrowed(&metadata, NULL));
+    if (!bits || PyObject_SetAttrString(function, "_lendable_", bits)) Py_CLEAR(function);
+    Py_XDECREF(bits);
+  }
+  release_cell(&metadata);
+  return function;
 }
 
 static const NamedShortcut SHORTCUTS[] = {
     {"shape", shape},
     {"__dlpack__", dlpack},
     {"from_dlpack", from_dlpack},
-    {"find_function", find_function},
+    {"global_function", global_function},
     {0},
 };
 

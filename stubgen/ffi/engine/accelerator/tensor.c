@@ -95,7 +95,8 @@ static void delete_import(ManagedTensor* copy) {
 static Object* import_described(const Tensor* description, void* original, void (*deleter)(void*)) {
   Import* import = malloc(sizeof *import);
   if (!import) return (Object*)PyErr_NoMemory();
-  *import = (Import){{.major = 1, .deleter = delete_import, .tensor = *description}, original, deleter};
+  *import =
+      (Import){{.major = 1, .deleter = delete_import, .tensor = *description}, original, deleter};
   Object* tensor;
   if (checked(native.import_tensor(&import->copy, 0, 0, &tensor)) == FAILED) {
     free(import);
