@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 from stubgen.blocks.writing import Change, read_within
 from stubgen.problems import Problem, StubgenError, raise_any
+from stubgen.schema.forms.data_file import DataFile, Shape
 from stubgen.schema.forms.positions import Keys, label, line_of, toml_positions
-from stubgen.schema.forms.source import Shape, Source
 from stubgen.schema.forms.values import read_names
 
 MAX_BYTES = 1 << 20
@@ -119,7 +119,7 @@ def load_config(start: Path = Path()) -> Config:
     return Config(source.path, data, "stubgen" in tools, paths, schemas, checksum, packages, dumps)
 
 
-def _package_settings(source: Source, root: Path, name: str, table: Any) -> PackageSettings:
+def _package_settings(source: DataFile, root: Path, name: str, table: Any) -> PackageSettings:
     folder, keys = (root / name).resolve(), ("tool", "stubgen", "packages", name)
     values = _settings(source, table, _PACKAGE_SETTINGS, "packages", name)
     if "runtime" in values:
@@ -281,13 +281,13 @@ def _why_unreachable(runtime: Path, package: Path) -> str:
     return ""
 
 
-def _read(folder: Path) -> tuple[bytes | None, Source, dict[str, Any]]:
+def _read(folder: Path) -> tuple[bytes | None, DataFile, dict[str, Any]]:
     """A folder's pyproject.toml: its bytes if it exists, parsed, and its ``[tool]`` table."""
     path, data = folder / "pyproject.toml", None
     if os.path.isfile(path):
         data = read_within(path, MAX_BYTES, "move the bulk of it elsewhere")
     try:
-        source = Source(path, (data or b"").decode("utf-8-sig"))
+        source = DataFile(path, (data or b"").decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         line, cause = error.object.count(b"\n", 0, error.start) + 1, "the file is not UTF-8 text"
         raise StubgenError(Problem(path, line, cause, "save it as UTF-8")) from None
@@ -295,7 +295,7 @@ def _read(folder: Path) -> tuple[bytes | None, Source, dict[str, Any]]:
     return data, source, tools if isinstance(tools, dict) else {}
 
 
-def _settings(source: Source, table: Any, shape: Shape, *key: str) -> dict[str, Any]:
+def _settings(source: DataFile, table: Any, shape: Shape, *key: str) -> dict[str, Any]:
     """A table's valid settings, with underscores in their names. The others are reported."""
     keys = ("tool", "stubgen", *key)
     if isinstance(table, dict):

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stubgen.problems import Problem, did_you_mean, gathering, raise_any
 from stubgen.schema.draft import Draft
+from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.forms.json_reader import read_schema
-from stubgen.schema.forms.source import Source
 from stubgen.schema.model import Constructor, Function, Library, ObjectType
 from stubgen.schema.validate import validate
 
@@ -37,7 +37,9 @@ class Catalog:
     enums are among the `types`.
     """
 
-    def __init__(self, draft: Draft, headers: Mapping[str, Source], builtin: Iterable[str]) -> None:
+    def __init__(
+        self, draft: Draft, headers: Mapping[str, DataFile], builtin: Iterable[str]
+    ) -> None:
         self.functions: Mapping[str, Function] = draft.functions
         self.types = draft.types | draft.enums
         for key in draft.types.keys() & draft.functions.keys():
@@ -98,12 +100,12 @@ def load_catalog(
     """
     pending = pending or {}
     problems: list[Problem] = []
-    sources = [Source(BUILTIN)]
+    sources = [DataFile(BUILTIN)]
     for path in schema_files(folder, names, pending, problems) if folder else ():
         with gathering(problems):
             is_builtin = path.name == BUILTIN.name and path.exists() and path.samefile(BUILTIN)
             if path in pending or not is_builtin:
-                sources.append(Source(path, pending.get(path)))
+                sources.append(DataFile(path, pending.get(path)))
 
     draft = Draft(complete=not problems)
     draft.merge(read_schema(sources[0]), sources[0])
@@ -127,7 +129,7 @@ def load_catalog(
     return Catalog(draft, headers, builtin)
 
 
-def is_header(source: Source) -> bool:
+def is_header(source: DataFile) -> bool:
     return source.data.get("kind") == "c"
 
 

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from stubgen.schema.forms.data_file import brief
 from stubgen.schema.forms.json_writer import table_of
 from stubgen.schema.forms.positions import Keys
-from stubgen.schema.forms.source import brief
 from stubgen.schema.model import ANY, Function, ObjectType
 
 _MEMBERS = {"fields": "field", "methods": "method", "entries": "entry"}

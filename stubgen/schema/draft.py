@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from stubgen.problems import display_path
 from stubgen.schema.difference import differences
+from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.forms.json_writer import table_of
 from stubgen.schema.forms.positions import Keys
-from stubgen.schema.forms.source import Source
 from stubgen.schema.model import Function, Library, ObjectType, Schema
 
 Entry = TypeVar("Entry", ObjectType, Function)
@@ -25,9 +25,9 @@ class Draft:
         self.functions: dict[str, Function] = {}
         self.enums: dict[str, ObjectType] = {}  # those that overlays declare for integers
         # By keys such as ("types", "a.B"): the files that hold the entry, the earliest first.
-        self.origins: dict[Keys, list[Source]] = {}
+        self.origins: dict[Keys, list[DataFile]] = {}
 
-    def merge(self, schema: Schema, source: Source) -> None:
+    def merge(self, schema: Schema, source: DataFile) -> None:
         """Add a dump. An entry that an earlier one holds too has to agree with it."""
         for library in schema.libraries.values():
             self._merge_library(library, source)
@@ -58,7 +58,7 @@ class Draft:
         source = self.origins[keys][0]
         return f"{display_path(source.path)}:{source.line((*keys, *below))}"
 
-    def _merge_library(self, library: Library, source: Source) -> None:
+    def _merge_library(self, library: Library, source: DataFile) -> None:
         keys = ("libraries", library.name)
         self.origins.setdefault(keys, []).append(source)
         known = self.libraries.get(library.name, library._replace(exports=()))
@@ -72,7 +72,7 @@ class Draft:
         needs = tuple(dict.fromkeys(known.needs + library.needs))
         self.libraries[library.name] = known._replace(needs=needs, exports=(*exports.values(),))
 
-    def _agreed(self, known: Entry | None, item: Entry, source: Source, keys: Keys) -> Entry:
+    def _agreed(self, known: Entry | None, item: Entry, source: DataFile, keys: Keys) -> Entry:
         self.origins.setdefault(keys, []).append(source)
         if known is None or known == item:
             return item

@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 
 from stubgen.problems import StubgenError
+from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.forms.json_reader import read_schema
-from stubgen.schema.forms.source import Source
 from stubgen.schema.model import Field, ObjectType, Schema
 
 
@@ -27,7 +27,7 @@ def keeping_platform(path: Path, live: Schema) -> Schema:
     So builds on several platforms do not keep rewriting one committed schema.
     """
     try:
-        dumped = read_schema(source := Source(path))
+        dumped = read_schema(source := DataFile(path))
     except StubgenError:  # there is no old dump, or it is damaged
         return live
     if source.problems:

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from stubgen.problems import StubgenError
 from stubgen.schema.catalog import load_catalog
+from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.forms.json_reader import read_schema
 from stubgen.schema.forms.json_writer import schema_text
-from stubgen.schema.forms.source import Source
 from stubgen.schema.model import EMPTY_MAP, Default, TypeRef
 from stubgen.schema.overlay import shapes
 from tests.schema.helpers import catalog_of, problems_of
@@ -193,7 +193,7 @@ def test_a_rule_never_moves_a_parameter_of_an_automatic_constructor(tmp_path, la
 def test_containers_as_defaults_round_trip_in_a_dump(tmp_path):
     function = {"params": ["a: ffi.Array", "b: ffi.Map"], "defaults": {"a": [1, "x"], "b": {}}}
     text = json.dumps({"format": 2, "functions": {"f": function}})
-    schema = read_schema(Source(tmp_path / "z.json", text))
+    schema = read_schema(DataFile(tmp_path / "z.json", text))
     defaults = [param.default for param in schema.functions["f"].signature.params]
     assert defaults == [Default((1, "x")), EMPTY_MAP]
     written = json.loads(schema_text(schema, tmp_path))

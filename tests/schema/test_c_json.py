@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from stubgen.problems import StubgenError
 from stubgen.readers.c.header import read_headers
 from stubgen.schema.c import json_form as c_json
-from stubgen.schema.forms.source import Source
+from stubgen.schema.forms.data_file import DataFile
 from tests.codegen.helpers import c_module
 from tests.support import FIXTURES
 
@@ -23,7 +23,7 @@ def header():
 
 def test_round_trip(header):
     # The repr also tells apart two kinds of tuple with equal contents.
-    assert repr(c_json.read_header(Source(Path("x.json"), c_json.header_text(header)))) == repr(
+    assert repr(c_json.read_header(DataFile(Path("x.json"), c_json.header_text(header)))) == repr(
         header
     )
 
@@ -58,7 +58,7 @@ def test_faults_are_reported_at_their_line(tmp_path, declaration, message):
         '{"format": 1, "kind": "c", "functions": [], "declarations": [\n'
         f'{{"constant": "ONE", "value": 1}},\n{json.dumps(declaration)}]}}'
     )
-    source = Source(tmp_path / "x.json")
+    source = DataFile(tmp_path / "x.json")
     with pytest.raises(StubgenError, match=f"x.json:3: .*{message}"):
         c_json.read_header(source)
 
@@ -83,7 +83,7 @@ def test_a_damaged_schema_is_refused_or_gives_valid_python(header, random):
     else:
         container[key] = copy.deepcopy(random.choice(WRONG))
     try:
-        damaged = c_json.read_header(Source(Path("x.json"), json.dumps(data)))
+        damaged = c_json.read_header(DataFile(Path("x.json"), json.dumps(data)))
     except StubgenError as error:
         assert str(error).startswith("x.json:1: ")
     else:

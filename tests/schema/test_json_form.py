@@ -8,8 +8,8 @@ import jsonschema
 import pytest
 
 from stubgen.schema.forms import json_reader
+from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.forms.json_writer import schema_text
-from stubgen.schema.forms.source import Source
 from stubgen.schema.overlay import shapes
 from tests.schema.helpers import ZOO, catalog_of
 from tests.schema.test_overlay import DECLARED
@@ -24,17 +24,17 @@ PUBLISHED = {
 
 @pytest.mark.parametrize("name", ["ffi.json", "tirx.json"])
 def test_reading_and_writing_gives_the_same_bytes(name):
-    source = Source(SCHEMAS / name)
+    source = DataFile(SCHEMAS / name)
     assert schema_text(json_reader.read_schema(source), SCHEMAS) == source.path.read_text()
 
 
 def test_parameter_names_and_defaults_round_trip(tmp_path):
     params = '["x: std::string", "y: \'a, b\'"], "defaults": {"x": null, "y": {"special": "-inf"}}'
     path = tmp_path / "zoo.json"
-    schema = json_reader.read_schema(Source(path, ZOO.replace('["int", "Any"]', params)))
+    schema = json_reader.read_schema(DataFile(path, ZOO.replace('["int", "Any"]', params)))
     x, y = schema.functions["zoo.add"].signature.params
     assert (x.type.name, x.default.value, y.type.name) == ("std::string", None, "a, b")
-    assert json_reader.read_schema(Source(path, schema_text(schema, tmp_path))) == schema
+    assert json_reader.read_schema(DataFile(path, schema_text(schema, tmp_path))) == schema
 
 
 def test_the_real_files_are_valid():
@@ -63,7 +63,7 @@ def test_they_list_the_keys_that_the_reader_takes(form, reader):
 
 def test_the_examples_in_the_manual(tmp_path):
     examples = dict(re.findall(r"```(json|toml)\n(.*?)```", MANUAL.read_text(), re.DOTALL))
-    schema = json_reader.read_schema(Source(tmp_path / "zoo.json", examples["json"]))
+    schema = json_reader.read_schema(DataFile(tmp_path / "zoo.json", examples["json"]))
     assert schema_text(schema, tmp_path) == examples["json"]
     catalog = catalog_of(tmp_path, zoo_json=examples["json"], zoo_toml=examples["toml"])
     assert catalog.types["zoo.Pair"].fields[1].signed is False

@@ -4,7 +4,7 @@ import codecs
 
 import pytest
 
-from stubgen.schema.forms.source import MAX_BYTES
+from stubgen.schema.forms.data_file import MAX_BYTES
 from tests.schema.helpers import ZOO, catalog_of, problems_of
 
 OVERLAY = '[functions."zoo.packed"]\ndoc = """Thé\nend"""\n'

@@ -5,9 +5,9 @@ import json
 import jsonschema
 
 from stubgen.schema.difference import differences
+from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.forms.json_reader import read_schema
 from stubgen.schema.forms.json_writer import schema_text
-from stubgen.schema.forms.source import Source
 from tests.schema.helpers import ZOO, catalog_of, problems_of
 from tests.schema.test_json_form import PUBLISHED
 
@@ -15,14 +15,14 @@ WIDE = ZOO.replace('["int", "Any"]', '[{"name": "a", "type": "int", "width": "ui
 
 
 def test_a_width_round_trips(tmp_path):
-    schema = read_schema(Source(tmp_path / "zoo.json", WIDE))
+    schema = read_schema(DataFile(tmp_path / "zoo.json", WIDE))
     assert [param.width for param in schema.functions["zoo.add"].signature.params] == [
         "uint8",
         None,
     ]
     text = schema_text(schema, tmp_path)
     jsonschema.validate(json.loads(text), PUBLISHED["dump"])
-    assert read_schema(Source(tmp_path / "zoo.json", text)) == schema
+    assert read_schema(DataFile(tmp_path / "zoo.json", text)) == schema
 
 
 def test_an_overlay_gives_a_width_and_keeps_one(tmp_path):
@@ -39,7 +39,7 @@ def test_an_unknown_width_is_reported(tmp_path):
 
 
 def test_a_width_is_no_difference(tmp_path):
-    wide, plain = (read_schema(Source(tmp_path / "z.json", text)) for text in (WIDE, ZOO))
+    wide, plain = (read_schema(DataFile(tmp_path / "z.json", text)) for text in (WIDE, ZOO))
     assert not [*differences(wide.functions["zoo.add"], plain.functions["zoo.add"])]
     merged = catalog_of(tmp_path, a_json=ZOO, b_json=WIDE)
     assert merged.functions["zoo.add"].signature.params[0].width == "uint8"

@@ -10,8 +10,8 @@ from typing import Any
 from stubgen.problems import raise_any
 from stubgen.schema.c import model as c
 from stubgen.schema.c.declared_names import DeclaredNames
+from stubgen.schema.forms.data_file import FORMAT, DataFile
 from stubgen.schema.forms.json_writer import json_text
-from stubgen.schema.forms.source import FORMAT, Source
 from stubgen.schema.forms.type_text import MAX_NESTING
 
 _FILE = {"$schema": str, "format": int, "kind": str, "declarations": list, "functions": list}
@@ -44,7 +44,7 @@ def header_text(header: c.Header) -> str:
     return json_text(to_json(header), lambda keys: not keys or keys[-1] in lists) + "\n"
 
 
-def read_header(source: Source) -> c.Header:
+def read_header(source: DataFile) -> c.Header:
     """The header that a schema file describes. Raises all the problems of one stage at once."""
     data = source.table(source.data, _FILE, ())
     items = {}

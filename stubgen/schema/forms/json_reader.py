@@ -6,8 +6,8 @@ from typing import Any
 
 from stubgen.schema import model
 from stubgen.schema.forms import values
+from stubgen.schema.forms.data_file import DataFile, Shape
 from stubgen.schema.forms.positions import Keys, label
-from stubgen.schema.forms.source import Shape, Source
 
 # The keys of each table, in the order in which they are written. Most are fields of the model.
 CALLABLE: Shape = {"params": list, "returns": str, "defaults": dict, "doc": str}
@@ -67,7 +67,7 @@ GROUPS = {"libraries": model.Library, "types": model.ObjectType, "functions": mo
 _MEMBERS = {"fields": model.Field, "methods": model.Method, "entries": model.EnumEntry}
 
 
-def read_schema(source: Source) -> model.Schema:
+def read_schema(source: DataFile) -> model.Schema:
     """The schema in a file. Faults go to `source.problems`, and the rest is still read."""
     data = source.table(source.data, FILE, ())
     entries: dict[str, Any] = {group: {} for group in GROUPS}
@@ -78,7 +78,7 @@ def read_schema(source: Source) -> model.Schema:
     return model.Schema(**entries, prefixes=prefixes)
 
 
-def _read(source: Source, kind: Any, value: Any, keys: Keys, *name: str) -> Any:
+def _read(source: DataFile, kind: Any, value: Any, keys: Keys, *name: str) -> Any:
     """One table as a record of the model. ``name`` is given where the table's key is its name."""
     shape = EXPORT if keys[2:3] == ("exports",) else SHAPES[kind]
     table = source.table(value, shape, keys)
@@ -111,7 +111,7 @@ def _read(source: Source, kind: Any, value: Any, keys: Keys, *name: str) -> Any:
 
 
 def _read_overloads(
-    source: Source, items: list[Any], keys: Keys, has_params: bool
+    source: DataFile, items: list[Any], keys: Keys, has_params: bool
 ) -> tuple[model.Overload, ...]:
     if has_params or len(items) < 2:
         remedy = "give either `params` or at least two `overloads`"
@@ -128,7 +128,7 @@ def _read_overloads(
     return tuple(overloads)
 
 
-def _take_signature(source: Source, table: dict[str, Any], keys: Keys) -> model.Signature | None:
+def _take_signature(source: DataFile, table: dict[str, Any], keys: Keys) -> model.Signature | None:
     texts, returns, defaults = (table.pop(key, None) for key in ("params", "returns", "defaults"))
     if texts is None:
         if returns is not None or defaults is not None:

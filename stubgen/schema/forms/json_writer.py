@@ -8,9 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from stubgen.schema.forms.data_file import FORMAT
 from stubgen.schema.forms.json_reader import GROUPS, SHAPES
 from stubgen.schema.forms.positions import Keys
-from stubgen.schema.forms.source import FORMAT
 from stubgen.schema.forms.type_text import format_type
 from stubgen.schema.model import EMPTY_MAP, Constructor, Default, Param, Schema, TypeRef
 

@@ -10,8 +10,8 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
+from stubgen.schema.forms.data_file import DataFile, Shape, brief
 from stubgen.schema.forms.positions import Keys, label
-from stubgen.schema.forms.source import Shape, Source, brief
 from stubgen.schema.forms.type_text import parse_type
 from stubgen.schema.model import ANY, EMPTY_MAP, WIDTHS, Default, Param, Scalar, TypeRef
 
@@ -35,7 +35,7 @@ _CHOICES: dict[str | int, tuple[str, ...]] = {
 _PARAM_NAME = re.compile(r"\s*([\w$]+)\s*:(?!:)")
 
 
-def read_type(source: Source, text: str, keys: Keys) -> TypeRef:
+def read_type(source: DataFile, text: str, keys: Keys) -> TypeRef:
     try:
         return parse_type(text)
     except ValueError as error:
@@ -43,7 +43,7 @@ def read_type(source: Source, text: str, keys: Keys) -> TypeRef:
         return ANY
 
 
-def read_param(source: Source, text: Any, keys: Keys) -> Param:
+def read_param(source: DataFile, text: Any, keys: Keys) -> Param:
     """A parameter written as ``type`` or ``name: type``, or as a table."""
     if isinstance(text, dict):
         table = source.table(text, PARAM, keys)
@@ -64,12 +64,12 @@ def _parse_param(text: str) -> Param:
     return Param(parse_type(text[named.end() :]), named[1]) if named else Param(parse_type(text))
 
 
-def _report_type(source: Source, text: str, error: ValueError, keys: Keys) -> None:
+def _report_type(source: DataFile, text: str, error: ValueError, keys: Keys) -> None:
     remedy = "write a type such as 'ffi.Map[ffi.String, Optional[int]]'"
     source.report(keys, f"the type {brief(text)} is malformed: {error}", remedy)
 
 
-def read_default(source: Source, value: Any, keys: Keys) -> Default | None:
+def read_default(source: DataFile, value: Any, keys: Keys) -> Default | None:
     if isinstance(value, Scalar):
         return Default(value)
     if isinstance(value, list) and all(isinstance(item, Scalar) for item in value):
@@ -89,7 +89,7 @@ def read_default(source: Source, value: Any, keys: Keys) -> Default | None:
 
 
 def with_defaults(
-    source: Source, params: tuple[Param, ...], defaults: Mapping[str, Any], keys: Keys
+    source: DataFile, params: tuple[Param, ...], defaults: Mapping[str, Any], keys: Keys
 ) -> tuple[Param, ...]:
     """The parameters with the defaults that a table gives them by name."""
     positions = {param.name: index for index, param in enumerate(params)}
@@ -111,18 +111,18 @@ def with_defaults(
     return tuple(changed)
 
 
-def read_choice(source: Source, value: str, keys: Keys) -> str:
+def read_choice(source: DataFile, value: str, keys: Keys) -> str:
     choices = _CHOICES[keys[-1]]
     if value not in choices:
         source.report(keys, f"{label(keys)} is {brief(value)}", f"use {' or '.join(choices)}")
     return value if value in choices else choices[0]
 
 
-def read_names(source: Source, values: list[Any], keys: Keys) -> tuple[str, ...]:
+def read_names(source: DataFile, values: list[Any], keys: Keys) -> tuple[str, ...]:
     return tuple(name for i, name in enumerate(values) if source.holds(name, str, (*keys, i)))
 
 
-def read_location(source: Source, location: str, keys: Keys) -> str:
+def read_location(source: DataFile, location: str, keys: Keys) -> str:
     """A library's location, with a path made absolute."""
     if re.fullmatch(r"[\w.]+:[^/]+", location):  # PACKAGE:NAME
         return location
@@ -133,7 +133,7 @@ def read_location(source: Source, location: str, keys: Keys) -> str:
 
 
 # For each key whose value is more than plain data, what makes the model's value of it.
-READERS: dict[str, Callable[[Source, Any, Keys], Any]] = {
+READERS: dict[str, Callable[[DataFile, Any, Keys], Any]] = {
     "type": read_type,
     "default": read_default,
     "kind": read_choice,

@@ -6,21 +6,21 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from stubgen.schema.draft import Draft
+from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.forms.positions import Keys
-from stubgen.schema.forms.source import Source
-from stubgen.schema.overlay import attachments, entries, enums, parameters, rules
-from stubgen.schema.overlay.tables import Overlay
+from stubgen.schema.overlay import attaching, entries, integer_enums, parameter_rules, parameters
+from stubgen.schema.overlay.overlay_file import Overlay
 
 
-def apply_overlays(draft: Draft, sources: Iterable[Source], builtin: Collection[str]) -> None:
+def apply_overlays(draft: Draft, sources: Iterable[DataFile], builtin: Collection[str]) -> None:
     """Change the draft. Faults go to each source's `problems`.
 
     Each step is done for all the files before the next, so that any may refer to any other.
     """
-    set_so_far: dict[Keys, tuple[Any, Source]] = {}
+    set_so_far: dict[Keys, tuple[Any, DataFile]] = {}
     overlays = [Overlay(draft, source, set_so_far) for source in sources]
     for overlay in overlays:
-        enums.declare_enums(overlay)
+        integer_enums.declare_enums(overlay)
         entries.skip_by_pattern(overlay, builtin)
     for overlay in overlays:
         entries.apply_entries(overlay)
@@ -28,8 +28,8 @@ def apply_overlays(draft: Draft, sources: Iterable[Source], builtin: Collection[
         return
     for overlay in overlays:
         overlay.check_names()
-        enums.check_keys(overlay)
-    all_rules = [rule for overlay in overlays for rule in rules.read_rules(overlay)]
+        integer_enums.check_keys(overlay)
+    all_rules = [rule for overlay in overlays for rule in parameter_rules.read_rules(overlay)]
     parameters.settle_parameters(draft, all_rules, builtin)
     for overlay in overlays:
-        attachments.attach_members(overlay, builtin)
+        attaching.attach_members(overlay, builtin)

@@ -8,10 +8,10 @@ from typing import Any
 
 from stubgen.schema import model
 from stubgen.schema.forms.positions import Keys, label
-from stubgen.schema.overlay import attachments, shapes
+from stubgen.schema.overlay import attaching, shapes
+from stubgen.schema.overlay.overlay_file import Overlay, Table
 from stubgen.schema.overlay.settings import with_settings
-from stubgen.schema.overlay.signatures import changed_callable, changed_overloadable
-from stubgen.schema.overlay.tables import Overlay, Table
+from stubgen.schema.overlay.signature_changes import changed_callable, changed_overloadable
 
 # Unless a field is a whole Any, these are stored as they are and all else as a reference.
 _UNBOXED = frozenset({"int", "float", "bool", "void*", "DataType", "Device"})
@@ -85,8 +85,8 @@ def _type(overlay: Overlay, key: str, value: Any) -> None:
         names = [member.name for member in members]
         for name, member in table.get(group, {}).items():
             place = (*keys, group, name)
-            if group == "methods" and attachments.is_attachment(member):
-                attachments.note_attachment(overlay, member, place)
+            if group == "methods" and attaching.is_attachment(member):
+                attaching.note_attachment(overlay, member, place)
             elif known is None:
                 members.append(change(overlay, None, member, place))
             elif name in names:

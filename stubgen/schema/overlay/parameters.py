@@ -8,8 +8,8 @@ from typing import TypeVar
 from stubgen.schema import model, vocabulary
 from stubgen.schema.draft import Draft
 from stubgen.schema.model import Param, Signature, TypeRef
-from stubgen.schema.overlay.defaults import checked_default
-from stubgen.schema.overlay.rules import Rule
+from stubgen.schema.overlay.default_checks import checked_default
+from stubgen.schema.overlay.parameter_rules import Rule
 from stubgen.schema.overlay.settings import Slot, WrittenDefault, subject
 
 _Callable = TypeVar("_Callable", model.Function, model.Method, model.Constructor)

@@ -10,7 +10,7 @@ from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.type_text import format_type
 from stubgen.schema.model import Default, Field, Param, TypeRef
 from stubgen.schema.overlay.conversions import NONE, Conversions
-from stubgen.schema.overlay.tables import Overlay, Table
+from stubgen.schema.overlay.overlay_file import Overlay, Table
 
 Slot = TypeVar("Slot", Param, Field)
 

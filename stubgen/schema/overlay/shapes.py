@@ -1,7 +1,7 @@
 """The keys of each of an overlay's tables. `overlay.schema.json` publishes the same."""
 
 from stubgen.schema.forms import json_reader
-from stubgen.schema.forms.source import Shape
+from stubgen.schema.forms.data_file import Shape
 
 _NAMING: Shape = {"rename": str, "skip": bool}
 _MEMBER_TABLES: Shape = {"fields": dict, "methods": dict, "entries": dict}  # a dump has lists

@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 
 from stubgen.schema import model, vocabulary
 from stubgen.schema.forms import values
+from stubgen.schema.forms.data_file import brief
 from stubgen.schema.forms.positions import Keys, label
-from stubgen.schema.forms.source import brief
 from stubgen.schema.forms.type_text import format_type
 from stubgen.schema.model import Param, Signature
 from stubgen.schema.overlay import shapes
+from stubgen.schema.overlay.overlay_file import Overlay, Table
 from stubgen.schema.overlay.settings import with_default, with_settings
-from stubgen.schema.overlay.tables import Overlay, Table
 
 _Callable = TypeVar("_Callable", model.Function, model.Method, model.Constructor)
 _Overloadable = TypeVar("_Overloadable", model.Method, model.Constructor)

@@ -10,8 +10,8 @@ from stubgen.problems import did_you_mean, display_path
 from stubgen.schema import model
 from stubgen.schema.draft import Draft
 from stubgen.schema.forms import values
+from stubgen.schema.forms.data_file import DataFile, Shape, brief
 from stubgen.schema.forms.positions import Keys, label
-from stubgen.schema.forms.source import Shape, Source, brief
 from stubgen.schema.forms.type_text import VALUE_TYPES
 from stubgen.schema.overlay import shapes
 
@@ -34,7 +34,9 @@ _PYTHON_SPELLINGS = {
 class Overlay:
     """One file, and the draft that it changes."""
 
-    def __init__(self, draft: Draft, source: Source, set_so_far: dict[Keys, tuple[Any, Source]]):
+    def __init__(
+        self, draft: Draft, source: DataFile, set_so_far: dict[Keys, tuple[Any, DataFile]]
+    ):
         self.draft = draft
         self.source = source
         self.report = source.report

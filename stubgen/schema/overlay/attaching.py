@@ -13,8 +13,8 @@ from stubgen.schema.forms.type_text import format_type
 from stubgen.schema.model import ANY, Attachment, Method, Param, Signature, TypeRef
 from stubgen.schema.overlay import shapes
 from stubgen.schema.overlay.conversions import Conversions
-from stubgen.schema.overlay.tables import Overlay, Table
-from stubgen.schema.special_methods import REFUSABLE, SPECIALS, Special
+from stubgen.schema.overlay.overlay_file import Overlay, Table
+from stubgen.schema.special_members import REFUSABLE, SPECIALS, Special
 
 _RUN_TIME_NAMES = ("Obj", "same_as")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from stubgen.problems import did_you_mean
 from stubgen.schema import vocabulary
-from stubgen.schema.forms.source import brief
+from stubgen.schema.forms.data_file import brief
 from stubgen.schema.forms.type_text import format_type
 from stubgen.schema.model import ANY, EMPTY_MAP, Default, Field, Param, TypeRef
 from stubgen.schema.overlay.conversions import NONE, Conversions, type_of_literal

@@ -9,8 +9,8 @@ from stubgen.schema.draft import Draft
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.model import Default, Field, Param, TypeRef
 from stubgen.schema.overlay import shapes
+from stubgen.schema.overlay.overlay_file import Overlay, Table
 from stubgen.schema.overlay.settings import Slot, with_settings
-from stubgen.schema.overlay.tables import Overlay, Table
 from stubgen.schema.vocabulary import admits
 
 

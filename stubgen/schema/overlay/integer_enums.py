@@ -5,7 +5,7 @@ from __future__ import annotations
 from stubgen.schema import model
 from stubgen.schema.forms.positions import Keys, label
 from stubgen.schema.overlay import shapes
-from stubgen.schema.overlay.tables import Overlay
+from stubgen.schema.overlay.overlay_file import Overlay
 
 _TAKEN = {"name", "value", "mro", *dir(int), "is_integer"}  # the last is new in Python 3.12
 

@@ -36,7 +36,7 @@ _BOMS = (
 )
 
 
-class Source:
+class DataFile:
     """One parsed file. Its readers report into `problems` and go on, to find all in one run."""
 
     def __init__(self, path: Path, text: str | None = None) -> None:
