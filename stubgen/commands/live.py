@@ -11,9 +11,9 @@ from stubgen.problems import Problem, StubgenError, gathering, raise_any
 from stubgen.readers.registry.reader import limit_to, read_registry
 from stubgen.schema.catalog import is_header, schema_files
 from stubgen.schema.difference import differences
+from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.forms.json_reader import read_schema
 from stubgen.schema.forms.positions import Keys
-from stubgen.schema.forms.source import Source
 from stubgen.schema.model import Schema
 from stubgen.schema.no_docs import without_docs
 from stubgen.schema.platforms import with_layouts_of
@@ -32,13 +32,13 @@ def stale_schemas(
     errors: list[Problem] = []
     for path in schema_files(folder, names, (), errors):
         with gathering(errors):
-            if path.suffix.lower() == ".json" and not is_header(source := Source(path)):
+            if path.suffix.lower() == ".json" and not is_header(source := DataFile(path)):
                 stale += _compare_with_libraries(source, built)
     raise_any(errors)
     return stale
 
 
-def _compare_with_libraries(source: Source, built: Mapping[str, str]) -> list[Problem]:
+def _compare_with_libraries(source: DataFile, built: Mapping[str, str]) -> list[Problem]:
     dumped = read_schema(source)
     raise_any(source.problems)
     if not dumped.libraries:

@@ -16,7 +16,7 @@ from stubgen.ffi import abi, cdecl
 from stubgen.readers.c.header import read_headers
 from stubgen.schema.c import json_form as c_json
 from stubgen.schema.c.model import BitField, Header, Member, Record
-from stubgen.schema.forms.source import Source
+from stubgen.schema.forms.data_file import DataFile
 from tests.codegen.helpers import c_module
 from tests.support import FIXTURES, ROOT, compile_library, package_dir, stubgen, succeed
 
@@ -25,7 +25,7 @@ EVERYTHING = FIXTURES / "c_headers" / "everything.h"
 
 def bindings(header):
     """The names that the block defines, after a trip through the schema file."""
-    header = c_json.read_header(Source(Path("demo.json"), c_json.header_text(header)))
+    header = c_json.read_header(DataFile(Path("demo.json"), c_json.header_text(header)))
     names = {}
     exec(c_module(header), names)  # noqa: S102
     return SimpleNamespace(**names)
@@ -99,7 +99,7 @@ def api(demo):
 
 def test_committed_abi_is_laid_out_as_in_c(tmp_path):
     path = ROOT / "schemas" / "tvm_ffi_abi.json"
-    header = c_json.read_header(Source(path))
+    header = c_json.read_header(DataFile(path))
     include = package_dir("tvm_ffi") / "include"
     files = [include / "tvm/ffi/c_api.h", include / "tvm/ffi/extra/c_env_api.h"]
     # Every record of the ABI has a typedef, so a file that only includes them names no tags.

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from stubgen.problems import StubgenError
 from stubgen.readers.c.header import read_headers
 from stubgen.schema.c import json_form
-from stubgen.schema.forms.source import Source
+from stubgen.schema.forms.data_file import DataFile
 from tests.codegen.helpers import c_module
 from tests.support import stubgen
 
@@ -20,7 +20,7 @@ from tests.support import stubgen
 def read(folder, text, **options):
     (folder / "main.h").write_text(text)
     header = read_headers([folder / "main.h"], **options)
-    return json_form.read_header(Source(Path("main.json"), json_form.header_text(header)))
+    return json_form.read_header(DataFile(Path("main.json"), json_form.header_text(header)))
 
 
 def values(folder, text, **options):

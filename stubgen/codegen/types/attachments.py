@@ -21,7 +21,7 @@ from stubgen.codegen.types.code import (
 from stubgen.codegen.types.hints import TypeHints, item_types
 from stubgen.schema import vocabulary
 from stubgen.schema.model import ANY, Attachment, Field, Method, Param, Signature, TypeRef
-from stubgen.schema.special_methods import SPECIALS, Special
+from stubgen.schema.special_members import SPECIALS, Special
 
 _NATIVE = Shadowed.by({"self", "other"}, ffi("native()"))
 
