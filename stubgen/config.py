@@ -12,11 +12,13 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import tomlkit
+
 from stubgen.blocks.writing import Change, read_within
 from stubgen.problems import Problem, StubgenError, raise_any
-from stubgen.schema.forms.data_file import DataFile, Shape
+from stubgen.schema.forms.data_file import DataFile
+from stubgen.schema.forms.kinds import FLAG, INVALID, TEXT, Either, Kind, ListOf, MapOf, Table
 from stubgen.schema.forms.positions import Keys, label, line_of, toml_positions
-from stubgen.schema.forms.values import read_names
 
 MAX_BYTES = 1 << 20
 TENSOR_KINDS = ("ffi", "caller")
@@ -66,10 +68,26 @@ class Dump(NamedTuple):
     defines: tuple[str, ...] = ()  # NAME or NAME=VALUE, as after a compiler's -D
 
 
-# What each table may hold. A list holds strings, and one string may stand for a list.
-_SETTINGS = {"paths": list, "schemas": str, "checksum": bool, "packages": dict, "dumps": dict}
-_PACKAGE_SETTINGS = {"schemas": list, "prefix": str, "runtime": str, "tensors": str, "bundle": bool}
-_DUMP_SETTINGS = {field.replace("_", "-"): list for field in Dump._fields} | {"docs": bool}
+def _without_nul(source: DataFile, text: str, keys: Keys) -> Any:
+    if "\0" in text:
+        source.report(keys, f"{label(keys)} holds a NUL character", "remove it")
+        return INVALID
+    return text
+
+
+def _table(**kinds: Kind) -> Kind:
+    """A table whose keys have hyphens in the file, and underscores here."""
+    table = Table("", {name.replace("_", "-"): (kind, "") for name, kind in kinds.items()})
+    return table.then(lambda source, read, keys: {n.replace("-", "_"): read[n] for n in read})
+
+
+_TEXT = TEXT.then(_without_nul)
+_TEXTS = Either(ListOf(_TEXT), _TEXT.then(lambda source, text, keys: (text,)))
+_PACKAGE = _table(schemas=_TEXTS, prefix=_TEXT, runtime=_TEXT, tensors=_TEXT, bundle=FLAG)
+_DUMP = _table(**dict.fromkeys(Dump._fields, _TEXTS) | {"docs": FLAG})
+_SETTINGS = _table(
+    paths=_TEXTS, schemas=_TEXT, checksum=FLAG, packages=MapOf(_PACKAGE), dumps=MapOf(_DUMP)
+)
 
 
 class Config(NamedTuple):
@@ -104,13 +122,14 @@ def load_config(start: Path = Path()) -> Config:
     """The configuration in or above a folder; with none, the defaults for a project there."""
     root = project_folder(start)
     data, source, tools = _read(root)
-    settings = _settings(source, tools.get("stubgen", {}), _SETTINGS)
+    settings = _SETTINGS.read(source, tools.get("stubgen", {}), ("tool", "stubgen"))
+    if settings is INVALID:
+        raise StubgenError(*source.problems)
     packages, dumps = {}, {}
     for name, table in settings.get("packages", {}).items():
         packages[(root / name).resolve()] = _package_settings(source, root, name, table)
     for name, table in settings.get("dumps", {}).items():
-        dump = Dump(**_settings(source, table, _DUMP_SETTINGS, "dumps", name))
-        dumps[_located(root, name)] = _with_paths(dump, lambda path: _located(root, path))
+        dumps[_located(root, name)] = _with_paths(Dump(**table), lambda path: _located(root, path))
     raise_any(source.problems)
     named = [_located(root, name) for name in settings.get("paths", ["."])]
     paths = tuple(dict.fromkeys([*named, *packages]))
@@ -119,9 +138,10 @@ def load_config(start: Path = Path()) -> Config:
     return Config(source.path, data, "stubgen" in tools, paths, schemas, checksum, packages, dumps)
 
 
-def _package_settings(source: DataFile, root: Path, name: str, table: Any) -> PackageSettings:
+def _package_settings(
+    source: DataFile, root: Path, name: str, values: dict[str, Any]
+) -> PackageSettings:
     folder, keys = (root / name).resolve(), ("tool", "stubgen", "packages", name)
-    values = _settings(source, table, _PACKAGE_SETTINGS, "packages", name)
     if "runtime" in values:
         values["runtime"] = _located(root, values["runtime"])
         if values.get("bundle"):
@@ -179,9 +199,10 @@ def record(
         }
         tables["packages", relative(folder)] = recorded
     for output, dump in dumps.items():
-        values = zip(_DUMP_SETTINGS, _with_paths(dump, relative), Dump(), strict=True)
+        values = zip(Dump._fields, _with_paths(dump, relative), Dump(), strict=True)
         tables["dumps", relative(output)] = {
-            name: None if value == default else value for name, value, default in values
+            name.replace("_", "-"): None if value == default else value
+            for name, value, default in values
         }
 
     source = config.source or b""
@@ -203,8 +224,6 @@ def with_settings(text: str, table: tuple[str, ...], settings: Mapping[str, Any]
 
     Raises ValueError if the table has no header of its own and cannot be given one.
     """
-    import tomlkit  # only the commands that edit the file pay for it
-
     held = functools.reduce(lambda outer, name: outer.get(name, {}), table, tomllib.loads(text))
     wanted = {name: list(v) if isinstance(v, tuple) else v for name, v in settings.items()}
     wanted = {name: value for name, value in wanted.items() if value != held.get(name)}
@@ -293,21 +312,3 @@ def _read(folder: Path) -> tuple[bytes | None, DataFile, dict[str, Any]]:
         raise StubgenError(Problem(path, line, cause, "save it as UTF-8")) from None
     tools = source.data.get("tool")
     return data, source, tools if isinstance(tools, dict) else {}
-
-
-def _settings(source: DataFile, table: Any, shape: Shape, *key: str) -> dict[str, Any]:
-    """A table's valid settings, with underscores in their names. The others are reported."""
-    keys = ("tool", "stubgen", *key)
-    if isinstance(table, dict):
-        table = {
-            n: [v] if shape.get(n) is list and isinstance(v, str) else v for n, v in table.items()
-        }
-    valid = {}
-    for name, value in source.table(table, shape, keys).items():
-        if isinstance(value, list):
-            value = read_names(source, value, (*keys, name))
-        if isinstance(value, str | tuple) and "\0" in "".join(value):
-            source.report((*keys, name), f"{name!r} holds a NUL character", "remove it")
-        else:
-            valid[name.replace("-", "_")] = value
-    return valid

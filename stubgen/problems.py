@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import difflib
 import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -58,7 +59,5 @@ def display_path(path: str | os.PathLike[str]) -> str:
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """The start of a remedy that names the nearest known word, or nothing if none is near."""
-    import difflib  # only failing runs pay for it
-
     nearest = difflib.get_close_matches(word, list(known), n=1)
     return f"did you mean {nearest[0]!r}? Otherwise " if nearest else ""

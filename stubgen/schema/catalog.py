@@ -6,17 +6,17 @@ from collections.abc import Iterable, Mapping
 from graphlib import TopologicalSorter
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from stubgen.problems import Problem, did_you_mean, gathering, raise_any
+from stubgen.schema.c.json_form import read_header
+from stubgen.schema.c.model import Header
 from stubgen.schema.draft import Draft
 from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.forms.json_reader import read_schema
 from stubgen.schema.model import Constructor, Function, Library, ObjectType
+from stubgen.schema.overlay import apply_overlays
 from stubgen.schema.validate import validate
-
-if TYPE_CHECKING:
-    from stubgen.schema.c.model import Header
 
 BUILTIN = Path(import_module("stubgen.schemas").__path__[0], "ffi.json")
 
@@ -52,8 +52,6 @@ class Catalog:
         self.builtin = frozenset(builtin)  # the type keys and function names of libtvm_ffi
 
     def header(self, name: str) -> Header:
-        from stubgen.schema.c.json_form import read_header  # most packages have no use for it
-
         if name not in self._decoded:
             self._decoded[name] = read_header(self.headers[name])
         return self._decoded[name]
@@ -119,10 +117,8 @@ def load_catalog(
         else:
             draft.merge(read_schema(source), source)
     if overlays:
-        from stubgen.schema.overlay import apply_overlays
-
         apply_overlays(draft, overlays, set(builtin))
-    validate(draft)
+    validate(draft, sources)
     for source in sources:
         problems += sorted(dict.fromkeys(source.problems), key=lambda problem: problem.line)
     raise_any(problems)

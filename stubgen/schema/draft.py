@@ -18,7 +18,7 @@ _CHOOSE = "dump both from the same build, or name the schemas of each package in
 
 class Draft:
     def __init__(self, complete: bool) -> None:
-        # With a file that could not be read, nothing can be called missing: it may be in there.
+        # With a part that could not be read, nothing can be called missing: it may be in there.
         self.complete = complete
         self.libraries: dict[str, Library] = {}
         self.types: dict[str, ObjectType] = {}
@@ -29,6 +29,7 @@ class Draft:
 
     def merge(self, schema: Schema, source: DataFile) -> None:
         """Add a dump. An entry that an earlier one holds too has to agree with it."""
+        self.complete &= source.is_whole
         for library in schema.libraries.values():
             self._merge_library(library, source)
         for key, item in schema.types.items():

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from stubgen.problems import did_you_mean
 from stubgen.schema.draft import Draft
+from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.layout import HEADER_SIZE
 from stubgen.schema.model import Field, ObjectType
 
@@ -14,9 +15,9 @@ MAX_ANCESTORS = 100
 MAX_TYPE_SIZE = 2**31 - 1  # the ABI holds it in an int32
 
 
-def validate(draft: Draft) -> None:
+def validate(draft: Draft, sources: Iterable[DataFile]) -> None:
     """Report each fault to the file that it came from."""
-    _check_libraries(draft)
+    _check_libraries(draft, sources)
     for key, item in draft.types.items():
         ancestors = _ancestors(draft, item)
         if ancestors is not None:
@@ -31,18 +32,13 @@ def validate(draft: Draft) -> None:
                 seen.add(member.name)
 
 
-def _check_libraries(draft: Draft) -> None:
-    uses: list[tuple[str | None, str, str, str]] = []  # a library, and the entry and key naming it
-    for key, library in draft.libraries.items():
-        uses += [(needed, "libraries", key, "needs") for needed in library.needs]
-    uses += [(item.library, "functions", key, "library") for key, item in draft.functions.items()]
-    for key, item in draft.types.items():
-        uses.append((item.library, "types", key, "library"))
-        uses += [(entry.library, "types", key, "entries") for entry in item.entries]
-    for name, group, key, setting in uses:
-        if name is not None and name not in draft.libraries and draft.complete:
-            remedy = f"{did_you_mean(name, draft.libraries)}list it under `libraries`"
-            draft.report((group, key), (setting,), f"unknown library {name!r}", remedy)
+def _check_libraries(draft: Draft, sources: Iterable[DataFile]) -> None:
+    for source in sources:
+        for name, keys in source.libraries_named:
+            if name not in draft.libraries and draft.complete:
+                hint = did_you_mean(name, draft.libraries)
+                remedy = f"{hint}give its `location` under `libraries`"
+                source.report(keys, f"unknown library {name!r}", remedy)
     try:
         TopologicalSorter({name: item.needs for name, item in draft.libraries.items()}).prepare()
     except CycleError as error:
@@ -118,17 +114,12 @@ def _check_fields(draft: Draft, item: ObjectType, ancestors: list[ObjectType]) -
 
 
 def _faults(field: Field, owner: ObjectType) -> Iterator[tuple[str, str]]:
-    if field.size is not None and field.size < 1:
-        yield f"has the size {field.size}", "give its size in bytes"
-    if field.alignment is not None and (field.alignment < 1 or field.alignment.bit_count() != 1):
+    if field.alignment and field.alignment.bit_count() != 1:
         yield f"has the alignment {field.alignment}", "give a power of two"
     if field.offset is None:
         return
     if field.size is None:
         yield "has an offset but no size", "give both or neither"
-    elif field.offset < HEADER_SIZE:
-        remedy = f"count offsets from the start of the {HEADER_SIZE}-byte object header"
-        yield f"is out of range: its offset {field.offset} is before the header's end", remedy
     elif field.offset + field.size > (limit := owner.size or MAX_TYPE_SIZE):
         cause = f"is out of range: it ends at byte {field.offset + field.size} of {limit}"
         yield cause, "correct its offset, its size or the type's size"
@@ -139,5 +130,6 @@ def _report_field(draft: Draft, item: ObjectType, index: int, cause: str, remedy
     name = item.fields[index].name
     # A dump lists the fields, and an overlay has a table of them.
     member = name if draft.origins[keys][0].is_toml else index
-    cause = f"the field {name} of {item.key} {cause}"
-    draft.report(keys, ("fields", member, "offset"), cause, remedy)
+    if draft.origins[keys][0].is_sound((*keys, "fields", member, "size")):
+        cause = f"the field {name} of {item.key} {cause}"
+        draft.report(keys, ("fields", member, "offset"), cause, remedy)

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from stubgen.problems import StubgenError
 from stubgen.schema.catalog import load_catalog
+from stubgen.schema.forms import description
 from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.forms.json_reader import read_schema
 from stubgen.schema.forms.json_writer import schema_text
 from stubgen.schema.model import EMPTY_MAP, Default, TypeRef
-from stubgen.schema.overlay import shapes
 from tests.schema.helpers import catalog_of, problems_of
 from tests.schema.test_json_form import PUBLISHED
 
@@ -212,13 +212,24 @@ _VALUES = st.sampled_from(
     + [f'{{ function = "{word}" }}' for word in _WORDS]
 )
 _PLACES = [
-    *(f'functions."z.add".params.{p}.{key}' for p in ("b", "2") for key in shapes.PARAM),
+    *(
+        f'functions."z.add".params.{p}.{key}'
+        for p in ("b", "2")
+        for key in description.PARAM_CHANGES.members
+    ),
     *(f'types."z.Node".fields.kind.{key}' for key in ("default", "enum", "nullable", "skip")),
-    *(f'types."z.Leaf".methods.{m}.{key}' for m in ("m", "__int__") for key in shapes.ATTACHMENT),
+    *(
+        f'types."z.Leaf".methods.{m}.{key}'
+        for m in ("m", "__int__")
+        for key in description.ATTACHMENT.members
+    ),
     *(f'types."z.Node".methods.{m}' for m in ("__radd__", "__eq__", "__hash__", "__exit__")),
     *('functions."z.first".params', 'types."z.Leaf".parent', 'enums."z.Kind".entries.A', "skip"),
 ]
-_IN_RULES = [*(f"where.{key}" for key in shapes.WHERE), *(shapes.RULE.keys() - {"where"})]
+_IN_RULES = [
+    *(f"where.{key}" for key in description.WHERE.members),
+    *(description.RULE.members.keys() - {"where"}),
+]
 
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)

@@ -4,6 +4,7 @@ import copy
 import json
 from pathlib import Path
 
+import jsonschema
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,6 +14,7 @@ from stubgen.readers.c.header import read_headers
 from stubgen.schema.c import json_form as c_json
 from stubgen.schema.forms.data_file import DataFile
 from tests.codegen.helpers import c_module
+from tests.schema.test_json_form import PUBLISHED
 from tests.support import FIXTURES
 
 
@@ -28,6 +30,12 @@ def test_round_trip(header):
     )
 
 
+def test_the_published_schema_covers_headers(header):
+    jsonschema.validate(c_json.to_json(header), PUBLISHED["dump"])
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(c_json.to_json(header) | {"functions": [7]}, PUBLISHED["dump"])
+
+
 def record(name, member_type):
     member = {"member": "a", "type": member_type, "offset": 0, "size": 8}
     return {"record": name, "size": 8, "alignment": 8, "members": [member]}
@@ -40,17 +48,17 @@ def nested(depth):
 @pytest.mark.parametrize(
     ("declaration", "message"),
     [
-        ({"constant": "a = 1; b", "value": 1}, "expected a C name"),
-        ({"constant": "A", "value": "1"}, "in constant 'A': expected an integer"),
-        ({"constant": "A"}, "'value' is missing"),
-        ({"constant": "A", "value": 1, "valeu": 2}, "'valeu' is unknown"),
+        ({"constant": "a = 1; b", "value": 1}, "is 'a = 1; b', not a C name"),
+        ({"constant": "A", "value": "1"}, "value is '1', not an integer"),
+        ({"constant": "A"}, "has no 'value'"),
+        ({"constant": "A", "value": 1, "valeu": 2}, "unknown key 'valeu' .* did you mean 'value'"),
         ({"constant": "ONE", "value": 2}, "ONE is declared twice"),
         ({"typedef": "t", "type": "t"}, "t uses 't', which is no earlier type"),
-        ({"typedef": "t", "type": nested(100)}, "levels of nesting"),
+        ({"typedef": "t", "type": nested(100)}, "nested deeper than the limit of 32"),
         (record("r", "r"), "r holds 'r' before its definition"),
         (record("r", "void"), "r holds void"),
         (record("r", "long") | {"alignment": 0}, "a power of two"),
-        (7, "expected an object with the key 'constant' or"),
+        (7, "is 7, not a table with 'constant', "),
     ],
 )
 def test_faults_are_reported_at_their_line(tmp_path, declaration, message):

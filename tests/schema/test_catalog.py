@@ -12,6 +12,8 @@ from tests.schema.helpers import ZOO, catalog_of, problems_of
 from tests.schema.test_positions import all_keys
 from tests.support import ROOT, run_python
 
+FIELD_A = 'types."zoo.Pair".fields[0]'
+
 
 def test_the_built_in_types_are_always_there():
     catalog = load_catalog(None)
@@ -44,7 +46,7 @@ def test_loading_imports_nothing_native_or_heavy():
         import pathlib, sys
         from stubgen.schema.catalog import BUILTIN, load_catalog
         load_catalog(BUILTIN.parent)
-        assert not {"stubgen.ffi", "ctypes", "clang", "difflib", "subprocess"} & set(sys.modules)
+        assert not {"stubgen.ffi", "ctypes", "clang", "subprocess"} & set(sys.modules)
     """)
 
 
@@ -99,9 +101,9 @@ def test_an_unreadable_dump_leaves_only_its_overlays_own_faults(tmp_path):
     [
         ('"offset": 32', '"offset": 24', "13: the field b of zoo.Pair overlaps the field a"),
         ('"offset": 32', '"offset": 40', "13: the field b of zoo.Pair is out of range"),
-        ('"offset": 24', '"offset": -8', "12: the field a of zoo.Pair is out of range"),
+        ('"offset": 24', '"offset": -8', f"12: {FIELD_A}.offset is -8, not an integer of 24"),
         (', "size": 8', "", "12: the field a of zoo.Pair has an offset but no size"),
-        ('"size": 8', '"size": 0', "12: the field a of zoo.Pair has the size 0"),
+        ('"size": 8', '"size": 0', f"12: {FIELD_A}.size is 0, not an integer of 1 or more"),
         ('"size": 8', '"alignment": 3', "12: the field a of zoo.Pair has the alignment 3"),
         ("48", str(2**40), "9: the size 1099511627776 of zoo.Pair is out of range"),
         ("48", '"48"', "9: types.\"zoo.Pair\".size is '48', not an integer"),
@@ -111,12 +113,23 @@ def test_an_unreadable_dump_leaves_only_its_overlays_own_faults(tmp_path):
         ('"size": 48', '"parent": "zoo.Pair"', "9: inheritance cycle: zoo.Pair -> zoo.Pair"),
         ('"explicit"', '"magic"', "10: types.\"zoo.Pair\".constructor.kind is 'magic'"),
         ('"../build', '"/build', "4: '/build/libzoo.so' is not a portable location"),
+        ('"location": "../build/libzoo.so", ', "", "4: libraries.zoo has no 'location'"),
+        ('["float"]', "1", '16: types."zoo.Pair".methods[0].params is 1, not a list'),
         ('"exports"', '"needs": ["zoo"], "exports"', "4: libraries need each other: zoo -> zoo"),
     ],
 )
 def test_a_fault_in_a_dump(tmp_path, old, new, expected):
     (problem,) = problems_of(tmp_path, zoo_json=ZOO.replace(old, new))
     assert problem.startswith(f"zoo.json:{expected}")
+
+
+def test_a_table_that_is_left_out_is_not_missed_by_an_overlay(tmp_path):
+    files = {
+        "zoo_json": ZOO.replace('"name": "a", ', ""),
+        "zoo_toml": 'types."zoo.Pair".fields.b.doc = "B."',
+    }
+    (problem,) = problems_of(tmp_path, **files)
+    assert problem.startswith(f"zoo.json:12: {FIELD_A} has no 'name'")
 
 
 def test_a_cycle_is_reported_once(tmp_path):

@@ -1,18 +1,22 @@
 """The reader, the writer and the published JSON Schemas describe one format."""
 
+import copy
 import json
 import re
 import tomllib
 
 import jsonschema
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from stubgen.schema.forms import json_reader
+from stubgen.schema.forms import description, json_reader
 from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.forms.json_writer import schema_text
-from stubgen.schema.overlay import shapes
+from stubgen.schema.json_schemas import published
 from tests.schema.helpers import ZOO, catalog_of
 from tests.schema.test_overlay import DECLARED
+from tests.schema.test_positions import all_keys
 from tests.support import ROOT
 
 SCHEMAS = ROOT / "schemas"
@@ -53,12 +57,33 @@ def test_mistakes_are_invalid(form, entry):
         jsonschema.validate({"format": 1, "functions": {"f": entry}}, PUBLISHED[form])
 
 
-@pytest.mark.parametrize(("form", "reader"), [("dump", json_reader), ("overlay", shapes)])
-def test_they_list_the_keys_that_the_reader_takes(form, reader):
-    tables = {"file": PUBLISHED[form], **PUBLISHED[form]["$defs"]}
-    del tables["default"]
-    for name, table in tables.items():
-        assert table["properties"].keys() == getattr(reader, name.upper()).keys()
+@pytest.mark.parametrize("name", published())
+def test_the_published_schemas_are_current(name):
+    text = (SCHEMAS / name).read_text()
+    assert text == published()[name], "run `python -m stubgen.schema.json_schemas`"
+    jsonschema.Draft202012Validator.check_schema(json.loads(text))
+
+
+SAMPLES = {
+    "dump": (description.DUMP, json.loads(ZOO)),
+    "overlay": (description.OVERLAY, tomllib.loads(DECLARED)),
+}
+
+
+@pytest.mark.parametrize("form", SAMPLES)
+@settings(derandomize=True, deadline=None, database=None)
+@given(data=st.data())
+def test_an_editor_and_the_reader_refuse_the_same_values(form, data):
+    kind, sample = SAMPLES[form]
+    *outer, last = data.draw(st.sampled_from([*all_keys(sample)][1:]))
+    table = changed = copy.deepcopy(sample)
+    for key in outer:
+        table = table[key]
+    table[last] = data.draw(st.sampled_from([True, False, -1, 24, 1.5, "int", [], [[]], {}]))
+    source = DataFile(SCHEMAS / "sample.json", ZOO)
+    kind.read(source, changed, ())
+    is_valid = jsonschema.Draft202012Validator(PUBLISHED[form]).is_valid(changed)
+    assert is_valid == (not source.problems)
 
 
 def test_the_examples_in_the_manual(tmp_path):

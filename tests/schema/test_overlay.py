@@ -129,11 +129,15 @@ ADD, PAIR = '[functions."zoo.add"]\n', '[types."zoo.Pair"]\n'
         (PAIR + "size = 56", "size is 56, but the schema says 48"),
         (PAIR + "fields.a.type = 'float'", "the field is stored as int, not as float"),
         (PAIR + "fields.a.writable = true", "writable is true, but the schema says false"),
-        (PAIR + "fields.a.default = 1979-05-27", "cannot be a default"),
+        (PAIR + "fields.a.default = 1979-05-27", "not a default; give a number"),
         (ADD + "params = ['a']", "lists 1 parameters, but there are 2"),
         (ADD + "params = ['a', 'a']", "two parameters are named 'a'"),
         (ADD + "params = ['a', 'ffi.Array[int]']", "needs both a name and a type"),
         (ADD + "params = ['a', 2]", "params[1] is 2, not a string"),
+        (ADD + "params = 1\ndefaults.a = 1", "params is 1, not a list or a table"),
+        (PAIR + "methods.sum.function = 1", "function is 1, not a string"),
+        (PAIR + "methods.sum = true", "not a table, a function's name or false"),
+        (ADD + "plugins = ['zo']", "unknown library 'zo'; did you mean 'zoo'"),
         (ADD + "defaults.c = 1", "the default for 'c' matches no parameter"),
         (ADD + "defaults.a = 1\nparams = ['a', 'b']", "has a default, but the next has none"),
         (ADD + "rename = 'class'", "'class' cannot be a name in Python"),
@@ -155,7 +159,7 @@ def test_a_fault_is_reported_on_its_line(tmp_path, overlay, expected):
     [
         ("offset = 32", "offset = 24", "11: the field weight of farm.Cow overlaps the field legs"),
         ("offset = 32", "offset = 36", "11: the field weight of farm.Cow is out of range"),
-        ("offset = 24", "offset = 0", "10: the field legs of farm.Cow is out of range"),
+        ("offset = 24", "offset = 0", '10: types."farm.Cow".fields.legs.offset is 0, not'),
         ('"ffi.Enum"', '"farm.Breed"', "16: inheritance cycle"),
         ('"ffi.Enum"', '"ffi.Enum"\nsize = 32', "17: the size 32 of farm.Breed is out of range"),
         (
@@ -183,6 +187,20 @@ def test_two_overlays_may_not_contradict_each_other(tmp_path):
     assert "a.toml:2" in problem
 
 
+@pytest.mark.parametrize("setting", ['functions."zoo.add".defaults.b', 'enums."zoo.E".entries.A'])
+def test_two_overlays_may_not_differ_inside_a_table(tmp_path, setting):
+    files = {"zoo_json": ZOO.replace('"Any"]', '"b: Any"]'), "a_toml": f"{setting} = 1"}
+    catalog_of(tmp_path, **files, b_toml=f"{setting} = 1")
+    (problem,) = problems_of(tmp_path, b_toml=f"{setting} = 2")
+    assert problem.startswith(f"b.toml:1: two overlays disagree on {setting}: see a.toml:1")
+
+
+def test_a_constructor_that_is_a_function_has_no_kind(tmp_path):
+    dump, overlay = ZOO.replace("zoo.add", "zoo.Pair"), PAIR + "constructor.kind = 'explicit'"
+    (problem,) = problems_of(tmp_path, zoo_json=dump, zoo_toml=overlay)
+    assert problem.startswith("zoo.toml:2: the constructor is the function zoo.Pair")
+
+
 @pytest.mark.parametrize(
     ("setting", "remedy"),
     [
@@ -197,7 +215,7 @@ def test_a_misspelt_type_does_not_become_any(tmp_path, setting, remedy):
     assert problem.startswith("zoo.toml:2: no schema has the type") and remedy in problem
 
 
-def test_a_type_may_be_declared_by_a_later_overlay(tmp_path):
-    first = '[functions."zoo.add"]\nreturns = "farm.Cow"'
+def test_a_type_or_library_may_be_declared_by_a_later_overlay(tmp_path):
+    first = '[functions."zoo.add"]\nreturns = "farm.Cow"\nlibrary = "farm"'
     catalog = catalog_of(tmp_path, zoo_json=ZOO, a_toml=first, b_toml=DECLARED)
     assert catalog.functions["zoo.add"].signature.returns == TypeRef("farm.Cow")

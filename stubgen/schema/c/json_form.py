@@ -3,35 +3,132 @@
 from __future__ import annotations
 
 import re
-import reprlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from stubgen.problems import raise_any
 from stubgen.schema.c import model as c
 from stubgen.schema.c.declared_names import DeclaredNames
 from stubgen.schema.forms.data_file import FORMAT, DataFile
+from stubgen.schema.forms.description import JSON_FILE
 from stubgen.schema.forms.json_writer import json_text
+from stubgen.schema.forms.kinds import (
+    FLAG,
+    INTEGER,
+    INVALID,
+    TEXT,
+    Either,
+    Kind,
+    ListOf,
+    Plain,
+    Table,
+    choice,
+)
+from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.type_text import MAX_NESTING
 
-_FILE = {"$schema": str, "format": int, "kind": str, "declarations": list, "functions": list}
 _LONG_LISTS = ("members", "constants")  # written last, with a line for each item
-# The first key of an object says what it is: {"pointer": "char"}, {"record": "DLTensor", ...}.
-_TYPES = {"pointer": c.Pointer, "array": c.Array, "returns": c.Prototype, "foreign": c.Foreign}
-_DECLARATIONS = {
-    "constant": c.Constant,
-    "enum": c.Enum,
-    "typedef": c.Typedef,
-    "record": c.Record,
-    "real": c.Real,
-    "string": c.Text,
-    "address": c.Address,
+_TAGS: dict[Any, str] = {}  # of each record of the model; see `_tagged`
+
+
+def _text(noun: str, test: Callable[[str], object]) -> Kind:
+    return Plain(noun, {"type": "string"}, lambda value: type(value) is str and bool(test(value)))
+
+
+def _count(noun: str, test: Callable[[int], bool]) -> Kind:
+    schema = {"type": "integer", "minimum": 0}
+    return Plain(noun, schema, lambda n: type(n) is int and 0 <= n < 2**63 and test(n))
+
+
+def _is_name(text: str) -> bool:
+    return text.replace("$", "_").isidentifier()
+
+
+class _Nested(Either):
+    def take(self, source: DataFile, value: Any, keys: Keys) -> Any:
+        if isinstance(value, dict) and sum(type(key) is str for key in keys[1:]) > MAX_NESTING:
+            source.report(keys, f"a type is nested deeper than the limit of {MAX_NESTING}")
+            return INVALID
+        return super().take(source, value, keys)
+
+
+_TYPE = _Nested(noun="a type's name, or a table with 'pointer', 'array', 'returns' or 'foreign'")
+_NAME = _text("a C name", _is_name)
+_NUMBER = re.compile(r"-?(inf|nan|[0-9]+(\.[0-9]*)?(e[-+]?[0-9]+)?)")
+_COUNT = _count("a count", lambda number: True)
+_FIELDS: dict[str, Kind] = {
+    **dict.fromkeys(("doc", "symbol"), TEXT),
+    **dict.fromkeys(("size", "offset", "length", "bit_offset"), _COUNT),
+    **dict.fromkeys(("const", "variadic", "signed", "union"), FLAG),
+    "type": _TYPE,
+    "value": INTEGER,
+    "digits": _text("a number in quotes", _NUMBER.fullmatch),
+    "text": _text("Latin-1 text", lambda text: max(text, default="") <= "\xff"),
+    "buffers": ListOf(_COUNT),
+    "width": _count("a width of 1 or more", lambda number: number > 0),
+    "alignment": _count("a power of two", lambda number: number.bit_count() == 1),
+    "params": ListOf(_TYPE),
+    "param_names": ListOf(_text("a C name", lambda text: not text or _is_name(text))),
 }
-_MEMBERS = {"member": c.Member, "bits": c.BitField}
-_FUNCTIONS = {"function": c.Function}
-_TAGS: dict[Any, str] = {
-    model: tag for tag, model in (_TYPES | _DECLARATIONS | _MEMBERS | _FUNCTIONS).items()
-}
+
+
+def _tagged(tag: str, record: Any, first: Kind = _NAME, **lists: Kind) -> Kind:
+    """A table whose first key says what it is, and holds the record's first field.
+
+    Examples are {"pointer": "char"} and {"record": "DLTensor", ...}.
+    """
+    _TAGS[record] = tag
+    kinds = _FIELDS | lists
+    members = {tag: (first, "")} | {name: (kinds[name], "") for name in record._fields[1:]}
+    required = [name for name in members if name not in record._field_defaults]
+    table = Table(f"c_{tag}", members, required, marks=[tag])
+    return table.then(lambda source, values, keys: record(values.pop(tag), **values))
+
+
+_TYPE.kinds = (  # only now, since types hold types
+    TEXT,
+    _tagged("pointer", c.Pointer, _TYPE),
+    _tagged("array", c.Array, _TYPE),
+    _tagged("returns", c.Prototype, _TYPE),
+    _tagged("foreign", c.Foreign, TEXT),
+)
+_CONSTANT = _tagged("constant", c.Constant)
+_NULL = Plain("null", {"type": "null"}, lambda value: value is None)
+_MEMBER = Either(_tagged("member", c.Member, Either(_NAME, _NULL)), _tagged("bits", c.BitField))
+_DECLARATION = Either(
+    _CONSTANT,
+    _tagged("enum", c.Enum, constants=ListOf(_CONSTANT)),
+    _tagged("typedef", c.Typedef),
+    _tagged("record", c.Record, members=ListOf(_MEMBER)),
+    _tagged("real", c.Real),
+    _tagged("string", c.Text),
+    _tagged("address", c.Address),
+    noun="a table with 'constant', 'enum', 'typedef', 'record', 'real', 'string' or 'address'",
+)
+HEADER = Table(
+    "c_header",
+    {
+        **JSON_FILE,
+        "kind": (choice("c"), "It is the schema of a C header."),
+        "declarations": (ListOf(_DECLARATION), "As in C, each comes before its uses."),
+        "functions": (ListOf(_tagged("function", c.Function)), "The functions."),
+    },
+    required=["format", "kind", "declarations", "functions"],
+)
+
+
+def read_header(source: DataFile) -> c.Header:
+    """The header that a schema file describes. Raises all the problems of one stage at once."""
+    data = HEADER.read(source, source.data, ())
+    raise_any(source.problems)
+    header = c.Header(data["declarations"], data["functions"])
+    declared = DeclaredNames(header.declarations)
+    for key, items in header._asdict().items():
+        for index, item in enumerate(items):
+            for fault in declared.declare(item)[:1]:
+                source.report((key, index), fault)
+    raise_any(source.problems)
+    return header
 
 
 def to_json(header: c.Header) -> dict[str, Any]:
@@ -44,28 +141,6 @@ def header_text(header: c.Header) -> str:
     return json_text(to_json(header), lambda keys: not keys or keys[-1] in lists) + "\n"
 
 
-def read_header(source: DataFile) -> c.Header:
-    """The header that a schema file describes. Raises all the problems of one stage at once."""
-    data = source.table(source.data, _FILE, ())
-    items = {}
-    for key, models in dict[str, Any](declarations=_DECLARATIONS, functions=_FUNCTIONS).items():
-        if key not in source.data:
-            source.report((), f"the key {key!r} is missing")
-        for index, value in enumerate(data.get(key, ())):
-            try:
-                items[key, index] = _one_of(models)(value, 0)
-            except _Malformed as error:
-                source.report((key, index), str(error))
-    raise_any(source.problems)
-    declared = DeclaredNames(items.values())
-    for place, item in items.items():
-        for fault in declared.declare(item)[:1]:
-            source.report(place, fault)
-    raise_any(source.problems)
-    functions = tuple(item for item in items.values() if isinstance(item, c.Function))
-    return c.Header(tuple(items.values())[: len(items) - len(functions)], functions)
-
-
 def _encode(value: Any) -> Any:
     if type(value) in _TAGS:
         first, *others = value._fields
@@ -75,96 +150,3 @@ def _encode(value: Any) -> Any:
             if getattr(value, key) != value._field_defaults.get(key, ...)
         }
     return [_encode(item) for item in value] if isinstance(value, tuple) else value
-
-
-class _Malformed(Exception):
-    pass
-
-
-_Decoder = Callable[[Any, int], Any]  # takes a value and how deep it lies
-
-
-def _expect(holds: bool, expected: str, found: Any) -> None:
-    if not holds:
-        raise _Malformed(f"expected {expected}, found {reprlib.repr(found)}")
-
-
-def _plain(expected: str, holds: Callable[[Any], bool]) -> _Decoder:
-    def decode(value: Any, depth: int) -> Any:
-        _expect(holds(value), expected, value)
-        return value
-
-    return decode
-
-
-def _list_of(decode_item: _Decoder) -> _Decoder:
-    def decode(value: Any, depth: int) -> Any:
-        _expect(isinstance(value, list), "a list", value)
-        return tuple(decode_item(item, depth) for item in value)
-
-    return decode
-
-
-def _one_of(models: Mapping[str, Any]) -> _Decoder:
-    def decode(value: Any, depth: int) -> Any:
-        _expect(depth <= MAX_NESTING, f"at most {MAX_NESTING} levels of nesting", value)
-        tag = next((tag for tag in models if isinstance(value, dict) and tag in value), "")
-        _expect(tag != "", f"an object with the key {' or '.join(map(repr, models))}", value)
-        model = models[tag]
-        keys = (tag, *model._fields[1:])
-        try:
-            if missing := {*keys} - {*model._field_defaults, *value}:
-                raise _Malformed(f"the key {min(missing)!r} is missing")
-            if unknown := {*value} - {*keys}:
-                raise _Malformed(f"the key {min(unknown)!r} is unknown")
-            given = ((f, key) for f, key in zip(model._fields, keys, strict=True) if key in value)
-            return model(**{field: _DECODERS[key](value[key], depth + 1) for field, key in given})
-        except _Malformed as error:
-            if not isinstance(value[tag], str) or models is _TYPES:
-                raise
-            raise _Malformed(f"in {tag} {value[tag]!r}: {error}") from None
-
-    return decode
-
-
-def _type(value: Any, depth: int) -> Any:
-    return value if isinstance(value, str) else _one_of(_TYPES)(value, depth)
-
-
-def _is_name(value: Any) -> bool:
-    return isinstance(value, str) and value.replace("$", "_").isidentifier()
-
-
-def _is_count(value: Any) -> bool:
-    return type(value) is int and 0 <= value < 2**63
-
-
-def _is_number(value: Any) -> bool:
-    pattern = r"-?(inf|nan|[0-9]+(\.[0-9]*)?(e[-+]?[0-9]+)?)"
-    return isinstance(value, str) and re.fullmatch(pattern, value) is not None
-
-
-def _is_latin_1(value: Any) -> bool:
-    return isinstance(value, str) and max(value, default="") <= "\xff"
-
-
-_DECODERS: dict[str, _Decoder] = {
-    **dict.fromkeys(("type", "pointer", "array", "returns"), _type),
-    **dict.fromkeys((*_DECLARATIONS, *_FUNCTIONS, "bits"), _plain("a C name", _is_name)),
-    **dict.fromkeys(("doc", "foreign", "symbol"), _plain("text", lambda v: isinstance(v, str))),
-    **dict.fromkeys(("size", "offset", "length", "bit_offset"), _plain("a count", _is_count)),
-    **dict.fromkeys(
-        ("const", "variadic", "signed", "union"), _plain("a boolean", lambda v: type(v) is bool)
-    ),
-    "member": _plain("a C name or null", lambda v: v is None or _is_name(v)),
-    "value": _plain("an integer", lambda v: type(v) is int),
-    "digits": _plain("a number in quotes", _is_number),
-    "text": _plain("Latin-1 text", _is_latin_1),
-    "buffers": _list_of(_plain("a parameter's index", _is_count)),
-    "width": _plain("a width of 1 or more", lambda v: _is_count(v) and v > 0),
-    "alignment": _plain("a power of two", lambda v: _is_count(v) and v.bit_count() == 1),
-    "params": _list_of(_type),
-    "param_names": _list_of(_plain("a C name", lambda v: v == "" or _is_name(v))),
-    "constants": _list_of(_one_of({"constant": c.Constant})),
-    "members": _list_of(_one_of(_MEMBERS)),
-}

@@ -2,38 +2,22 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn
 
-from stubgen.problems import Problem, StubgenError, did_you_mean
-from stubgen.schema.forms.positions import Keys, json_positions, label, line_of, toml_positions
+from stubgen.problems import Problem, StubgenError
+from stubgen.schema.forms.positions import Keys, json_positions, line_of, toml_positions
+from stubgen.schema.model import TypeRef
 
 FORMAT = 2  # which only adds keys to format 1, so one reader takes both
 MAX_BYTES = 64 * 2**20
 
-# What each key of a table holds. `object` is anything.
-Shape = Mapping[str, type]
-
-_KINDS: Mapping[type, str] = {
-    str: "a string",
-    int: "an integer",
-    bool: "true or false",
-    list: "a list",
-    dict: "a table",
-}
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+"""
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark begins this one
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 class DataFile:
@@ -42,6 +26,11 @@ class DataFile:
     def __init__(self, path: Path, text: str | None = None) -> None:
         self.path = path
         self.problems: list[Problem] = []
+        self._faulty: set[Keys] = set()  # the places of the problems, and the tables around them
+        self.is_whole = True  # no table or item was left out as invalid
+        # What the file refers to, and where. That can be checked only when all files are read.
+        self.types_named: list[tuple[TypeRef, Keys]] = []
+        self.libraries_named: list[tuple[str, Keys]] = []
         self.is_toml = path.suffix.lower() == ".toml"
         self._repair = "correct it" if self.is_toml else "correct it, or run `dump` again"
         self._text = self._read() if text is None else text
@@ -55,32 +44,11 @@ class DataFile:
 
     def report(self, keys: Keys, cause: str, remedy: str | None = None) -> None:
         self.problems.append(Problem(self.path, self.line(keys), cause, remedy or self._repair))
+        self._faulty.update(keys[: length + 1] for length in range(len(keys)))
 
-    def holds(self, value: object, kind: type, keys: Keys) -> bool:
-        """Whether the value is of that kind. It is reported if not."""
-        if type(value) is kind or kind is object:
-            return True
-        self.report(keys, f"{label(keys)} is {brief(value)}, not {_KINDS[kind]}")
-        return False
-
-    def table(self, value: Any, shape: Shape, keys: Keys) -> dict[str, Any]:
-        """The members of a table that fit its shape. The others are reported."""
-        if not self.holds(value, dict, keys):
-            return {}
-        valid = {}
-        for name, member in value.items():
-            kind = shape.get(name)
-            if type(member) is kind or (kind and self.holds(member, kind, (*keys, name))):
-                valid[name] = member
-            elif kind is None:
-                self._report_unknown(name, member, shape, keys)
-        return valid
-
-    def _report_unknown(self, name: str, member: object, shape: Shape, keys: Keys) -> None:
-        remedy = f"{did_you_mean(name, shape)}use one of {', '.join(shape)}"
-        if self.is_toml and keys and isinstance(member, dict):
-            remedy += f', or write a name that holds a dot in quotes: "{keys[-1]}.{name}"'
-        self.report((*keys, name), f"unknown key {brief(name)} in {label(keys)}", remedy)
+    def is_sound(self, keys: Keys) -> bool:
+        """Whether nothing was reported at or below a key. One fault should give one message."""
+        return keys not in self._faulty
 
     def _refuse(self, line: int, cause: str, remedy: str | None = None) -> NoReturn:
         raise StubgenError(Problem(self.path, line, cause, remedy or self._repair)) from None
@@ -97,13 +65,10 @@ class DataFile:
             raw = self.path.read_bytes()
         except OSError as error:
             self._refuse(1, f"cannot read the file: {error.strerror}", "make it a readable file")
-        encoding = next((name for mark, name in _BOMS if raw.startswith(mark)), "utf-8-sig")
-        if encoding == "utf-8-sig" and b"\0" in raw[:2]:
-            encoding = json.detect_encoding(raw)
         try:
-            text = raw.decode(encoding)
+            text = raw.decode(json.detect_encoding(raw))
         except UnicodeDecodeError as error:
-            line = error.object[: error.start].decode(encoding, "replace").count("\n") + 1
+            line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
             cause = f"the byte {error.object[error.start]:#04x} is not valid {error.encoding}"
             self._refuse(line, cause, "save the file as UTF-8")
         return re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
@@ -201,6 +166,6 @@ class DataFile:
 def brief(value: object) -> str:
     """A value, short enough for a message."""
     if isinstance(value, list | dict):
-        return _KINDS[type(value)]
+        return "a list" if isinstance(value, list) else "a table"
     text = repr(value) if isinstance(value, str) else json.dumps(value, default=str)
     return text if len(text) <= 80 else f"{text[:77]}..."

@@ -8,14 +8,27 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from stubgen.schema import model
+from stubgen.schema.forms import description
 from stubgen.schema.forms.data_file import FORMAT
-from stubgen.schema.forms.json_reader import GROUPS, SHAPES
+from stubgen.schema.forms.json_reader import GROUPS
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.type_text import format_type
-from stubgen.schema.model import EMPTY_MAP, Constructor, Default, Param, Schema, TypeRef
+
+_TABLES = {
+    model.Library: description.LIBRARY,
+    model.ObjectType: description.TYPE,
+    model.Constructor: description.CONSTRUCTOR,
+    model.Field: description.FIELD,
+    model.Method: description.METHOD,
+    model.Overload: description.OVERLOAD,
+    model.EnumEntry: description.ENTRY,
+    model.Function: description.FUNCTION,
+    model.Param: description.PARAM,
+}
 
 
-def schema_text(schema: Schema, folder: Path) -> str:
+def schema_text(schema: model.Schema, folder: Path) -> str:
     """The text of a schema file that will lie in `folder`."""
     data: dict[str, Any] = {"format": FORMAT, "prefixes": schema.prefixes}
     for group in GROUPS:
@@ -28,7 +41,7 @@ def schema_text(schema: Schema, folder: Path) -> str:
 def table_of(item: Any) -> dict[str, Any]:
     """A record of the model as its file holds it: without what a reader assumes."""
     table: dict[str, Any] = {}
-    for key in SHAPES[type(item)]:
+    for key in _TABLES[type(item)].members:
         value = getattr(item, key, None)
         if key == "params" and item.signature:
             params, returns = item.signature
@@ -37,7 +50,7 @@ def table_of(item: Any) -> dict[str, Any]:
                 table["defaults"] = defaults
         elif key == "exports" and value:
             table[key] = {one.name: table_of(one._replace(library=None)) for one in sorted(value)}
-        elif isinstance(value, Constructor) and value.kind == "function":
+        elif isinstance(value, model.Constructor) and value.kind == "function":
             continue  # it is the global function with the type's key; the catalog joins the two
         elif value is not None and (key == "parent" or value != item._field_defaults.get(key)):
             table[key] = _plain(value)
@@ -73,20 +86,18 @@ def _is_spread(keys: Keys) -> bool:
 
 def _plain(value: Any) -> Any:
     match value:
-        case TypeRef():
+        case model.TypeRef():
             return format_type(value)
-        case Param(ref, name, width=str(width)):
-            return ({"name": name} if name else {}) | {"type": format_type(ref), "width": width}
-        case Param(ref, name):
+        case model.Param(ref, name) if table_of(value).keys() <= {"name", "type"}:
             return f"{name}: {format_type(ref)}" if name else format_type(ref)
-        case Default(function=EMPTY_MAP.function):
+        case model.Default(function=model.EMPTY_MAP.function):
             return {}
-        case Default(literal=False):
+        case model.Default(literal=False):
             return {"special": "native"}
-        case Default(float(number)) if not math.isfinite(number):
+        case model.Default(float(number)) if not math.isfinite(number):
             return {"special": str(number)}
-        case Default(literal):
+        case model.Default(literal):
             return _plain(literal)
     if type(value) is tuple:
         return [*map(_plain, value)]
-    return table_of(value) if type(value) in SHAPES else value
+    return table_of(value) if type(value) in _TABLES else value

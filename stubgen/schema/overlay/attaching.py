@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Collection, Mapping
 
 from stubgen.problems import did_you_mean
 from stubgen.schema import vocabulary
 from stubgen.schema.draft import Draft
+from stubgen.schema.forms.converters import read_identifier
+from stubgen.schema.forms.description import ATTACHMENT
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.type_text import format_type
 from stubgen.schema.model import ANY, Attachment, Method, Param, Signature, TypeRef
-from stubgen.schema.overlay import shapes
 from stubgen.schema.overlay.conversions import Conversions
 from stubgen.schema.overlay.overlay_file import Overlay, Table
 from stubgen.schema.special_members import REFUSABLE, SPECIALS, Special
@@ -23,28 +23,30 @@ class _UnsuitableError(Exception):
     """Its arguments are the cause and the remedy."""
 
 
-def is_attachment(value: Any) -> bool:
-    """Whether an item of `methods` makes a member, rather than speaking of a native method."""
-    if isinstance(value, dict):
-        return not value.keys().isdisjoint({"function", "field", "property"})
-    return value is False or isinstance(value, str)
+def take_attachments(overlay: Overlay) -> dict[Keys, Table]:
+    """Take out the `methods` that make a member, rather than speak of a native method.
+
+    They are made last, when each function's own entry is final. An empty table stands for `false`.
+    """
+    taken: dict[Keys, Table] = {}
+    for key, table in overlay.data.get("types", {}).items():
+        for name, value in list(table.get("methods", {}).items()):
+            keys = ("types", key, "methods", name)
+            # As it was written, since the key that marks it may have been left out as invalid.
+            written = overlay.source.data["types"][key]["methods"][name]
+            if not isinstance(written, dict) or ATTACHMENT.fits(written):
+                del table["methods"][name]
+                taken[keys] = value or {}
+    return taken
 
 
-def note_attachment(overlay: Overlay, value: Any, keys: Keys) -> None:
-    """It is made later, when the function's own entry is final."""
-    reported = len(overlay.source.problems)
-    value = {"function": value} if isinstance(value, str) else value or {}
-    table = overlay.table(value, shapes.ATTACHMENT, keys)
-    if len(overlay.source.problems) == reported:
-        overlay.attachments.append((table, keys))
-
-
-def attach_members(overlay: Overlay, builtin: Collection[str]) -> None:
+def attach_members(
+    overlay: Overlay, tables: Mapping[Keys, Table], builtin: Collection[str]
+) -> None:
     draft = overlay.draft
-    written = {keys for _, keys in overlay.attachments}
-    for table, keys in overlay.attachments:
-        key, name = str(keys[1]), str(keys[3])
-        if not overlay.check_identifier(name, keys):
+    for keys, table in tables.items():
+        key, name = str(keys[1]), read_identifier(overlay.source, str(keys[3]), keys)
+        if key not in draft.types or not overlay.source.is_sound(keys):
             continue
         try:
             if key in builtin:
@@ -52,7 +54,7 @@ def attach_members(overlay: Overlay, builtin: Collection[str]) -> None:
                 raise _UnsuitableError(f"the class of {key} belongs to the run time", remedy)
             _check_name(draft, key, name)
             method = _member(draft, key, name, table)
-            _check_equality(name, table, {other[3] for other in written if other[1] == key})
+            _check_equality(name, table, {other[3] for other in tables if other[1] == key})
         except _UnsuitableError as error:
             overlay.report(keys, *error.args)
         else:

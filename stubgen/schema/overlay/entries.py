@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from stubgen.schema import model
+from stubgen.schema.forms.description import CALLABLE_CHANGES
 from stubgen.schema.forms.positions import Keys, label
-from stubgen.schema.overlay import attaching, shapes
 from stubgen.schema.overlay.overlay_file import Overlay, Table
 from stubgen.schema.overlay.settings import with_settings
 from stubgen.schema.overlay.signature_changes import changed_callable, changed_overloadable
@@ -22,8 +22,6 @@ def skip_by_pattern(overlay: Overlay, builtin: Collection[str]) -> None:
     """This comes first, so that an entry's own ``skip = false`` makes an exception."""
     groups: list[dict[str, Any]] = [overlay.draft.functions, overlay.draft.types]
     for index, pattern in enumerate(overlay.data.get("skip", [])):
-        if not overlay.source.holds(pattern, str, ("skip", index)):
-            continue
         found = [(group, name) for group in groups for name in group if fnmatchcase(name, pattern)]
         for group, name in found:
             if name not in builtin:
@@ -33,17 +31,18 @@ def skip_by_pattern(overlay: Overlay, builtin: Collection[str]) -> None:
 
 
 def apply_entries(overlay: Overlay) -> None:
-    for name, value in overlay.data.get("libraries", {}).items():
-        _library(overlay, name, value)
-    for name, value in overlay.data.get("functions", {}).items():
-        _function(overlay, name, value)
-    for key, value in overlay.data.get("types", {}).items():
-        _type(overlay, key, value)
+    for name, table in overlay.data.get("libraries", {}).items():
+        _library(overlay, name, table)
+    for name, table in overlay.data.get("functions", {}).items():
+        _function(
+            overlay, overlay.draft.functions, model.Function(name), table, ("functions", name)
+        )
+    for key, table in overlay.data.get("types", {}).items():
+        _type(overlay, key, table)
 
 
-def _library(overlay: Overlay, name: str, value: Any) -> None:
+def _library(overlay: Overlay, name: str, table: Table) -> None:
     draft, keys = overlay.draft, ("libraries", name)
-    table = overlay.table(value, shapes.LIBRARY, keys)
     library = draft.libraries.get(name)
     if library is None and "location" not in table:
         overlay.report_unmatched(keys, draft.libraries, "give its `location`")
@@ -54,45 +53,44 @@ def _library(overlay: Overlay, name: str, value: Any) -> None:
     table["needs"] = tuple(dict.fromkeys(library.needs + table.get("needs", ())))
     exports = {export.name: export for export in library.exports}
     for symbol, export in table.get("exports", {}).items():
-        below = (*keys, "exports", symbol)
-        if overlay.applies(export, shapes.EXPORT, exports, below):
-            known = exports.get(symbol, model.Function(symbol, library=name))
-            changes = overlay.table(export, shapes.EXPORT, below)
-            exports[symbol] = changed_callable(overlay, known, changes, below)
+        declared = model.Function(symbol, library=name)
+        _function(overlay, exports, declared, export, (*keys, "exports", symbol))
     table["exports"] = tuple(exports.values())
     draft.libraries[name] = library._replace(**table)
 
 
-def _function(overlay: Overlay, name: str, value: Any) -> None:
-    functions, keys = overlay.draft.functions, ("functions", name)
-    if overlay.applies(value, shapes.FUNCTION, functions, keys):
-        known = functions.get(name, model.Function(name))
-        table = overlay.table(value, shapes.FUNCTION, keys)
-        functions[name] = changed_callable(overlay, known, table, keys)
+def _function(
+    overlay: Overlay,
+    known: dict[str, model.Function],
+    new: model.Function,
+    table: Table,
+    keys: Keys,
+) -> None:
+    """Change one of the `known` functions or exports, or declare it as `new`."""
+    if overlay.applies(table, known, keys):
+        known[new.name] = changed_callable(overlay, known.get(new.name, new), table, keys)
 
 
-def _type(overlay: Overlay, key: str, value: Any) -> None:
+def _type(overlay: Overlay, key: str, table: Table) -> None:
     types, keys = overlay.draft.types, ("types", key)
-    if not overlay.applies(value, shapes.TYPE, types, keys):
+    if not overlay.applies(table, types, keys):
         return
     known = types.get(key)
     item = known or model.ObjectType(key)
-    table = overlay.table(value, shapes.TYPE, keys, known)
-    changes: dict[str, Callable[[Overlay, Any, Any, Keys], Any]]
+    table = overlay.agreeing(table, known, keys)
+    changes: dict[str, Callable[[Overlay, Any, Table, Keys], Any]]
     changes = {"fields": _field, "methods": _method, "entries": _entry}
     for group, change in changes.items():
         members = list(getattr(item, group))
         names = [member.name for member in members]
         for name, member in table.get(group, {}).items():
             place = (*keys, group, name)
-            if group == "methods" and attaching.is_attachment(member):
-                attaching.note_attachment(overlay, member, place)
-            elif known is None:
+            if known is None:
                 members.append(change(overlay, None, member, place))
             elif name in names:
                 at = names.index(name)
                 # Of two methods with one name, `static` can pick the second.
-                if names.count(name) > 1 and group == "methods" and isinstance(member, dict):
+                if names.count(name) > 1 and group == "methods":
                     at += member.get("static") == (not members[at].static)
                 members[at] = change(overlay, members[at], member, place)
             else:
@@ -102,17 +100,11 @@ def _type(overlay: Overlay, key: str, value: Any) -> None:
         table[group] = tuple(members)
     if "constructor" in table:
         table["constructor"] = _constructor(overlay, item, table["constructor"], known is None)
-    if "accepts" in table:
-        table["accepts"] = tuple(
-            overlay.read_type(text, (*keys, "accepts", index))
-            for index, text in enumerate(table["accepts"])
-            if overlay.source.holds(text, str, (*keys, "accepts", index))
-        )
     types[key] = item._replace(**table)
 
 
-def _field(overlay: Overlay, known: model.Field | None, value: Any, keys: Keys) -> model.Field:
-    table = overlay.table(value, shapes.FIELD, keys, known)
+def _field(overlay: Overlay, known: model.Field | None, table: Table, keys: Keys) -> model.Field:
+    table = overlay.agreeing(table, known, keys)
     field = known or model.Field(str(keys[-1]), model.ANY)
     ref = table.pop("type", field.type)
     names = {field.type.name, ref.name}
@@ -122,33 +114,36 @@ def _field(overlay: Overlay, known: model.Field | None, value: Any, keys: Keys) 
     return with_settings(overlay, field._replace(type=ref), table, known, keys)
 
 
-def _method(overlay: Overlay, known: model.Method | None, value: Any, keys: Keys) -> model.Method:
-    table = overlay.table(value, shapes.METHOD, keys, known)
+def _method(overlay: Overlay, known: model.Method | None, table: Table, keys: Keys) -> model.Method:
+    table = overlay.agreeing(table, known, keys)
     method = known or model.Method(str(keys[-1]))
     return changed_overloadable(overlay, method, table, keys, known is None)
 
 
 def _entry(
-    overlay: Overlay, known: model.EnumEntry | None, value: Any, keys: Keys
+    overlay: Overlay, known: model.EnumEntry | None, table: Table, keys: Keys
 ) -> model.EnumEntry:
-    table = overlay.table(value, shapes.ENTRY, keys, known)
-    if known is None and isinstance(value, dict) and "value" not in value:
+    table = overlay.agreeing(table, known, keys)
+    if known is None and "value" not in table and overlay.source.is_sound((*keys, "value")):
         overlay.report(keys, f"{label(keys)} has no 'value'")
     return (known or model.EnumEntry(str(keys[-1]), 0))._replace(**table)
 
 
 def _constructor(
-    overlay: Overlay, item: model.ObjectType, value: Table, declares: bool
+    overlay: Overlay, item: model.ObjectType, table: Table, declares: bool
 ) -> model.Constructor | None:
     functions, keys = overlay.draft.functions, ("types", item.key, "constructor")
     if item.key in functions:  # that function is the constructor, so the two stay alike
-        table = overlay.table(value, shapes.CALLABLE, keys)
+        for name in [name for name in table if name not in CALLABLE_CHANGES]:
+            cause = f"the constructor is the function {item.key}, which has no `{name}`"
+            overlay.report((*keys, name), cause, "remove it")
+            del table[name]
         functions[item.key] = changed_callable(overlay, functions[item.key], table, keys)
         return item.constructor
     if item.constructor is None and not declares:
         overlay.report_unmatched(keys, (), "remove it: the type has no constructor")
         return None
-    table = overlay.table(value, shapes.CONSTRUCTOR, keys, item.constructor)
+    table = overlay.agreeing(table, item.constructor, keys)
     constructor = item.constructor or model.Constructor("explicit")
     constructor = changed_overloadable(overlay, constructor, table, keys, item.constructor is None)
     if constructor.incomplete and constructor.kind != "automatic":

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from stubgen.schema import model
+from stubgen.schema.forms.converters import read_identifier
 from stubgen.schema.forms.positions import Keys, label
-from stubgen.schema.overlay import shapes
 from stubgen.schema.overlay.overlay_file import Overlay
 
 _TAKEN = {"name", "value", "mro", *dir(int), "is_integer"}  # the last is new in Python 3.12
@@ -12,29 +12,23 @@ _TAKEN = {"name", "value", "mro", *dir(int), "is_integer"}  # the last is new in
 
 def declare_enums(overlay: Overlay) -> None:
     enums = overlay.draft.enums
-    for key, value in overlay.data.get("enums", {}).items():
+    for key, table in overlay.data.get("enums", {}).items():
         keys = ("enums", key)
-        table = overlay.table(value, shapes.ENUM, keys)
         enum = enums.get(key, model.ObjectType(key, is_integer_enum=True))
         entries = {entry.name: entry for entry in enum.entries}
-        written = table.pop("entries", {})
-        if not (written or entries) and isinstance(value, dict) and "entries" not in value:
+        if not (entries or "entries" in table) and overlay.source.is_sound((*keys, "entries")):
             overlay.report(keys, f"{label(keys)} has no 'entries'", "add `entries = { NAME = 0 }`")
-        for name, number in written.items():
-            place = (*keys, "entries", name)
-            if _is_entry(overlay, name, number, place):
-                entry = model.EnumEntry(name, number)
-                if entries.setdefault(name, entry) != entry:
-                    overlay.report(place, f"two overlays disagree on {label(place)}", "keep one")
+        for name, number in table.pop("entries", {}).items():
+            _check_name(overlay, name, (*keys, "entries", name))
+            entries[name] = model.EnumEntry(name, number)
         enums[key] = enum._replace(entries=tuple(entries.values()), **table)
 
 
-def _is_entry(overlay: Overlay, name: str, number: object, keys: Keys) -> bool:
+def _check_name(overlay: Overlay, name: str, keys: Keys) -> None:
+    read_identifier(overlay.source, name, keys)
     if name in _TAKEN or name.startswith("_"):
         cause = f"an enum.IntEnum keeps the name {name!r} for itself"
         overlay.report(keys, cause, "write it in capitals, with no leading underscore")
-        return False
-    return overlay.check_identifier(name, keys) and overlay.source.holds(number, int, keys)
 
 
 def check_keys(overlay: Overlay) -> None:

@@ -8,7 +8,6 @@ from fnmatch import fnmatchcase
 from stubgen.schema.draft import Draft
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.model import Default, Field, Param, TypeRef
-from stubgen.schema.overlay import shapes
 from stubgen.schema.overlay.overlay_file import Overlay, Table
 from stubgen.schema.overlay.settings import Slot, with_settings
 from stubgen.schema.vocabulary import admits
@@ -67,15 +66,9 @@ class Rule:
 
 
 def read_rules(overlay: Overlay) -> Iterator[Rule]:
-    for index, value in enumerate(overlay.data.get("parameters", [])):
-        keys, reported = ("parameters", index), len(overlay.source.problems)
-        settings = overlay.table(value, shapes.RULE, keys)
-        where = overlay.table(settings.pop("where", {}), shapes.WHERE, (*keys, "where"))
-        if "derives_from" in where:
-            place = (*keys, "where", "derives_from")
-            overlay.types_written.append((TypeRef(where["derives_from"]), place))
-        overlay.check_names()
-        if len(overlay.source.problems) > reported:
+    for index, settings in enumerate(overlay.data.get("parameters", ())):
+        keys, where = ("parameters", index), settings.pop("where", {})
+        if not overlay.source.is_sound(keys):
             continue
         if where and settings:
             yield Rule(overlay, where, settings, keys)

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import TypeVar
 
 from stubgen.schema import model, vocabulary
-from stubgen.schema.forms import values
+from stubgen.schema.forms.converters import read_param, read_type
 from stubgen.schema.forms.data_file import brief
 from stubgen.schema.forms.positions import Keys, label
 from stubgen.schema.forms.type_text import format_type
 from stubgen.schema.model import Param, Signature
-from stubgen.schema.overlay import shapes
 from stubgen.schema.overlay.overlay_file import Overlay, Table
 from stubgen.schema.overlay.settings import with_default, with_settings
 
@@ -30,9 +30,9 @@ def changed_overloadable(
     overloads: list[model.Overload] = list(item.overloads)
     if item.signature and "overloads" in table:
         overloads = [model.Overload(item.signature, item.doc)]
-    for text, value in table.pop("overloads", {}).items():
+    for text, changes in table.pop("overloads", {}).items():
         place = (*keys, "overloads", text)
-        types = overlay.read_type(f"Tuple[{text}]", place).args if text.strip() else ()
+        types = read_type(overlay.source, f"Tuple[{text}]", place).args if text.strip() else ()
         if declares:
             overloads.append(model.Overload(Signature(tuple(map(Param, types)), model.ANY)))
         known = [*map(_types_of, overloads if declares else item.overloads or overloads)]
@@ -41,8 +41,7 @@ def changed_overloadable(
             remedy = f"use one of {', '.join(map(brief, choices))}" if known else "remove it"
             overlay.report_unmatched(place, (), remedy)
         for index in (index for index, each in enumerate(known) if each == types):
-            changes = overlay.table(value, shapes.OVERLOAD, place)
-            overloads[index] = _overload(overlay, overloads[index], changes, place)
+            overloads[index] = _overload(overlay, overloads[index], dict(changes), place)
     if len(overloads) < 2:
         only = overloads[0]._asdict() if overloads else {}
         return changed_callable(overlay, item._replace(**only), table, keys)
@@ -67,9 +66,9 @@ def _signature(
     """The signature as a table changes it. The settings for it are taken out of the table."""
     given, returns, defaults = (table.pop(key, None) for key in ("params", "returns", "defaults"))
     place = (*keys, "params")
-    if given is not None and not isinstance(given, dict):
-        given = given if overlay.source.holds(given, list, place) else None
-    if isinstance(given, list):
+    if given is None and not overlay.source.is_sound(place):  # left out as invalid
+        return known
+    if isinstance(given, tuple):
         params = _listed_params(overlay, known, given, place)
     elif known is not None:
         params = _chosen_params(overlay, known, given or {}, place)
@@ -82,19 +81,16 @@ def _signature(
     for index, name in enumerate(names):
         if given and name is not None and name in names[:index]:
             overlay.report((*place, index), f"two parameters are named {name!r}", "rename one")
-    for name, value in (defaults or {}).items():
+    for name, default in (defaults or {}).items():
         place = (*keys, "defaults", name)
         if name not in names:
             cause = f"the default for {name!r} matches no parameter"
             overlay.report(place, cause, "name the parameter in `params`, or remove it")
             continue
         index = names.index(name)
-        if default := values.read_default(overlay.source, value, place):
-            before = known.params[index] if known else None
-            params[index] = with_default(overlay, params[index], default, before, place)
-    if returns is None:
-        return Signature(tuple(params), known.returns if known else model.ANY)
-    return Signature(tuple(params), overlay.read_type(returns, (*keys, "returns")))
+        before = known.params[index] if known else None
+        params[index] = with_default(overlay, params[index], default, before, place)
+    return Signature(tuple(params), returns or (known.returns if known else model.ANY))
 
 
 def _chosen_params(overlay: Overlay, known: Signature, tables: Table, keys: Keys) -> list[Param]:
@@ -102,17 +98,17 @@ def _chosen_params(overlay: Overlay, known: Signature, tables: Table, keys: Keys
     params = list(known.params)
     positions = {str(index): index for index in range(len(params))}
     positions |= {param.name: index for index, param in enumerate(params) if param.name}
-    for name, value in tables.items():
+    for name, table in tables.items():
         if (index := positions.get(name)) is None:
             remedy = f"use one of {', '.join(positions)}" if positions else "remove it"
             overlay.report_unmatched((*keys, name), positions, remedy)
         else:
-            params[index] = _from_table(overlay, params[index], value, (*keys, name))
+            params[index] = _from_table(overlay, params[index], table, (*keys, name))
     return params
 
 
 def _listed_params(
-    overlay: Overlay, known: Signature | None, texts: list[Any], keys: Keys
+    overlay: Overlay, known: Signature | None, texts: Sequence[str | Table], keys: Keys
 ) -> list[Param]:
     if known is not None and len(texts) != len(known.params):
         cause = f"{label(keys)} lists {len(texts)} parameters, but there are {len(known.params)}"
@@ -121,26 +117,23 @@ def _listed_params(
     params = []
     for index, text in enumerate(texts):
         before, place = known.params[index] if known else None, (*keys, index)
-        reported = len(overlay.source.problems)
-        if before and isinstance(text, str) and text.strip().isidentifier():
-            param = before._replace(name=text.strip())
-        elif isinstance(text, dict):
+        if isinstance(text, dict):
             param = _from_table(overlay, before, text, place)
+        elif text.strip().isidentifier():
+            param = before._replace(name=text.strip()) if before else Param(model.ANY)
         else:
-            written = values.read_param(overlay.source, text, place)
+            written = read_param(overlay.source, text, place)
             param = _retyped(before or written, written.type)._replace(name=written.name)
-            overlay.types_written += [(param.type, place)] if param.name else []
         is_whole = not (before and isinstance(text, dict))
-        if is_whole and param.name is None and len(overlay.source.problems) == reported:
+        if is_whole and param.name is None and overlay.source.is_sound(place):
             cause = f"the parameter {brief(text)} needs both a name and a type"
             overlay.report(place, cause, "write it as 'name: type'")
         params.append(param)
     return params
 
 
-def _from_table(overlay: Overlay, before: Param | None, value: Any, keys: Keys) -> Param:
-    table = overlay.table(value, shapes.PARAM, keys)
-    param = before or Param(model.ANY)
+def _from_table(overlay: Overlay, before: Param | None, table: Table, keys: Keys) -> Param:
+    param, table = before or Param(model.ANY), dict(table)  # two overloads may share the table
     if "type" in table:
         param = _retyped(param, table.pop("type"))
     return with_settings(overlay, param, table, before, keys)

@@ -1,0 +1,268 @@
+"""Every key of a library's dump and of an overlay, with its kind and its meaning.
+
+The readers' checks, the order in which `dump` writes, and the published JSON Schemas all follow
+from this. A key is the model's field of that name, unless its reader says otherwise. So a new key
+is a line here: in a dump's table, which the overlay's table takes over, or in the overlay's alone.
+"""
+
+from __future__ import annotations
+
+from stubgen.schema import model
+from stubgen.schema.forms import converters
+from stubgen.schema.forms.data_file import FORMAT
+from stubgen.schema.forms.kinds import (
+    FLAG,
+    INTEGER,
+    TEXT,
+    Either,
+    Kind,
+    ListOf,
+    MapOf,
+    Members,
+    Plain,
+    Table,
+    at_least,
+    choice,
+)
+from stubgen.schema.layout import HEADER_SIZE
+
+
+def _without(table: Table, *names: str) -> Members:
+    return {name: member for name, member in table.members.items() if name not in names}
+
+
+def _default(*more: Table) -> Kind:
+    scalar = Plain(
+        "a number, a string, true or false",
+        {"type": ["boolean", "number", "string", "null"]},
+        lambda value: isinstance(value, model.Scalar),
+    )
+    empty = Plain("{}", {"const": {}}, lambda value: value == {})
+    names = choice(*converters.SPECIAL_DEFAULTS)
+    members = {"special": (names, "A value that the file cannot spell.")}
+    special = Table("special", members, required=members, marks=members)
+    marks = " or ".join(f"`{key}`" for table in (special, *more) for key in table.members)
+    remedy = f"give {scalar.noun}, a list of those, {{}}, or a table with {marks}"
+    forms = Either(scalar, ListOf(scalar), empty, special, *more, noun="a default", remedy=remedy)
+    return forms.then(converters.read_default)
+
+
+_TYPE_TEXT = TEXT.then(converters.read_type)
+_LIBRARY_NAME = TEXT.then(converters.read_library_name)
+_SIZE = at_least(1, "give the size in bytes")
+_OFFSET = at_least(HEADER_SIZE, "count offsets from the start of the object header")
+
+_NAME: Members = {"name": (TEXT, "As registered.")}
+_DOC: Members = {"doc": (TEXT, "The docstring.")}
+_STATIC: Members = {"static": (FLAG, "Whether it takes no receiver.")}
+_PROVIDER: Members = {"library": (_LIBRARY_NAME, "The library that provides it.")}
+_METADATA: Members = {"metadata": (ListOf(TEXT), "The keys of the library's own metadata.")}
+_FORMAT: Members = {"format": (choice(*range(1, FORMAT + 1)), "The version of the file format.")}
+JSON_FILE: Members = {"$schema": (TEXT, "Where an editor finds the JSON Schema."), **_FORMAT}
+
+# A dump. Its keys are written in this order.
+
+PARAM = Table(
+    "param",
+    {
+        "name": (TEXT, "The parameter's name. Without one, it is positional-only."),
+        "type": (_TYPE_TEXT, "Such as ffi.Array[int]."),
+        "width": (choice(*model.WIDTHS), "The C type of an integer, whose range is checked."),
+    },
+)
+_CALLABLE: Members = {
+    "params": (
+        ListOf(Either(TEXT.then(converters.read_param), PARAM)),
+        "'type' or 'name: type' for each parameter but the receiver. Absent if it takes anything.",
+    ),
+    "returns": (_TYPE_TEXT, "The type of the result."),
+    "defaults": (MapOf(_default()), "Defaults of the last parameters, by name."),
+    **_DOC,
+}
+OVERLOAD = Table("overload", _CALLABLE, required=["params"])
+_OVERLOADS: Members = {
+    "overloads": (ListOf(OVERLOAD, 2), "In place of params: the signatures, as they are tried."),
+}
+FUNCTION = Table("function", {**_PROVIDER, **_CALLABLE, **_METADATA})
+METHOD = Table(
+    "method", {**_NAME, **_STATIC, **_CALLABLE, **_METADATA, **_OVERLOADS}, required=["name"]
+)
+CONSTRUCTOR = Table(
+    "constructor",
+    {
+        "kind": (choice("automatic", "explicit"), "From the fields, or by __ffi_init__."),
+        "incomplete": (FLAG, "Whether it is refused, since it leaves a hidden member unset."),
+        **_CALLABLE,
+        **_OVERLOADS,
+    },
+    required=["kind"],
+)
+FIELD = Table(
+    "field",
+    {
+        **_NAME,
+        "type": PARAM.members["type"],
+        "offset": (_OFFSET, "In bytes from the start of the object header."),
+        "size": (_SIZE, "In bytes."),
+        "alignment": (at_least(1, "give a power of two"), "In bytes."),
+        "signed": (FLAG, "For integers. At 64 bits, reflection can tell only for uint64_t."),
+        "overlaps": (FLAG, "Whether it shares bytes with an earlier field on purpose."),
+        "writable": (FLAG, "Whether it can be assigned."),
+        "kw_only": (FLAG, "Whether the automatic constructor takes it by keyword only."),
+        "init": (FLAG, "Whether the automatic constructor takes it; true when absent."),
+        "default": (_default(), "The automatic constructor's default."),
+        **_DOC,
+        **_METADATA,
+    },
+    required=["name", "type"],
+)
+ENTRY = Table(
+    "entry",
+    {**_NAME, "value": (INTEGER, "The entry's integer."), **_PROVIDER},
+    required=["name", "value"],
+)
+TYPE = Table(
+    "type",
+    {
+        **_PROVIDER,
+        "parent": (TEXT, "The key of the parent type; ffi.Object when absent."),
+        "size": (_SIZE, "In bytes."),
+        "final": (FLAG, "Whether no type can derive from it."),
+        **_DOC,
+        "accepts": (ListOf(_TYPE_TEXT), "Types that C++ converts to this one in a parameter."),
+        "constructor": (CONSTRUCTOR, "Used unless a global function has the type's key."),
+        "fields": (ListOf(FIELD), "The type's own fields, in the automatic constructor's order."),
+        "methods": (ListOf(METHOD), "The type's own methods."),
+        "entries": (ListOf(ENTRY), "The entries of an enum."),
+    },
+)
+LIBRARY = Table(
+    "library",
+    {
+        "location": (TEXT.then(converters.read_location), "PACKAGE:NAME, or a relative path."),
+        "platform": (TEXT, "Whose layouts the dump holds; linux-x86_64 when absent."),
+        "needs": (ListOf(_LIBRARY_NAME), "The libraries to load first."),
+        "exports": (MapOf(Table("export", _CALLABLE)), "Its __tvm_ffi_NAME symbols, by NAME."),
+    },
+    required=["location"],
+)
+DUMP = Table(
+    "dump",
+    {
+        **JSON_FILE,
+        "prefixes": (ListOf(TEXT), "The namespaces that the dump was limited to."),
+        "libraries": (MapOf(LIBRARY), "Native libraries by name."),
+        "types": (MapOf(TYPE), "Object types by type key."),
+        "functions": (MapOf(FUNCTION), "Global functions by name."),
+    },
+    required=["format"],
+)
+
+# An overlay. It has the dump's tables, with members keyed by name, and keys of its own.
+
+_RENAME: Members = {"rename": (TEXT.then(converters.read_identifier), "The name in Python.")}
+_NAMING: Members = {**_RENAME, "skip": (FLAG, "Leave it out of the bindings.")}
+_DECLARE: Members = {"declare": (FLAG, "Bind it although no dump has it.")}
+_MAKER: Members = {"function": (TEXT, "The global function that makes it at each call.")}
+_WRITTEN_DEFAULT = _default(Table("maker", _MAKER, required=_MAKER, marks=_MAKER))
+_SETTINGS: Members = {  # of parameters and fields, and so of rules
+    "default": (_WRITTEN_DEFAULT, "What is passed when the argument is left out."),
+    "nullable": (FLAG, "True if None is meant as a value; false to make None a TypeError."),
+    "enum": (TEXT, "For an integer, the name of one of the overlays' enums."),
+}
+PARAM_CHANGES = Table("param", {**PARAM.members, **_SETTINGS})
+CALLABLE_CHANGES: Members = {
+    **_CALLABLE,
+    "params": (
+        Either(ListOf(Either(TEXT, PARAM_CHANGES)), MapOf(PARAM_CHANGES)),
+        "'name' or 'name: type' for each parameter but the receiver; or some, by name or position.",
+    ),
+    "defaults": (MapOf(_WRITTEN_DEFAULT), "Defaults of the last parameters, by name."),
+}
+_OVERLOADABLE_CHANGES: Members = {
+    **CALLABLE_CHANGES,
+    "overloads": (
+        MapOf(Table("overload", CALLABLE_CHANGES)),
+        "Each signature under its parameters' types, such as 'int, ffi.String'.",
+    ),
+}
+_EXPORT_CHANGES: Members = {
+    **CALLABLE_CHANGES,
+    **_NAMING,
+    **_DECLARE,
+    "plugins": (ListOf(_LIBRARY_NAME), "The libraries to load at its first call."),
+}
+_FUNCTION_CHANGES: Members = {
+    **_without(FUNCTION, "metadata"),
+    **_EXPORT_CHANGES,
+    "lookup": (choice("cached", "lazy"), "Look it up once, or at each call."),
+}
+ATTACHMENT = Table(
+    "attachment",
+    {
+        "function": (TEXT, "The global function that the member calls."),
+        "field": (TEXT, "The field that a conversion such as __int__ reads."),
+        **_STATIC,
+        "property": (FLAG, "Whether it is read like an attribute."),
+        "doc": (TEXT, "The docstring; the function's when absent."),
+    },
+    marks=["function", "field", "property"],
+)
+_METHOD_CHANGES = Either(
+    ATTACHMENT,
+    Table("method", {**_without(METHOD, "name", "metadata"), **_OVERLOADABLE_CHANGES, **_NAMING}),
+    TEXT.then(lambda source, name, keys: {"function": name}),
+    Plain("false", {"const": False}, lambda value: value is False),
+    noun="a table, a function's name or false",
+)
+_CONSTRUCTOR_CHANGES = Table("constructor", {**CONSTRUCTOR.members, **_OVERLOADABLE_CHANGES})
+_FIELD_CHANGES = Table("field", {**_without(FIELD, "name", "metadata"), **_NAMING, **_SETTINGS})
+_ENTRY_CHANGES = Table("entry", {**_without(ENTRY, "name", "library"), **_NAMING})
+_TYPE_CHANGES: Members = {
+    **TYPE.members,
+    "constructor": (_CONSTRUCTOR_CHANGES, "Used unless a global function has the type's key."),
+    "fields": (MapOf(_FIELD_CHANGES), "The type's own fields."),
+    "methods": (MapOf(_METHOD_CHANGES), "Its own methods, and those to make of global functions."),
+    "entries": (MapOf(_ENTRY_CHANGES), "The entries of an enum."),
+    **_NAMING,
+    **_DECLARE,
+}
+_LIBRARY_CHANGES: Members = {
+    **_without(LIBRARY, "platform"),
+    "exports": (MapOf(Table("export", _EXPORT_CHANGES)), "Its __tvm_ffi_NAME symbols, by NAME."),
+    "plugins": (ListOf(_LIBRARY_NAME), "The libraries to load afterwards. They may need this one."),
+    "optional": (FLAG, "As a plug-in, pass it over where it is not installed."),
+}
+_ENUM = Table("enum", {"entries": (MapOf(INTEGER), "The values by name."), **_DOC, **_RENAME})
+WHERE = Table(
+    "where",
+    {
+        "type": (_TYPE_TEXT, "It has exactly this type."),
+        "derives_from": (
+            TEXT.then(converters.read_type_key),
+            "Its type is this object type or a descendant, or a Variant with such a choice.",
+        ),
+        "name": (TEXT, "It has this name."),
+        "position": (at_least(0), "It is the parameter at this position, without the receiver."),
+        "of": (TEXT, "A shell pattern for the name of its function, or the key of its type."),
+    },
+)
+RULE = Table(
+    "rule",
+    {
+        "where": (WHERE, "The conditions, all of which must hold."),
+        **_without(PARAM_CHANGES, "type"),
+    },
+)
+OVERLAY = Table(
+    "overlay",
+    {
+        **_FORMAT,
+        "skip": (ListOf(TEXT), "Shell patterns for the types and functions to leave out."),
+        "libraries": (MapOf(Table("library", _LIBRARY_CHANGES)), "Native libraries by name."),
+        "types": (MapOf(Table("type", _TYPE_CHANGES)), "Object types by type key."),
+        "functions": (MapOf(Table("function", _FUNCTION_CHANGES)), "Global functions by name."),
+        "enums": (MapOf(_ENUM), "Enums for integer fields and parameters, by dotted name."),
+        "parameters": (ListOf(RULE), "Rules, each of which speaks of many parameters and fields."),
+    },
+)
