@@ -16,8 +16,8 @@ import tomlkit
 
 from stubgen.blocks.writing import Change, read_within
 from stubgen.problems import Problem, StubgenError, raise_any
+from stubgen.schema.forms import kinds
 from stubgen.schema.forms.data_file import DataFile
-from stubgen.schema.forms.kinds import FLAG, INVALID, TEXT, Either, Kind, ListOf, MapOf, Table
 from stubgen.schema.forms.positions import Keys, label, line_of, toml_positions
 
 MAX_BYTES = 1 << 20
@@ -71,22 +71,26 @@ class Dump(NamedTuple):
 def _without_nul(source: DataFile, text: str, keys: Keys) -> Any:
     if "\0" in text:
         source.report(keys, f"{label(keys)} holds a NUL character", "remove it")
-        return INVALID
+        return kinds.INVALID
     return text
 
 
-def _table(**kinds: Kind) -> Kind:
+def _table(**members: kinds.Kind) -> kinds.Kind:
     """A table whose keys have hyphens in the file, and underscores here."""
-    table = Table("", {name.replace("_", "-"): (kind, "") for name, kind in kinds.items()})
-    return table.then(lambda source, read, keys: {n.replace("-", "_"): read[n] for n in read})
+    whole = kinds.table("", {name.replace("_", "-"): (kind, "") for name, kind in members.items()})
+    return whole.then(lambda source, read, keys: {n.replace("-", "_"): read[n] for n in read})
 
 
-_TEXT = TEXT.then(_without_nul)
-_TEXTS = Either(ListOf(_TEXT), _TEXT.then(lambda source, text, keys: (text,)))
-_PACKAGE = _table(schemas=_TEXTS, prefix=_TEXT, runtime=_TEXT, tensors=_TEXT, bundle=FLAG)
-_DUMP = _table(**dict.fromkeys(Dump._fields, _TEXTS) | {"docs": FLAG})
+_TEXT = kinds.TEXT.then(_without_nul)
+_TEXTS = kinds.either(kinds.list_of(_TEXT), _TEXT.then(lambda source, text, keys: (text,)))
+_PACKAGE = _table(schemas=_TEXTS, prefix=_TEXT, runtime=_TEXT, tensors=_TEXT, bundle=kinds.FLAG)
+_DUMP = _table(**dict.fromkeys(Dump._fields, _TEXTS) | {"docs": kinds.FLAG})
 _SETTINGS = _table(
-    paths=_TEXTS, schemas=_TEXT, checksum=FLAG, packages=MapOf(_PACKAGE), dumps=MapOf(_DUMP)
+    paths=_TEXTS,
+    schemas=_TEXT,
+    checksum=kinds.FLAG,
+    packages=kinds.map_of(_PACKAGE),
+    dumps=kinds.map_of(_DUMP),
 )
 
 
@@ -123,7 +127,7 @@ def load_config(start: Path = Path()) -> Config:
     root = project_folder(start)
     data, source, tools = _read(root)
     settings = _SETTINGS.read(source, tools.get("stubgen", {}), ("tool", "stubgen"))
-    if settings is INVALID:
+    if settings is kinds.INVALID:
         raise StubgenError(*source.problems)
     packages, dumps = {}, {}
     for name, table in settings.get("packages", {}).items():

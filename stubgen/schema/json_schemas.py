@@ -2,30 +2,34 @@
 
 from __future__ import annotations
 
-from stubgen.schema.c.json_form import HEADER
+from stubgen.schema.c.json_form import HEADER, TYPE_DEFINITIONS
 from stubgen.schema.catalog import BUILTIN
 from stubgen.schema.forms.description import DUMP, OVERLAY
 from stubgen.schema.forms.json_writer import json_text
-from stubgen.schema.forms.kinds import Either, JsonSchema, Kind
+from stubgen.schema.forms.kinds import (
+    Kind,
+    either,
+)
 from stubgen.schema.forms.positions import Keys
 
 
 def published() -> dict[str, str]:
     """The text of each, by its file name."""
+    dump = either(DUMP, HEADER)
+    dump = dump._replace(definitions={**dump.definitions, **TYPE_DEFINITIONS})
     return {
-        "dump.schema.json": _text("A schema, as ffi-stubgen dumps it", Either(DUMP, HEADER)),
+        "dump.schema.json": _text("A schema, as ffi-stubgen dumps it", dump),
         "overlay.schema.json": _text("A hand-written ffi-stubgen overlay", OVERLAY),
     }
 
 
 def _text(title: str, kind: Kind) -> str:
-    definitions: dict[str, JsonSchema] = {}
     schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "$comment": "Written by `python -m stubgen.schema.json_schemas`. Do not edit.",
         "title": title,
-        **kind.json_schema(definitions),
-        "$defs": definitions,
+        **kind.schema,
+        "$defs": kind.definitions,
     }
     return json_text(schema, _is_spread) + "\n"
 

@@ -17,12 +17,11 @@ from stubgen.schema.forms.kinds import (
     INTEGER,
     INVALID,
     TEXT,
-    Either,
     Kind,
-    ListOf,
-    Plain,
-    Table,
     choice,
+    either,
+    list_of,
+    table,
 )
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.type_text import MAX_NESTING
@@ -32,27 +31,27 @@ _TAGS: dict[Any, str] = {}  # of each record of the model; see `_tagged`
 
 
 def _text(noun: str, test: Callable[[str], object]) -> Kind:
-    return Plain(noun, {"type": "string"}, lambda value: type(value) is str and bool(test(value)))
+    return Kind(noun, {"type": "string"}, lambda value: type(value) is str and bool(test(value)))
 
 
 def _count(noun: str, test: Callable[[int], bool]) -> Kind:
     schema = {"type": "integer", "minimum": 0}
-    return Plain(noun, schema, lambda n: type(n) is int and 0 <= n < 2**63 and test(n))
+    return Kind(noun, schema, lambda n: type(n) is int and 0 <= n < 2**63 and test(n))
 
 
 def _is_name(text: str) -> bool:
     return text.replace("$", "_").isidentifier()
 
 
-class _Nested(Either):
-    def take(self, source: DataFile, value: Any, keys: Keys) -> Any:
-        if isinstance(value, dict) and sum(type(key) is str for key in keys[1:]) > MAX_NESTING:
-            source.report(keys, f"a type is nested deeper than the limit of {MAX_NESTING}")
-            return INVALID
-        return super().take(source, value, keys)
+def _take_type(source: DataFile, value: Any, keys: Keys) -> Any:
+    if isinstance(value, dict) and sum(type(key) is str for key in keys[1:]) > MAX_NESTING:
+        source.report(keys, f"a type is nested deeper than the limit of {MAX_NESTING}")
+        return INVALID
+    return _TYPE_FORMS.read(source, value, keys)
 
 
-_TYPE = _Nested(noun="a type's name, or a table with 'pointer', 'array', 'returns' or 'foreign'")
+# Types hold types, so this stands in for `_TYPE_FORMS`, which is made of it.
+_TYPE = Kind("a type", {"$ref": "#/$defs/c_type"}, lambda value: True, _take_type)
 _NAME = _text("a C name", _is_name)
 _NUMBER = re.compile(r"-?(inf|nan|[0-9]+(\.[0-9]*)?(e[-+]?[0-9]+)?)")
 _COUNT = _count("a count", lambda number: True)
@@ -64,11 +63,11 @@ _FIELDS: dict[str, Kind] = {
     "value": INTEGER,
     "digits": _text("a number in quotes", _NUMBER.fullmatch),
     "text": _text("Latin-1 text", lambda text: max(text, default="") <= "\xff"),
-    "buffers": ListOf(_COUNT),
+    "buffers": list_of(_COUNT),
     "width": _count("a width of 1 or more", lambda number: number > 0),
     "alignment": _count("a power of two", lambda number: number.bit_count() == 1),
-    "params": ListOf(_TYPE),
-    "param_names": ListOf(_text("a C name", lambda text: not text or _is_name(text))),
+    "params": list_of(_TYPE),
+    "param_names": list_of(_text("a C name", lambda text: not text or _is_name(text))),
 }
 
 
@@ -81,40 +80,42 @@ def _tagged(tag: str, record: Any, first: Kind = _NAME, **lists: Kind) -> Kind:
     kinds = _FIELDS | lists
     members = {tag: (first, "")} | {name: (kinds[name], "") for name in record._fields[1:]}
     required = [name for name in members if name not in record._field_defaults]
-    table = Table(f"c_{tag}", members, required, marks=[tag])
-    return table.then(lambda source, values, keys: record(values.pop(tag), **values))
+    kind = table(f"c_{tag}", members, required, marks=[tag])
+    return kind.then(lambda source, values, keys: record(values.pop(tag), **values))
 
 
-_TYPE.kinds = (  # only now, since types hold types
+_TYPE_FORMS = either(
     TEXT,
     _tagged("pointer", c.Pointer, _TYPE),
     _tagged("array", c.Array, _TYPE),
     _tagged("returns", c.Prototype, _TYPE),
     _tagged("foreign", c.Foreign, TEXT),
+    noun="a type's name, or a table with 'pointer', 'array', 'returns' or 'foreign'",
 )
 _CONSTANT = _tagged("constant", c.Constant)
-_NULL = Plain("null", {"type": "null"}, lambda value: value is None)
-_MEMBER = Either(_tagged("member", c.Member, Either(_NAME, _NULL)), _tagged("bits", c.BitField))
-_DECLARATION = Either(
+_NULL = Kind("null", {"type": "null"}, lambda value: value is None)
+_MEMBER = either(_tagged("member", c.Member, either(_NAME, _NULL)), _tagged("bits", c.BitField))
+_DECLARATION = either(
     _CONSTANT,
-    _tagged("enum", c.Enum, constants=ListOf(_CONSTANT)),
+    _tagged("enum", c.Enum, constants=list_of(_CONSTANT)),
     _tagged("typedef", c.Typedef),
-    _tagged("record", c.Record, members=ListOf(_MEMBER)),
+    _tagged("record", c.Record, members=list_of(_MEMBER)),
     _tagged("real", c.Real),
     _tagged("string", c.Text),
     _tagged("address", c.Address),
     noun="a table with 'constant', 'enum', 'typedef', 'record', 'real', 'string' or 'address'",
 )
-HEADER = Table(
+HEADER = table(
     "c_header",
     {
         **JSON_FILE,
         "kind": (choice("c"), "It is the schema of a C header."),
-        "declarations": (ListOf(_DECLARATION), "As in C, each comes before its uses."),
-        "functions": (ListOf(_tagged("function", c.Function)), "The functions."),
+        "declarations": (list_of(_DECLARATION), "As in C, each comes before its uses."),
+        "functions": (list_of(_tagged("function", c.Function)), "The functions."),
     },
     required=["format", "kind", "declarations", "functions"],
 )
+TYPE_DEFINITIONS = {"c_type": _TYPE_FORMS.schema, **_TYPE_FORMS.definitions}  # for `_TYPE`
 
 
 def read_header(source: DataFile) -> c.Header:

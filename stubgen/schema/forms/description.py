@@ -14,36 +14,35 @@ from stubgen.schema.forms.kinds import (
     FLAG,
     INTEGER,
     TEXT,
-    Either,
     Kind,
-    ListOf,
-    MapOf,
     Members,
-    Plain,
-    Table,
     at_least,
     choice,
+    either,
+    list_of,
+    map_of,
+    table,
 )
 from stubgen.schema.layout import HEADER_SIZE
 
 
-def _without(table: Table, *names: str) -> Members:
-    return {name: member for name, member in table.members.items() if name not in names}
+def _without(whole: Kind, *names: str) -> Members:
+    return {name: member for name, member in whole.members.items() if name not in names}
 
 
-def _default(*more: Table) -> Kind:
-    scalar = Plain(
+def _default(*more: Kind) -> Kind:
+    scalar = Kind(
         "a number, a string, true or false",
         {"type": ["boolean", "number", "string", "null"]},
         lambda value: isinstance(value, model.Scalar),
     )
-    empty = Plain("{}", {"const": {}}, lambda value: value == {})
+    empty = Kind("{}", {"const": {}}, lambda value: value == {})
     names = choice(*converters.SPECIAL_DEFAULTS)
     members = {"special": (names, "A value that the file cannot spell.")}
-    special = Table("special", members, required=members, marks=members)
-    marks = " or ".join(f"`{key}`" for table in (special, *more) for key in table.members)
+    special = table("special", members, required=members, marks=members)
+    marks = " or ".join(f"`{key}`" for kind in (special, *more) for key in kind.members)
     remedy = f"give {scalar.noun}, a list of those, {{}}, or a table with {marks}"
-    forms = Either(scalar, ListOf(scalar), empty, special, *more, noun="a default", remedy=remedy)
+    forms = either(scalar, list_of(scalar), empty, special, *more, noun="a default", remedy=remedy)
     return forms.then(converters.read_default)
 
 
@@ -56,13 +55,13 @@ _NAME: Members = {"name": (TEXT, "As registered.")}
 _DOC: Members = {"doc": (TEXT, "The docstring.")}
 _STATIC: Members = {"static": (FLAG, "Whether it takes no receiver.")}
 _PROVIDER: Members = {"library": (_LIBRARY_NAME, "The library that provides it.")}
-_METADATA: Members = {"metadata": (ListOf(TEXT), "The keys of the library's own metadata.")}
+_METADATA: Members = {"metadata": (list_of(TEXT), "The keys of the library's own metadata.")}
 _FORMAT: Members = {"format": (choice(*range(1, FORMAT + 1)), "The version of the file format.")}
 JSON_FILE: Members = {"$schema": (TEXT, "Where an editor finds the JSON Schema."), **_FORMAT}
 
 # A dump. Its keys are written in this order.
 
-PARAM = Table(
+PARAM = table(
     "param",
     {
         "name": (TEXT, "The parameter's name. Without one, it is positional-only."),
@@ -72,22 +71,22 @@ PARAM = Table(
 )
 _CALLABLE: Members = {
     "params": (
-        ListOf(Either(TEXT.then(converters.read_param), PARAM)),
+        list_of(either(TEXT.then(converters.read_param), PARAM)),
         "'type' or 'name: type' for each parameter but the receiver. Absent if it takes anything.",
     ),
     "returns": (_TYPE_TEXT, "The type of the result."),
-    "defaults": (MapOf(_default()), "Defaults of the last parameters, by name."),
+    "defaults": (map_of(_default()), "Defaults of the last parameters, by name."),
     **_DOC,
 }
-OVERLOAD = Table("overload", _CALLABLE, required=["params"])
+OVERLOAD = table("overload", _CALLABLE, required=["params"])
 _OVERLOADS: Members = {
-    "overloads": (ListOf(OVERLOAD, 2), "In place of params: the signatures, as they are tried."),
+    "overloads": (list_of(OVERLOAD), "In place of params: two or more, as they are tried."),
 }
-FUNCTION = Table("function", {**_PROVIDER, **_CALLABLE, **_METADATA})
-METHOD = Table(
+FUNCTION = table("function", {**_PROVIDER, **_CALLABLE, **_METADATA})
+METHOD = table(
     "method", {**_NAME, **_STATIC, **_CALLABLE, **_METADATA, **_OVERLOADS}, required=["name"]
 )
-CONSTRUCTOR = Table(
+CONSTRUCTOR = table(
     "constructor",
     {
         "kind": (choice("automatic", "explicit"), "From the fields, or by __ffi_init__."),
@@ -97,7 +96,7 @@ CONSTRUCTOR = Table(
     },
     required=["kind"],
 )
-FIELD = Table(
+FIELD = table(
     "field",
     {
         **_NAME,
@@ -116,12 +115,12 @@ FIELD = Table(
     },
     required=["name", "type"],
 )
-ENTRY = Table(
+ENTRY = table(
     "entry",
     {**_NAME, "value": (INTEGER, "The entry's integer."), **_PROVIDER},
     required=["name", "value"],
 )
-TYPE = Table(
+TYPE = table(
     "type",
     {
         **_PROVIDER,
@@ -129,31 +128,31 @@ TYPE = Table(
         "size": (_SIZE, "In bytes."),
         "final": (FLAG, "Whether no type can derive from it."),
         **_DOC,
-        "accepts": (ListOf(_TYPE_TEXT), "Types that C++ converts to this one in a parameter."),
+        "accepts": (list_of(_TYPE_TEXT), "Types that C++ converts to this one in a parameter."),
         "constructor": (CONSTRUCTOR, "Used unless a global function has the type's key."),
-        "fields": (ListOf(FIELD), "The type's own fields, in the automatic constructor's order."),
-        "methods": (ListOf(METHOD), "The type's own methods."),
-        "entries": (ListOf(ENTRY), "The entries of an enum."),
+        "fields": (list_of(FIELD), "The type's own fields, in the automatic constructor's order."),
+        "methods": (list_of(METHOD), "The type's own methods."),
+        "entries": (list_of(ENTRY), "The entries of an enum."),
     },
 )
-LIBRARY = Table(
+LIBRARY = table(
     "library",
     {
         "location": (TEXT.then(converters.read_location), "PACKAGE:NAME, or a relative path."),
         "platform": (TEXT, "Whose layouts the dump holds; linux-x86_64 when absent."),
-        "needs": (ListOf(_LIBRARY_NAME), "The libraries to load first."),
-        "exports": (MapOf(Table("export", _CALLABLE)), "Its __tvm_ffi_NAME symbols, by NAME."),
+        "needs": (list_of(_LIBRARY_NAME), "The libraries to load first."),
+        "exports": (map_of(table("export", _CALLABLE)), "Its __tvm_ffi_NAME symbols, by NAME."),
     },
     required=["location"],
 )
-DUMP = Table(
+DUMP = table(
     "dump",
     {
         **JSON_FILE,
-        "prefixes": (ListOf(TEXT), "The namespaces that the dump was limited to."),
-        "libraries": (MapOf(LIBRARY), "Native libraries by name."),
-        "types": (MapOf(TYPE), "Object types by type key."),
-        "functions": (MapOf(FUNCTION), "Global functions by name."),
+        "prefixes": (list_of(TEXT), "The namespaces that the dump was limited to."),
+        "libraries": (map_of(LIBRARY), "Native libraries by name."),
+        "types": (map_of(TYPE), "Object types by type key."),
+        "functions": (map_of(FUNCTION), "Global functions by name."),
     },
     required=["format"],
 )
@@ -164,25 +163,25 @@ _RENAME: Members = {"rename": (TEXT.then(converters.read_identifier), "The name 
 _NAMING: Members = {**_RENAME, "skip": (FLAG, "Leave it out of the bindings.")}
 _DECLARE: Members = {"declare": (FLAG, "Bind it although no dump has it.")}
 _MAKER: Members = {"function": (TEXT, "The global function that makes it at each call.")}
-_WRITTEN_DEFAULT = _default(Table("maker", _MAKER, required=_MAKER, marks=_MAKER))
+_WRITTEN_DEFAULT = _default(table("maker", _MAKER, required=_MAKER, marks=_MAKER))
 _SETTINGS: Members = {  # of parameters and fields, and so of rules
     "default": (_WRITTEN_DEFAULT, "What is passed when the argument is left out."),
     "nullable": (FLAG, "True if None is meant as a value; false to make None a TypeError."),
     "enum": (TEXT, "For an integer, the name of one of the overlays' enums."),
 }
-PARAM_CHANGES = Table("param", {**PARAM.members, **_SETTINGS})
+PARAM_CHANGES = table("param", {**PARAM.members, **_SETTINGS})
 CALLABLE_CHANGES: Members = {
     **_CALLABLE,
     "params": (
-        Either(ListOf(Either(TEXT, PARAM_CHANGES)), MapOf(PARAM_CHANGES)),
+        either(list_of(either(TEXT, PARAM_CHANGES)), map_of(PARAM_CHANGES)),
         "'name' or 'name: type' for each parameter but the receiver; or some, by name or position.",
     ),
-    "defaults": (MapOf(_WRITTEN_DEFAULT), "Defaults of the last parameters, by name."),
+    "defaults": (map_of(_WRITTEN_DEFAULT), "Defaults of the last parameters, by name."),
 }
 _OVERLOADABLE_CHANGES: Members = {
     **CALLABLE_CHANGES,
     "overloads": (
-        MapOf(Table("overload", CALLABLE_CHANGES)),
+        map_of(table("overload", CALLABLE_CHANGES)),
         "Each signature under its parameters' types, such as 'int, ffi.String'.",
     ),
 }
@@ -190,14 +189,14 @@ _EXPORT_CHANGES: Members = {
     **CALLABLE_CHANGES,
     **_NAMING,
     **_DECLARE,
-    "plugins": (ListOf(_LIBRARY_NAME), "The libraries to load at its first call."),
+    "plugins": (list_of(_LIBRARY_NAME), "The libraries to load at its first call."),
 }
 _FUNCTION_CHANGES: Members = {
     **_without(FUNCTION, "metadata"),
     **_EXPORT_CHANGES,
     "lookup": (choice("cached", "lazy"), "Look it up once, or at each call."),
 }
-ATTACHMENT = Table(
+ATTACHMENT = table(
     "attachment",
     {
         "function": (TEXT, "The global function that the member calls."),
@@ -208,33 +207,36 @@ ATTACHMENT = Table(
     },
     marks=["function", "field", "property"],
 )
-_METHOD_CHANGES = Either(
+_METHOD_CHANGES = either(
     ATTACHMENT,
-    Table("method", {**_without(METHOD, "name", "metadata"), **_OVERLOADABLE_CHANGES, **_NAMING}),
+    table("method", {**_without(METHOD, "name", "metadata"), **_OVERLOADABLE_CHANGES, **_NAMING}),
     TEXT.then(lambda source, name, keys: {"function": name}),
-    Plain("false", {"const": False}, lambda value: value is False),
+    Kind("false", {"const": False}, lambda value: value is False),
     noun="a table, a function's name or false",
 )
-_CONSTRUCTOR_CHANGES = Table("constructor", {**CONSTRUCTOR.members, **_OVERLOADABLE_CHANGES})
-_FIELD_CHANGES = Table("field", {**_without(FIELD, "name", "metadata"), **_NAMING, **_SETTINGS})
-_ENTRY_CHANGES = Table("entry", {**_without(ENTRY, "name", "library"), **_NAMING})
+_CONSTRUCTOR_CHANGES = table("constructor", {**CONSTRUCTOR.members, **_OVERLOADABLE_CHANGES})
+_FIELD_CHANGES = table("field", {**_without(FIELD, "name", "metadata"), **_NAMING, **_SETTINGS})
+_ENTRY_CHANGES = table("entry", {**_without(ENTRY, "name", "library"), **_NAMING})
 _TYPE_CHANGES: Members = {
     **TYPE.members,
     "constructor": (_CONSTRUCTOR_CHANGES, "Used unless a global function has the type's key."),
-    "fields": (MapOf(_FIELD_CHANGES), "The type's own fields."),
-    "methods": (MapOf(_METHOD_CHANGES), "Its own methods, and those to make of global functions."),
-    "entries": (MapOf(_ENTRY_CHANGES), "The entries of an enum."),
+    "fields": (map_of(_FIELD_CHANGES), "The type's own fields."),
+    "methods": (map_of(_METHOD_CHANGES), "Its own methods, and those to make of global functions."),
+    "entries": (map_of(_ENTRY_CHANGES), "The entries of an enum."),
     **_NAMING,
     **_DECLARE,
 }
 _LIBRARY_CHANGES: Members = {
     **_without(LIBRARY, "platform"),
-    "exports": (MapOf(Table("export", _EXPORT_CHANGES)), "Its __tvm_ffi_NAME symbols, by NAME."),
-    "plugins": (ListOf(_LIBRARY_NAME), "The libraries to load afterwards. They may need this one."),
+    "exports": (map_of(table("export", _EXPORT_CHANGES)), "Its __tvm_ffi_NAME symbols, by NAME."),
+    "plugins": (
+        list_of(_LIBRARY_NAME),
+        "The libraries to load afterwards. They may need this one.",
+    ),
     "optional": (FLAG, "As a plug-in, pass it over where it is not installed."),
 }
-_ENUM = Table("enum", {"entries": (MapOf(INTEGER), "The values by name."), **_DOC, **_RENAME})
-WHERE = Table(
+_ENUM = table("enum", {"entries": (map_of(INTEGER), "The values by name."), **_DOC, **_RENAME})
+WHERE = table(
     "where",
     {
         "type": (_TYPE_TEXT, "It has exactly this type."),
@@ -247,22 +249,22 @@ WHERE = Table(
         "of": (TEXT, "A shell pattern for the name of its function, or the key of its type."),
     },
 )
-RULE = Table(
+RULE = table(
     "rule",
     {
         "where": (WHERE, "The conditions, all of which must hold."),
         **_without(PARAM_CHANGES, "type"),
     },
 )
-OVERLAY = Table(
+OVERLAY = table(
     "overlay",
     {
         **_FORMAT,
-        "skip": (ListOf(TEXT), "Shell patterns for the types and functions to leave out."),
-        "libraries": (MapOf(Table("library", _LIBRARY_CHANGES)), "Native libraries by name."),
-        "types": (MapOf(Table("type", _TYPE_CHANGES)), "Object types by type key."),
-        "functions": (MapOf(Table("function", _FUNCTION_CHANGES)), "Global functions by name."),
-        "enums": (MapOf(_ENUM), "Enums for integer fields and parameters, by dotted name."),
-        "parameters": (ListOf(RULE), "Rules, each of which speaks of many parameters and fields."),
+        "skip": (list_of(TEXT), "Shell patterns for the types and functions to leave out."),
+        "libraries": (map_of(table("library", _LIBRARY_CHANGES)), "Native libraries by name."),
+        "types": (map_of(table("type", _TYPE_CHANGES)), "Object types by type key."),
+        "functions": (map_of(table("function", _FUNCTION_CHANGES)), "Global functions by name."),
+        "enums": (map_of(_ENUM), "Enums for integer fields and parameters, by dotted name."),
+        "parameters": (list_of(RULE), "Rules, each of which speaks of many parameters and fields."),
     },
 )

@@ -32,8 +32,9 @@ def read_schema(source: DataFile) -> model.Schema:
 
 def _record(source: DataFile, record: Any, table: dict[str, Any], keys: Keys, *name: str) -> Any:
     """A checked table as a record of the model. ``name`` is given where the table's key is that."""
-    if "params" in table and "overloads" in table:
-        source.report(keys, f"{label(keys)} has both `params` and `overloads`")
+    if "overloads" in table and ("params" in table or len(table["overloads"]) < 2):
+        place, remedy = (*keys, "overloads"), "give either `params` or at least two `overloads`"
+        source.report(place, f"{label(place)} is not a choice of signatures", remedy)
     for key, item in table.items():
         if key in _MEMBERS:
             table[key] = tuple(
