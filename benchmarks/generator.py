@@ -92,11 +92,11 @@ def init_against_black(scratch, rounds):
     folder = scratch / "tvm"
     sides = (
         lambda: init(folder, TVM),
-        lambda: measure(folder, "-m", "black", "--check", "--no-cache", "bound"),
+        lambda: measure(folder, "-m", "black", "--check", "--no-cache", "--workers=1", "bound"),
     )
     take_turns(1, *sides)
     ours, black = take_turns(rounds, *sides)
-    report("`init` on apache-tvm / black on its output", ours, black, 2.5)
+    report("`init` on apache-tvm / black on its output, one core each", ours, black, 2.5)
     report("memory of that `init` / the limit", ours, Cost(0, 500), 1, "MB")
 
 

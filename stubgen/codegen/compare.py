@@ -16,12 +16,6 @@ from stubgen.problems import Problem
 
 # Comments that another tool acts on. They are in no syntax tree, yet a block needs them.
 _PRAGMA = re.compile(r"#\s*((?:type|pyright|isort|ruff|mypy):[^#\r\n]*|noqa[^#\r\n]*)")
-# A docstring, to pass over, or brackets around indented lines. This only spares `check` a sixth of
-# its time: where it does not make two texts equal, their syntax trees decide.
-_WRAPPED = re.compile(
-    r'(?m)^( *+)(?:"""(?s:.*?)"""'
-    r"|(?P<head>[^\n#]*+)(?<=[(\[])\n(?P<inside>(?:\1 [^\n#]*+\n)++)\1(?=[)\]]))"
-)
 _CHECKSUM = re.compile(r"#[ \t]*stubgen checksum:[ \t]*([0-9a-f]{8})\s*\Z")
 
 
@@ -101,8 +95,8 @@ def same_meaning(block: Block, text: str) -> bool:
         return not text.strip()
     fresh = indented(text, block.indent)
     held = block.body.replace("\r\n", "\n")
-    # Parsing both would be a third of a `check`, and most blocks are just as black left them.
-    if _lines(held) == _lines(fresh) or _lines(_unwrapped(held)) == _lines(_unwrapped(fresh)):
+    # Where black only added blank lines, there is no need to parse.
+    if _lines(held) == _lines(fresh):
         return True
     form = _normal_form(block, held)
     if form is None or form != _normal_form(block, fresh):
@@ -123,23 +117,6 @@ def _recorded_checksum(block: Block) -> str | None:
 
 def _lines(text: str) -> list[str]:
     return list(filter(None, text.split("\n")))
-
-
-def _unwrapped(text: str) -> str:
-    """The same code with the line breaks that black most often adds taken out again."""
-
-    def joined(found: re.Match[str]) -> str:
-        if not found["head"]:
-            return found[0]
-        items = [line.strip() for line in found["inside"].split("\n")]
-        inside = " ".join(items).rstrip()
-        # After a single item, the comma is what makes a tuple.
-        has_several = len(items) > 2 and items[0].endswith(",")
-        if has_several or re.fullmatch(r"def \w+\(", found["head"]):
-            inside = inside.removesuffix(",")
-        return found[1] + found["head"] + inside
-
-    return _WRAPPED.sub(joined, text)
 
 
 def _pragmas(text: str) -> set[str]:
