@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
+import shutil
 import signal
 import stat
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from stubgen.problems import Problem, StubgenError, raise_any
 
-_PAUSES = (0.02, 0.1, 0.3, 0.6) if sys.platform == "win32" else ()
+_TEMPORARY = ".stubgen-{}.tmp"
+_PAUSES = (0.02, 0.1, 0.3, 0.6)  # seconds between tries of a rename
 
 
 class Change(NamedTuple):
@@ -48,25 +51,41 @@ def read_within(path: Path, limit: int, remedy: str) -> bytes:
 
 
 def write_all(changes: Iterable[Change]) -> None:
-    """Make all of the changes or none. Missing folders are created; equal files are not touched.
+    """Make the changes in their order. Missing folders are created; equal files are not touched.
 
-    Every new content is on the disk, beside its file, before the first rename.
+    Every new content is on the disk, beside its file, before the first rename. So all that
+    commonly goes wrong changes nothing, and whatever happens later leaves each file whole.
     """
+    changes = list(changes)
+    for folder in {change.path.resolve().parent for change in changes}:
+        remove_leftovers(folder)
     pending = [change for change in changes if change.before != change.after]
-    raise_any([problem for change in pending if (problem := _obstacle(change))])
-    with _signals_deferred(), contextlib.ExitStack() as undo:
-        staged = []
+    with _signals_deferred(), contextlib.ExitStack() as cleanup:
+        steps = []
         for change in pending:
             with _reporting(change.path):
-                staged.append(_stage(change.path, change.after, undo))
-        for change, temporary in zip(pending, staged, strict=True):
-            # Staging waits for the disk, which is time enough for an editor to save.
-            if problem := _obstacle(change):
-                raise StubgenError(problem)
+                steps.append(_prepare(change, cleanup))
+        # Only now, because waiting for the disk took long enough for an editor to save.
+        raise_any(filter(None, map(_obstacle, pending)))
+        for change, step in zip(pending, steps, strict=True):
             with _reporting(change.path):
-                _install(change.path, temporary)
-            undo.callback(_restore, change)
-        undo.pop_all()
+                step()
+
+
+def replace_with_copy(original: Path, target: Path) -> None:
+    """Give the target's name to a new copy, so that a program that has the old one keeps it."""
+    remove_leftovers(target.parent)
+    with _reporting(target), contextlib.ExitStack() as cleanup:
+        temporary = _temporary_beside(target, cleanup)
+        _rename(temporary, target, lambda: shutil.copy2(original, temporary))
+
+
+def remove_leftovers(folder: Path, below: bool = False) -> None:
+    """Delete the temporary files of runs that were killed. One that still runs writes them anew."""
+    pattern = _TEMPORARY.format("*")
+    with contextlib.suppress(OSError):  # another run may be moving things there
+        for path in folder.rglob(pattern) if below else folder.glob(pattern):
+            path.unlink(missing_ok=True)
 
 
 def _obstacle(change: Change) -> Problem | None:
@@ -86,18 +105,30 @@ def _read_only(path: Path) -> bool:
     return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
 
 
-def _stage(path: Path, content: bytes | None, undo: contextlib.ExitStack) -> Path | None:
-    """Write the content beside the file that the path leads to, with that file's permissions."""
-    if content is None:
-        return None
-    target = path.resolve()
+def _prepare(change: Change, cleanup: contextlib.ExitStack) -> Callable[[], None]:
+    """Do all that needs space on the disk, and return the step that remains."""
+    if change.after is None:
+        return functools.partial(_delete, change.path)
+    target = change.path.resolve()
+    temporary = _temporary_beside(target, cleanup)
+    fill = functools.partial(_fill, temporary, change.after, target)
+    fill()
+    return functools.partial(_rename, temporary, target, fill)
+
+
+def _temporary_beside(target: Path, cleanup: contextlib.ExitStack) -> Path:
     for folder in reversed(target.parents):
         if not folder.exists():
             folder.mkdir(exist_ok=True)
-            undo.callback(_remove_if_empty, folder)
-    temporary = target.with_name(f".stubgen-{os.urandom(8).hex()}.tmp")
+            cleanup.callback(_remove_if_empty, folder)
+    temporary = target.with_name(_TEMPORARY.format(os.urandom(8).hex()))
+    cleanup.callback(temporary.unlink, missing_ok=True)
+    return temporary
+
+
+def _fill(temporary: Path, content: bytes, target: Path) -> None:
+    """Write the content, with the permissions of the file that it is to replace."""
     with open(temporary, "xb") as file:
-        undo.callback(temporary.unlink, missing_ok=True)
         if sys.platform != "win32" and target.exists():  # there, the folder gives permissions
             status = target.stat()
             with contextlib.suppress(PermissionError):  # only the superuser can give a file away
@@ -106,27 +137,28 @@ def _stage(path: Path, content: bytes | None, undo: contextlib.ExitStack) -> Pat
         file.write(content)
         file.flush()
         os.fsync(file.fileno())
-    return temporary
 
 
-def _install(path: Path, temporary: Path | None) -> None:
-    # Windows refuses while the file is open, as it is for a moment in a virus scanner or an indexer.
+def _rename(temporary: Path, target: Path, fill: Callable[[], object]) -> None:
+    """Another run may take the temporary for a leftover, and on Windows a scanner may hold it."""
     for pause in (*_PAUSES, None):
         try:
-            if temporary is None:
-                path.unlink(missing_ok=True)
-            else:
-                temporary.replace(path.resolve())
+            if not temporary.exists():
+                fill()
+            temporary.replace(target)
             return
-        except PermissionError:
+        except (FileNotFoundError, PermissionError):
             if pause is None:
                 raise
             time.sleep(pause)
 
 
-def _restore(change: Change) -> None:
-    with _reporting(change.path, "cannot put the file back"), contextlib.ExitStack() as undo:
-        _install(change.path, _stage(change.path, change.before, undo))
+def _delete(path: Path) -> None:
+    """A folder that held nothing else goes too, or Python would take it for a package."""
+    path.unlink(missing_ok=True)
+    shutil.rmtree(path.with_name("__pycache__"), ignore_errors=True)
+    with contextlib.suppress(OSError):
+        os.removedirs(path.parent)
 
 
 def _remove_if_empty(folder: Path) -> None:
@@ -135,32 +167,23 @@ def _remove_if_empty(folder: Path) -> None:
 
 
 @contextlib.contextmanager
-def _reporting(path: Path, cause: str = "cannot write the file") -> Iterator[None]:
+def _reporting(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        cause = f"cannot write the file ({error.strerror})"
         remedy = "check the free space and the folder's permissions, then run the command again"
-        if _PAUSES and isinstance(error, PermissionError):
+        if sys.platform == "win32" and isinstance(error, PermissionError):
             remedy = f"close the programs that have it open, or {remedy}"
-        raise StubgenError(Problem(path, 1, f"{cause} ({error.strerror})", remedy)) from None
+        raise StubgenError(Problem(path, 1, cause, remedy)) from None
 
 
 @contextlib.contextmanager
 def _signals_deferred() -> Iterator[None]:
     """Let an interrupt wait until the files agree with each other again."""
-    if sys.platform == "win32":  # it has no signal masks
-        caught: list[int] = []
-        with contextlib.ExitStack() as afterwards:
-            afterwards.callback(lambda: caught and signal.raise_signal(caught[0]))
-            with contextlib.suppress(ValueError):  # only the main thread is ever interrupted
-                for stop in (signal.SIGINT, signal.SIGBREAK):
-                    handler = signal.signal(stop, lambda number, _: caught.append(number))
-                    afterwards.callback(signal.signal, stop, handler)
-            yield
-    else:
-        stops = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
-        previous = signal.pthread_sigmask(signal.SIG_BLOCK, stops)
-        try:
-            yield
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+    with contextlib.ExitStack() as afterwards:
+        if sys.platform != "win32":  # which has no signal masks
+            stops = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+            previous = signal.pthread_sigmask(signal.SIG_BLOCK, stops)
+            afterwards.callback(signal.pthread_sigmask, signal.SIG_SETMASK, previous)
+        yield

@@ -111,7 +111,8 @@ def plan(
     contents |= dict.fromkeys(layout.moves.values())
     changes = [Change(path, on_disk.get(path), content) for path, content in contents.items()]
     if not (directory / "__init__.py").exists() and not (directory / "py.typed").exists():
-        changes.append(Change(directory / "py.typed", None, b""))
+        # First, since a second run after a kill would take the package for the user's own.
+        changes.insert(0, Change(directory / "py.typed", None, b""))
     changes += [Change(schema, before, text.encode()), recording]
     for difference in bundle.differences([package]):
         raise_any(difference.hand_edits())

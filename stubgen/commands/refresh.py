@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from stubgen.blocks.writing import Change, read_existing, write_all
+from stubgen.blocks.writing import Change, read_existing, replace_with_copy, write_all
 from stubgen.commands import dump, sync
 from stubgen.config import Config, Dump, load_config, record
 from stubgen.problems import Problem, StubgenError, display_path, raise_any
@@ -86,8 +85,4 @@ def _copy_library(file: Path, copy: Path) -> None:
     if (line := os.fsencode(f"/{copy.name}")) not in lines:
         write_all([Change(ignore, before, b"\n".join([*lines, line, b""]))])
     # Writing into the old file would crash a program that has it loaded.
-    temporary = copy.with_name(f".stubgen-{os.getpid()}.tmp")
-    try:
-        Path(shutil.copy2(file, temporary)).replace(copy)
-    finally:
-        temporary.unlink(missing_ok=True)
+    replace_with_copy(file, copy)

@@ -54,7 +54,7 @@ def test_a_file_that_appeared_is_not_overwritten(tmp_path, changes):
     assert contents(tmp_path) == {"a": b"old", "b": b"old"}
 
 
-def test_an_edit_at_the_last_moment_wins_and_the_rest_is_put_back(tmp_path, changes, monkeypatch):
+def test_an_edit_at_the_last_moment_wins_and_nothing_is_written(tmp_path, changes, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: (tmp_path / "b").write_bytes(b"edit"))
     with pytest.raises(StubgenError, match="b:1: the file changed during this run"):
         write_all([Change(tmp_path / "x/c", None, b"made"), *changes])
@@ -86,6 +86,19 @@ except StubgenError as error:
 """
     assert "b:1: cannot write the file" in run_python(WRITE + code, cwd=tmp_path).stdout
     assert contents(tmp_path) == {"a": b"old", "b": b"old"}
+
+
+def test_a_run_survives_another_that_takes_its_files_for_leftovers(tmp_path, changes):
+    code = """
+import sys
+from stubgen.blocks.writing import remove_leftovers
+other_runs = [Path()]
+sys.addaudithook(lambda e, _: e == "os.rename" and other_runs and remove_leftovers(other_runs.pop()))
+write_all(changes)
+assert not other_runs
+"""
+    run_python(WRITE + code, cwd=tmp_path)
+    assert contents(tmp_path) == {"a": b"new", "b": b"new" * 1000}
 
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
