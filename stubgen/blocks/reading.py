@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import codecs
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,7 +13,7 @@ from stubgen.blocks.scanning import Scanner
 from stubgen.blocks.writing import read_within
 from stubgen.problems import Problem, StubgenError, raise_any
 
-MAX_BYTES = 32 << 20
+MAX_BYTES = 32 << 20  # of a file that is only searched for markers
 _CONFLICT_LINE = re.compile(r"[\r\n](<{7}|>{7})(?!\S)")
 _UPSTREAM_BODY = re.compile(r"\s*#\s*fmt:\s*off\b")
 
@@ -57,7 +56,8 @@ def parse_document(path: Path, data: bytes, from_upstream: bool = False) -> Docu
     raise_any(_conflicts(path, scanner.pieces))  # any marker faults only follow from these
     faults = sorted(scanner.problems)
     try:
-        pieces, tree = _with_tree(path, [piece for piece in scanner.pieces if piece])
+        with source.within_limits(path, data):
+            pieces, tree = _with_tree(path, [piece for piece in scanner.pieces if piece])
     except StubgenError as error:
         raise StubgenError(*(faults or error.problems)) from None
     document = Document(path, tuple(pieces), scanner.directives, tree, data, encoding)
@@ -75,9 +75,8 @@ def holds_conflict(body: str) -> bool:
 
 
 def _may_have_markers(path: Path, data: bytes) -> bool:
-    is_wide = b"\0" in data[:4] or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if is_wide and TOOL.encode() in data.replace(b"\0", b""):
-        cause = "the file is UTF-16 or UTF-32 text, which Python cannot run"
+    if b"\0" in data and TOOL.encode() in data.replace(b"\0", b""):
+        cause = "the file holds null bytes, as UTF-16 text does, so Python cannot run it"
         raise StubgenError(Problem(path, 1, cause, "save it as UTF-8"))
     # Undecodable bytes count as blanks, so that a latin-1 no-break space hides no marker.
     text = data.decode("utf-8", "replace").replace("\ufffd", " ")

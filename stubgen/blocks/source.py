@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import ast
-import codecs
+import contextlib
+import io
 import re
+import tokenize
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
 from stubgen.problems import Problem, StubgenError
 
+# Python needs 300 to 900 times a file's size to parse it.
+MAX_PARSED_BYTES = 4 << 20
 # Unlike str.splitlines, Python ends no line at a form feed, U+0085 or U+2028.
 LINE_END = re.compile(r"\r\n|\r|\n")
-_LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]+")
-_CODING = re.compile(
-    rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n|\r|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)"
-)
 # Before Python 3.12, tokenize is slow, and it gives up on the broken code that a block may hold.
 _STRING_OR_COMMENT = re.compile(
     r"#[^\r\n]*+"
@@ -31,7 +31,7 @@ _STRING_OR_COMMENT = re.compile(
 
 def split_lines(text: str) -> list[str]:
     """The lines, with their ends."""
-    return _LINE.findall(text)
+    return io.StringIO(text, newline="").readlines()
 
 
 def count_line_ends(text: str, start: int = 0, end: int | None = None) -> int:
@@ -51,33 +51,43 @@ def blank_strings_and_comments(text: str) -> str:
 
 def decode(path: Path, source: bytes) -> tuple[str, str]:
     """The text and its encoding. Encoding the text again gives the same bytes."""
-    encoding = "utf-8"
-    if source.startswith(codecs.BOM_UTF8):
-        encoding = "utf-8-sig"
-    elif declared := _CODING.match(source):
-        encoding = re.sub(r"-(unix|dos|mac)$", "", declared[1].decode())  # as Emacs writes it
     line = 1
     try:
+        encoding, _ = tokenize.detect_encoding(iter(source.splitlines(keepends=True)).__next__)
         text = source.decode(encoding)
         if text.encode(encoding) == source:
             return text, encoding
         cause = f"the encoding {encoding} would not give the same bytes back"
-    except LookupError:
-        cause = f"unknown encoding {encoding!r}"
-    except UnicodeError as error:
-        line += count_line_ends(source[: getattr(error, "start", 0)].decode("latin-1"))
+    except UnicodeDecodeError as error:
+        line = len(error.object[: error.start + 1].splitlines())
         cause = f"the file is not valid {encoding.removesuffix('-sig')}"
+    except (SyntaxError, LookupError, UnicodeError) as error:
+        cause = f"the file's encoding is not known ({error})"
     remedy = "save it as UTF-8, or name its encoding in a '# coding:' line"
     raise StubgenError(Problem(path, line, cause, remedy))
 
 
+@contextlib.contextmanager
+def within_limits(path: Path, content: bytes, subject: str = "the file") -> Iterator[None]:
+    """Stands around the parsing of a whole file, and refuses one that is too much for it."""
+    if len(content) > MAX_PARSED_BYTES:
+        cause = f"{subject} is larger than the limit of {MAX_PARSED_BYTES >> 20} MiB"
+        raise StubgenError(Problem(path, 1, cause, "split it into several modules"))
+    try:
+        yield
+    except (RecursionError, MemoryError):  # the parser gives the second for deep nesting too
+        cause = f"{subject} is too large for the free memory, or nested too deeply to parse"
+        remedy = "split it into several modules, or simplify its deepest expression"
+        raise StubgenError(Problem(path, 1, cause, remedy)) from None
+
+
 def parse(text: str) -> ast.Module:
-    """Like `ast.parse`, but it warns of nothing and every failure is a SyntaxError."""
+    """Like `ast.parse`, but it warns of nothing, and all invalid text is a SyntaxError."""
     with warnings.catch_warnings(action="ignore"):
         try:
             return ast.parse(text)
-        except (ValueError, RecursionError, MemoryError) as error:
-            raise SyntaxError(str(error) or "the code is nested too deeply") from None
+        except ValueError as error:  # a null byte, before Python 3.11.4
+            raise SyntaxError(str(error)) from None
 
 
 def parse_body(body: str, indent: str) -> list[ast.stmt] | None:
@@ -86,7 +96,7 @@ def parse_body(body: str, indent: str) -> list[ast.stmt] | None:
         if not indent:
             return parse(body).body
         outer, *escaped = parse(f"if 1:\n{indent}pass\n{body}").body
-    except SyntaxError:
+    except (SyntaxError, RecursionError, MemoryError):
         return None
     assert isinstance(outer, ast.If)
     return None if escaped or outer.orelse else outer.body[1:]

@@ -18,23 +18,19 @@ from stubgen.blocks import source
 from stubgen.blocks.document import Block, Document, text_of
 from stubgen.blocks.writing import Change
 from stubgen.codegen.compare import Revision, checksum, indented
-from stubgen.codegen.parallel import map_in_processes
 from stubgen.problems import Problem, StubgenError, gathering, raise_any
 
 _DEFINITION = re.compile(r"(?:[ \t]*#[^\r\n]*+(?:\r\n|\r|\n))*+([ \t]*)(?:@|(?:def|class|async)\s)")
-_PER_WORKER = 50_000  # characters; for fewer, starting a process costs more than it saves
 
 
 def changes_for(revisions: Sequence[Revision], black_settings: Mapping[str, Any]) -> list[Change]:
     """The new content of each file, formatted and known to compile."""
-    places = [(revision, index) for revision in revisions for index in revision.texts]
-    workers = sum(len(revision.texts[index]) for revision, index in places) // _PER_WORKER
     formatter = _formatter(black_settings)
-    bodies = iter(map_in_processes(lambda place: _format(*place, formatter), places, workers))
     changes, problems = [], list[Problem]()
-    for document, _, texts in revisions:
+    for revision in revisions:
+        bodies = {index: _format(revision, index, formatter) for index in revision.texts}
         with gathering(problems):
-            changes.append(_spliced(document, {index: next(bodies) for index in texts}))
+            changes.append(_spliced(revision.document, bodies))
     raise_any(problems)
     return changes
 
@@ -119,8 +115,11 @@ def _spliced(document: Document, bodies: Mapping[int, str]) -> Change:
             line_end = source.LINE_END.findall(piece.begin)[0]
             piece = piece._replace(body=_encodable(document, piece, body).replace("\n", line_end))
         parts.append(text_of(piece))
-    _compile(document, parts)
-    return Change(document.path, document.source, "".join(parts).encode(document.encoding))
+    content = "".join(parts).encode(document.encoding)
+    # The next run has to be able to read it.
+    with source.within_limits(document.path, content, "the updated file"):
+        _compile(document, parts)
+    return Change(document.path, document.source, content)
 
 
 def _encodable(document: Document, block: Block, body: str) -> str:

@@ -139,11 +139,13 @@ def test_all_may_stand_inside_a_list():
         (f"{MARK}(object): k(skip = no)\n", 1, "takes no value"),
         (f"{MARK}(file): zoo(prefix = zoo)\n", 1, "unknown target"),
         (f"{BEGIN}{END}# caf\xe9\n".encode("latin-1"), 3, "not valid utf-8"),
+        (f"# caf\xe9\n{BEGIN}{END}".encode("latin-1"), 1, "save it as UTF-8"),
+        (f"# coding: hex\n{BEGIN}{END}", 1, "not a text encoding"),
         (f"# coding: klingon\n{BEGIN}{END}", 1, "unknown encoding"),
         ((BEGIN + END).encode("utf-16"), 1, "UTF-16"),
         ((BEGIN + END).encode("utf-16-be"), 1, "UTF-16"),
         (f"{BEGIN}{END}\0", 1, "null bytes"),
-        pytest.param(f"{BEGIN}{END}x = {'-' * 100_000}1\n", 1, "not valid Python", id="deep"),
+        pytest.param(f"{BEGIN}{END}x = {'-' * 100_000}1\n", 1, "nested too deeply", id="deep"),
     ],
 )
 def test_one_fault_gives_one_problem(text, line, words):
@@ -188,6 +190,13 @@ def test_upstream_output_is_left_to_upstream():
 def test_a_marker_may_follow_the_bom():
     document = parse(codecs.BOM_UTF8 + (BEGIN + END).encode())
     assert (document.encoding, document.blocks[0].indent) == ("utf-8-sig", "")
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_only_the_first_two_lines_name_the_encoding(line_end):
+    for above, encoding in (("#\n", "cp1252"), ("#\n#\n", "utf-8")):
+        text = f"{above}# coding: cp1252\n{BEGIN}{END}".replace("\n", line_end)
+        assert parse(text).encoding == encoding
 
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):

@@ -42,7 +42,9 @@ def name_exports(
 
 def tree_on_disk(path: Path) -> ast.Module:
     """The code of a file that has no markers. Raises SyntaxError."""
-    return source.parse(source.decode(path, read_existing(path) or b"")[0])
+    data = read_existing(path) or b""
+    with source.within_limits(path, data):
+        return source.parse(source.decode(path, data)[0])
 
 
 def _public(tree: ast.Module, file: MarkedFile | None) -> list[str]:

@@ -158,9 +158,9 @@ def _unmarked(path: Path, data: bytes | None, node: _Namespace, stem: Path) -> D
         return marked
     text, encoding = source.decode(path, data)
     try:
-        return Document(
-            path, (text,), Directives([], {}, {}, {}), source.parse(text), data, encoding
-        )
+        with source.within_limits(path, data):
+            tree = source.parse(text)
     except SyntaxError as error:
         cause = f"cannot add blocks to a file that is not valid Python ({error.msg})"
         raise StubgenError(Problem(path, error.lineno or 1, cause, "correct it")) from None
+    return Document(path, (text,), Directives([], {}, {}, {}), tree, data, encoding)
