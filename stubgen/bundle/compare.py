@@ -20,7 +20,7 @@ from stubgen.config import PackageSettings
 from stubgen.problems import Problem
 
 _LIST = "checksums.txt"
-_ENTRY = re.compile(r"^([0-9a-f]{8}) ((?:\w+/)*\.?\w[\w.]*)$", re.MULTILINE)
+_ENTRY = re.compile(r"^([0-9a-f]{8}) ((?:\w[\w.-]*/)*\.?\w[\w.-]*)$", re.MULTILINE)
 _IMPORT = re.compile(rb"^[ \t]*(?:from|import)[ \t]+stubgen\b", re.MULTILINE)
 
 
@@ -32,8 +32,11 @@ class Difference(NamedTuple):
     edited: list[Path]  # those of the changed files that no release wrote so
 
     def hand_edits(self) -> list[Problem]:
-        cause = "this copy of the run time was edited by hand"
-        remedy = "move your change elsewhere, and run `ffi-stubgen update --force`"
+        cause = "this copy of the run time was edited, by hand or by a formatter"
+        remedy = (
+            f"move your change elsewhere, exclude {self.folder.name} from formatters, "
+            "and run `ffi-stubgen update --force`"
+        )
         return [Problem(path, 1, cause, remedy) for path in self.edited]
 
     def problems(self) -> list[Problem]:
@@ -56,27 +59,26 @@ def _difference(folder: Path) -> Difference | None:
     recorded: defaultdict[str, set[str]] = defaultdict(set)  # a merge conflict leaves several
     for checksum, name in _ENTRY.findall(text):
         recorded[name].add(checksum)
-    held = {name: read_existing(folder / name) for name in sorted(recorded)}
-    found = {name: data for name, data in held.items() if data is not None}
-    if len(found) == len(held) and text == _list_of(found):
-        return None
 
     wanted = contents.files()
     changes, edited = [], []
     for name in sorted(wanted.keys() | recorded.keys()):
-        before, after = read_existing(folder / name), wanted.get(name)
-        if before is not None and _with_unix_line_ends(before) == after:
-            continue
-        changes += [Change(folder / name, before, after)] * (before != after)
-        if before is not None and _checksum(before) not in recorded[name]:
-            edited.append(folder / name)
-    changes.append(Change(folder / _LIST, listed, _list_of(wanted).encode()))
-    return Difference(folder, changes, edited)
+        change = Change(folder / name, read_existing(folder / name), wanted.get(name))
+        if _is_needed(change):
+            changes.append(change)
+            if change.before is not None and _checksum(change.before) not in recorded[name]:
+                edited.append(change.path)
+    # The list goes last, so that a run that is cut short still knows the old files.
+    lines = (f"{_checksum(data)} {name}\n" for name, data in wanted.items())
+    if _is_needed(change := Change(folder / _LIST, listed, "".join(lines).encode())):
+        changes.append(change)
+    return Difference(folder, changes, edited) if changes else None
 
 
-def _list_of(files: dict[str, bytes]) -> str:
-    lines = [f"{len(files)} files, made from the run time {contents.origin()}\n"]
-    return "".join(lines + [f"{_checksum(data)} {name}\n" for name, data in files.items()])
+def _is_needed(change: Change) -> bool:
+    if change.before is None or change.after is None:
+        return change.before != change.after
+    return _with_unix_line_ends(change.before) != _with_unix_line_ends(change.after)
 
 
 def _checksum(data: bytes) -> str:
@@ -91,7 +93,7 @@ def _with_unix_line_ends(data: bytes) -> bytes:
 def imports_of_stubgen(packages: Iterable[PackageSettings]) -> Iterator[Problem]:
     """The lines in bundled packages that still need the installed stubgen."""
     for folder, path in ((f, path) for f in _folders(packages) for path in python_files(f.parent)):
-        data = b"" if folder in path.parents else read_existing(path) or b""
+        data = read_existing(path) or b""
         for found in _IMPORT.finditer(data):
             dots = "." * len(path.relative_to(folder.parent).parts)
             cause = "this package carries its own run time, but this line needs stubgen installed"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from stubgen.blocks.document import Document
 from stubgen.blocks.reading import BrokenMarkers, UpstreamOutput, read_document
-from stubgen.blocks.walking import python_files
+from stubgen.blocks.walking import is_bundled, python_files
 from stubgen.config import NO_SETTINGS, Config, PackageSettings, load_config, project_folder
 from stubgen.problems import Problem, StubgenError, did_you_mean, gathering
 from stubgen.schema.catalog import schema_files
@@ -116,7 +116,8 @@ class Discovery:
     def _walk(self, path: Path) -> list[Path]:
         files: list[Path] = []
         with gathering(self.problems):
-            files += python_files(path) if os.path.isdir(path) else [path]
+            if not is_bundled(path):
+                files += python_files(path) if os.path.isdir(path) else [path]
         return files
 
     def _document(self, path: Path) -> Document | None:

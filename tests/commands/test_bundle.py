@@ -1,19 +1,16 @@
 """Packages that carry their own run time: how `update` and `check` keep the copy."""
 
-import ast
 import shutil
 import sys
-import sysconfig
+import zlib
 
 import pytest
 
-from stubgen.bundle import contents
-from stubgen.bundle.shrinking import shrink_c, shrink_python
-from tests.project import Project
+from tests.project import MARK, Project
 from tests.support import ROOT, run, run_python, succeed
 
 BUNDLED = "[tool.stubgen.packages.zoo]\nbundle = true"
-CORE = "zoo/_stubgen/ffi/core.py"
+CORE = "zoo/_stubgen/ffi/__init__.py"
 
 
 @pytest.fixture(scope="module")
@@ -34,22 +31,45 @@ def project(original, tmp_path):
     return project
 
 
-def as_from_another_release(project, monkeypatch, files):
-    with monkeypatch.context() as patch:
-        patch.setattr(contents, "origin", lambda: "another")
-        patch.setattr(contents, "files", lambda: dict(sorted(files.items())))
-        project.succeed("update")
+def as_from_another_release(project, files):
+    """Replace the bundle, with a list in the form of the first release that wrote one."""
+    shutil.rmtree(project.root / "zoo/_stubgen")
+    lines = [f"{len(files)} files, made from the run time 0123456789abcdef\n"]
+    for name, data in files.items():
+        project.write(f"zoo/_stubgen/{name}", data)
+        lines.append(f"{zlib.crc32(data):08x} {name}\n")
+    project.write("zoo/_stubgen/checksums.txt", "".join(lines))
 
 
-def test_the_bindings_use_the_copy_which_is_small_and_has_its_licence(project):
+def tree(project):
+    paths = (project.root / "zoo/_stubgen").rglob("*")
+    return {path.relative_to(project.root): path.is_file() and path.read_bytes() for path in paths}
+
+
+def test_the_bindings_use_the_copy_which_has_its_licence(project):
     assert "from ._stubgen import ffi" in project.read("zoo/__init__.py")
     assert "from stubgen" not in project.read("zoo/__init__.py") + project.read("zoo/care.py")
     assert project.read("zoo/_stubgen/LICENSE") == (ROOT / "LICENSE").read_text()
-    files = [path for path in (project.root / "zoo/_stubgen").rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) < 500_000
     before = project.snapshot()
     assert project.succeed("check").err == project.succeed("update").err == ""
     assert project.snapshot() == before
+
+
+def test_the_copy_is_the_run_time_byte_for_byte(project):
+    def sources(folder):
+        paths = (path for path in folder.rglob("*") if path.suffix in (".py", ".c", ".h"))
+        return {path.relative_to(folder): path.read_bytes() for path in paths}
+
+    assert sources(project.root / "zoo/_stubgen/ffi") == sources(ROOT / "stubgen/ffi") != {}
+
+
+def test_the_markers_in_the_copy_are_not_the_users(project):
+    files = (project.root / "zoo/_stubgen").rglob("*.py")
+    marked = [path for path in files if f"{MARK}(begin)" in path.read_text()]
+    assert marked and "found no blocks" in project.succeed("update", *marked).out
+    project.configure()  # as when one stops bundling, and has not yet deleted the folder
+    project.succeed("update")
+    assert project.succeed("check").out == "2 files up to date\n"
 
 
 def test_every_module_of_the_copy_imports_without_stubgen(project):
@@ -87,17 +107,38 @@ def test_a_lost_file_is_put_back(project, name):
     assert project.read(name) == text
 
 
-def test_another_releases_copy_is_replaced_and_the_users_files_stay(project, monkeypatch):
-    older = contents.files() | {"ffi/core.py": b"older = 1\n", "ffi/gone.py": b"gone = 1\n"}
-    as_from_another_release(project, monkeypatch, older)
-    project.write("zoo/_stubgen/mine.py", "mine = 1\n")
+OLDER = {"ffi/__init__.py": b"old = 1\n", "ffi/gone.py": b"", "ffi/lost/deep/gone.py": b"a = 1\n"}
+
+
+def test_another_releases_copy_is_replaced_and_leaves_nothing_behind(project):
+    fresh = tree(project)
+    as_from_another_release(project, OLDER)
+    succeed(sys.executable, "-m", "compileall", "zoo/_stubgen/ffi/lost", cwd=project.root)
     check = project.run("check")
     assert check.code == 1 and "run time is stale; run `ffi-stubgen update`" in check.out
     project.succeed("update")
-    assert project.read(CORE).encode() == contents.files()["ffi/core.py"]
-    assert not (project.root / "zoo/_stubgen/ffi/gone.py").exists()
-    assert project.read("zoo/_stubgen/mine.py") == "mine = 1\n"
+    assert tree(project) == fresh
     project.succeed("check")
+
+
+@pytest.mark.parametrize("name", ["mine.py", "ffi/lost/deep/mine.py"])
+def test_a_file_of_the_users_outlasts_an_upgrade(project, name):
+    as_from_another_release(project, OLDER)
+    project.write(f"zoo/_stubgen/{name}", "mine = 1\n")
+    project.succeed("update", "--force")
+    assert project.read(f"zoo/_stubgen/{name}") == "mine = 1\n"
+    project.succeed("check")
+
+
+@pytest.mark.parametrize("name", ["ffi/__init__.py", "ffi/gone.py", "ruff.toml"])
+def test_an_upgrade_that_would_lose_the_users_text_is_refused(project, name):
+    """In a file that changes, in one that goes, and in one of the user's whose name is now taken."""
+    as_from_another_release(project, OLDER)
+    project.write(f"zoo/_stubgen/{name}", "mine = 1\n")
+    before = project.snapshot()
+    code, _, err = project.run("update")
+    assert code == 2 and err.startswith(f"zoo/_stubgen/{name}:1: ")
+    assert project.snapshot() == before
 
 
 def test_a_damaged_list_reaches_no_file_outside_the_copy(project):
@@ -117,9 +158,11 @@ def test_a_checkout_with_windows_line_ends_is_up_to_date(project):
     project.succeed("check")
 
 
-def test_the_projects_formatters_and_linters_pass_over_the_copy(project):
-    for tool in ("black --check", "ruff format --check", "ruff check", "isort --check"):
+def test_ruff_passes_over_the_copy(project):
+    project.configure(f'{BUNDLED}\n[tool.ruff]\nline-length = 40\nlint.select = ["ALL"]')
+    for tool in ("ruff format --check", "ruff check"):
         succeed(sys.executable, "-m", *tool.split(), "zoo/_stubgen", cwd=project.root)
+        succeed(sys.executable, "-m", *tool.split(), CORE, cwd=project.root)
 
 
 def test_the_package_passes_mypy_and_mistakes_in_its_use_do_not(project):
@@ -158,58 +201,3 @@ def test_a_wrong_setting_is_refused(tmp_path, settings, cause):
     project = Project(tmp_path)
     project.configure(settings)
     assert cause in project.refusal()
-
-
-def is_for_readers(statement):
-    if isinstance(statement, ast.ImportFrom):
-        return statement.module in ("typing", "collections.abc")
-    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-
-
-def without_types_and_docs(source):
-    tree = ast.parse(source, feature_version=(3, 11))
-    for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef):
-            node.returns = None
-        elif isinstance(node, ast.arg):
-            node.annotation = None
-        if isinstance(getattr(node, "body", None), list):
-            node.body = [statement for statement in node.body if not is_for_readers(statement)]
-    return ast.dump(tree)
-
-
-def test_shrinking_leaves_all_code_as_it_was():
-    modules = [
-        name for name in contents.files() if name.startswith("ffi/") and name.endswith(".py")
-    ]
-    assert len(modules) > 100
-    for name in modules:
-        source = (ROOT / "stubgen" / name).read_text()
-        assert without_types_and_docs(contents.files()[name]) == without_types_and_docs(source)
-
-
-def test_the_shrunk_code_names_nothing_that_it_lacks(project):
-    ruff = (sys.executable, "-m", "ruff", "check", "--isolated", "--ignore-noqa", "--select=F821")
-    succeed(*ruff, "zoo/_stubgen", cwd=project.root)
-
-
-def test_the_shrunk_c_compiles_to_the_same_code(project):
-    def assembly(run_time):
-        folder = run_time / "engine/accelerator"
-        compiler = ("cc", "-S", "-o-", "-DNDEBUG", f"-I{sysconfig.get_path('include')}")
-        return [succeed(*compiler, c.name, cwd=folder).stdout for c in sorted(folder.glob("*.c"))]
-
-    assert assembly(project.root / "zoo/_stubgen/ffi") == assembly(ROOT / "stubgen/ffi") != []
-
-
-def test_shrinking_keeps_the_text_of_strings():
-    source = (
-        'def f(a):\n    x = """1\n    2 # 3"""\n    return x + (f"{a[\'k\']}  "\n        "z")\n'
-    )
-    names = {}
-    exec(shrink_python({"m.py": source})["m.py"], names)  # noqa: S102
-    assert names["f"]({"k": 0}) == "1\n    2 # 30  z"
-    assert (
-        shrink_c('  f("a://b");  // why\n\n// more\n#define A \\\n  1\n')
-        == 'f("a://b");\n#define A \\\n1\n'
-    )
