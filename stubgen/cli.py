@@ -9,15 +9,15 @@ import gc
 import io
 import os
 import sys
+import traceback
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from stubgen.config import BUNDLE_FOLDER, TENSOR_KINDS, Dump
+from stubgen.blocks.walking import BUNDLE_FOLDER
+from stubgen.commands import listing, sync
+from stubgen.config import TENSOR_KINDS, Dump
 from stubgen.problems import Problem, StubgenError
-
-if TYPE_CHECKING:
-    from stubgen.commands import init
 
 DONE, STALE, FAILED = 0, 1, 2
 
@@ -64,8 +64,9 @@ def _unexpected(error: Exception) -> Problem:
         remedy = "remove the cause and run the command again"
         path = str(error.filename or "ffi-stubgen")
         return Problem(path, 1, error.strerror or str(error), remedy)
-    import traceback  # only failing runs pay for it
-
+    if isinstance(error, MemoryError):
+        remedy = "give it more, or name fewer packages in one run"
+        return Problem("ffi-stubgen", 1, "the command ran out of memory", remedy)
     *_, (frame, line) = traceback.walk_tb(error.__traceback__)
     cause = f"internal error ({type(error).__name__}: {error})"
     remedy = "please report it, with the output of a run under STUBGEN_DEBUG=1"
@@ -80,50 +81,48 @@ def _flush_or_discard_output() -> None:
 
 
 def _run(options: argparse.Namespace) -> int:
-    """Imports only the module of the command that runs, since start-up is much of a `check`."""
-    if options.command == "dump":
-        from stubgen.commands import dump
-
-        dump.run(_dump_options(options), options.output, options.verbose)
-    elif options.command == "init":
-        from stubgen.commands import init
-
-        init.run(_init_request(options))
-    elif options.command == "refresh":
-        from stubgen.commands import refresh
-
-        return DONE if refresh.run(options.directory, options.libs, options.check) else STALE
+    if options.command == "update":
+        sync.update(options.paths, options.schemas, options.force)
+    elif options.command == "check":
+        is_fresh = sync.check(options.paths, options.schemas, options.diff, options.live)
+        return DONE if is_fresh else STALE
+    elif options.command == "list":
+        listing.run(options.pattern)
     elif options.command == "cmake-dir":
         print(Path(__file__).resolve().with_name("cmake").as_posix())
-    elif options.command == "migrate":
-        from stubgen.commands import migrate
-
-        migrate.run(_init_request(options), options.diff)
-    elif options.command == "list":
-        from stubgen.commands import listing
-
-        listing.run(options.pattern)
     else:
-        from stubgen.commands import sync
-
-        if options.command == "update":
-            sync.update(options.paths, options.schemas, options.force)
-        elif not sync.check(options.paths, options.schemas, options.diff, options.live):
-            return STALE
+        return _run_with_readers(options)
     return DONE
 
 
-def _init_request(options: argparse.Namespace) -> init.Request:
-    from stubgen.commands import init
+def _run_with_readers(options: argparse.Namespace) -> int:
+    """These commands may load libclang or libcst, which `update` and `check` must do without."""
+    from stubgen.commands import dump, init, refresh
 
-    dump = Dump(
+    if options.command == "dump":
+        dump.run(_dump_options(options), options.output, options.verbose)
+    elif options.command == "refresh":
+        return DONE if refresh.run(options.directory, options.libs, options.check) else STALE
+    else:
+        package = options.prefix, options.tensors, options.bundle
+        request = init.Request(options.directory, _package_dump(options), *package)
+        if options.command == "init":
+            init.run(request)
+        else:
+            from stubgen.commands import migrate  # libcst would slow every build's `refresh`
+
+            migrate.run(request, options.diff)
+    return DONE
+
+
+def _package_dump(options: argparse.Namespace) -> Dump:
+    return Dump(
         libs=tuple(options.libs),
         sources=tuple(options.sources),
         include_dirs=tuple(options.include_dirs),
         defines=tuple(options.defines),
         docs=options.docs,
     )
-    return init.Request(options.directory, dump, options.prefix, options.tensors, options.bundle)
 
 
 def _dump_options(options: argparse.Namespace) -> Dump:

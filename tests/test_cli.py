@@ -45,6 +45,7 @@ def test_exit_codes_of_the_process(tmp_path):
     ("error", "message"),
     [
         (KeyboardInterrupt(), "interrupted"),
+        (MemoryError(), "ran out of memory"),
         (KeyError("oops"), "internal error (KeyError: 'oops')"),
         (OSError(5, "Input/output error", "a.py"), "a.py:1: Input/output error; "),
     ],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from typing import NamedTuple, cast, get_args
 
@@ -36,8 +37,6 @@ def is_meant_as_marker(comment: str) -> bool:
     found = CANDIDATE.match(comment)
     if found is None or found["exact"]:
         return found is not None
-    import difflib  # only near misses pay for it
-
     tool = found["tool"].strip().lower()
     if tool.endswith(f" {TOOL}"):  # a sentence about markers
         return False

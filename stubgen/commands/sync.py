@@ -9,13 +9,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from stubgen.blocks.document import TOOL
-from stubgen.blocks.writing import Change, write_all
+from stubgen.blocks.writing import Change, remove_leftovers, write_all
 from stubgen.bundle import compare as bundle
 from stubgen.codegen.compare import Revision, hand_edits
 from stubgen.codegen.formatting import changes_for
 from stubgen.codegen.pipeline import find_revisions
 from stubgen.commands.diffs import print_diff
 from stubgen.commands.discovery import Discovery, SchemaSet, Target
+from stubgen.commands.live import stale_schemas
 from stubgen.config import black_settings, load_config
 from stubgen.problems import Problem, display_path, gathering, raise_any
 from stubgen.schema.catalog import load_catalog, schema_files
@@ -31,6 +32,8 @@ def update(paths: Sequence[Path], schemas: Path | None, force: bool) -> None:
     bundles = bundle.differences(packages)
     edits = hand_edits(revisions) + [edit for stale in bundles for edit in stale.hand_edits()]
     raise_any(problems if force else problems + edits)
+    for target, _ in found:
+        remove_leftovers(target.root, below=True)
     write_all(_changes(found) + [change for stale in bundles for change in stale.changes])
     for folder, _, _ in bundles:
         print(f"updated {display_path(folder)} (the run time)")
@@ -72,8 +75,6 @@ def check(
     for notice in () if revisions else bundle.imports_of_stubgen(packages):
         print(notice, file=sys.stderr)
     if live:
-        from stubgen.commands.live import stale_schemas
-
         sets = [target.schemas for target, _ in found]
         for one in dict.fromkeys(sets or [SchemaSet(schemas or load_config().schemas, None)]):
             differences.update(stale_schemas(*one, built))

@@ -257,7 +257,18 @@ def test_a_clean_check_imports_nothing_heavy(project):
         import sys
         from stubgen.cli import main
         assert main(["check"]) == 0
-        assert not {"black", "clang", "stubgen.ffi", "tvm_ffi"} & sys.modules.keys()
+        assert not {"black", "clang", "libcst", "stubgen.ffi", "tvm_ffi"} & sys.modules.keys()
+    """
+    run_python(code, cwd=project.root)
+
+
+def test_an_update_loads_no_reader_and_no_run_time(project):
+    project.configure("packages.zoo.bundle = true")
+    code = """
+        import sys
+        from stubgen.cli import main
+        assert main(["update"]) == 0 and "black" in sys.modules
+        assert not {"clang", "libcst", "stubgen.ffi", "tvm_ffi"} & sys.modules.keys()
     """
     run_python(code, cwd=project.root)
 

@@ -9,6 +9,7 @@ from stubgen.blocks.document import Block, Document
 from stubgen.codegen import identifiers
 from stubgen.codegen.inventory import PARTLY_HAND_WRITTEN, Inventory
 from stubgen.codegen.names.bases import wrong_bases
+from stubgen.codegen.names.c_names import defined_names
 from stubgen.codegen.names.exports import name_exports
 from stubgen.codegen.names.files import RUNTIME, Binding, MarkedFile, common_start
 from stubgen.codegen.names.members import MemberNames
@@ -74,10 +75,6 @@ class Names:
     def _name_c_declarations(self, file: MarkedFile) -> None:
         headers = self.inventory.catalog.headers
         for block in (block for block in file.blocks if block.kind == "c"):
-            from stubgen.codegen.names.c_names import (
-                defined_names,  # most packages have no use for it
-            )
-
             if block.argument not in headers:
                 self._unknown(file, block, "the C header", headers)
                 continue

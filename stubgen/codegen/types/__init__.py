@@ -12,7 +12,7 @@ from stubgen.blocks.document import Block
 from stubgen.codegen import identifiers, literals
 from stubgen.codegen.names import Names
 from stubgen.codegen.names.files import MarkedFile
-from stubgen.codegen.types import callables, classes
+from stubgen.codegen.types import c_block, callables, classes
 from stubgen.codegen.types.code import View, ffi
 from stubgen.codegen.types.hints import TypeHints
 from stubgen.schema.model import ROOT
@@ -42,8 +42,6 @@ def _view(hints: TypeHints, file: MarkedFile, block: Block) -> View:
     if block.kind == "export":
         return _export(file, block)
     if block.kind == "c":
-        from stubgen.codegen.types import c_block  # most packages have no use for it
-
         return c_block.view(block.argument, hints.inventory.catalog.header(block.argument))
     is_export, named = block.kind == "module", file.functions[block.name]
     wrappers = [callables.function(hints, item, name, is_export) for item, name in named]
