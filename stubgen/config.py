@@ -12,6 +12,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stubgen.blocks.walking import BUNDLE_FOLDER
 from stubgen.blocks.writing import Change, read_within
 from stubgen.problems import Problem, StubgenError, raise_any
 from stubgen.schema.forms.positions import Keys, label, line_of, toml_positions
@@ -20,7 +21,6 @@ from stubgen.schema.forms.values import read_names
 
 MAX_BYTES = 1 << 20
 TENSOR_KINDS = ("ffi", "caller")
-BUNDLE_FOLDER = "_stubgen"
 _IN_PACKAGE = re.compile(r"(?![A-Za-z]:[/\\])[A-Za-z_][\w.]*:")  # but not a drive, as in C:\
 
 

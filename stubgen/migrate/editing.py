@@ -36,7 +36,8 @@ def read_code(path: Path, data: bytes) -> Document:
         return marked
     text, encoding = source.decode(path, data)
     try:
-        tree = source.parse(text)
+        with source.within_limits(path, data):
+            tree = source.parse(text)
     except SyntaxError as error:
         cause = f"the file is not valid Python ({error.msg})"
         raise StubgenError(Problem(path, error.lineno or 1, cause, "correct it")) from None

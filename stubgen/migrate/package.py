@@ -8,11 +8,11 @@ from pathlib import Path
 
 from stubgen.blocks.document import TOOL
 from stubgen.blocks.reading import MAX_BYTES
-from stubgen.blocks.walking import python_files
+from stubgen.blocks.walking import BUNDLE_FOLDER, python_files
 from stubgen.blocks.writing import read_within
 from stubgen.codegen.identifiers import last_part
 from stubgen.codegen.names.files import common_start
-from stubgen.config import BUNDLE_FOLDER, load_config
+from stubgen.config import load_config
 from stubgen.migrate.build_steps import is_source_folder
 from stubgen.migrate.editing import EditedFile
 from stubgen.migrate.origins import UPSTREAM

@@ -133,7 +133,7 @@ def test_the_wrong_library_changes_nothing_and_the_lines_are_those_on_disk(orcha
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left")])
-@pytest.mark.parametrize("step", [(init, "changes_for", 1), (writing, "_install", 4)])
+@pytest.mark.parametrize("step", [(init, "changes_for", 1), (writing, "_fill", 4)])
 def test_a_failure_leaves_every_file_as_it_was(orchard, monkeypatch, failure, step):
     module, name, count = step
     real, calls = getattr(module, name), []

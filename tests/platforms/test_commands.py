@@ -94,7 +94,7 @@ def test_a_file_that_is_open_for_a_moment_is_replaced(tmp_path):
     assert path.read_bytes() == b"new"
 
 
-def test_a_file_that_stays_open_is_replaced_or_nothing_is(tmp_path):
+def test_a_file_that_stays_open_is_replaced_or_left_whole(tmp_path):
     paths = [tmp_path / "a.py", tmp_path / "b.py"]
     for path in paths:
         path.write_bytes(b"old")
@@ -106,4 +106,6 @@ def test_a_file_that_stays_open_is_replaced_or_nothing_is(tmp_path):
         else:
             write_all(changes)
     expected = b"old" if sys.platform == "win32" else b"new"
-    assert [path.read_bytes() for path in sorted(tmp_path.iterdir())] == [expected] * 2
+    assert [path.read_bytes() for path in sorted(tmp_path.iterdir())] == [b"new", expected]
+    write_all(changes)
+    assert paths[1].read_bytes() == b"new"
