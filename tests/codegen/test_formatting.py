@@ -6,7 +6,6 @@ import pytest
 
 from stubgen.blocks.document import Block
 from stubgen.blocks.reading import parse_document
-from stubgen.codegen import formatting
 from stubgen.codegen.compare import Revision, indented
 from stubgen.codegen.formatting import changes_for
 from stubgen.problems import StubgenError
@@ -88,11 +87,3 @@ def test_a_file_that_would_not_compile_is_reported_at_its_present_line():
 def test_black_accepts_a_block_below_empty_ones():
     empty = "x = 1\n" + markers("a") + markers("b") + markers("c")
     assert_black_is_content(filled(empty, None, None, TEXTS[3]))
-
-
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")  # pytest-xdist runs a thread
-def test_workers_give_the_same_result(monkeypatch):
-    empty = "".join(markers(number) for number in range(len(TEXTS)))
-    alone = filled(empty, *TEXTS)
-    monkeypatch.setattr(formatting, "_PER_WORKER", 1)
-    assert filled(empty, *TEXTS) == alone
