@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import tomlkit
 
+from stubgen.blocks.walking import BUNDLE_FOLDER
 from stubgen.blocks.writing import Change, read_within
 from stubgen.problems import Problem, StubgenError, raise_any
 from stubgen.schema.forms import kinds
@@ -22,7 +23,6 @@ from stubgen.schema.forms.positions import Keys, label, line_of, toml_positions
 
 MAX_BYTES = 1 << 20
 TENSOR_KINDS = ("ffi", "caller")
-BUNDLE_FOLDER = "_stubgen"
 _IN_PACKAGE = re.compile(r"(?![A-Za-z]:[/\\])[A-Za-z_][\w.]*:")  # but not a drive, as in C:\
 
 
