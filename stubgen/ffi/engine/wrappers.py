@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .checks import Check
-from .untraced import untraced
+from .untraced import tell_torch, untraced
 
 Resolve = Callable[[], Any]
 """Finds the function behind a wrapper, loading its library if need be."""
@@ -31,6 +31,7 @@ class Parameters:
     """The parameters of a prototype."""
 
     def __init__(self, prototype: Any) -> None:
+        tell_torch()  # this is a first call, before which the program may have imported it
         self._prototype, code = prototype, prototype.__code__
         owner = ["", *prototype.__qualname__.split(".")][-2]
         written = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
