@@ -69,9 +69,9 @@ def dump_text(dump: Dump, output: Path, verbose: bool = False) -> str:
 
 def _with_sources(schema: Schema, dump: Dump, output: Path, verbose: bool) -> Schema:
     """C++ goes first, and each reader keeps what the schema says already."""
-    from stubgen.readers.cpp import source as cpp
+    from stubgen.readers.cpp import annotating as cpp
     from stubgen.readers.cpp.findings import read_sources
-    from stubgen.readers.python import source as python
+    from stubgen.readers.python import annotating as python
     from stubgen.readers.source_files import source_files
 
     files = source_files(dump.sources)

@@ -1,6 +1,6 @@
 """For tests of the C++ reader that need no built library."""
 
-from stubgen.readers.cpp import source
+from stubgen.readers.cpp import annotating
 from stubgen.readers.cpp.findings import read_sources
 from stubgen.schema.forms.type_text import format_type
 from stubgen.schema.model import ANY, Function, Library, Param, Schema, Signature
@@ -15,7 +15,7 @@ EXPORT = "TVM_FFI_DLL_EXPORT_TYPED_FUNC"
 
 
 def annotate(schema, sources, *options):
-    return source.annotate(schema, read_sources(sources, *options))
+    return annotating.annotate(schema, read_sources(sources, *options))
 
 
 def names(item):
@@ -29,7 +29,7 @@ def with_function(arity):
 def exported(found, name="f"):
     """What a library without metadata gets, as `(a: int32 = 1) -> None`."""
     schema = Schema({"a": Library("a", "a", exports=(Function(name),))}, {}, {})
-    signature = source.annotate(schema, found).libraries["a"].exports[0].signature
+    signature = annotating.annotate(schema, found).libraries["a"].exports[0].signature
     return signature and written(signature)
 
 

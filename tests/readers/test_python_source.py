@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stubgen.problems import StubgenError
-from stubgen.readers.python.source import annotate
+from stubgen.readers.python.annotating import annotate
 from stubgen.schema import model
 from stubgen.schema.forms.type_text import parse_type
 from tests.support import TESTING_LIB, package_dir, run_python, stubgen

@@ -8,8 +8,8 @@ from pathlib import Path
 from stubgen.problems import Problem, did_you_mean, raise_any
 from stubgen.readers import clang
 from stubgen.readers.c import macros
-from stubgen.readers.c.declarations import Declarations
 from stubgen.readers.c.ownership import Ownership
+from stubgen.readers.c.translating import Declarations
 from stubgen.readers.clang import CursorKind, Unit
 from stubgen.schema.c import model as c
 

@@ -20,8 +20,8 @@ from pathlib import Path
 
 from stubgen.problems import StubgenError
 from stubgen.readers.cpp.compile_commands import Command
+from stubgen.readers.cpp.includes import PATH_VARIABLES, Scan, Scanner
 from stubgen.readers.cpp.parsing import Reading, options_for
-from stubgen.readers.cpp.scanning import PATH_VARIABLES, Scan, Scanner
 
 FOLDER_VARIABLE = "STUBGEN_CACHE_DIR"
 _SUFFIX = ".reading"

@@ -14,8 +14,8 @@ from stubgen.readers.coverage import Entry
 from stubgen.readers.cpp import cache, parsing
 from stubgen.readers.cpp.compile_commands import Command, read_commands
 from stubgen.readers.cpp.description import Description, agreed
+from stubgen.readers.cpp.includes import Scanner
 from stubgen.readers.cpp.registrations import Place
-from stubgen.readers.cpp.scanning import Scanner
 
 _MAX_THREADS = 8  # each holds a syntax tree of a few hundred megabytes
 

@@ -14,9 +14,9 @@ from stubgen.problems import StubgenError
 from stubgen.readers import clang
 from stubgen.readers.cpp.compile_commands import Command
 from stubgen.readers.cpp.doubts import Doubts, Error
+from stubgen.readers.cpp.includes import Scan, Scanner, is_system, values_of
 from stubgen.readers.cpp.registrations import Registration, registrations
 from stubgen.readers.cpp.repairs import repaired
-from stubgen.readers.cpp.scanning import Scan, Scanner, is_system, values_of
 from stubgen.readers.cpp.text import Mention, Text
 from stubgen.readers.source_files import CUDA_SUFFIXES
 

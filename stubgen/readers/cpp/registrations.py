@@ -10,12 +10,12 @@ from typing import NamedTuple
 from stubgen.readers import clang, doc_comments
 from stubgen.readers.clang import Cursor, CursorKind, Unit
 from stubgen.readers.coverage import CONSTRUCTOR, Entry
-from stubgen.readers.cpp.callables import FUNCTIONS, Callables, held_in
+from stubgen.readers.cpp.callees import FUNCTIONS, Callables, held_in
 from stubgen.readers.cpp.description import Description
 from stubgen.readers.cpp.doubts import Doubts
 from stubgen.readers.cpp.expressions import operand, origin, string_of
 from stubgen.readers.cpp.ffi_types import qualified_name
-from stubgen.readers.cpp.signatures import Signatures, doc_of
+from stubgen.readers.cpp.prototypes import Signatures, doc_of
 
 _EXPORT_PREFIX = "__stubgen_export_"  # see include/exports.h
 _TYPE_BUILDERS = ("ObjectDef", "OverloadObjectDef")

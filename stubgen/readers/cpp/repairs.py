@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 
-from stubgen.readers.cpp.callables import HELD
+from stubgen.readers.cpp.callees import HELD
 from stubgen.readers.cpp.text import DEFINER_CALL, Text, blanked
 
 _LAMBDA = re.compile(r"\+?\s*\[[^\]]*\]\s*([({])")

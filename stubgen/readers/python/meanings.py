@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from stubgen.problems import StubgenError
-from stubgen.readers.python.scopes import (
+from stubgen.readers.python.namespaces import (
     Binding,
     Import,
     Modules,

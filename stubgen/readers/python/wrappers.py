@@ -6,9 +6,9 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stubgen.readers.python.arguments import Parameters
+from stubgen.readers.python.forwarding import Parameters
 from stubgen.readers.python.meanings import Native, Resolver, receiver_of
-from stubgen.readers.python.scopes import Scope, assignments, last_name
+from stubgen.readers.python.namespaces import Scope, assignments, last_name
 from stubgen.schema.model import Default
 
 RECEIVER = "<self>"  # in place of a name, where the wrapper is a method that passes its object

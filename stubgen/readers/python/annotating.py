@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from stubgen.problems import Problem, gathering, raise_any
-from stubgen.readers.python.fields import field_names
+from stubgen.readers.python.field_names import field_names
 from stubgen.readers.python.meanings import Native, Resolver
-from stubgen.readers.python.scopes import Modules, Scope
+from stubgen.readers.python.namespaces import Modules, Scope
 from stubgen.readers.python.wrappers import RECEIVER, Wrapper, wrappers_in
 from stubgen.schema import model
 

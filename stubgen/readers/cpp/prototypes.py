@@ -7,7 +7,7 @@ from collections.abc import Container, Sequence
 
 from stubgen.readers import clang, doc_comments
 from stubgen.readers.clang import Cursor, CursorKind, TypeKind
-from stubgen.readers.cpp.defaults import default_of
+from stubgen.readers.cpp.default_arguments import default_of
 from stubgen.readers.cpp.description import Description, Parameter
 from stubgen.readers.cpp.doubts import Doubts, Span, span_of
 from stubgen.readers.cpp.ffi_types import ffi_type, width_of

@@ -6,7 +6,7 @@ import ast
 import re
 from collections import Counter
 
-from stubgen.readers.python.scopes import Scope, assignments, last_name
+from stubgen.readers.python.namespaces import Scope, assignments, last_name
 from stubgen.schema.model import Default
 
 # These change how a value is held, not what it means.

@@ -12,7 +12,7 @@ from stubgen.readers.cpp.description import Description, Parameter, agreed
 from stubgen.readers.cpp.doubts import Doubts, span_of
 from stubgen.readers.cpp.expressions import copies, operand, origin
 from stubgen.readers.cpp.ffi_types import qualified_name, without_reference
-from stubgen.readers.cpp.signatures import Signatures, doc_of, parameters_of
+from stubgen.readers.cpp.prototypes import Signatures, doc_of, parameters_of
 
 FUNCTIONS = (CursorKind.FUNCTION_DECL, CursorKind.FUNCTION_TEMPLATE, CursorKind.CXX_METHOD)
 HELD = "__stubgen_held"  # the declaration that a repaired registration has in place of its callable
