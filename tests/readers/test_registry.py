@@ -122,3 +122,28 @@ def test_all_of_apache_tvm(tmp_path):
     catalog = dumped(tmp_path, *TVM_LIBS)
     assert len(catalog.types.keys() - catalog.builtin) == 478
     assert sum(not name.startswith("ffi.") for name in catalog.functions) == 1871
+
+
+WAITING = """
+#include <tvm/ffi/reflection/registry.h>
+#include <thread>
+namespace ffi = tvm::ffi;
+struct PoolObj : ffi::Object {
+  int64_t id = 0;
+  int64_t workers = 0;
+  ~PoolObj() { if (workers) std::this_thread::sleep_for(std::chrono::hours(1)); }
+  TVM_FFI_DECLARE_OBJECT_INFO_FINAL("waiting.Pool", PoolObj, ffi::Object);
+};
+TVM_FFI_STATIC_INIT_BLOCK() {
+  ffi::reflection::ObjectDef<PoolObj>().def_ro("id", &PoolObj::id);
+  ffi::reflection::GlobalDef().def("waiting.make", [](ffi::Function) {
+    return ffi::make_arc<PoolObj>();
+  });
+}
+"""
+
+
+def test_a_type_whose_trial_hangs_is_not_taken_for_safe(tmp_path):
+    (tmp_path / "waiting.cc").write_text(WAITING)
+    schema = read_registry([str(compile_library(tmp_path / "waiting.cc"))])
+    assert schema.types["waiting.Pool"].constructor.incomplete

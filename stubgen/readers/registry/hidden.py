@@ -23,13 +23,15 @@ from stubgen.schema.model import Schema
 
 _WORD = ctypes.sizeof(ctypes.c_void_p)
 _DECOY_COUNT = 1000  # of references; too many for the decoy to be freed
-_SECONDS = 2  # a destructor that waits for something is given up on
+_SECONDS = 5  # for a destructor. One that takes longer leaves its type in doubt
+_TIMED_OUT = 1  # the status with which faulthandler ends the process
 
 
 def with_incomplete_constructors(schema: Schema, paths: list[str]) -> Schema:
     """Marks those that leave a reference null in a type that the library makes from more.
 
     A null reference alone proves nothing, for it may be optional, or a cache.
+    A type whose trial hangs is marked too, since nothing shows that it is safe.
     """
     suspects = []
     for key, item in schema.types.items():
@@ -43,12 +45,15 @@ def with_incomplete_constructors(schema: Schema, paths: list[str]) -> Schema:
             suspects += [(key, offset) for offset in words]
     types = dict(schema.types)
     while suspects:
-        incomplete = run_trial(functools.partial(_try_words, paths, suspects)).results
+        incomplete, end, status, _ = run_trial(functools.partial(_try_words, paths, suspects))
+        # The first of the others is the word at which the trial ended.
+        others = [(key, offset) for key, offset in suspects if key not in incomplete]
+        if others and end is None and status == _TIMED_OUT:
+            incomplete.append(others[0][0])
         for key in incomplete:
             if constructor := types[key].constructor:
                 types[key] = types[key]._replace(constructor=constructor._replace(incomplete=True))
-        # The first of the others is the word at which the trial ended.
-        suspects = [(key, offset) for key, offset in suspects if key not in incomplete][1:]
+        suspects = [(key, offset) for key, offset in others[1:] if key not in incomplete]
     return schema._replace(types=types)
 
 
