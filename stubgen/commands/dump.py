@@ -11,8 +11,14 @@ from pathlib import Path
 from stubgen.blocks.writing import Change, read_existing, write_all
 from stubgen.config import Config, Dump, load_config, record
 from stubgen.problems import Problem, StubgenError, display_path, gathering, raise_any
+from stubgen.readers.c.header import empty_notice, read_headers
 from stubgen.readers.coverage import report
+from stubgen.readers.cpp import annotating as cpp
+from stubgen.readers.cpp.findings import read_sources
+from stubgen.readers.python import annotating as python
 from stubgen.readers.registry.reader import limit_to, read_registry, unmatched_prefixes
+from stubgen.readers.source_files import source_files
+from stubgen.schema.c.json_form import header_text
 from stubgen.schema.forms.json_writer import schema_text
 from stubgen.schema.model import Schema
 from stubgen.schema.no_docs import without_docs
@@ -46,9 +52,6 @@ def dump_text(dump: Dump, output: Path, verbose: bool = False) -> str:
         remedy = "give a name that ends in .json"
         raise StubgenError(Problem(output, 1, "a dump with this name would not be read", remedy))
     if not dump.libs:
-        from stubgen.readers.c.header import empty_notice, read_headers
-        from stubgen.schema.c.json_form import header_text
-
         header = read_headers(dump.headers, dump.include_dirs, dump.only, dump.docs, dump.defines)
         if notice := empty_notice(header):
             print(f"{display_path(output)}: {notice}", file=sys.stderr)
@@ -69,11 +72,6 @@ def dump_text(dump: Dump, output: Path, verbose: bool = False) -> str:
 
 def _with_sources(schema: Schema, dump: Dump, output: Path, verbose: bool) -> Schema:
     """C++ goes first, and each reader keeps what the schema says already."""
-    from stubgen.readers.cpp import annotating as cpp
-    from stubgen.readers.cpp.findings import read_sources
-    from stubgen.readers.python import annotating as python
-    from stubgen.readers.source_files import source_files
-
     files = source_files(dump.sources)
     found = read_sources(files.cpp, dump.include_dirs, dump.defines)
     partly_typed = cpp.partly_typed(schema, found)
