@@ -6,7 +6,7 @@ import ctypes
 import importlib.util
 import os
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -31,6 +31,11 @@ KEEP_GOING = 0x200  # after a missing include
 _RESOURCES = Path(__file__).parent  # clang takes its builtin headers from include/ in this folder
 _MAX_PROBLEMS = 10  # later errors mostly follow from these
 _IN_PACKAGE = re.compile(r"([A-Za-z_][\w.]*):(.*)")
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
+
+# Every text of libclang's comes through this function, whose binding fails on what is not UTF-8.
+library.clang_getCString.restype = ctypes.c_char_p
+library.clang_getCString.errcheck = lambda data, *_: (data or b"").decode(errors="surrogateescape")
 
 
 def _unwrapped(name: str, result: Any, argument: Any = ctypes.c_void_p) -> Any:
@@ -89,19 +94,9 @@ def force_include(path: Path) -> list[str]:
     return ["-Xclang", "-include", "-Xclang", str(path)]
 
 
-def parse(
-    path: Path,
-    options: Sequence[str],
-    text: str | None = None,
-    flags: int = 0,
-    replaced: Mapping[Path, bytes] | None = None,
-) -> Unit:
-    """Parse a file, or ``text`` in its place. The caller looks at the errors.
-
-    ``replaced`` gives other contents to files that exist.
-    """
-    unsaved: list[tuple[str, str | bytes]] = [] if text is None else [(str(path), text)]
-    unsaved += ((str(file), content) for file, content in (replaced or {}).items())
+def parse(path: Path, options: Sequence[str], text: str | None = None, flags: int = 0) -> Unit:
+    """Parse a file, or ``text`` in its place. The caller looks at the errors."""
+    unsaved = [] if text is None else [(str(path), text)]
     arguments = ["-w", f"-resource-dir={_RESOURCES}", *options]
     try:
         return cindex.Index.create().parse(str(path), arguments, unsaved, flags)
@@ -187,18 +182,19 @@ def comments_between(unit: Unit, start: Any, end: Any) -> list[str]:
     ends = (cindex.SourceLocation.from_offset(unit, at.file, at.offset) for at in (start, end))
     tokens = unit.get_tokens(extent=cindex.SourceRange.from_locations(*ends))
     comments = (token for token in tokens if token.kind == cindex.TokenKind.COMMENT)
-    return [text_of(token, "spelling") for token in comments if token.location.offset < end.offset]
+    return [token.spelling for token in comments if token.location.offset < end.offset]
 
 
-def text_of(node: Any, attribute: str) -> str:
-    """A text attribute. The bindings assume UTF-8, and other files are taken as Latin-1."""
-    try:
-        return getattr(node, attribute) or ""
-    except UnicodeDecodeError as error:
-        return error.object.decode("latin-1")
+def checked_comment(comment: str, place: Location, other_remedy: str = "") -> str:
+    """A doc comment that is to go into a schema. Any guess at its encoding could garble it."""
+    if _NOT_UTF8.search(comment):
+        remedy = f"save the file as UTF-8{other_remedy}"
+        problem = Problem(place.file.name, place.line, "its doc comment is not UTF-8", remedy)
+        raise StubgenError(problem)
+    return comment
 
 
 def first_sentence(cursor: Cursor) -> str:
     """The start of a declaration's doc comment."""
-    brief = text_of(cursor, "brief_comment")
+    brief = checked_comment(cursor.brief_comment, cursor.location, ", or give --no-docs")
     return re.split(r"(?<=[.!?])\s+(?=[A-Z])", " ".join(brief.split()), maxsplit=1)[0]

@@ -44,11 +44,12 @@ def project(tmp_path):
 
 def test_a_folder_with_its_report(project):
     options = ["--lib", "libk.so", "--source", "src", "-D", "NAME=given", "-o", "schemas/k.json"]
-    first = "whose first error is src/deep/c.cc:1: 'gone.h' file not found; name its folder with -I"
+    absent = "not found in the sources; if an `#if` leaves it out, give its macro with -D"
+    first = "their first error is src/deep/c.cc:1: 'gone.h' file not found; name its folder with -I"
     after = "after 'gone.h' was not found; name its folder with -I"
     assert run(project, "dump", *options).splitlines() == [
         "schemas/k.json: 3 of 9 callables have all their parameter names",
-        f"  other0, other1, other2, other3 and 1 more: not found in the sources, {first}",
+        f"  other0, other1, other2, other3 and 1 more: {absent}; {first}",
         f"  hidden: src/deep/c.cc:2: expected ')', {after}",
         "These exports have `Any` for some type:",
         f"  opaque: src/deep/c.cc:3: unknown type name 'Gone', {after}",

@@ -87,9 +87,11 @@ def test_a_typedef_that_only_looks_standard(tmp_path):
     assert read_headers([tmp_path / "odd.h"]).functions[0].type.returns == "short"
 
 
-def test_comments_that_are_not_utf8(tmp_path):
+def test_a_doc_comment_that_is_not_utf8_is_refused(tmp_path):
     (tmp_path / "old.h").write_bytes(b'/** Caf\xe9. */\r\nint f(void);\r\n#define S "\xe9"\r\n')
-    assert read_headers([tmp_path / "old.h"]).functions[0].doc == "Café."
+    with pytest.raises(StubgenError, match="old.h:2: its doc comment is not UTF-8.*--no-docs"):
+        read_headers([tmp_path / "old.h"])
+    assert by_name(read_headers([tmp_path / "old.h"], docs=False)).keys() == {"f", "S"}
 
 
 def test_selection_keeps_what_is_needed_and_follows_macros():

@@ -80,14 +80,6 @@ def test_a_cache_that_cannot_be_written(monkeypatch):
     assert read() == read() == (2, "(NAME: int16) -> None")
 
 
-def test_entries_that_are_long_unused_are_removed(project):
-    old = set((project / "cache/sources").iterdir())
-    for entry in old:
-        os.utime(entry, (0, 0))
-    read("OTHER")
-    assert not old & set((project / "cache/sources").iterdir())
-
-
 def test_an_export_behind_a_headers_macro_is_not_skipped(project):
     (project / "second/types.h").write_text(f"#define MINE(name) {EXPORT}(f, name)")
     (project / "a.cc").write_text("#include <types.h>\nvoid F(bool a); MINE(F);")

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stubgen.problems import StubgenError
 from stubgen.readers.coverage import Entry
 from stubgen.readers.cpp.findings import read_sources
-from stubgen.readers.cpp.repairs import repaired
 from stubgen.readers.cpp.text import Text
 from tests.readers.cpp_helpers import BUILDER, EXPORT, exported
 
@@ -152,6 +152,9 @@ def test_nvccs_flags_in_a_compilation_database(read, tmp_path, flags):
         ("void F(int a\n#if MORE\n, int b\n#endif\n);", None),
         ("#ifndef MORE\n#define MORE\n#endif\nvoid F(int a MORE);", None),
         ("#ifndef LESS\nvoid F(int a);\n#endif", "(a: int32) -> None"),
+        ("#if A\nvoid G();\n#else\nvoid F(int a);\n#endif", "(a: int32) -> None"),
+        ("void G(int a), H(int b);\n#if A\n#define F G\n#else\n#define F H\n#endif", None),
+        ("#if A\nauto F = [](int a) {};\n#else\nauto F = [](int b) {};\n#endif", None),
         ("#define A 1\n#if A\nvoid F(int a);\n#else\nvoid F();\n#endif", "(a: int32) -> None"),
     ],
 )
@@ -167,6 +170,13 @@ def test_a_macro_of_the_builds_compiler_is_not_guessed(read, macro):
     assert exported(read(text, f"{macro}=1")) == "(a: int32) -> None"
 
 
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_conditions_are_seen_with_any_line_ends(read, tmp_path, line_end):
+    text = f"{GONE}#if A\nusing T = int;\n#else\nusing T = short;\n#endif\nvoid F(T a);{EXPORT}(f, F);"
+    (tmp_path / "a.cc").write_text(text, newline=line_end)
+    assert exported(read_sources(["a.cc"])) == "(a: Any) -> None"
+
+
 def test_a_header_behind_has_include_may_be_missing_too(read, tmp_path):
     text = '#if __has_include("tile.h")\n#include "tile.h"\n#endif\n'
     text += f"#ifndef TILE\n#define TILE 16\n#endif\nvoid F(int a = TILE); {EXPORT}(f, F);"
@@ -174,6 +184,48 @@ def test_a_header_behind_has_include_may_be_missing_too(read, tmp_path):
     assert exported(found) is None and "'tile.h' was not found" in found.cause(Entry("export", "f"))
     (tmp_path / "tile.h").write_text("#define TILE 128\n")
     assert exported(read(text)) == "(a: int32 = 128) -> None"
+
+
+@pytest.mark.parametrize("start", ["", "\ufeff", "// A header.\r\n#pragma once\r\n"])
+def test_an_include_guard_is_no_condition_but_a_macros_default_is(read, tmp_path, start):
+    text = f'{GONE}#include "tile.h"\nvoid F(int a = TILE); {EXPORT}(f, F);'
+    for header, expected in {
+        "#ifndef TILE_H\n#define TILE_H\n#define TILE 1\n#endif  // TILE_H\n": "(a: int32 = 1) -> None",
+        "#ifndef TILE\n#define TILE 1\n#endif\n": None,
+    }.items():
+        (tmp_path / "tile.h").write_bytes((start + header).encode())
+        assert exported(read(text)) == expected
+
+
+def test_a_condition_may_choose_what_a_call_registers(read):
+    text = f"""{GONE}{BUILDER} void One(int one), Two(int two);
+    void init() {{
+      reflection::GlobalDef()
+        .def("argument",
+    #if A
+             One
+    #else
+             Two
+    #endif
+        )
+    #if A
+        .def("call", One)
+    #else
+        .def("call", Two)
+    #endif
+        .def("body", [](int sure) {{
+    #if A
+          One(sure);
+    #endif
+        }});
+    }}"""
+    for defines, chosen in {(): None, ("A=1",): ["one"], ("A=0",): ["two"]}.items():
+        found = read(text, *defines)
+        assert [names_of(found, n) for n in ("argument", "call", "body")] == [
+            chosen,
+            chosen,
+            ["sure"],
+        ]
 
 
 def test_a_template_with_an_unknown_argument(read):
@@ -187,6 +239,14 @@ def test_a_template_with_an_unknown_argument(read):
 def test_a_missing_toolkit_header_decides_only_the_toolkits_macros(read):
     text = "#include <cuda.h>\n#ifdef MORE\nvoid F(int a, int b);\n#else\nvoid F(int a);\n#endif\n"
     assert exported(read(f"{text}{EXPORT}(f, F);")) == "(a: int32) -> None"
+    assert exported(read(f"{text.replace('cuda.h', 'cuda_config.h')}{EXPORT}(f, F);")) is None
+
+
+def test_newer_syntax_is_read_though_a_header_is_missing(read):
+    found = read(
+        f"{GONE}template <class T> concept C = true;\nvoid F(char8_t, int a);{EXPORT}(f, F);"
+    )
+    assert exported(found) == "(_: Any, a: int32) -> None"
 
 
 def test_errors_in_a_system_header(read, tmp_path, monkeypatch):
@@ -198,43 +258,73 @@ def test_errors_in_a_system_header(read, tmp_path, monkeypatch):
     assert (exported(found), found.has_errors) == ("(a: int32) -> None", True)
 
 
-def test_an_error_in_a_chain_costs_no_other_registration(read):
+def test_an_error_in_a_lambda_costs_no_name_and_a_lost_chain_is_reported(read):
     text = f"""{GONE}{BUILDER}
     __global__ void Kernel(int);
-    void Spoilt(Gone thing, int count);
     void init() {{
       auto local = [](int nearby) {{}};
-      reflection::GlobalDef().def("local", local);
       reflection::GlobalDef()
+          .def("local", local)
           .def("launch", [](int blocks) {{ Kernel<<<blocks, 1>>>(threadIdx.x); }})
           /** Kept. */
-          .def("deduced", [](int first, Pair<int, int> second) {{ return gone(first, ")"); }})
-          .def("function", &Spoilt, gone::Extra(1, 2))
-          .def("absent", Absent)
-          .def(kGoneName, [](int lost) {{}})
+          .def("deduced", [](int first, Gone second) {{ return gone(first, ")"); }})
           .def("last", [](int fine) {{}});
+      reflection::GlobalDef().def("absent", Absent).def("beside", [](int lost) {{}});
     }}"""
     found = read(text, name="a.cu")
     expected = {
         "local": ["nearby"],
         "launch": ["blocks"],
         "deduced": ["first", "second"],
-        "function": ["thing", "count"],
-        "absent": None,
         "last": ["fine"],
+        "absent": None,
+        "beside": None,
     }
     assert {name: names_of(found, name) for name in expected} == expected
     assert found.description(Entry("function", "deduced")).doc == "Kept."
-    assert found.cause(Entry("function", "absent")) == (
-        "a.cu:17: use of undeclared identifier 'Absent', after 'gone.h' was not found; "
-        "name its folder with -I"
+    assert found.cause(Entry("function", "beside")).endswith(
+        "a.cu:1: 'gone.h' file not found; name its folder with -I"
     )
 
 
-def test_a_false_condition_is_named_as_the_cause(read):
+def test_a_false_condition_is_named_as_a_cause(read):
     text = f"void F(int a);\n#ifdef WITH_F\n{EXPORT}(f, F);\n#endif"
-    assert read(text).cause(Entry("export", "f")).startswith("a.cc:2: a condition on WITH_F")
+    assert read(text).cause(Entry("export", "f")).endswith("leaves it out, give its macro with -D")
     assert exported(read(text, "WITH_F")) == "(a: int32) -> None"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("name", ["a.cc", "f.h"])
+def test_a_file_in_a_wide_encoding_is_refused(read, tmp_path, name, encoding):
+    files = {"a.cc": f'#include "f.h"\n{EXPORT}(f, F);', "f.h": "void F(int a);"}
+    for each, text in files.items():
+        (tmp_path / each).write_text(text, encoding if each == name else "utf-8")
+    with pytest.raises(StubgenError, match=f"{name}:1: it is in UTF-16.*save it as UTF-8"):
+        read_sources(["a.cc"])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'MARK Café\nvoid F(int a);\nvoid init() { reflection::GlobalDef().def("f", F); }',
+        'void init() { reflection::GlobalDef() MARK Café\n.def("f", [](int a) {}); }',
+    ],
+)
+def test_only_a_doc_comment_has_to_be_utf8(read, tmp_path, body):
+    (tmp_path / "a.cc").write_text(BUILDER + body.replace("MARK", "//"), "latin-1")
+    assert names_of(read_sources(["a.cc"]), "f") == ["a"]
+    (tmp_path / "a.cc").write_text(BUILDER + body.replace("MARK", "///"), "latin-1")
+    with pytest.raises(StubgenError, match="a.cc:6: its doc comment is not UTF-8"):
+        read_sources(["a.cc"])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_response_file_as_windows_saves_it(read, tmp_path, encoding):
+    (tmp_path / "more.rsp").write_text("-DNAME=given\r\n", encoding)
+    (tmp_path / "a.cc").write_text(f"void F(bool NAME);{EXPORT}(f, F);")
+    entry = {"directory": str(tmp_path), "file": "a.cc", "command": "c++ @more.rsp"}
+    found = read(json.dumps([entry]), name="compile_commands.json")
+    assert exported(found) == "(given: bool) -> None"
 
 
 def test_a_header_that_needs_its_includer_spoils_nothing(read, tmp_path):
@@ -243,13 +333,17 @@ def test_a_header_that_needs_its_includer_spoils_nothing(read, tmp_path):
     assert exported(read_sources(["part.cuh", "a.cu"])) == "(a: int32) -> None"
 
 
-PIECES = ['.def("a",', ".def(", "[](int a)", "[]", *"(){}<>,\"'\n\\#", "/*", "*/", "//", 'R"(', "é"]
-PIECES += ["\n#if A\n", "\n#else\n", "\n#endif\n", "\n#define A\n", "\n#ifndef A\n", "\n#if !\n"]
+PIECES = [*"a\"'\n\\#", "/*", "*/", "//", 'R"(', ')"', "é", "\n#include <a>\n", "\n#if !\n"]
+PIECES += ["\n#if A\n", "\n#else\n", "\n#endif\n", "\n#define A\n", "\n#ifndef A\n"]
 
 
-@given(st.lists(st.sampled_from(PIECES), max_size=30), st.sets(st.integers(0, 80), max_size=3))
-def test_any_text_is_scanned_and_repaired_with_its_lines_in_place(pieces, errors):
-    text = Text("a.cc", "".join(pieces).encode())
-    assert len(text.code) == len(text.raw)
-    assert all(text.code[mention.offset] == "." for mention in text.mentions)
-    assert repaired(text, errors).count("\n") == text.raw.count("\n")
+@given(st.lists(st.sampled_from(PIECES), max_size=30))
+def test_any_text_keeps_its_offsets(tmp_path_factory, pieces):
+    path = tmp_path_factory.getbasetemp() / "any.cc"
+    content = "".join(pieces).encode()
+    path.write_bytes(content)
+    text = Text(path)
+    assert len(text.code) == len(content)
+    assert all(char in (" ", chr(byte)) for char, byte in zip(text.code, content, strict=True))
+    bounds = (at for conditional in text.conditionals for at in conditional.bounds)
+    assert all(text.code[at:].lstrip(" ").startswith("#") for at in bounds)

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import ast
-import ctypes
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from stubgen.readers import clang
 from stubgen.readers.clang import Cursor, CursorKind, Type, TypeKind, Unit
@@ -66,7 +65,7 @@ def evaluate(
     for name, variable in answers["other"].items():
         value, kind = _initial_value(variable), clang.kind(variable.type.get_canonical())
         if kind in (TypeKind.FLOAT, TypeKind.DOUBLE):  # Python has no wider number
-            if (number := _number_in(variable)) is not None:
+            if (number := clang.number_of(variable)) is not None:
                 macros.literals.append(c.Real(name, repr(number)))
         elif clang.kind(value) == CursorKind.STRING_LITERAL:
             if (content := _bytes_of(value)) is not None:
@@ -105,27 +104,13 @@ def _bytes_of(literal: Cursor) -> bytes | None:
     return ast.literal_eval(f"b{spelling}") if spelling.startswith('"') else None
 
 
-def _number_in(variable: Cursor) -> float | None:
-    def call(name: str, result: Any, argument: Any) -> Any:
-        function = clang.library[name]  # the bindings do not wrap these
-        function.restype, function.argtypes = result, [type(argument)]
-        return function(argument)
-
-    result = ctypes.c_void_p(call("clang_Cursor_Evaluate", ctypes.c_void_p, variable))
-    if not result:
-        return None
-    number: float = call("clang_EvalResult_getAsDouble", ctypes.c_double, result)
-    call("clang_EvalResult_dispose", None, result)
-    return number
-
-
 def _is_one_expression(
     name: str, definitions: Mapping[str, Cursor], verdicts: dict[str, bool]
 ) -> bool:
     """Whether the macro can be asked about without derailing the questions after it."""
     if name not in verdicts:
         verdicts[name] = True  # a macro does not expand inside itself
-        words = [clang.text_of(token, "spelling") for token in definitions[name].get_tokens()][1:]
+        words = [token.spelling for token in definitions[name].get_tokens()][1:]
         verdicts[name] = _is_balanced(words) and all(
             _is_one_expression(word, definitions, verdicts) for word in words if word in definitions
         )

@@ -13,8 +13,6 @@ import importlib.metadata
 import os
 import pickle
 import sys
-import tempfile
-import time
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -24,9 +22,6 @@ from stubgen.readers.cpp.includes import PATH_VARIABLES, Scan, Scanner
 from stubgen.readers.cpp.parsing import Reading, options_for
 
 FOLDER_VARIABLE = "STUBGEN_CACHE_DIR"
-_SUFFIX = ".reading"
-_KEPT_SECONDS = 30 * 24 * 3600  # since an entry was last used
-_DIGEST_LENGTH = 64
 
 
 class Entry:
@@ -35,7 +30,7 @@ class Entry:
     def __init__(self, command: Command, scan: Scan, scanner: Scanner) -> None:
         variables = (os.environ.get(name, "") for name in PATH_VARIABLES)
         name = _digest([str(command.file), *options_for(command, scan), *variables])
-        self._path = _folder() / f"{name}{_SUFFIX}"
+        self._path = _folder() / f"{name}.reading"
         self._scanner = scanner
         # The scan is made anew each time, so it notices a header that has come or now hides another.
         scanned = (f"{text.path} {text.digest}" for text in scan.texts)
@@ -43,15 +38,11 @@ class Entry:
 
     def load(self) -> Reading | None:
         with contextlib.suppress(OSError, StubgenError):
-            content = self._path.read_bytes()
-            seal, payload = content[:_DIGEST_LENGTH], content[_DIGEST_LENGTH:]
+            seal, _, payload = self._path.read_bytes().partition(b"\n")
             if seal == self._seal(payload):
                 stored: tuple[Reading, str] = pickle.loads(payload)
-                reading, included = stored
-                if included == self._state_of(reading.included):
-                    with contextlib.suppress(OSError):
-                        self._path.touch()
-                    return reading
+                reading, state = stored
+                return reading if state == self._state_of(reading.included) else None
         return None
 
     def store(self, reading: Reading) -> None:
@@ -61,24 +52,14 @@ class Entry:
         with contextlib.suppress(OSError, StubgenError):
             payload = pickle.dumps((reading, self._state_of(reading.included)))
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            handle, draft = tempfile.mkstemp(_SUFFIX, dir=self._path.parent)
-            with open(handle, "wb") as file:
-                file.write(self._seal(payload) + payload)
-            os.replace(draft, self._path)
+            self._path.write_bytes(self._seal(payload) + b"\n" + payload)
 
     def _seal(self, payload: bytes) -> bytes:
-        """It fails to match if the entry is damaged, or was made from other inputs."""
+        """It fails to match if the entry is damaged or half written, or was made from other inputs."""
         return hashlib.sha256(self._inputs.encode() + payload).hexdigest().encode()
 
     def _state_of(self, files: Iterable[str]) -> str:
         return _digest(self._scanner.text(file).digest for file in files)
-
-
-def remove_old_entries() -> None:
-    with contextlib.suppress(OSError):
-        for path in _folder().glob(f"*{_SUFFIX}"):
-            if path.stat().st_mtime < time.time() - _KEPT_SECONDS:
-                path.unlink()
 
 
 def _folder() -> Path:

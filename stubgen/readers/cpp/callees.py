@@ -15,7 +15,6 @@ from stubgen.readers.cpp.ffi_types import qualified_name, without_reference
 from stubgen.readers.cpp.prototypes import Signatures, doc_of, parameters_of
 
 FUNCTIONS = (CursorKind.FUNCTION_DECL, CursorKind.FUNCTION_TEMPLATE, CursorKind.CXX_METHOD)
-HELD = "__stubgen_held"  # the declaration that a repaired registration has in place of its callable
 _PLAIN_NAME = re.compile(r"[(&\s]*((?:::)?(?:\w+::)*(\w+))\s*(<.*>)?[)\s]*")
 
 
@@ -29,22 +28,20 @@ class Callables:
 
     def describe(self, expression: Cursor) -> Description:
         """A lambda, function or functor. A member function's receiver is its first parameter."""
-        if (held := held_in(expression)) is not None:
-            if clang.kind(held) == CursorKind.VAR_DECL:
-                return self.describe_held(held)
-            return self._signatures.of_declaration(held)
         *steps, target = origin(expression)
         variables = (step for step in steps if clang.kind(step) == CursorKind.VAR_DECL)
         doc = next(filter(None, map(doc_of, variables)), "")
         described = self._describe_target(target)
         # Template arguments and casts stand on the way to a function, and decide its types.
-        references = (step for step in steps if clang.kind(step) == CursorKind.DECL_REF_EXPR)
+        references = [step for step in steps if clang.kind(step) == CursorKind.DECL_REF_EXPR]
         if cause := self._doubts.about_types(c for step in references for c in step.get_children()):
             described = _names_only(described)._replace(cause=described.cause or cause)
+        if cause := next(filter(None, map(self._doubts.about_code, references)), ""):
+            return Description(cause=cause)  # the real build may name another function
         return described._replace(doc=doc or described.doc)
 
-    def describe_held(self, variable: Cursor) -> Description:
-        """What `__STUBGEN_HOLD` of include/exports.h has put into a variable."""
+    def describe_export(self, variable: Cursor) -> Description:
+        """What the export macro of include/exports.h has put into a variable."""
         children = list(variable.get_children())
         values = [c for c in children if (kind := clang.kind(c)) and kind.is_expression()]
         if values and not clang.is_invalid(variable):
@@ -52,7 +49,8 @@ class Callables:
         written = [c.spelling for c in children if clang.kind(c) == CursorKind.ANNOTATE_ATTR]
         name = _PLAIN_NAME.fullmatch(written[-1]) if written else None
         described = self._look_up(name, variable) if name else Description()
-        return described._replace(cause=described.cause or self._cause_at(variable))
+        cause = described.cause or self._doubts.first_cause(span_of(variable))
+        return described._replace(cause=cause)
 
     def describe_constructor(self, record: Cursor, arguments: Sequence[Type]) -> Description:
         """The constructor that takes these types. Where several might, only what they agree on."""
@@ -117,19 +115,6 @@ class Callables:
             overloads[version.type.get_canonical().spelling].append(version)
         described = map(self._signatures.of_declarations, overloads.values())
         return list(map(_with_receiver, described, (each[0] for each in overloads.values())))
-
-    def _cause_at(self, cursor: Cursor) -> str:
-        return self._doubts.first_cause(span_of(cursor))
-
-
-def held_in(expression: Cursor) -> Cursor | None:
-    """The declaration in a lambda that repairs.py wrote."""
-    target = origin(expression)[-1]
-    if clang.kind(target) != CursorKind.LAMBDA_EXPR:
-        return None
-    *_, body = target.get_children()
-    declared = (each for statement in body.get_children() for each in statement.get_children())
-    return next((each for each in declared if each.spelling.startswith(HELD)), None)
 
 
 def _ends_alike(scope: str, written: str) -> bool:

@@ -41,6 +41,9 @@ class Command(NamedTuple):
     is_cuda: bool = False  # by the command, whatever the file's name
     nvcc: str = ""
 
+    def values_of(self, option: str) -> list[str]:
+        return [value for word, value in pairwise(self.options) if word == option]
+
 
 def read_commands(path: Path) -> list[Command]:
     try:
@@ -88,10 +91,15 @@ def _split(line: str) -> list[str]:
     return shlex.split(re.sub(r'\\(?!")', "/", line) if os.name == "nt" else line)
 
 
+def _words_in(response_file: Path) -> list[str]:
+    data = response_file.read_bytes()
+    return _split(data.decode(json.detect_encoding(data)))
+
+
 def _expanded(words: list[Any], folder: Path) -> Iterator[str]:
     for word in map(str, words):
-        if word.startswith("@"):  # a response file
-            yield from _split((folder / word[1:]).read_text("utf-8"))
+        if word.startswith("@"):
+            yield from _words_in(folder / word[1:])
         elif word != "-Xclang":
             yield word
 
@@ -112,7 +120,7 @@ def _from_nvcc(words: Iterator[str], folder: Path) -> Iterator[str]:
         items = [item.replace("\\,", ",") for item in re.split(r"(?<!\\),", value)]
         if option == "-optf":
             for item in items:
-                yield from _from_nvcc(iter(_split((folder / item).read_text("utf-8"))), folder)
+                yield from _from_nvcc(iter(_words_in(folder / item)), folder)
         elif option == "-Xcompiler":
             yield from (part for item in items for part in item.split())
         elif option == "-std":

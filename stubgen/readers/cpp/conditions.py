@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from stubgen.readers.cpp.text import IDENTIFIER, Conditional, Text
 
 # Headers that come with a CUDA toolkit or a compiler, and the macros that those may define.
 _TOOL_HEADER = re.compile(
-    r"(?:cuda|cublas|cudnn|cufft|curand|cusolver|cusparse|cutlass|cute/|cub/|thrust/|crt/|nccl"
-    r"|nvrtc|nvshmem|nvtx|nvml|cooperative_groups).*"
-    r"|(?:.*intrin|omp|cpuid|arm_\w+|mma|math_constants|device_\w+|(?:driver|vector)_types)\.h"
+    r"(?:cub|cuda|cute|cutlass|thrust)/.*|(?:cuda(?:_runtime(?:_api)?|_[fb][pf]\d+)?|cublas(?:_v2|Lt)"
+    r"|cudnn|nccl|nvrtc|cooperative_groups|mma|\w+intrin|omp|cpuid|arm_neon)\.h"
 )
-_TOOL_MACRO = re.compile(r"_*(?:CU(?:DA|BLAS|DNN|FFT|RAND|S[OP]|T[LE]|B_)|NV|NCCL|THRUST|CCCL).*")
+_TOOL_MACRO = re.compile(r"_*(?:CU(?:DA|BLAS|DNN|T[LE]|B_)|NV|NCCL|THRUST|CCCL).*")
 # These depend on the build's compiler and on its flags, such as -mavx2 and -fopenmp.
 _BUILD_MACRO = re.compile(
     r"_OPENMP|__(?:CUDACC_VER_|CUDA_ARCH_LIST|NVCC|clang|INTEL_|OPTIMIZE|FAST_MATH|SANITIZE_"
@@ -45,27 +44,21 @@ class Conditions:
         self._lacks_others = not all(map(is_tool_header, missing))
         self._unknown: dict[str, str] = {}
 
-    def choosing(self, text: Text, offset: int, rivals: Sequence[int]) -> str:
-        """Whether a branch with one of the rivals might be taken, and not that with the offset."""
-        for conditional in (each for each in text.conditionals if each.holds(offset)):
-            branch = bisect(conditional.bounds, offset)
-            branches = {bisect(conditional.bounds, at) for at in rivals if conditional.holds(at)}
-            if branches - {branch} and (macro := self._undecided(conditional)):
-                return macro
-        return ""
-
-    def shaping(self, text: Text, start: int, end: int) -> str:
-        """Whether a stretch of code has an undecided branch, or a macro that comes from one."""
-        inside = (each for each in text.conditionals if any(start < at < end for at in each.bounds))
+    def behind(self, text: Text, start: int, end: int, name: str) -> str:
+        """Whether the real build may see other words in a stretch of code that gives a name."""
+        deciding = (
+            each
+            for each in text.conditionals
+            if any(start < at < end for at in each.bounds) or _has_rival(text, each, start, name)
+        )
         used = IDENTIFIER.findall(text.code, start, end)
-        answers = (*map(self._undecided, inside), *map(self._behind_definition, used))
-        return next(filter(None, answers), "")
+        return _first([*map(self._undecided, deciding), *map(self._behind_definition, used)])
 
     def _undecided(self, conditional: Conditional) -> str:
         macros = conditional.macros
         if "__GNUC__" in macros:  # "GCC or clang" is true of both
             macros = macros - {"__clang__"}
-        return next(filter(None, map(self._behind_value, sorted(macros))), "")
+        return _first(map(self._behind_value, sorted(macros)))
 
     def _behind_value(self, macro: str) -> str:
         """For a macro that a condition tests."""
@@ -89,9 +82,23 @@ class Conditions:
             for text, offset, body in self._definitions(name):
                 around = (self._undecided(c) for c in text.conditionals if c.holds(offset))
                 answers = (*around, *map(self._behind_definition, IDENTIFIER.findall(body)))
-                self._unknown[name] = self._unknown[name] or next(filter(None, answers), "")
+                self._unknown[name] = self._unknown[name] or _first(answers)
         return self._unknown.get(name, "")
 
     def _definitions(self, macro: str) -> Iterator[tuple[Text, int, str]]:
         for text in self._texts:
             yield from ((text, *found) for found in text.definitions.get(macro, ()))
+
+
+def _has_rival(text: Text, conditional: Conditional, offset: int, name: str) -> bool:
+    """Whether another branch than the offset's mentions the name. Without a name, any branch may."""
+    if not conditional.holds(offset):
+        return False
+    others = ((a, b) for a, b in pairwise(conditional.bounds) if not a <= offset < b)
+    return any(
+        not name.isidentifier() or name in IDENTIFIER.findall(text.code, *at) for at in others
+    )
+
+
+def _first(answers: Iterable[str]) -> str:
+    return next(filter(None, answers), "")

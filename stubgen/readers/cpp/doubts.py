@@ -63,9 +63,10 @@ class Doubts:
         self.missing = sorted(dict.fromkeys(m[1] for m in absent if m), key=is_tool_header)
         self._text_of = text_of
         # A header behind `__has_include` goes missing without an error.
-        unseen = {name for text in own_texts for name in text.optional_includes}
-        seen = {Path(each.include.name).name for each in unit.get_includes()} if unseen else ()
-        self._absent = [*self.missing, *sorted(n for n in unseen if Path(n).name not in seen)]
+        optional = (each.name for text in own_texts for each in text.includes if each.is_optional)
+        asked = {name for name in optional if "." in name}  # not the standard library's
+        seen = {Path(each.include.name).name for each in unit.get_includes()} if asked else ()
+        self._absent = [*self.missing, *sorted(n for n in asked if Path(n).name not in seen)]
         self._conditions = Conditions(own_texts, given_macros, self._absent)
         self._by_file: defaultdict[str, list[Error]] = defaultdict(list)
         for error in self.errors:
@@ -95,31 +96,20 @@ class Doubts:
         errors = errors or sorted(self.errors, key=lambda error: error.in_system_header)
         return self.explained(errors[0]) if errors else ""
 
-    def about_choice(self, cursor: Cursor, declares: str) -> str:
-        """Whether the real build may see another declaration, which a pattern would match."""
-        file, start, _ = span_of(cursor)
+    def about_code(self, cursor: Cursor, span: Span | None = None, name: str = "") -> str:
+        """Whether the real build may see other code than a cursor's, or than a stretch of that."""
+        file, start, end = span or span_of(cursor)
         if not file or cursor.location.is_in_system_header:
             return ""
         text = self._text_of(file)
-        is_conditional = any(each.holds(start) for each in text.conditionals)
-        others = [m.start() for m in re.finditer(declares, text.code)] if is_conditional else []
-        return self._unknown_macro(cursor, self._conditions.choosing(text, start, others))
-
-    def about_call(self, call: Cursor, name: str) -> str:
-        """Whether the real build may register the name with another call."""
-        file, _, end = span_of(call)
-        if not file:
+        if end == start:  # libclang gives no length to what ends in a macro's argument
+            end = max(start, text.code.find(")", start))
+        macro = self._conditions.behind(text, start, end, name or cursor.spelling)
+        if not macro:
             return ""
-        text = self._text_of(file)
-        others = [mention.offset for mention in text.mentions if mention.name == name]
-        return self._unknown_macro(call, self._conditions.choosing(text, end, others))
-
-    def about_text(self, cursor: Cursor, span: Span) -> str:
-        """Whether the real build may see other words in a stretch of a declaration."""
-        if not span.file or cursor.location.is_in_system_header:
-            return ""
-        macro = self._conditions.shaping(self._text_of(span.file), span.start, span.end)
-        return self._unknown_macro(cursor, macro)
+        place = f"{cursor.location.file.name}:{cursor.location.line}"
+        after = f", after {self._absent[0]!r} was not found" if self._absent else ""
+        return f"{place}: it depends on {macro}, which is unknown{after}; give it with -D"
 
     def about_types(self, parts: Iterable[Cursor]) -> str:
         """Whether the types that are written in these cursors may not be the real ones."""
@@ -145,8 +135,7 @@ class Doubts:
             is_spoilt = clang.is_invalid(declaration) or self.errors_in(span)
             self._causes[span, name] = (
                 (self.first_cause(span) if is_spoilt else "")
-                or self.about_choice(declaration, rf"\b{re.escape(name)}\s*[=;]")
-                or self.about_text(declaration, span)
+                or self.about_code(declaration)
                 or self.about_types(declaration.get_children())
             )
         return self._causes[span, name]
@@ -154,22 +143,14 @@ class Doubts:
     def _find_lost_aliases(self) -> Iterator[tuple[str, Error]]:
         for error in self.errors:
             if error.file and not error.in_system_header:
-                raw = self._text_of(error.file).raw
-                found = _ALIAS.search(raw, max(0, error.offset - _LONGEST_ALIAS), error.offset)
-                if found:
+                before = Span(error.file, max(0, error.offset - _LONGEST_ALIAS), error.offset)
+                if found := _ALIAS.search(self.code_of(before)):
                     yield found[1], error
-
-    def _unknown_macro(self, cursor: Cursor, macro: str) -> str:
-        if not macro:
-            return ""
-        place = f"{cursor.location.file.name}:{cursor.location.line}"
-        after = f", after {self._absent[0]!r} was not found" if self._absent else ""
-        return f"{place}: it depends on {macro}, which is unknown{after}; give it with -D"
 
 
 def _error(diagnostic: clang.Diagnostic) -> Error:
     place = diagnostic.location
     file = place.file.name if place.file and Path(place.file.name).exists() else ""
     is_syntax = diagnostic.category_name != "Semantic Issue"
-    message = clang.text_of(diagnostic, "spelling")
+    message = diagnostic.spelling
     return Error(file, place.offset, place.line, message, is_syntax, place.is_in_system_header)

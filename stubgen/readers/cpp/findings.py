@@ -24,13 +24,11 @@ class Findings:
     def __init__(self) -> None:
         self.parsed = self.cached = self.skipped = 0  # numbers of sources
         self._found: defaultdict[Entry, dict[Place, list[Description]]] = defaultdict(dict)
-        self._unseen: dict[str, str] = {}
         self._first_error = ""
 
     def add(self, reading: parsing.Reading) -> None:
         for place, entry, description in reading.registrations:
             self._found[entry].setdefault(place, []).append(description)
-        self._unseen = reading.unseen | self._unseen
         self._first_error = self._first_error or reading.cause
 
     @property
@@ -54,9 +52,9 @@ class Findings:
     def _cause(self, entry: Entry) -> str:
         places, description = self.places(entry), self.description(entry)
         if not places:
-            if entry.name in self._unseen or not self._first_error:
-                return self._unseen.get(entry.name, "")
-            return f"not found in the sources, whose first error is {self._first_error}"
+            absent = "not found in the sources; if an `#if` leaves it out, give its macro with -D"
+            errors = f"; their first error is {self._first_error}" if self.has_errors else ""
+            return absent + errors if self.parsed or self.cached else ""
         if description.cause:
             return description.cause
         if len({each.params for each in places.values()}) > 1:
@@ -99,8 +97,6 @@ def read_sources(
             findings.parsed += not is_cached
     finally:
         pool.shutdown(cancel_futures=True)
-    if findings.parsed:
-        cache.remove_old_entries()
     return findings
 
 

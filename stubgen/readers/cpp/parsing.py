@@ -1,29 +1,28 @@
-"""Parses one source, as cheaply as its registrations allow, and again if errors hid some."""
+"""Parses one source, as cheaply as its registrations allow."""
 
 from __future__ import annotations
 
 import os
 import re
 import shutil
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from stubgen.problems import StubgenError
 from stubgen.readers import clang
 from stubgen.readers.cpp.compile_commands import Command
-from stubgen.readers.cpp.doubts import Doubts, Error
-from stubgen.readers.cpp.includes import Scan, Scanner, is_system, values_of
+from stubgen.readers.cpp.doubts import Doubts
+from stubgen.readers.cpp.includes import SYSTEM_FOLDERS, Scan, Scanner
 from stubgen.readers.cpp.registrations import Registration, registrations
-from stubgen.readers.cpp.repairs import repaired
-from stubgen.readers.cpp.text import Mention, Text
 from stubgen.readers.source_files import CUDA_SUFFIXES
 
 HEADERS = Path(__file__).with_name("include")
 _STANDARDS = ("-std=gnu++17", "-std=gnu++20", "-std=gnu++23")
 _CUDA = ("-xcuda", "--cuda-host-only", "-nocudainc", "-nocudalib")
 _CUDA_SYNTAX = re.compile(r"\b__(?:global|device)__\b|<<<")
+_NEWER_SYNTAX = re.compile(r"\b(?:concept|requires|consteval|constinit|char8_t|std::span)\b|<=>")
 _TOOLKIT_VARIABLES = ("CUDA_HOME", "CUDA_PATH")
 
 
@@ -31,10 +30,11 @@ class Reading(NamedTuple):
     """What one source gave."""
 
     registrations: list[Registration]
-    unseen: dict[str, str]  # names that its text registers but the parser did not see, and why
     cause: str  # its first error, which may hide anything else
     included: list[str]
     missing: list[str]
+    errors: int
+    may_need_other_standard: bool = False
 
 
 def options_for(command: Command, scan: Scan) -> list[str]:
@@ -52,128 +52,46 @@ def options_for(command: Command, scan: Scan) -> list[str]:
 
 
 def read(command: Command, scan: Scan, scanner: Scanner) -> Reading:
+    # Most of a compiler's time goes into the bodies of templates, which tell us nothing.
+    best = _parse(command, scan, scanner, [_STANDARDS[0], "-fdelayed-template-parsing"])
+    has_standard = any(option.startswith("-std=") for option in command.options)
+    # Delayed parsing can make a name in valid code ambiguous, so these go without it.
+    for standard in _STANDARDS[:1] if has_standard else _STANDARDS[1:]:
+        if best.may_need_other_standard:
+            best = max(best, _parse(command, scan, scanner, [standard]), key=_worth)
+    return best
+
+
+def _worth(reading: Reading) -> tuple[int, int]:
+    return sum(not each.description.cause for each in reading.registrations), -reading.errors
+
+
+def _parse(command: Command, scan: Scan, scanner: Scanner, standard: list[str]) -> Reading:
+    flags = clang.KEEP_GOING | clang.SKIP_INSTANTIATION
+    flags |= 0 if scan.has_builders else clang.SKIP_BODIES
     try:
-        return _Parser(command, scan, scanner).read()
+        unit = clang.parse(command.file, [*standard, *options_for(command, scan)], flags=flags)
     except StubgenError as error:  # libclang gave up, or crashed
-        return Reading([], {}, str(error.problems[0]), [], [command.file.name])
-
-
-class _Attempt(NamedTuple):
-    found: list[Registration]
-    doubts: Doubts
-    included: list[str]
-    unseen: list[tuple[Text, Mention]]
-
-    @property
-    def losses(self) -> int:
-        """How many registrations its errors may have spoilt."""
-        spoilt = sum(bool(each.description.cause) for each in self.found)
-        return spoilt + len(self.unseen) if self.doubts.errors else 0
-
-
-class _Parser:
-    def __init__(self, command: Command, scan: Scan, scanner: Scanner) -> None:
-        self._command, self._scan, self._scanner = command, scan, scanner
-        self._options = options_for(command, scan)
-        self._own_texts = [scan.texts[0], *(t for t in scan.texts[1:] if not is_system(t))]
-
-    def read(self) -> Reading:
-        # Most of a compiler's time goes into the bodies of templates, which tell us nothing.
-        options = [_STANDARDS[0], "-fdelayed-template-parsing"]
-        best = self._attempt(options)
-        has_standard = any(option.startswith("-std=") for option in self._command.options)
-        # Delayed parsing can make a name in valid code ambiguous, so these go without it.
-        for standard in _STANDARDS[:1] if has_standard else _STANDARDS[1:]:
-            if not self._may_need_other_options(best):
-                break
-            other = self._attempt([standard])
-            if _rank(other) < _rank(best):
-                best, options = other, [standard]
-        found = best.found
-        unseen = best.unseen
-        if best.losses and self._scan.has_builders:
-            mended = self._attempt(options, self._repairs(best.doubts))
-            found = _combined(found, mended.found)
-            still = {(text.path, mention.name) for text, mention in mended.unseen}
-            unseen = [
-                (text, mention) for text, mention in unseen if (text.path, mention.name) in still
-            ]
-        causes = {mention.name: _why_unseen(text, mention, best.doubts) for text, mention in unseen}
-        return Reading(found, causes, best.doubts.first_cause(), best.included, best.doubts.missing)
-
-    def _may_need_other_options(self, attempt: _Attempt) -> bool:
-        """Missing headers explain most errors, and then only new syntax is worth another parse."""
-        errors = attempt.doubts.errors
-        if attempt.doubts.missing:
-            is_new = any(_NEWER_SYNTAX.search(self._scanner.text(f).code) for f in _files(errors))
-            return bool(attempt.losses) and is_new
-        return bool(attempt.losses) or any(not error.in_system_header for error in errors)
-
-    def _attempt(self, options: list[str], replaced: Mapping[Path, Text] = {}) -> _Attempt:
-        def text_of(file: str) -> Text:
-            text = self._scanner.text(file)
-            return replaced.get(text.path, text)
-
-        has_bodies = self._scan.has_builders
-        flags = clang.KEEP_GOING | clang.SKIP_INSTANTIATION
-        unit = clang.parse(
-            self._command.file,
-            [*options, *self._options],
-            flags=flags if has_bodies else flags | clang.SKIP_BODIES,
-            replaced={path: text.raw.encode("latin-1") for path, text in replaced.items()},
-        )
-        included = list(dict.fromkeys(each.include.name for each in unit.get_includes()))
-        paths = {self._scan.texts[0].path, *(self._scanner.text(file).path for file in included)}
-        texts = [replaced.get(text.path, text) for text in self._own_texts if text.path in paths]
-        given = (*values_of("-D", self._command), *values_of("-U", self._command))
-        doubts = Doubts(unit, text_of, texts, (re.split("[=(]", each)[0] for each in given))
-        found = list(registrations(unit, doubts, has_bodies))
-        names = {each.entry.name for each in found}
-        mentions = ((t, m) for t in texts if t.has_exports or has_bodies for m in t.mentions)
-        unseen = [(text, mention) for text, mention in mentions if mention.name not in names]
-        return _Attempt(found, doubts, included, unseen)
-
-    def _repairs(self, doubts: Doubts) -> dict[Path, Text]:
-        errors = defaultdict(list)
-        for error in (error for error in doubts.errors if error.file):
-            errors[self._scanner.text(error.file).path].append(error.offset)
-        return {
-            text.path: Text(text.path, repaired(text, errors[text.path]).encode("latin-1"))
-            for text in self._own_texts
-            if any(not mention.is_export for mention in text.mentions)
-        }
-
-
-_NEWER_SYNTAX = re.compile(r"\b(?:concept|requires|consteval|constinit|char8_t|std::span)\b|<=>")
-
-
-def _files(errors: list[Error]) -> set[str]:
-    return {error.file for error in errors if error.file and not error.in_system_header}
-
-
-def _rank(attempt: _Attempt) -> tuple[int, int]:
-    return attempt.losses, len(attempt.doubts.errors)
-
-
-def _combined(first: list[Registration], mended: list[Registration]) -> list[Registration]:
-    """Repairs keep overloads in their order, but cannot follow a local variable."""
-    known = {each.entry for each in mended if each.description.params or each.description.doc}
-    kept = {each.entry for each in first} - known
-    return [each for each in first if each.entry in kept] + [
-        each for each in mended if each.entry not in kept
+        return Reading([], str(error.problems[0]), [], [], sys.maxsize)
+    included = list(dict.fromkeys(each.include.name for each in unit.get_includes()))
+    seen = set(map(scanner.text, included))
+    source, *headers = scan.texts
+    own = [
+        text for text in headers if text in seen and not str(text.path).startswith(SYSTEM_FOLDERS)
     ]
+    given = (
+        re.split("[=(]", each)[0] for each in command.values_of("-D") + command.values_of("-U")
+    )
+    doubts = Doubts(unit, scanner.text, [source, *own], given)
+    found = list(registrations(unit, doubts, scan.has_builders))
 
-
-def _why_unseen(text: Text, mention: Mention, doubts: Doubts) -> str:
-    for conditional in text.conditionals:
-        if conditional.holds(mention.offset):
-            macros = ", ".join(sorted(conditional.macros))
-            place = f"{text.path}:{text.line_at(conditional.bounds[0])}"
-            return (
-                f"{place}: a condition on {macros} leaves it out; give the build's macros with -D"
-            )
-    place = f"{text.path}:{text.line_at(mention.offset)}"
-    return doubts.first_cause() or f"{place}: it is registered in a way that cannot be followed"
+    faulty = {error.file for error in doubts.errors if error.file and not error.in_system_header}
+    if doubts.missing:  # they explain most errors, so only new syntax is worth another parse
+        # An error may take a chain of `.def` calls away without a trace.
+        is_whole = found and not scan.has_builders and not any(f.description.cause for f in found)
+        faulty = {f for f in faulty if not is_whole and _NEWER_SYNTAX.search(scanner.text(f).code)}
+    cause = doubts.first_cause()
+    return Reading(found, cause, included, doubts.missing, len(doubts.errors), bool(faulty))
 
 
 def _toolkit_folders(command: Command) -> Iterator[Path]:

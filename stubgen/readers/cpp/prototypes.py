@@ -20,7 +20,9 @@ _DEDUCED = re.compile(r"\bauto\b")
 
 
 def doc_of(declaration: Cursor) -> str:
-    return doc_comments.plain_text(clang.text_of(declaration, "raw_comment"))
+    return doc_comments.plain_text(
+        clang.checked_comment(declaration.raw_comment, declaration.location)
+    )
 
 
 def parameters_of(function: Cursor) -> list[Cursor]:
@@ -62,11 +64,7 @@ class Signatures:
     def of_declaration(self, function: Cursor) -> Description:
         doubts, params, head = self._doubts, parameters_of(function), _head(function)
         after_name = head._replace(start=max(head.start, function.location.offset))
-        is_lambda = clang.kind(function) == CursorKind.LAMBDA_EXPR
-        cause = doubts.about_text(function, after_name)
-        if not (cause or is_lambda):
-            cause = doubts.about_choice(function, rf"\b{re.escape(function.spelling)}\s*\(")
-        if cause:
+        if cause := doubts.about_code(function, after_name):
             return Description(cause=cause)
         count = self._intact_count(params, after_name)
         names = [param.spelling for param in params]
@@ -125,7 +123,7 @@ class Signatures:
         spelled = ffi_type(callee.result_type, self._customised)
         before_name = head._replace(end=function.location.offset)
         if spelled and spelled.name != "None":  # `API void` is void, whatever API is
-            cause = cause or doubts.about_text(function, before_name)
+            cause = cause or doubts.about_code(function, before_name)
         return (None if cause else spelled), cause
 
 

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from stubgen.readers import clang, doc_comments
 from stubgen.readers.clang import Cursor, CursorKind, Unit
 from stubgen.readers.coverage import CONSTRUCTOR, Entry
-from stubgen.readers.cpp.callees import FUNCTIONS, Callables, held_in
+from stubgen.readers.cpp.callees import FUNCTIONS, Callables
 from stubgen.readers.cpp.description import Description
-from stubgen.readers.cpp.doubts import Doubts
-from stubgen.readers.cpp.expressions import operand, origin, string_of
+from stubgen.readers.cpp.doubts import Doubts, Span, span_of
+from stubgen.readers.cpp.expressions import origin, string_of
 from stubgen.readers.cpp.ffi_types import qualified_name
 from stubgen.readers.cpp.prototypes import Signatures, doc_of
 
@@ -46,20 +45,28 @@ def registrations(unit: Unit, doubts: Doubts, has_bodies: bool) -> Iterator[Regi
     for cursor in cursors:
         if cursor.kind == CursorKind.VAR_DECL and cursor.spelling.startswith(_EXPORT_PREFIX):
             name = cursor.spelling.removeprefix(_EXPORT_PREFIX)
-            cause = doubts.about_choice(cursor, rf"\(\s*{re.escape(name)}\s*,")
-            described = Description(cause=cause) if cause else callables.describe_held(cursor)
+            cause = doubts.about_code(cursor, name=name)
+            described = Description(cause=cause) if cause else callables.describe_export(cursor)
             yield Registration(_place(cursor.location), Entry("export", name), described)
         elif cursor.kind == CursorKind.CALL_EXPR:
             for entry, described in _defined(cursor, callables):
-                # All the calls of a chain begin at its head, so a call is known by its end.
-                if described.params and (cause := doubts.about_call(cursor, entry.name)):
+                if described.params and (
+                    cause := doubts.about_code(cursor, _before_callable(cursor))
+                ):
                     described = Description(cause=cause)
+                # All the calls of a chain begin at its head, so a call is known by its end.
                 yield Registration(_place(cursor.extent.end), entry, described)
 
 
 def _place(location: clang.Location) -> Place:
     file = os.path.realpath(location.file.name) if location.file else ""
     return Place(file, location.line, location.column)
+
+
+def _before_callable(call: Cursor) -> Span:
+    """Where an `#if` chooses what a call registers. One in a lambda's body does not."""
+    spans = [span_of(argument) for argument in call.get_arguments()][:2]
+    return spans[0]._replace(end=spans[-1].start)
 
 
 def _customised(classes: Sequence[Cursor]) -> Iterator[str]:
@@ -116,9 +123,7 @@ def _member(
         description = _with_call_doc(callables.describe_constructor(record, types), call, first)
         yield Entry("method", CONSTRUCTOR, key), description
     elif (name := string_of(first)) and call.spelling in ("def_ro", "def_rw"):
-        held = held_in(others[0])
-        field = origin((held and operand(held)) or others[0])[-1]
-        description = Description(doc=doc_of(field))
+        description = Description(doc=doc_of(origin(others[0])[-1]))
         yield Entry("field", name, key), _with_call_doc(description, call, others[0])
     elif name:
         description = _with_call_doc(callables.describe(others[0]), call, others[0])
@@ -135,5 +140,6 @@ def _with_call_doc(description: Description, call: Cursor, argument: Cursor) -> 
     comments = clang.comments_between(
         call.translation_unit, builder.extent.end, argument.extent.start
     )
-    doc = doc_comments.plain_text("\n".join(filter(doc_comments.is_leading, comments)))
+    text = "\n".join(filter(doc_comments.is_leading, comments))
+    doc = doc_comments.plain_text(clang.checked_comment(text, argument.location))
     return description._replace(doc=doc or description.doc)

@@ -4,9 +4,7 @@
 #undef TVM_FFI_DLL_EXPORT_TYPED_FUNC_IMPL_
 #define TVM_FFI_DLL_EXPORT_TYPED_FUNC(name, ...) \
   TVM_FFI_DLL_EXPORT_TYPED_FUNC_IMPL_(name, __VA_ARGS__)
-#define TVM_FFI_DLL_EXPORT_TYPED_FUNC_IMPL_(name, ...) \
-  __STUBGEN_HOLD(__stubgen_export_##name, __VA_ARGS__)
 
 /* The annotation keeps the expression's text for when an error makes clang drop the expression. */
-#define __STUBGEN_HOLD(variable, ...) \
-  __attribute__((annotate(#__VA_ARGS__))) const auto& variable = __VA_ARGS__;
+#define TVM_FFI_DLL_EXPORT_TYPED_FUNC_IMPL_(name, ...) \
+  __attribute__((annotate(#__VA_ARGS__))) const auto& __stubgen_export_##name = __VA_ARGS__;
