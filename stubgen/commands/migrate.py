@@ -20,7 +20,7 @@ from stubgen.commands.diffs import print_diff
 from stubgen.config import PackageSettings, load_config
 from stubgen.migrate import classes, functions, imports, package
 from stubgen.migrate.build_steps import overwriting_steps
-from stubgen.migrate.editing import EditedFile, end_marker_line, moved, read_code
+from stubgen.migrate.editing import EditedFile, Splice, line_after, moved, read_code
 from stubgen.migrate.leftovers import leftovers
 from stubgen.migrate.origins import Origins
 from stubgen.migrate.public_names import keep_public_names
@@ -102,13 +102,14 @@ class _Migration:
         classes.move_classes(self._classes, self._origins, inventory)
         for file in files:
             functions.move_loading(file, self._origins, libraries, settings.follows_caller)
-            functions.move_functions(file, self._origins, inventory, class_names)
-            if file.was_upstreams:
-                imports.move_type_maps(file, inventory, class_names)
-                for block in filter(lambda block: block.body.strip(), file.document.blocks):
-                    file.replace_lines(block.line + 1, end_marker_line(block) - 1)
+            functions.move_functions(file, self._origins, inventory)
         for file in files:
             file.commit()
+            file.splice(functions.complete_blocks(file, inventory, class_names))
+            if file.was_upstreams:
+                file.splice(imports.drop_type_maps(file, inventory, class_names))
+                filled = (block for block in file.document.blocks if block.body.strip())
+                file.splice(Splice(b.line + 1, [], line_after(b) - b.line - 2) for b in filled)
         taken = imports.names_taken_from(self._files)
         edited = [file for file in files if file.document.source != file.on_disk]
         for file in files if edited else ():
@@ -124,7 +125,7 @@ class _Migration:
         """A problem in an edited file, at the line that the user can see."""
         for file in self._files:
             if file.path == problem.path and file.on_disk:
-                return moved(problem, file.document.source, file.on_disk)
+                return moved([problem], file.document.source, file.on_disk)[0]
         return problem
 
     def left_for_a_person(self, plan: init.Plan) -> Iterator[Problem]:
@@ -132,5 +133,5 @@ class _Migration:
         bundle = plan.settings.runtime if plan.settings.bundle else None
         for file in self._files:
             content = contents.get(file.path) or file.document.source
-            found = [moved(note.problem, note.content, content) for note in file.notes]
+            found = moved(file.notes, file.document.source, content)
             yield from sorted([*found, *leftovers(read_code(file.path, content), bundle)])

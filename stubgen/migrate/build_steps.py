@@ -10,8 +10,9 @@ from pathlib import Path
 from stubgen.blocks.document import TOOL
 from stubgen.problems import Problem
 
-_SCRIPTS = re.compile(r"(?i)(GNU)?makefile|setup\.py|noxfile\.py|tox\.ini|.*\.(sh|ya?ml|toml)")
-_CMAKE = re.compile(r"(?i)CMakeLists\.txt|.*\.cmake")
+_BUILD_FILE = re.compile(
+    r"(?i)CMakeLists\.txt|(GNU)?makefile|setup\.py|noxfile\.py|tox\.ini|.*\.(cmake|sh|ya?ml|toml)"
+)
 _FOREIGN = {"CMakeCache.txt", "pyvenv.cfg", "conda-meta", ".git"}
 _STRING_OR_COMMENT = re.compile(r'(?s)"(?:[^"\\\n]|\\.)*"|#\[(=*)\[.*?\]\1\]|#[^\n]*')
 _CONFIGURE = re.compile(r'(?i)\btvm_ffi_configure_target\s*\((?:"[^"]*"|[^")])*')
@@ -21,7 +22,8 @@ _DEFINITION = re.compile(r"(?i)function\s*\(\s*tvm_ffi_configure_target\b")
 
 
 def overwriting_steps(package: Path, project: Path) -> Iterator[Problem]:
-    for path in _build_files(_top(package, project)):
+    paths = source_files(_top(package, project))
+    for path in (path for path in paths if _BUILD_FILE.fullmatch(path.name)):
         try:
             text = path.read_text(errors="replace")
         except OSError:
@@ -57,21 +59,15 @@ def _top(package: Path, project: Path) -> Path:
     return top
 
 
-def is_source_folder(entries: list[str]) -> bool:
-    """False for a build folder, an environment or another repository, given the names in it."""
-    return _FOREIGN.isdisjoint(entries)
-
-
-def _build_files(top: Path) -> Iterator[Path]:
+def source_files(top: Path) -> Iterator[Path]:
+    """Also those that git ignores, but none in a build folder, environment or other repository."""
     for name, folders, files in os.walk(top):
-        if Path(name) != top and not is_source_folder([*folders, *files]):
+        if Path(name) != top and not _FOREIGN.isdisjoint([*folders, *files]):
             folders.clear()
             continue
         visible = (f for f in folders if not f.startswith(".") or f in (".github", ".ci"))
         folders[:] = sorted(f for f in visible if f not in ("node_modules", "site-packages"))
-        for file in sorted(files):
-            if (_CMAKE.fullmatch(file) or _SCRIPTS.fullmatch(file)) and Path(name, file).is_file():
-                yield Path(name, file)
+        yield from (Path(name, file) for file in sorted(files) if Path(name, file).is_file())
 
 
 def _may_reach(folder: str, listfile: Path, package: Path) -> bool:

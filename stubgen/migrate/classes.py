@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import ast
-import itertools
 from collections.abc import Collection, Iterator, Sequence
 
 from stubgen.blocks import outline
 from stubgen.codegen.identifiers import last_part
 from stubgen.codegen.inventory import Inventory, builtin_class
-from stubgen.migrate.editing import EditedFile, empty_block, last_line
+from stubgen.migrate.editing import EditedFile, empty_block
 from stubgen.migrate.imports import run_time_name
 from stubgen.migrate.origins import ClassIn, Origins, dotted_parts, module_level
 from stubgen.problems import Problem, raise_any
@@ -44,16 +43,21 @@ def move_classes(declared: dict[ClassIn, str], origins: Origins, inventory: Inve
     for found, key in moving.items():
         file, node = found
         registrations = _registrations(found, origins)
-        for decorator in registrations:
-            _remove_decorator(found, decorator)
+        if registrations:
+            file.code.remove_decorators(node, registrations)
+            _note_lost_options(found, registrations)
+            _note_foreign_parent(found, origins, moving.values())
         if not any(block.owner is node for block in file.document.blocks):
-            _add_block(found, key)
+            file.code.start_body(node, empty_block(f"object/{key}"))
         if registrations or file.was_upstreams:
             _disable_declarations(found, inventory, key, origins)
-            _remove_enum_key(found)
+            if node.keywords:  # upstream's enums register through `class E(Enum, type_key=...)`
+                file.code.remove_keyword(node, "type_key")
         built_in = builtin_class(next(filter(inventory.is_builtin, inventory.ancestors(key))))
-        if all(dotted_parts(base) == ["object"] for base in node.bases):
-            _set_only_base(found, run_time_name(file, built_in))
+        if not node.bases:
+            file.code.give_base(node, run_time_name(file, built_in))
+        elif [*map(dotted_parts, node.bases)] == [["object"]]:
+            file.code.replace(node.bases[0], run_time_name(file, built_in))
         for owner, base in _bases(found, origins, moving.keys(), set()):
             origin = origins.of(owner.file, base)
             name = origins.upstream_name(owner.file, base)
@@ -64,9 +68,7 @@ def move_classes(declared: dict[ClassIn, str], origins: Origins, inventory: Inve
             elif name and name != "ObjectConvertible" and not owner.file.is_skipped:
                 # A base between the class and upstream's may serve types of several kinds.
                 ours = built_in if owner == found else "ObjectRef" if name == "Object" else name
-                owner.file.replace_node(base, run_time_name(owner.file, ours))
-        if registrations:
-            _note_foreign_parent(found, origins, moving.values())
+                owner.file.code.replace(base, run_time_name(owner.file, ours))
     raise_any(problems)
 
 
@@ -88,35 +90,14 @@ def _registered_key(decorator: ast.expr, class_name: str) -> str:
     return str(given[0].value) if isinstance(given[0], ast.Constant) else ""
 
 
-def _remove_decorator(found: ClassIn, decorator: ast.expr) -> None:
+def _note_lost_options(found: ClassIn, decorators: list[ast.expr]) -> None:
     file, node = found
-    file.remove_lines(decorator.lineno, last_line(decorator))
-    options = getattr(decorator, "keywords", ())
+    options = (option for each in decorators for option in getattr(each, "keywords", ()))
     lost = [k.arg for k in options if k.arg in _BEHAVIOURS and ast.unparse(k.value) != "False"]
     if lost:
         cause = f"{node.name} had the options {', '.join(lost)}, which the C++ type now decides"
         remedy = "check that the class behaves as you need, or write its special methods by hand"
         file.note(node.lineno, cause, remedy)
-
-
-def _add_block(found: ClassIn, key: str) -> None:
-    file, node = found
-    first = node.body[0]
-    line = outline.first_line(first)
-    if file.line(first.lineno).encode()[: first.col_offset].strip():  # `class A(B): pass`
-        indent = file.indent(node.lineno) + "    "
-        before = file.line(line).encode()[: first.col_offset]
-        gap = len(before) - len(before.rstrip())
-        file.replace(file.start(first) - gap, file.start(first), f"\n{indent}")
-        file.insert(last_line(node) + 1, *empty_block(f"object/{key}", indent))
-        return
-    block = empty_block(f"object/{key}", file.indent(line))
-    if outline.is_docstring(first):
-        file.insert(last_line(first) + 1, "", *block)
-        return
-    while file.line(line - 1).lstrip().startswith("#"):  # comments stay with their statement
-        line -= 1
-    file.insert(line, *block, "")
 
 
 def _disable_declarations(found: ClassIn, inventory: Inventory, key: str, origins: Origins) -> None:
@@ -133,7 +114,7 @@ def _disable_declarations(found: ClassIn, inventory: Inventory, key: str, origin
                 in_the_way.append(statement)
             elif "__slots__" in names and "__dict__" in ast.unparse(value):
                 in_the_way.append(statement)  # every object has a __dict__ here
-    comment_out(file, in_the_way)
+    file.comment_out(in_the_way)
 
 
 def stubs_for(body: Sequence[ast.stmt], names: Collection[str]) -> Iterator[ast.stmt]:
@@ -142,34 +123,6 @@ def stubs_for(body: Sequence[ast.stmt], names: Collection[str]) -> Iterator[ast.
         if isinstance(node, ast.If) and last_part(ast.unparse(node.test)) == "TYPE_CHECKING":
             stubs = [s for s in node.body if isinstance(s, ast.FunctionDef) and s.name in names]
             yield from [node] if len(stubs) == len(node.body) and not node.orelse else stubs
-
-
-def comment_out(file: EditedFile, statements: list[ast.stmt]) -> None:
-    file.remove_statements(statements, keep_as_comments=True)
-    for node in statements:
-        cause = "this declaration is now a comment, because it would hide what is generated"
-        remedy = "delete it, and give any parameter names or docs in an overlay"
-        file.note(outline.first_line(node), cause, remedy)
-
-
-def _remove_enum_key(found: ClassIn) -> None:
-    """Upstream's enums register through ``class Level(IntEnum, type_key=...)``."""
-    file, node = found
-    arguments = sorted([*node.bases, *node.keywords], key=file.start)
-    for previous, keyword in itertools.pairwise(arguments):
-        if isinstance(keyword, ast.keyword) and keyword.arg == "type_key":
-            file.replace(file.end(previous), file.end(keyword), "")
-
-
-def _set_only_base(found: ClassIn, base: str) -> None:
-    file, node = found
-    if node.bases:
-        file.replace_node(node.bases[0], base)
-    elif node.keywords:
-        file.replace(file.start(node.keywords[0]), file.start(node.keywords[0]), f"{base}, ")
-    else:
-        header = file.search(r"(\s*\(\s*\))?(?=\s*:)", node)
-        file.replace(*header.span(), f"({base})")
 
 
 def _bases(

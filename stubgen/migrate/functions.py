@@ -5,10 +5,11 @@ from __future__ import annotations
 import ast
 from collections.abc import Collection, Iterator
 
+from stubgen.blocks.document import Block
 from stubgen.codegen.identifiers import last_part, library_handle
 from stubgen.codegen.inventory import Inventory
-from stubgen.migrate.classes import comment_out, stubs_for
-from stubgen.migrate.editing import EditedFile, empty_block, end_marker_line, last_line
+from stubgen.migrate.classes import stubs_for
+from stubgen.migrate.editing import EditedFile, Splice, empty_block, line_after
 from stubgen.migrate.imports import run_time_name
 from stubgen.migrate.origins import Origins, dotted_parts
 
@@ -34,7 +35,7 @@ def move_loading(
             option = ', tensors="caller"' if follows_caller else ""
             call = f"{run_time_name(file, 'load_module')}({library_handle(name)}{option})"
             _note_what_is_lost(file, node)
-            file.replace_node(node, call)
+            file.code.replace(node, call)
 
 
 def _note_what_is_lost(file: EditedFile, call: ast.Call) -> None:
@@ -45,7 +46,7 @@ def _note_what_is_lost(file: EditedFile, call: ast.Call) -> None:
         )
         file.note(call.lineno, cause, remedy)
     guards = (node for node in ast.walk(file.document.tree) if isinstance(node, ast.Try))
-    if any(node.lineno < call.lineno <= last_line(node.body[-1]) for node in guards):
+    if any(call in ast.walk(statement) for node in guards for statement in node.body):
         cause = "a library that cannot be loaded now raises OSError, not RuntimeError"
         file.note(call.lineno, cause, "check the `except` around this call")
 
@@ -59,44 +60,48 @@ def filled_namespaces(file: EditedFile, origins: Origins) -> Iterator[tuple[ast.
             target = _argument(call, 1, "target_module_name")
             is_here = dotted_parts(target) == ["__name__"] if target else False
             is_here |= not target and namespace == file.names.absolute_name
-            if namespace and is_here and file.has_own_lines(node):
+            if namespace and is_here:
                 yield node, namespace.removeprefix("tvm.")
 
 
-def move_functions(
-    file: EditedFile, origins: Origins, inventory: Inventory, bound: Collection[str]
-) -> None:
-    """``bound`` holds the keys of the types that have a class in the package."""
-    blocks = {block.name: block for block in file.document.blocks}
-    namespaces = []
-
-    def constructors(namespace: str) -> list[str]:
-        """A ``global/`` block leaves these to their classes, but code may call them by name."""
-        keys = filter(inventory.is_constructor, inventory.types_in.get(namespace, ()))
-        keys = (k for k in keys if k in bound and last_part(k) not in file.names.by_hand)  # type: ignore[assignment]
-        wanted = [f"function/{key}" for key in keys if f"function/{key}" not in blocks]
-        return [line for name in wanted for line in empty_block(name)]
-
-    for block in blocks.values():
-        if block.kind != "global" or not file.was_upstreams and block.body.strip():
-            continue
-        namespace = block.argument
-        is_known = namespace in inventory.functions_in or namespace in inventory.types_in
-        if not is_known and not block.body.strip():
-            file.replace_lines(block.line, end_marker_line(block))  # it never held anything
-        elif not block.scope:
-            file.insert(end_marker_line(block) + 1, *constructors(namespace))
-        namespaces.append(namespace)
+def move_functions(file: EditedFile, origins: Origins, inventory: Inventory) -> None:
+    """Each ``init_ffi_api`` gives way to a ``global/`` block."""
+    present = {block.argument for block in file.document.blocks if block.kind == "global"}
+    namespaces = {block.argument for block in _new_global_blocks(file)}
     for node, namespace in filled_namespaces(file, origins):
-        if f"global/{namespace}" in blocks:
-            file.remove_statements([node])
-        elif namespace in inventory.functions_in and namespace not in namespaces:
-            markers = [*empty_block(f"global/{namespace}"), *constructors(namespace)]
-            file.remove_lines(node.lineno, last_line(node), *markers)
-            namespaces.append(namespace)
+        if namespace in present:
+            file.code.remove(node)
+        elif namespace in inventory.functions_in:
+            file.code.remove(node, *empty_block(f"global/{namespace}"))
+            present.add(namespace)
+            namespaces.add(namespace)
     names = {last_part(f.name) for n in namespaces for f in inventory.functions_in.get(n, ())}
-    if names:
-        comment_out(file, [*stubs_for(file.document.tree.body, names)])
+    file.comment_out(stubs_for(file.document.tree.body, names))
+
+
+def complete_blocks(
+    file: EditedFile, inventory: Inventory, bound: Collection[str]
+) -> Iterator[Splice]:
+    """A ``global/`` block leaves constructors to their classes, but code may call them by name.
+
+    ``bound`` holds the keys of the types that have a class in the package.
+    """
+    present = {block.argument for block in file.document.blocks if block.kind == "function"}
+    for block in _new_global_blocks(file):
+        keys = inventory.types_in.get(block.argument, ())
+        if not (keys or block.argument in inventory.functions_in or block.body.strip()):
+            yield Splice(block.line, [], line_after(block) - block.line)  # it never held anything
+        elif not block.scope:
+            free = (k for k in keys if k not in present and last_part(k) not in file.names.by_hand)
+            wanted = (f"function/{k}" for k in free if k in bound and inventory.is_constructor(k))
+            yield Splice(line_after(block), [line for name in wanted for line in empty_block(name)])
+
+
+def _new_global_blocks(file: EditedFile) -> Iterator[Block]:
+    """Those that we have not filled before."""
+    for block in file.document.blocks:
+        if block.kind == "global" and (file.was_upstreams or not block.body.strip()):
+            yield block
 
 
 def _argument(call: ast.Call, position: int, keyword: str) -> ast.expr | None:

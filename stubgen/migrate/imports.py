@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import ast
-import copy
-import re
-from collections.abc import Collection, Mapping, Sequence
+import itertools
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from stubgen.blocks import outline
 from stubgen.blocks.document import TOOL
@@ -13,7 +11,7 @@ from stubgen.codegen.identifiers import last_part
 from stubgen.codegen.inventory import Inventory
 from stubgen.codegen.names.files import RUNTIME, ModulePath
 from stubgen.migrate import origins
-from stubgen.migrate.editing import EditedFile, empty_block, import_directive, last_line
+from stubgen.migrate.editing import EditedFile, Splice, empty_block
 
 _ALIAS = "_stubgen_"  # before a name of the run time, in a file that has a use for `ffi`
 
@@ -32,7 +30,9 @@ def run_time_name(file: EditedFile, name: str) -> str:
     return f"{_ALIAS}{name}" if is_taken else f"ffi.{name}"
 
 
-def move_type_maps(file: EditedFile, inventory: Inventory, classes: Mapping[str, str]) -> None:
+def drop_type_maps(
+    file: EditedFile, inventory: Inventory, classes: Mapping[str, str]
+) -> Iterator[Splice]:
     """``classes`` gives the name of the package's class for a type key."""
     for key, (name, line) in file.document.directives.type_map.items():
         is_own_class = classes.get(key) == last_part(name)
@@ -44,7 +44,7 @@ def move_type_maps(file: EditedFile, inventory: Inventory, classes: Mapping[str,
             cause = f"the type map of {key!r} is gone, since the libraries use no such type key"
             file.note(line, cause, "map a type key instead, if the annotations need it")
         skips = [f"{file.indent(line)}# {TOOL}(object): {key}(skip)"]
-        file.replace_lines(line, line, *skips * (file.document.directives.skipped.get(key) == line))
+        yield Splice(line, skips if file.document.directives.skipped.get(key) == line else [], 1)
 
 
 def share_from_root(root: EditedFile, edited: Sequence[EditedFile]) -> None:
@@ -58,21 +58,21 @@ def share_from_root(root: EditedFile, edited: Sequence[EditedFile]) -> None:
     body = root.document.tree.body
     opening = [node for node in body[:1] if outline.is_docstring(node)]
     opening += filter(outline.is_future_import, body)
+    section = empty_block("import-section")
     if opening:
-        root.insert(last_line(opening[-1]) + 1, "", *empty_block("import-section"))
+        root.splice([Splice((opening[-1].end_lineno or 0) + 1, ["", *section])])
     elif body:
-        root.insert(outline.first_line(body[0]), *empty_block("import-section"), "")
+        root.splice([Splice(outline.first_line(body[0]), [*section, ""])])
     root.add_import_section()
 
 
 def names_taken_from(files: Sequence[EditedFile]) -> set[tuple[ModulePath | None, str | None]]:
     """Each module with a name that some file imports from it."""
     return {
-        (file.names.locate("." * node.level + (node.module or "")), item.name)
+        (file.names.locate(item.symbol.module), item.symbol.name)
         for file in files
-        for node in ast.walk(file.document.tree)
-        if isinstance(node, ast.ImportFrom)
-        for item in node.names
+        for _, items in origins.import_statements(file.document)
+        for item in items
     }
 
 
@@ -85,70 +85,51 @@ def settle_imports(
     if (file.names.module, "*") not in taken:
         _remove_imports(file, outline.outline_of(file.original.tree).read - used)
     if file.was_upstreams:
-        _settle_directives(file, used)
-    file.commit()
+        file.splice(_settle_directives(file, used))
 
     undefined = file.names.outline.read - file.names.by_hand.keys()
     aliases = sorted(name for name in undefined if name.startswith(_ALIAS))
-    directives = [import_directive(f"ffi.{name.removeprefix(_ALIAS)}", name) for name in aliases]
+    directives = [_directive(f"ffi.{name.removeprefix(_ALIAS)}", name) for name in aliases]
     for name, alias, is_run in origins.section_imports(file.original):
         if alias in used - file.names.by_hand.keys() - {"TYPE_CHECKING", "annotations"}:
-            ours = origins.counterpart(name) if origins.is_upstream(name) and not is_run else None
-            name = f"ffi.{last_part(ours)}" if ours and _is_top_level(ours) else name
-            directives.append(import_directive(name, alias, not is_run))
+            directives.append(_directive(name, alias, type_checking_only=not is_run))
     has_code = any(b.kind not in ("export", "__all__") for b in file.document.blocks)
     gained = undefined - outline.outline_of(file.original.tree).read
     if directives or has_code or gained:
         file.add_import_section()
-        file.insert(file.names.section_line, *dict.fromkeys(directives))
-        file.commit()
+        file.splice([Splice(file.names.section_line, [*dict.fromkeys(directives)])])
 
 
-def _is_top_level(name: str) -> bool:
-    return last_part(name) in origins.run_time_names("")
+def _directive(name: str, alias: str, type_checking_only: bool = False) -> str:
+    """In the spelling of TVM FFI 0.1.16."""
+    name = _wanted_name(name, type_checking_only)
+    options = ["type_checking_only"] if type_checking_only else []
+    options += [f"alias = {alias}"] if alias != last_part(name) else []
+    return f"# {TOOL}(import): {name}" + (f"({', '.join(options)})" if options else "")
 
 
-def _settle_directives(file: EditedFile, used: Collection[str]) -> None:
+def _wanted_name(name: str, type_checking_only: bool) -> str:
+    """Annotations get our class for upstream's. What is run stays, and is listed for a person."""
+    ours = origins.counterpart(name) if type_checking_only and origins.is_upstream(name) else None
+    is_top_level = ours and last_part(ours) in origins.run_time_names("")
+    return f"ffi.{last_part(ours)}" if ours and is_top_level else name
+
+
+def _settle_directives(file: EditedFile, used: Collection[str]) -> Iterator[Splice]:
     for item in file.document.directives.imports:
         target, alias = origins.directive_target(item), origins.directive_alias(item)
-        if not origins.is_upstream(target):
+        is_right = alias in used and _wanted_name(target, item.type_checking_only) == item.name
+        if is_right or not origins.is_upstream(target):
             continue
-        ours = origins.counterpart(target) if item.type_checking_only else None
-        name = f"ffi.{last_part(ours)}" if ours and _is_top_level(ours) else target
-        kept = [import_directive(name, alias, item.type_checking_only)] if alias in used else []
-        if kept and name == item.name:
-            continue
-        for line in _repeats(file, item.line):
-            file.replace_lines(line, line, *(file.indent(line) + text for text in kept))
-
-
-def _repeats(file: EditedFile, first: int) -> list[int]:
-    """The lines that say the same as this one. Upstream repeats a directive at each use."""
-    lines = file.document.source.decode(file.document.encoding)
-    wanted = file.line(first).strip()
-    return [n for n, text in enumerate(re.split(r"\r\n|\r|\n", lines), 1) if text.strip() == wanted]
+        kept = [_directive(target, alias, item.type_checking_only)] if alias in used else []
+        for number, line in enumerate(file.lines, 1):  # upstream repeats a directive at each use
+            if line.strip() == file.lines[item.line - 1].strip():
+                yield Splice(number, [file.indent(number) + text for text in kept], 1)
 
 
 def _remove_imports(file: EditedFile, unused: Collection[str]) -> None:
     """Only imports of upstream's package go, and only those whose last use was just removed."""
-    whole: list[ast.stmt] = []
-    for node in ast.walk(file.document.tree) if unused else ():
-        if not isinstance(node, ast.Import | ast.ImportFrom):
-            continue
-        bound = outline.outline_of(ast.Module([node], [])).imports
-        gone = [
-            name
-            for name, item in zip(node.names, bound, strict=True)
-            if item.alias in unused and origins.is_upstream(item.symbol.module)
-        ]
-        if len(gone) == len(node.names):
-            whole.append(node)
-        elif all(map(file.has_own_lines, gone)):
-            for name in gone:
-                file.remove_lines(name.lineno, last_line(name))
-        else:
-            shorter = copy.copy(node)
-            shorter.names = [name for name in node.names if name not in gone]
-            file.replace_node(node, ast.unparse(shorter))
-    if whole:
-        file.remove_statements(whole)
+    for node, items in origins.import_statements(file.document):
+        gone = [i.alias in unused and origins.is_upstream(i.symbol.module) for i in items]
+        file.code.remove_imported(node, [*itertools.compress(node.names, gone)])
+    file.commit()

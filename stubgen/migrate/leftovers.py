@@ -6,7 +6,6 @@ import ast
 from collections.abc import Iterator
 from pathlib import Path
 
-from stubgen.blocks import outline
 from stubgen.blocks.document import Document
 from stubgen.codegen.identifiers import last_part
 from stubgen.codegen.names.files import MarkedFile
@@ -75,10 +74,9 @@ def _imports(document: Document) -> Iterator[tuple[int, str]]:
     for item in document.directives.imports:
         if not item.name.startswith("ffi."):
             yield item.line, item.name
-    for node in ast.walk(document.tree):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            for each in outline.outline_of(ast.Module([node], [])).imports:
-                yield node.lineno, ".".join(filter(None, each.runs))
+    for node, items in origins.import_statements(document):
+        for each in items:
+            yield node.lineno, ".".join(filter(None, each.runs))
 
 
 def _outside_annotations(tree: ast.Module) -> Iterator[ast.AST]:

@@ -12,13 +12,14 @@ from typing import NamedTuple
 import stubgen
 from stubgen.blocks import outline, source
 from stubgen.blocks.document import Document, Import
-from stubgen.blocks.outline import Symbol
+from stubgen.blocks.outline import HandImport, Symbol
 from stubgen.blocks.reading import is_upstream_output
 from stubgen.codegen.names.exports import tree_on_disk
 from stubgen.codegen.names.files import directive_import
 from stubgen.migrate.editing import EditedFile
 
 UPSTREAM = "tvm_ffi"
+ImportStatement = ast.Import | ast.ImportFrom
 _DTYPE = re.compile(r"bool|(bfloat|float|u?int)\d\w*")
 
 
@@ -103,11 +104,16 @@ def module_level(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
 
 def imported_names(document: Document) -> dict[str, str]:
     """The dotted name behind each name that the file imports, by hand or through markers."""
-    imports = [n for n in ast.walk(document.tree) if isinstance(n, ast.Import | ast.ImportFrom)]
-    by_hand = outline.outline_of(ast.Module([*reversed(imports)], [])).imports
+    by_hand = [item for _, items in reversed(import_statements(document)) for item in items]
     names = {alias: name for name, alias, _ in section_imports(document)}
     names |= {directive_alias(item): directive_target(item) for item in document.directives.imports}
     return names | {item.alias: _joined(item.symbol) for item in by_hand}
+
+
+def import_statements(document: Document) -> list[tuple[ImportStatement, list[HandImport]]]:
+    """The hand-written imports in all scopes, each with an item for each of its names."""
+    nodes = (node for node in ast.walk(document.tree) if isinstance(node, ImportStatement))
+    return [(node, outline.outline_of(ast.Module([node], [])).imports) for node in nodes]
 
 
 def section_imports(document: Document) -> Iterator[tuple[str, str, bool]]:
@@ -137,16 +143,12 @@ def _joined(symbol: Symbol) -> str:
 
 def counterpart(dotted: str) -> str | None:
     """What the run time has for one of upstream's names, as a name below ``ffi``."""
-    _, *parts = dotted.split(".")
-    if len(parts) > 1 and (members := run_time_names(parts[0])) and parts[1] in members:
-        return ".".join(parts[:2])
-    if parts and (run_time_names(parts[0]) or parts[0] == "core"):
-        parts = parts[1:] or parts[: parts[0] != "core"]
-        if len(parts) == 1 and run_time_names(parts[0]):
-            return parts[0]
-    if parts and (parts[0] in run_time_names("") or _DTYPE.fullmatch(parts[0])):
-        return parts[0]
-    return None
+    _, first, second, *_ = *dotted.split("."), "", ""
+    if second in run_time_names(first):
+        return f"{first}.{second}"
+    name = second if second and (first == "core" or run_time_names(first)) else first
+    is_ours = run_time_names(name) or name in run_time_names("") or _DTYPE.fullmatch(name)
+    return name if name and is_ours else None
 
 
 @functools.cache
@@ -154,13 +156,6 @@ def run_time_names(submodule: str) -> frozenset[str]:
     """A module's ``__all__``. It is read from the source, as the generator imports no run time."""
     stem = Path(stubgen.__file__).parent / "ffi" / submodule
     for path in (stem / "__init__.py", stem.with_suffix(".py")):
-        if path.is_file() and (not submodule or submodule in _public_submodules()):
+        if submodule == submodule.lower() and path.is_file():  # macOS finds module.py for Module
             return frozenset(outline.listed_names(tree_on_disk(path)) or ())
     return frozenset()
-
-
-@functools.cache
-def _public_submodules() -> set[str]:
-    tree = tree_on_disk(Path(stubgen.__file__).parent / "ffi" / "__init__.py")
-    imports = outline.outline_of(tree).imports
-    return {item.alias for item in imports if item.symbol.module == "." and not item.always}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from stubgen.blocks.document import TOOL
@@ -13,7 +13,7 @@ from stubgen.blocks.writing import read_within
 from stubgen.codegen.identifiers import last_part
 from stubgen.codegen.names.files import common_start
 from stubgen.config import BUNDLE_FOLDER, load_config
-from stubgen.migrate.build_steps import is_source_folder
+from stubgen.migrate.build_steps import source_files
 from stubgen.migrate.editing import EditedFile
 from stubgen.migrate.origins import UPSTREAM
 from stubgen.problems import Problem, StubgenError, display_path, raise_any
@@ -28,13 +28,21 @@ def read_package(directory: Path) -> list[EditedFile]:
         raise StubgenError(Problem(directory, 1, "there is no such folder", remedy))
     apart = [path for path in load_config(directory).packages if directory in path.parents]
     apart.append(directory / BUNDLE_FOLDER)
-    paths = [*python_files(directory)]
-    problems = [*_ignored_bindings(directory, {*paths})]
+
+    def is_module(path: Path) -> bool:
+        folders = path.relative_to(directory).parts[:-1]  # some have no __init__.py yet
+        return all(map(str.isidentifier, folders)) and not any(map(path.is_relative_to, apart))
+
+    paths = [*filter(is_module, python_files(directory))]
+    problems = []
+    # A project that generates its bindings at each build often keeps them out of git.
+    for path in sorted({*filter(is_module, source_files(directory))} - {*paths}):
+        if path.suffix == ".py" and _BEGIN in path.read_bytes():
+            cause = "git ignores this file, so `update` and `check` would not see its blocks"
+            remedy = "take it out of .gitignore; bindings are committed"
+            problems.append(Problem(path, 1, cause, remedy))
     files, seen = [], set()
     for path in sorted(paths, key=os.path.islink):
-        folders = path.relative_to(directory).parts[:-1]
-        if any(map(path.is_relative_to, apart)) or not all(map(str.isidentifier, folders)):
-            continue
         if path.resolve() in seen:
             continue
         seen.add(path.resolve())
@@ -54,20 +62,6 @@ def read_package(directory: Path) -> list[EditedFile]:
             )
     raise_any(problems)
     return files
-
-
-def _ignored_bindings(directory: Path, visible: set[Path]) -> Iterator[Problem]:
-    """A project that generates its bindings at each build often keeps them out of git."""
-    for name, folders, files in os.walk(directory):
-        if Path(name) != directory and not is_source_folder([*folders, *files]):
-            folders.clear()
-            continue
-        folders[:] = sorted(filter(str.isidentifier, folders))  # some have no __init__.py yet
-        for path in (Path(name, file) for file in sorted(files) if file.endswith(".py")):
-            is_hidden = path not in visible and BUNDLE_FOLDER not in path.parts and path.is_file()
-            if is_hidden and _BEGIN in path.read_bytes():
-                cause = "git ignores this file, so `update` and `check` would not see its blocks"
-                yield Problem(path, 1, cause, "take it out of .gitignore; bindings are committed")
 
 
 def infer_prefix(directory: Path, namespaces: Iterable[tuple[Path, str]]) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import keyword
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from stubgen.blocks import outline
 from stubgen.blocks.document import Block, Document
@@ -14,7 +14,7 @@ from stubgen.codegen import identifiers, literals
 from stubgen.codegen.names import Names
 from stubgen.codegen.names.files import MarkedFile, ModulePath
 from stubgen.codegen.pipeline import settle_names
-from stubgen.migrate.editing import EditedFile, end_marker_line
+from stubgen.migrate.editing import EditedFile, Splice, line_after
 from stubgen.schema.catalog import Catalog
 
 
@@ -24,17 +24,14 @@ def keep_public_names(files: Sequence[EditedFile], catalog: Catalog) -> None:
     moved = [file for file in files if file.was_upstreams]
     names = _settled(files, catalog)
     for file in moved:
-        _complete_list(file, names.by_module[file.names.module], by_module)
-        file.commit()
+        file.splice(_complete_list(file, names.by_module[file.names.module]))
     # A name that one round adds to a module may be missing from a module that exports that one.
     added: set[tuple[EditedFile, str, str]] = set()
     count = -1
     while count < len(added):
         count, names = len(added), _settled(files, catalog)
         for file in moved:
-            _complete_exports(file, names, by_module, added)
-        for file in moved:
-            file.commit()
+            file.splice(_complete_exports(file, names, by_module, added))
     for file in files:
         if file.document.source != file.on_disk and file.names.module in names.by_module:
             _note_renamed(file, names)
@@ -78,9 +75,7 @@ def _is_assigned_below(document: Document, block: Block) -> bool:
     )
 
 
-def _complete_list(
-    file: EditedFile, now: MarkedFile, by_module: Mapping[ModulePath, EditedFile]
-) -> None:
+def _complete_list(file: EditedFile, now: MarkedFile) -> Iterator[Splice]:
     """Our block lists neither ``LIB`` nor a name with a leading underscore."""
     listed = {name for name in now.generated if not name.startswith("_")}
     listed.update(outline.listed_names(file.document.tree) or ())
@@ -88,7 +83,7 @@ def _complete_list(
         if block.kind == "__all__" and block.in_list:
             missing = _sorted({*_in_all_block(file.original)} - listed)
             kept = [name for name in missing if name in now.taken]
-            file.insert(block.line, *(f"{block.indent}{literals.string(n)}," for n in kept))
+            yield Splice(block.line, [f"{block.indent}{literals.string(n)}," for n in kept])
             for name in (name for name in missing if name not in kept):
                 cause = f"{name} was in __all__, but nothing of that name is left"
                 file.note(block.line, cause, "name its library with --lib, or define it by hand")
@@ -99,7 +94,7 @@ def _complete_exports(
     names: Names,
     by_module: Mapping[ModulePath, EditedFile],
     added: set[tuple[EditedFile, str, str]],
-) -> None:
+) -> Iterator[Splice]:
     """Our block skips a name that the file defines too, or that ``__all__.append`` added."""
     now = names.by_module[file.names.module]
     upstreams = {block.name for block in file.original.blocks if is_upstream_output(block)}
@@ -120,7 +115,7 @@ def _complete_exports(
             )
             items = ", ".join(map(literals.string, wanted))
             lines += ["", f"__all__ {'+=' if is_started else '='} [{items}]"]
-        file.insert(end_marker_line(block) + 1, *(line and block.indent + line for line in lines))
+        yield Splice(line_after(block), [line and block.indent + line for line in lines])
 
 
 def _sorted(names: Iterable[str]) -> list[str]:

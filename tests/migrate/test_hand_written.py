@@ -5,11 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from stubgen.migrate.build_steps import overwriting_steps
-from stubgen.migrate.editing import EditedFile
 from stubgen.migrate.origins import counterpart
 from stubgen.migrate.package import infer_prefix
 from tests.migrate.orchard import MARK, PACKAGE
@@ -144,6 +141,7 @@ def test_a_function_called_ffi_does_not_hide_the_run_time(bare):
     "encode",
     [
         lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
         lambda text: f"# coding: latin-1\n{text}".rstrip().encode("latin-1"),
     ],
 )
@@ -189,6 +187,19 @@ def test_a_skipped_file_is_only_reported(orchard):
     orchard.put("mine.py", text)
     assert f"{PACKAGE}/mine.py:3: " in orchard.migrate().stderr
     assert orchard.read("mine.py") == text
+
+
+def test_spacing_that_libcst_would_change_is_refused_only_in_a_file_to_edit(orchard):
+    odd = "try:\n    pass\nexcept OSError :\n    pass\n"
+    raw = orchard.read("raw.py")
+    orchard.put("raw.py", odd + raw)
+    before = orchard.snapshot()
+    assert f"{PACKAGE}/raw.py:3: libcst cannot edit" in orchard.migrate(code=2).stderr
+    assert orchard.snapshot() == before
+    orchard.put("raw.py", raw)
+    orchard.put("legacy.py", odd + orchard.read("legacy.py"))
+    orchard.migrate()
+    assert orchard.read("legacy.py").startswith(odd)
 
 
 def test_a_base_that_stays_upstreams_is_an_error(bare):
@@ -243,21 +254,3 @@ def test_remedies_name_only_what_the_run_time_has():
         **dict.fromkeys(["cpp.load", "core", "dataclasses.c_class", "libinfo.include_paths"]),
     }
     assert {name: counterpart(f"tvm_ffi.{name}") for name in expected} == expected
-
-
-@given(
-    st.lists(st.sampled_from(["x = 'é'", "y = (\n  1,  # why\n)", "z = 3"]), min_size=1),
-    st.sampled_from(["\n    ", "; "]),
-    st.sampled_from(["\n", "\r\n"]),
-    st.data(),
-)
-def test_removing_statements_leaves_the_others_and_the_comments(codes, gap, line_end, data):
-    text = f"if a:\n    {gap.join(codes)}".replace("\n", line_end)
-    file = EditedFile(Path("/absent/module.py"), text.encode())
-    body = file.document.tree.body[0].body
-    gone = data.draw(st.lists(st.sampled_from(body), unique=True))
-    file.remove_statements(gone)
-    file.commit()
-    left = [node.targets[0].id for node in file.document.tree.body[0].body if node._fields]
-    assert left == [node.targets[0].id for node in body if node not in gone]
-    assert file.document.source.count(b"# why") >= ("# why" in text)

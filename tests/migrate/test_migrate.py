@@ -170,6 +170,18 @@ def test_what_cannot_be_migrated_is_refused_with_a_remedy(orchard):
     assert refusal().count("take it out of .gitignore") == 3
 
 
+def test_only_migrate_needs_libcst(orchard):
+    code = f"""
+        import sys
+        sys.modules["libcst"] = None
+        from stubgen.cli import main
+        assert main(["init", "other", "--lib", "{LIBRARY}"]) == 0
+        assert main(["update"]) == main(["check"]) == 0
+        assert main(["migrate", "{PACKAGE}", "--lib", "{LIBRARY}"]) == 2
+    """
+    assert "pip install --prefer-binary libcst" in run_python(code, cwd=orchard.root).stderr
+
+
 def test_upstreams_own_testing_module(tmp_path):
     """Its classes use `c_class`, type maps, no base, and hand-written constructors."""
     code = """
