@@ -131,7 +131,7 @@ def test_notes_follow_the_statements_that_become_comments():
     ("code", "words"),
     [
         ("try: pass\nexcept OSError : pass", "module.py:3: .* the spacing"),
-        ("(x): int = 1", "module.py:.*parenthesized"),
+        ("(x): int = 1", "module.py:.*libcst cannot edit"),
         ("x = " + "1 + " * 500 + "1", "nested too deeply"),
     ],
 )
