@@ -30,6 +30,19 @@ class Splice(NamedTuple):
     replaced: int = 0
 
 
+def read_code(path: Path, data: bytes) -> Document:
+    """The file as a document, whether or not it has markers, and whichever tool filled them."""
+    if marked := parse_document(path, data, from_upstream=True):
+        return marked
+    text, encoding = source.decode(path, data)
+    try:
+        tree = source.parse(text)
+    except SyntaxError as error:
+        cause = f"the file is not valid Python ({error.msg})"
+        raise StubgenError(Problem(path, error.lineno or 1, cause, "correct it")) from None
+    return Document(path, (text,), Directives([], {}, {}, {}), tree, data, encoding)
+
+
 class EditedFile:
     """Its code changes through `code` and then `commit`; its markers through `splice`."""
 
@@ -92,22 +105,6 @@ class EditedFile:
     def indent(self, number: int) -> str:
         line = self.lines[number - 1]
         return line[: len(line) - len(line.lstrip(" \t"))]
-
-
-def read_code(path: Path, data: bytes) -> Document:
-    """The file as a document, whether or not it has markers, and whichever tool filled them."""
-    if marked := parse_document(path, data, from_upstream=True):
-        return marked
-    text, encoding = source.decode(path, data)
-    try:
-        tree = source.parse(text)
-    except SyntaxError as error:
-        cause = f"the file is not valid Python ({error.msg})"
-        raise StubgenError(Problem(path, error.lineno or 1, cause, "correct it")) from None
-    except (RecursionError, MemoryError):
-        cause = "the file is too large, or nested too deeply, to parse"
-        raise StubgenError(Problem(path, 1, cause, "split or simplify it")) from None
-    return Document(path, (text,), Directives([], {}, {}, {}), tree, data, encoding)
 
 
 def line_after(block: Block) -> int:

@@ -7,7 +7,7 @@ document's `ast` tree, and a node of that tree stands for libcst's node at the s
 from __future__ import annotations
 
 import ast
-import os
+import itertools
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -104,7 +104,8 @@ class Rewrite:
         try:
             module = cst.parse_module(text).with_changes(has_trailing_newline=text[-1] in "\r\n")
             if module.code != text:  # it drops a few odd blanks, as in `except Error :`
-                line = 1 + source.count_line_ends(os.path.commonprefix([text, module.code]))
+                pairs = itertools.zip_longest(lines, source.split_lines(module.code))
+                line = next(n for n, (ours, theirs) in enumerate(pairs, 1) if ours != theirs)
                 raise self._refusal(line, "it would change the spacing of this line")
             text = module.visit(_Editor(module, edits)).code
         except cst.ParserSyntaxError as error:
