@@ -172,7 +172,9 @@ def test_a_macro_of_the_builds_compiler_is_not_guessed(read, macro):
 
 @pytest.mark.parametrize("line_end", ["\r\n", "\r"])
 def test_conditions_are_seen_with_any_line_ends(read, tmp_path, line_end):
-    text = f"{GONE}#if A\nusing T = int;\n#else\nusing T = short;\n#endif\nvoid F(T a);{EXPORT}(f, F);"
+    text = (
+        f"{GONE}#if A\nusing T = int;\n#else\nusing T = short;\n#endif\nvoid F(T a);{EXPORT}(f, F);"
+    )
     (tmp_path / "a.cc").write_text(text, newline=line_end)
     assert exported(read_sources(["a.cc"])) == "(a: Any) -> None"
 
