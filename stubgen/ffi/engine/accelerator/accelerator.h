@@ -16,6 +16,7 @@ typedef struct {
   int (*make_function)(void*, SafeCall, void (*)(void*), Object**);
   int (*make_opaque)(void*, int32_t, void (*)(void*), Object**);
   int (*import_tensor)(ManagedTensor*, int32_t, int32_t, Object**);
+  int (*import_legacy_tensor)(LegacyTensor*, int32_t, int32_t, Object**);
   int (*export_tensor)(Object*, ManagedTensor**);
   int (*export_legacy_tensor)(Object*, LegacyTensor**);
   void (*take_error)(Object**);
@@ -93,8 +94,9 @@ typedef struct Kept {  // Python objects that a native one keeps alive. It comes
   PyObject *payload, *scope;
 } Kept;
 void drop_later(void* kept);
-void enter_native(void);
-void leave_native(void);
+void drop_queued_now(void);
+extern _Thread_local int releasing_with_gil;
+void release_with_gil(Object* object);
 int begin_entering(void);
 void end_entering(void);
 void release(Object* object);
@@ -183,6 +185,7 @@ static inline int encode_plain(PyObject* value, Cell* cell, Frame* frame) {
 }
 // A list, a tuple or a dict as the container that `factory` makes.
 Encoded encode_items(PyObject* value, Object* factory, Cell* cell, Frame* frame);
+Encoded encode_string(PyObject* string, Cell* cell);
 Encoded encode_other(PyObject* value, Cell* cell, Frame* frame, Argument* room);
 // A borrowed cell lives as long as `value`. A tensor may be lent from `room`, if there is one.
 static inline Encoded encode(PyObject* value, Cell* cell, Frame* frame, Argument* room) {
@@ -247,16 +250,16 @@ typedef struct {
   Py_ssize_t count;
   PyObject *keywords, *context;  // a tuple of names or null; the tuple that `sped_up` was given
 } Request;
-typedef PyObject* (*Shortcut)(Request request);
+typedef PyObject* (*Shortcut)(const Request* request);
 typedef struct {
   const char* name;
   Shortcut function;
 } NamedShortcut;
 extern const NamedShortcut CONTAINER_SHORTCUTS[], CHANGE_SHORTCUTS[];
 // The native object of the first of exactly so many positional arguments, or null.
-static inline Object* receiver(Request request, Py_ssize_t count) {
-  int fits = request.count == count && !request.keywords && is_handle(request.args[0]);
-  return fits ? ((Handle*)request.args[0])->object : NULL;
+static inline Object* receiver(const Request* request, Py_ssize_t count) {
+  int fits = request->count == count && !request->keywords && is_handle(request->args[0]);
+  return fits ? ((Handle*)request->args[0])->object : NULL;
 }
 static inline Cell cell_of(Object* object) { return (Cell){.tag = object->tag, .object = object}; }
 static inline int is_sequence(int32_t tag) { return tag == TAG_ARRAY || tag == TAG_LIST; }

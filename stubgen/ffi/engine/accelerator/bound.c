@@ -164,7 +164,7 @@ static PyObject* bound_new(PyTypeObject* type, PyObject* args, PyObject* keyword
 static PyObject* shortcut_call(Bound* self, PyObject* const* args, size_t flags,
                                PyObject* keywords) {
   Request request = {args, ARGUMENT_COUNT(flags), keywords, TUPLE_ITEM(self->plan, 1)};
-  PyObject* value = self->shortcut(request);
+  PyObject* value = self->shortcut(&request);
   if (value || PyErr_Occurred()) return value;
   return PyObject_Vectorcall(TUPLE_ITEM(self->plan, 0), args, flags, keywords);
 }

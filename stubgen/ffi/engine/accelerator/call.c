@@ -6,9 +6,10 @@ void drop_frame_contents(Frame* frame) {
   Py_XDECREF(frame->exported_early);
   for (Callback *callback = frame->callbacks, *next; callback; callback = next) {
     next = callback->sibling;
-    native.release(callback->function);  // whose deleter only queues its objects
+    release_with_gil(callback->function);  // whose deleter only queues its objects
   }
   if (frame->imported) detach_kept_tensors(frame);
+  drop_queued_now();
 }
 
 // Once all arguments are known: what the tensors decide also holds for those before them.
@@ -122,7 +123,6 @@ static ALWAYS_INLINE PyObject* call_with(Handle* function, PyObject* const* args
   int ready = done == count && !(checks && make_checks(checks, args, cells, kept, &frame)) &&
               !(frame.producer && settle_arguments(&frame)) &&
               !(function->watcher && tell_watcher(function->watcher, cells, count));
-  enter_native();
   if (ready && !(keep_gil && take_guard())) {
     Cell result;
     PyThreadState* thread = keep_gil ? NULL : PyEval_SaveThread();
@@ -138,11 +138,11 @@ static ALWAYS_INLINE PyObject* call_with(Handle* function, PyObject* const* args
     if (frame.may_own_last) {
       release(cells[done].object);
     } else {
-      native.release(cells[done].object);
+      release_with_gil(cells[done].object);
     }
   }
   finish_frame(&frame);
-  leave_native();
+  drop_queued_now();
   return value;
 }
 

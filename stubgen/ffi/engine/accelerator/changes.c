@@ -27,16 +27,16 @@ static int may_hold(const Cell* value, Object* target, int* budget) {
 
 typedef struct {  // it owns the last three
   Cell container, key, value, removed;
-  Request request;
+  const Request* request;
   int is_locked;
 } Change;
 
 // Converts `value`, if there is one, and takes the lock. Says whether the change may be made here.
-static int begin(Change* change, Request request, Object* container, PyObject* value) {
+static int begin(Change* change, const Request* request, Object* container, PyObject* value) {
   change->request = request;
   change->container = cell_of(container);
   if (value) {
-    Frame frame = {((Handle*)request.args[0])->scope};
+    Frame frame = {((Handle*)request->args[0])->scope};
     int failed = encode_owned(value, &change->value, &frame);
     finish_frame(&frame);
     if (failed) {
@@ -44,9 +44,9 @@ static int begin(Change* change, Request request, Object* container, PyObject* v
       return 0;
     }
   }
-  PyObject* done = PyObject_CallNoArgs(TUPLE_ITEM(request.context, 0));
+  PyObject* done = PyObject_CallNoArgs(TUPLE_ITEM(request->context, 0));
   Py_XDECREF(done);
-  if (!(change->is_locked = done != NULL) || PyDict_Size(TUPLE_ITEM(request.context, 2))) return 0;
+  if (!(change->is_locked = done != NULL) || PyDict_Size(TUPLE_ITEM(request->context, 2))) return 0;
   int budget = MOST_SEARCHED, is_shared = (uint32_t)atomic_load(&container->counts) > 1;
   return !is_shared || may_hold(&change->value, container, &budget) == 0;
 }
@@ -56,13 +56,13 @@ static PyObject* end(Change* change, int is_done, int gives_removed) {
   if (change->is_locked) {
     PyObject *type = NULL, *in_flight = NULL, *traceback = NULL;
     if (!is_done) PyErr_Fetch(&type, &in_flight, &traceback);
-    Py_XDECREF(PyObject_CallNoArgs(TUPLE_ITEM(change->request.context, 1)));
+    Py_XDECREF(PyObject_CallNoArgs(TUPLE_ITEM(change->request->context, 1)));
     if (type) PyErr_Restore(type, in_flight, traceback);
   }
   release_cell(&change->key);
   release_cell(&change->value);
   if (is_done && gives_removed) {
-    return decode(&change->removed, ((Handle*)change->request.args[0])->scope);
+    return decode(&change->removed, ((Handle*)change->request->args[0])->scope);
   }
   release_cell(&change->removed);
   return is_done ? Py_NewRef(Py_None) : NULL;
@@ -75,7 +75,7 @@ static int apply(Change* change, Object* function, int32_t count, Cell* result) 
 }
 
 // At exit a stopped thread may hold the lock, which Python's way knows.
-static Object* changeable(Request request, Py_ssize_t count, int32_t tag) {
+static Object* changeable(const Request* request, Py_ssize_t count, int32_t tag) {
   Object* object = FREE_THREADED || atomic_load(&is_closed) ? NULL : receiver(request, count);
   return object && object->tag == tag ? object : NULL;
 }
@@ -83,7 +83,7 @@ static Object* changeable(Request request, Py_ssize_t count, int32_t tag) {
 static const Cell INDEX = {.tag = TAG_INT};
 
 // Puts the items of a list, a tuple or a native sequence in the place of a range, or deletes that.
-static PyObject* replace(Request request, Object* list, Py_ssize_t start, Py_ssize_t stop,
+static PyObject* replace(const Request* request, Object* list, Py_ssize_t start, Py_ssize_t stop,
                          PyObject* items) {
   if (items && !PyList_CheckExact(items) && !PyTuple_CheckExact(items) && !is_handle(items)) {
     return NULL;
@@ -106,66 +106,67 @@ static PyObject* replace(Request request, Object* list, Py_ssize_t start, Py_ssi
              0);
 }
 
-static PyObject* replace_slice(Request request, Object* list, PyObject* items) {
+static PyObject* replace_slice(const Request* request, Object* list, PyObject* items) {
   Py_ssize_t start, stop, step;
-  if (PySlice_Unpack(request.args[1], &start, &stop, &step) || step != 1) return NULL;
+  if (PySlice_Unpack(request->args[1], &start, &stop, &step) || step != 1) return NULL;
   return replace(request, list, start, stop, items);
 }
 
-static PyObject* list_extend(Request request) {
+static PyObject* list_extend(const Request* request) {
   Object* list = changeable(request, 2, TAG_LIST);
-  return list ? replace(request, list, PY_SSIZE_T_MAX, PY_SSIZE_T_MAX, request.args[1]) : NULL;
+  return list ? replace(request, list, PY_SSIZE_T_MAX, PY_SSIZE_T_MAX, request->args[1]) : NULL;
 }
 
-static PyObject* list_set(Request request) {
+static PyObject* list_set(const Request* request) {
   Object* list = changeable(request, 3, TAG_LIST);
-  if (list && PySlice_Check(request.args[1])) return replace_slice(request, list, request.args[2]);
-  if (!list || !PyLong_CheckExact(request.args[1])) return NULL;
+  if (list && PySlice_Check(request->args[1]))
+    return replace_slice(request, list, request->args[2]);
+  if (!list || !PyLong_CheckExact(request->args[1])) return NULL;
   Change change = {.key = INDEX};
-  int may = begin(&change, request, list, request.args[2]) &&
-            position_in(list, request.args[1], &change.key.integer);
+  int may = begin(&change, request, list, request->args[2]) &&
+            position_in(list, request->args[1], &change.key.integer);
   if (may) change.removed = ((const Cell*)BODY(Span, list)->data)[change.key.integer];
   if (change.removed.tag >= TAG_FIRST_OBJECT) retain(change.removed.object);
   return end(&change, may && apply(&change, native.list_set, 2, NULL), 0);
 }
 
-static PyObject* list_append(Request request) {
+static PyObject* list_append(const Request* request) {
   Object* list = changeable(request, 2, TAG_LIST);
   if (!list) return NULL;
   Change change = {0};
-  int may = begin(&change, request, list, request.args[1]);
+  int may = begin(&change, request, list, request->args[1]);
   change.key = change.value;  // which is the one argument
   change.value = (Cell){0};
   return end(&change, may && apply(&change, native.list_append, 1, NULL), 0);
 }
 
-static PyObject* list_insert(Request request) {
+static PyObject* list_insert(const Request* request) {
   Object* list = changeable(request, 3, TAG_LIST);
-  if (!list || !PyLong_CheckExact(request.args[1])) return NULL;
-  Py_ssize_t at = PyNumber_AsSsize_t(request.args[1], NULL), stop = 0;
+  if (!list || !PyLong_CheckExact(request->args[1])) return NULL;
+  Py_ssize_t at = PyNumber_AsSsize_t(request->args[1], NULL), stop = 0;
   Change change = {.key = INDEX};
-  int may = begin(&change, request, list, request.args[2]);
+  int may = begin(&change, request, list, request->args[2]);
   PySlice_AdjustIndices(BODY(Span, list)->size, &at, &stop, 1);
   change.key.integer = at;
   return end(&change, may && apply(&change, native.list_insert, 2, NULL), 0);
 }
 
-static PyObject* take_from_list(Request request, int gives_item) {
-  int has_index = request.count != 1 || !gives_item;
+static PyObject* take_from_list(const Request* request, int gives_item) {
+  int has_index = request->count != 1 || !gives_item;
   Object* list = changeable(request, 1 + has_index, TAG_LIST);
   if (!list) return NULL;
-  if (!gives_item && PySlice_Check(request.args[1])) return replace_slice(request, list, NULL);
+  if (!gives_item && PySlice_Check(request->args[1])) return replace_slice(request, list, NULL);
   Change change = {.key = INDEX};
   int may = begin(&change, request, list, NULL) &&
-            (has_index ? position_in(list, request.args[1], &change.key.integer)
+            (has_index ? position_in(list, request->args[1], &change.key.integer)
                        : (change.key.integer = (int64_t)BODY(Span, list)->size - 1) >= 0);
   return end(&change, may && apply(&change, native.list_pop, 1, &change.removed), gives_item);
 }
 
-static PyObject* list_pop(Request request) { return take_from_list(request, 1); }
-static PyObject* list_delete(Request request) { return take_from_list(request, 0); }
+static PyObject* list_pop(const Request* request) { return take_from_list(request, 1); }
+static PyObject* list_delete(const Request* request) { return take_from_list(request, 0); }
 
-static PyObject* list_reverse(Request request) {
+static PyObject* list_reverse(const Request* request) {
   Object* list = changeable(request, 1, TAG_LIST);
   if (!list) return NULL;
   Change change = {0};
@@ -173,36 +174,36 @@ static PyObject* list_reverse(Request request) {
   return end(&change, may && apply(&change, native.list_reverse, 0, NULL), 0);
 }
 
-static PyObject* list_clear(Request request) {
+static PyObject* list_clear(const Request* request) {
   Object* list = changeable(request, 1, TAG_LIST);
   return list ? replace(request, list, 0, PY_SSIZE_T_MAX, NULL) : NULL;
 }
 
-static PyObject* dict_set(Request request) {
+static PyObject* dict_set(const Request* request) {
   Object* dict = changeable(request, 3, TAG_DICT);
   Change change = {0};
-  if (!dict || encode_key(request.args[1], &change.key) != 1) return NULL;
-  int may = begin(&change, request, dict, request.args[2]) &&
+  if (!dict || encode_key(request->args[1], &change.key) != 1) return NULL;
+  int may = begin(&change, request, dict, request->args[2]) &&
             find_item(dict, &change.key, &change.removed) >= 0;
   return end(&change, may && apply(&change, native.dict_set, 2, NULL), 0);
 }
 
-static PyObject* take_from_dict(Request request, int gives_value) {
-  int has_default = gives_value && request.count == 3;
+static PyObject* take_from_dict(const Request* request, int gives_value) {
+  int has_default = gives_value && request->count == 3;
   Object* dict = changeable(request, 2 + has_default, TAG_DICT);
   Change change = {0};
-  if (!dict || encode_key(request.args[1], &change.key) != 1) return NULL;
+  if (!dict || encode_key(request->args[1], &change.key) != 1) return NULL;
   int found =
       begin(&change, request, dict, NULL) ? find_item(dict, &change.key, &change.removed) : -1;
   PyObject* value =
       end(&change, found == 1 && apply(&change, native.dict_erase, 1, NULL), gives_value);
-  return found == 0 && has_default ? Py_NewRef(request.args[2]) : value;
+  return found == 0 && has_default ? Py_NewRef(request->args[2]) : value;
 }
 
-static PyObject* dict_pop(Request request) { return take_from_dict(request, 1); }
-static PyObject* dict_delete(Request request) { return take_from_dict(request, 0); }
+static PyObject* dict_pop(const Request* request) { return take_from_dict(request, 1); }
+static PyObject* dict_delete(const Request* request) { return take_from_dict(request, 0); }
 
-static PyObject* dict_clear(Request request) {
+static PyObject* dict_clear(const Request* request) {
   Object* dict = changeable(request, 1, TAG_DICT);
   if (!dict) return NULL;
   Change change = {0};

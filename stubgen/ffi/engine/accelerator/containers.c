@@ -2,7 +2,7 @@
 // is left to Python. Cells are taken out first and converted afterwards, as that can run Python.
 #include "accelerator.h"
 
-static Object* readable(Request request, Py_ssize_t count) {
+static Object* readable(const Request* request, Py_ssize_t count) {
   Object* object = receiver(request, count);
   return object && FREE_THREADED && (object->tag == TAG_LIST || object->tag == TAG_DICT) ? NULL
                                                                                          : object;
@@ -10,7 +10,7 @@ static Object* readable(Request request, Py_ssize_t count) {
 
 static const Cell* cells_of(Object* sequence) { return (const Cell*)BODY(Span, sequence)->data; }
 static Py_ssize_t length_of(Object* sequence) { return BODY(Span, sequence)->size; }
-static PyObject* scope_of(Request request) { return ((Handle*)request.args[0])->scope; }
+static PyObject* scope_of(const Request* request) { return ((Handle*)request->args[0])->scope; }
 static int is_nan(const Cell* cell) { return cell->tag == TAG_FLOAT && cell->real != cell->real; }
 #define FOR(mapping, function) ((mapping)->tag == TAG_MAP ? native.map : native.dict).function
 
@@ -36,22 +36,22 @@ static PyObject* as_list(Cell* cells, Py_ssize_t count, PyObject* scope) {
 }
 
 // The `__init__` of a container. The context is the scope.
-static PyObject* fill(Request request) {
-  if (!has_library() || request.count != 2 || request.keywords) return NULL;
-  Handle* self = (Handle*)request.args[0];
-  PyObject* source = request.args[1];
-  PyObject* declared = PyObject_GetAttr(request.args[0], names._tag_);
+static PyObject* fill(const Request* request) {
+  if (!has_library() || request->count != 2 || request->keywords) return NULL;
+  Handle* self = (Handle*)request->args[0];
+  PyObject* source = request->args[1];
+  PyObject* declared = PyObject_GetAttr(request->args[0], names._tag_);
   long tag = declared ? PyLong_AsLong(declared) : -1;
   Py_XDECREF(declared);
   if (!is_sequence(tag) && !is_mapping(tag)) return NULL;
   int fits = is_mapping(tag) ? PyDict_CheckExact(source)
                              : PyList_CheckExact(source) || PyTuple_CheckExact(source);
-  if (FREE_THREADED || !fits || !is_handle(request.args[0])) return NULL;
+  if (FREE_THREADED || !fits || !is_handle(request->args[0])) return NULL;
   Object* factory = tag == TAG_ARRAY  ? native.make_array
                     : tag == TAG_LIST ? native.make_list
                     : tag == TAG_MAP  ? native.make_map
                                       : native.make_dict;
-  Frame frame = {TUPLE_ITEM(request.context, 0)};
+  Frame frame = {TUPLE_ITEM(request->context, 0)};
   Cell made;
   Encoded outcome = encode_items(source, factory, &made, &frame);
   int has_origin = frame.producer && frame.has_stream;  // then its scope is another
@@ -66,7 +66,7 @@ static PyObject* fill(Request request) {
   Py_RETURN_NONE;
 }
 
-static PyObject* length(Request request) {
+static PyObject* length(const Request* request) {
   Object* object = readable(request, 1);
   if (!object) return NULL;
   if (is_sequence(object->tag) || object->tag == TAG_SHAPE) {
@@ -76,7 +76,7 @@ static PyObject* length(Request request) {
 }
 
 // items(sequence, scope)
-static PyObject* items(Request request) {
+static PyObject* items(const Request* request) {
   Object* sequence = readable(request, 2);
   if (!sequence || !is_sequence(sequence->tag)) return NULL;
   Py_ssize_t count = length_of(sequence);
@@ -86,11 +86,11 @@ static PyObject* items(Request request) {
     cells[i] = cells_of(sequence)[i];
     if (cells[i].tag >= TAG_FIRST_OBJECT) retain(cells[i].object);
   }
-  return as_list(cells, count, request.args[1]);
+  return as_list(cells, count, request->args[1]);
 }
 
 // As that of a tuple. Python deals with NaN.
-static PyObject* sequence_hash(Request request) {
+static PyObject* sequence_hash(const Request* request) {
   Object* array = receiver(request, 1);
   if (!array || array->tag != TAG_ARRAY) return NULL;
   PyObject* tuple = PyTuple_New(length_of(array));
@@ -112,15 +112,15 @@ int position_in(Object* sequence, PyObject* index, int64_t* position) {
   return !overflow && *position >= 0 && *position < length_of(sequence);
 }
 
-static PyObject* sequence_item(Request request) {
+static PyObject* sequence_item(const Request* request) {
   Object* sequence = readable(request, 2);
   if (!sequence || !is_sequence(sequence->tag)) return NULL;
   int64_t position;
-  if (position_in(sequence, request.args[1], &position)) {
+  if (position_in(sequence, request->args[1], &position)) {
     return decode_borrowed(&cells_of(sequence)[position], scope_of(request));
   }
   Py_ssize_t start, stop, step;
-  if (!PySlice_Check(request.args[1]) || PySlice_Unpack(request.args[1], &start, &stop, &step)) {
+  if (!PySlice_Check(request->args[1]) || PySlice_Unpack(request->args[1], &start, &stop, &step)) {
     return NULL;
   }
   Py_ssize_t count = PySlice_AdjustIndices(length_of(sequence), &start, &stop, step);
@@ -133,11 +133,12 @@ static PyObject* sequence_item(Request request) {
 
 // Says 1 and gives an owned cell for a key that the library compares as Python does, else 0 or -1.
 int encode_key(PyObject* key, Cell* cell) {
-  Frame frame = {0};
-  if (PyUnicode_CheckExact(key) || PyBytes_CheckExact(key)) {
-    return encode_owned(key, cell, &frame) ? -1 : 1;
+  if (PyUnicode_CheckExact(key)) {
+    Encoded outcome = encode_string(key, cell);
+    return outcome != FAILED ? 1 : PyErr_Occurred() ? -1 : 0;
   }
-  if (!encode_plain(key, cell, &frame)) return 0;
+  if (PyBytes_CheckExact(key)) return encode_owned(key, cell, &(Frame){0}) ? -1 : 1;
+  if (!encode_plain(key, cell, &(Frame){0})) return 0;
   if (is_sequence(cell->tag) || is_mapping(cell->tag) || cell->tag == TAG_SHAPE) return 0;
   if (cell->tag >= TAG_FIRST_OBJECT) retain(cell->object);
   return 1;
@@ -163,10 +164,10 @@ static int holds(Object* sequence, const Cell* wanted) {
   return answer;
 }
 
-static PyObject* sequence_contains(Request request) {
+static PyObject* sequence_contains(const Request* request) {
   Object* sequence = readable(request, 2);
   Cell wanted;
-  if (!sequence || !is_sequence(sequence->tag) || encode_key(request.args[1], &wanted) != 1) {
+  if (!sequence || !is_sequence(sequence->tag) || encode_key(request->args[1], &wanted) != 1) {
     return NULL;
   }
   int answer = holds(sequence, &wanted);
@@ -174,10 +175,9 @@ static PyObject* sequence_contains(Request request) {
   return answer < 0 ? NULL : PyBool_FromLong(answer);
 }
 
-static PyObject* sequences_equal(Request request) {
+static PyObject* sequences_equal(const Request* request) {
   Object* left = readable(request, 2);
-  request.args++;
-  Object* right = left ? readable(request, 2) : NULL;
+  Object* right = left ? readable(&(Request){request->args + 1, 1}, 1) : NULL;
   if (!right || !is_sequence(left->tag) || !is_sequence(right->tag)) return NULL;
   int answer = length_of(left) == length_of(right);
   for (Py_ssize_t i = 0; answer == 1 && i < length_of(left); i++) {
@@ -199,28 +199,28 @@ int find_item(Object* mapping, const Cell* key, Cell* value) {
 }
 
 // The same for the first two of `count` arguments. It says -1 for a case that is left, too.
-static int look_up_item(Request request, Py_ssize_t count, Cell* value) {
+static int look_up_item(const Request* request, Py_ssize_t count, Cell* value) {
   Object* mapping = readable(request, count);
   Cell key;
-  if (!mapping || !is_mapping(mapping->tag) || encode_key(request.args[1], &key) != 1) return -1;
+  if (!mapping || !is_mapping(mapping->tag) || encode_key(request->args[1], &key) != 1) return -1;
   int found = find_item(mapping, &key, value);
   release_cell(&key);
   return found;
 }
 
-static PyObject* mapping_item(Request request) {
+static PyObject* mapping_item(const Request* request) {
   Cell value;
   return look_up_item(request, 2, &value) == 1 ? decode(&value, scope_of(request)) : NULL;
 }
 
-static PyObject* mapping_get(Request request) {
+static PyObject* mapping_get(const Request* request) {
   Cell value;
-  int has_default = request.count == 3, found = look_up_item(request, 2 + has_default, &value);
+  int has_default = request->count == 3, found = look_up_item(request, 2 + has_default, &value);
   if (found) return found == 1 ? decode(&value, scope_of(request)) : NULL;
-  return Py_NewRef(has_default ? request.args[2] : Py_None);
+  return Py_NewRef(has_default ? request->args[2] : Py_None);
 }
 
-static PyObject* mapping_contains(Request request) {
+static PyObject* mapping_contains(const Request* request) {
   Cell value;
   int found = look_up_item(request, 2, &value);
   if (found == 1) release_cell(&value);
@@ -246,10 +246,9 @@ void release_column(Cell* cells, Py_ssize_t count) {
   PyMem_Free(cells);
 }
 
-static PyObject* mappings_equal(Request request) {
+static PyObject* mappings_equal(const Request* request) {
   Object* left = readable(request, 2);
-  request.args++;
-  Object* right = left ? readable(request, 2) : NULL;
+  Object* right = left ? readable(&(Request){request->args + 1, 1}, 1) : NULL;
   if (!right || !is_mapping(left->tag) || !is_mapping(right->tag)) return NULL;
   Py_ssize_t count = 0;
   Cell *keys = column_of(left, KEYS, &count),
@@ -266,12 +265,12 @@ static PyObject* mappings_equal(Request request) {
 }
 
 // column(mapping, scope, which)
-static PyObject* column(Request request) {
+static PyObject* column(const Request* request) {
   Object* mapping = readable(request, 3);
   if (!mapping || !is_mapping(mapping->tag)) return NULL;
   Py_ssize_t count = 0;
-  Cell* cells = column_of(mapping, PyLong_AsLong(request.args[2]) == KEYS ? KEYS : VALUES, &count);
-  return as_list(cells, count, request.args[1]);
+  Cell* cells = column_of(mapping, PyLong_AsLong(request->args[2]) == KEYS ? KEYS : VALUES, &count);
+  return as_list(cells, count, request->args[1]);
 }
 
 const NamedShortcut CONTAINER_SHORTCUTS[] = {

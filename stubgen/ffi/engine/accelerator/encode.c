@@ -32,6 +32,15 @@ static Encoded encode_text(Span text, int small_tag, int (*make)(const Span*, Ce
   return BORROWED;
 }
 
+// Fails with no error set for a string that has surrogates, which its rule can encode.
+Encoded encode_string(PyObject* string, Cell* cell) {
+  Py_ssize_t size;
+  const char* data = PyUnicode_AsUTF8AndSize(string, &size);
+  if (data) return encode_text((Span){data, size}, TAG_SMALL_STR, native.make_string, cell);
+  PyErr_Clear();
+  return FAILED;
+}
+
 // Copies the content of a bytes object, if there is one, and takes the reference.
 static Encoded copy_bytes(PyObject* bytes, void* to, size_t most) {
   char* data;
@@ -226,10 +235,8 @@ Encoded encode_items(PyObject* value, Object* factory, Cell* cell, Frame* frame)
 Encoded encode_other(PyObject* value, Cell* cell, Frame* frame, Argument* room) {
   PyTypeObject* type = Py_TYPE(value);
   if (type == &PyUnicode_Type) {
-    Py_ssize_t size;
-    const char* data = PyUnicode_AsUTF8AndSize(value, &size);
-    if (data) return encode_text((Span){data, size}, TAG_SMALL_STR, native.make_string, cell);
-    PyErr_Clear();  // it has surrogates
+    Encoded outcome = encode_string(value, cell);
+    if (outcome != FAILED || PyErr_Occurred()) return outcome;
   } else if (type == &PyBytes_Type) {
     Span content = {PyBytes_AsString(value), Py_SIZE(value)};
     return encode_text(content, TAG_SMALL_BYTES, native.make_bytes, cell);

@@ -110,7 +110,7 @@ void detach_kept_tensors(Frame* frame) {
     Imported each = frame->imported[i];
     if ((uint32_t)atomic_load_explicit(&each.tensor->counts, memory_order_relaxed) > 1)
       detach(each);
-    native.release(each.tensor);
+    release_with_gil(each.tensor);
     Py_DECREF(each.value);
   }
   PyMem_Free(frame->imported);

@@ -8,8 +8,8 @@
 atomic_int is_closed;
 static _Atomic(Kept*) queue;
 static unsigned long exiting_thread;
-static atomic_int entering;          // the threads that `close_engine` waits for
-static _Thread_local int in_native;  // the calls and releases that this thread is in
+static atomic_int entering;  // the threads that `close_engine` waits for
+_Thread_local int releasing_with_gil;
 
 // Says whether native code may enter Python now. If so, it calls `end_entering` once it is in.
 // Static destructors and native threads outlive the interpreter.
@@ -49,16 +49,21 @@ void drop_later(void* memory) {
   do {
     kept->next = first;
   } while (!atomic_compare_exchange_weak(&queue, &first, kept));
-  if (first || in_native || !begin_entering()) return;  // somebody will come by, or nobody need
+  if (first || releasing_with_gil || !begin_entering())
+    return;  // somebody will come by, or nobody need
   if (!atomic_load(&is_closed)) Py_AddPendingCall(drop_queued, NULL);
   end_entering();
 }
 
-void enter_native(void) { in_native++; }
+void drop_queued_now(void) {
+  if (atomic_load_explicit(&queue, memory_order_relaxed)) drop_queued(NULL);
+}
 
-void leave_native(void) {
-  in_native--;
-  if (atomic_load(&queue)) drop_queued(NULL);
+// For an object whose destructor waits for nothing. Call `drop_queued_now` afterwards.
+void release_with_gil(Object* object) {
+  releasing_with_gil++;
+  native.release(object);
+  releasing_with_gil--;
 }
 
 void release(Object* object) {
@@ -69,12 +74,12 @@ void release(Object* object) {
       return;
     }
   }
-  enter_native();
-  // A destructor may wait for a thread that needs the GIL. A DLPack deleter expects to find it
-  // held.
-  PyThreadState* thread =
-      object->tag == TAG_TENSOR && is_imported(object) ? NULL : PyEval_SaveThread();
-  native.release(object);
-  if (thread) PyEval_RestoreThread(thread);
-  leave_native();
+  if (object->tag == TAG_TENSOR && is_imported(object)) {
+    release_with_gil(object);  // which its producer's deleter expects
+  } else {                     // a destructor may wait for a thread that needs the GIL
+    PyThreadState* thread = PyEval_SaveThread();
+    native.release(object);
+    PyEval_RestoreThread(thread);
+  }
+  drop_queued_now();
 }

@@ -20,6 +20,7 @@ static const Need SYMBOLS[] = {
     {"TVMFFIFunctionCreate", &native.make_function},
     {"TVMFFIObjectCreateOpaque", &native.make_opaque},
     {"TVMFFITensorFromDLPackVersioned", &native.import_tensor},
+    {"TVMFFITensorFromDLPack", &native.import_legacy_tensor},
     {"TVMFFITensorToDLPackVersioned", &native.export_tensor},
     {"TVMFFITensorToDLPack", &native.export_legacy_tensor},
     {"TVMFFIErrorMoveFromRaised", &native.take_error},

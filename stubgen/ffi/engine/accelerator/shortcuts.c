@@ -1,7 +1,7 @@
 // The commonest cases of a few functions of tensors and of the registry.
 #include "accelerator.h"
 
-static PyObject* shape(Request request) {
+static PyObject* shape(const Request* request) {
   Object* object = receiver(request, 1);
   if (!object || object->tag != TAG_TENSOR) return NULL;
   const Tensor tensor = *BODY(Tensor, object);
@@ -14,16 +14,15 @@ static PyObject* shape(Request request) {
 }
 
 // Takes what NumPy and torch ask of a tensor on the CPU.
-static PyObject* dlpack(Request request) {
-  PyObject* keywords = request.keywords;
-  request.keywords = NULL;
-  Object* tensor = keywords ? receiver(request, 1) : NULL;
+static PyObject* dlpack(const Request* request) {
+  PyObject* keywords = request->keywords;
+  Object* tensor = keywords ? receiver(&(Request){request->args, request->count}, 1) : NULL;
   if (!tensor || tensor->tag != TAG_TENSOR || BODY(Tensor, tensor)->device_type != DEVICE_CPU) {
     return NULL;
   }
   int versioned = 0;
   for (Py_ssize_t i = 0; i < Py_SIZE(keywords); i++) {
-    PyObject *name = PyTuple_GetItem(keywords, i), *value = request.args[1 + i];
+    PyObject *name = PyTuple_GetItem(keywords, i), *value = request->args[1 + i];
     if (name == names.max_version && PyTuple_CheckExact(value) && Py_SIZE(value) == 2) {
       PyObject* major = PyTuple_GetItem(value, 0);
       int overflow;
@@ -37,19 +36,19 @@ static PyObject* dlpack(Request request) {
 }
 
 // The context is the scope.
-static PyObject* from_dlpack(Request request) {
-  if (!has_library() || request.count != 1 || request.keywords) return NULL;
-  return tensor_from(request.args[0], TUPLE_ITEM(request.context, 0));
+static PyObject* from_dlpack(const Request* request) {
+  if (!has_library() || request->count != 1 || request->keywords) return NULL;
+  return tensor_from(request->args[0], TUPLE_ITEM(request->context, 0));
 }
 
 // get_global_func(name). The context is the scope, and what reads the lendable parameters.
-static PyObject* global_function(Request request) {
-  if (!has_library() || request.count != 1 || request.keywords) return NULL;
-  if (!PyUnicode_CheckExact(request.args[0]) || take_guard()) return NULL;
+static PyObject* global_function(const Request* request) {
+  if (!has_library() || request->count != 1 || request->keywords) return NULL;
+  if (!PyUnicode_CheckExact(request->args[0]) || take_guard()) return NULL;
   Cell name = {0}, metadata = {0};
   Span text;
   Object* found = NULL;
-  int failed = encode_key(request.args[0], &name) != 1 || !is_text(&name, &text) ||
+  int failed = encode_key(request->args[0], &name) != 1 || !is_text(&name, &text) ||
                checked(native.find_function(&text, &found)) == FAILED || !found ||
                checked(invoke(native.function_metadata, &name, 1, &metadata)) == FAILED;
   drop_guard();
@@ -58,9 +57,9 @@ static PyObject* global_function(Request request) {
     if (found) release(found);
     return NULL;
   }
-  PyObject* function = wrap(found, TUPLE_ITEM(request.context, 0));
+  PyObject* function = wrap(found, TUPLE_ITEM(request->context, 0));
   if (function && is_text(&metadata, &text) && memchr(text.data, '*', text.size)) {  // DLTensor*
-    PyObject* bits = PyObject_CallFunction(TUPLE_ITEM(request.context, 1), "N",
+    PyObject* bits = PyObject_CallFunction(TUPLE_ITEM(request->context, 1), "N",
                                            decode_borrowed(&metadata, NULL));
     if (!bits || PyObject_SetAttrString(function, "_lendable_", bits)) Py_CLEAR(function);
     Py_XDECREF(bits);

@@ -4,9 +4,22 @@
 static const char VERSIONED[] = "dltensor_versioned", LEGACY[] = "dltensor";
 static PyObject *dlpack_keywords, *dlpack_version;
 
-// By these an imported tensor is told from a native one. libtvm_ffi has a few of them.
-enum { MOST_DELETERS = 8 };
-static atomic_uintptr_t import_deleters[MOST_DELETERS];
+// libtvm_ffi has four deleters for imported tensors. They run the producer's, which asks for the
+// GIL, and at exit that would end the thread inside a destructor. So each gets a guard before it.
+typedef void (*Deleter)(Object*, int);
+static atomic_uintptr_t import_deleters[4];
+
+static void delete_import(Object* tensor, int flags, int which) {
+  int is_outside = !releasing_with_gil;
+  if (is_outside && !begin_entering()) return;
+  ((Deleter)atomic_load(&import_deleters[which]))(tensor, flags);
+  if (is_outside) end_entering();
+}
+static void guard_0(Object* tensor, int flags) { delete_import(tensor, flags, 0); }
+static void guard_1(Object* tensor, int flags) { delete_import(tensor, flags, 1); }
+static void guard_2(Object* tensor, int flags) { delete_import(tensor, flags, 2); }
+static void guard_3(Object* tensor, int flags) { delete_import(tensor, flags, 3); }
+static const Deleter GUARDS[] = {guard_0, guard_1, guard_2, guard_3, NULL};
 
 int prepare_tensors(void) {
   dlpack_keywords = PyTuple_Pack(1, names.max_version);
@@ -14,12 +27,17 @@ int prepare_tensors(void) {
   return dlpack_keywords && dlpack_version ? 0 : -1;
 }
 
-static void list_deleter(Object* tensor) {
+static void guard_deleter(Object* tensor) {
   uintptr_t deleter = (uintptr_t)tensor->deleter;
-  for (int i = 0; i < MOST_DELETERS; i++) {
+  for (int i = 0; GUARDS[i]; i++) {
     uintptr_t listed = atomic_load(&import_deleters[i]);
-    if (!listed && atomic_compare_exchange_strong(&import_deleters[i], &listed, deleter)) return;
-    if (listed == deleter) return;
+    if (!listed && atomic_compare_exchange_strong(&import_deleters[i], &listed, deleter)) {
+      listed = deleter;
+    }
+    if (listed == deleter) {
+      tensor->deleter = GUARDS[i];
+      return;
+    }
   }
 }
 
@@ -41,9 +59,8 @@ static int mark_tensor(Object* object, Mark mark) {
 
 // Says 0 for an imported tensor that has a tie, too.
 int is_imported(Object* tensor) {
-  uintptr_t deleter = (uintptr_t)tensor->deleter, listed;
-  for (int i = 0; i < MOST_DELETERS && (listed = atomic_load(&import_deleters[i])); i++) {
-    if (listed == deleter) return 1;
+  for (int i = 0; GUARDS[i]; i++) {
+    if (tensor->deleter == GUARDS[i]) return 1;
   }
   return 0;
 }
@@ -76,41 +93,16 @@ Tensor* lendable_content(PyObject* capsule) {
   return fits && managed->tensor.strides ? &managed->tensor : NULL;
 }
 
-// A producer's deleter asks for the GIL, which must not happen inside a destructor at exit.
-// So native code gets a copy of the description, whose deleter asks first.
-typedef struct {
-  ManagedTensor copy;
-  void* original;
-  void (*deleter)(void*);
-} Import;
-
-static void delete_import(ManagedTensor* copy) {
-  Import import = *(Import*)copy;
-  free(copy);
-  if (!import.deleter || !begin_entering()) return;
-  import.deleter(import.original);
-  end_entering();
-}
-
-static Object* import_described(const Tensor* description, void* original, void (*deleter)(void*)) {
-  Import* import = malloc(sizeof *import);
-  if (!import) return (Object*)PyErr_NoMemory();
-  *import =
-      (Import){{.major = 1, .deleter = delete_import, .tensor = *description}, original, deleter};
-  Object* tensor;
-  if (checked(native.import_tensor(&import->copy, 0, 0, &tensor)) == FAILED) {
-    free(import);
-    return NULL;
-  }
-  list_deleter(tensor);
-  return tensor;
+static Object* imported(int status, Object** tensor) {
+  if (checked(status) == FAILED) return NULL;
+  guard_deleter(*tensor);
+  return *tensor;
 }
 
 Object* import_managed(ManagedTensor* managed) {
-  Object* tensor = import_described(&managed->tensor, managed, (void (*)(void*))managed->deleter);
-  if (!tensor || !(managed->flags & DLPACK_READ_ONLY) || !mark_tensor(tensor, READ_ONLY)) {
-    return tensor;
-  }
+  Object* tensor;
+  if (!imported(native.import_tensor(managed, 0, 0, &tensor), &tensor)) return NULL;
+  if (!(managed->flags & DLPACK_READ_ONLY) || !mark_tensor(tensor, READ_ONLY)) return tensor;
   release(tensor);
   return NULL;
 }
@@ -125,7 +117,8 @@ Object* import_capsule(PyObject* capsule, PyObject* producer) {
   is_usable = legacy || (managed && managed->major == 1);
   if (is_usable) PyCapsule_SetName(capsule, legacy ? "used_dltensor" : "used_dltensor_versioned");
   END_ALONE();
-  if (legacy) return import_described(&legacy->tensor, legacy, (void (*)(void*))legacy->deleter);
+  Object* tensor;
+  if (legacy) return imported(native.import_legacy_tensor(legacy, 0, 0, &tensor), &tensor);
   if (is_usable) return import_managed(managed);
   int major = managed ? managed->major : 0;
   return (Object*)raise_made(PyObject_CallFunction(hooks.unusable_capsule, "Oi", producer, major));
