@@ -1,4 +1,6 @@
+import os
 import signal
+import sys
 
 import pytest
 from hypothesis import settings
@@ -8,6 +10,10 @@ from tests.support import TRACER
 pytest_plugins = ["tests.kernels"]
 
 exec(TRACER, {})  # noqa: S102
+
+# The tests start Python thousands of times, and each start would compile stubgen again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 # A run started in the background ignores Ctrl-C, and its children would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
