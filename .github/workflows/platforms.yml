@@ -39,7 +39,7 @@ jobs:
       - name: Test both engines
         run: |
           python -c 'from stubgen import ffi; assert ffi.ACCELERATED, ffi.why_not_accelerated()'
-          .ci/selected engine,system,threads python
-          STUBGEN_PURE=1 .ci/selected engine,commands,threads python
+          export PYTEST_ADDOPTS="-n 2"
+          for pure in 0 1; do STUBGEN_PURE=$pure .ci/marked "portable and not posix" python; done
       - name: The bindings that were dumped on Linux are not stale
         run: python -m stubgen check --live

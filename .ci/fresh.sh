@@ -1,0 +1,11 @@
+# Sourced by .ci/run and .ci/release: gives ./dev a new environment, on the oldest supported Python.
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+unset PYTHONDONTWRITEBYTECODE
+step() { printf '\n== %s (at %s s)\n' "$*" "$SECONDS"; }
+
+oldest=$(python3 .ci/interpreters.py | sed -n 1p)
+step "Install, on $("$oldest" --version)"
+.ci/debian libsqlite3-dev zlib1g-dev
+export STUBGEN_VENV=$scratch/venv
+PYTHON=$oldest ./dev python -c 'from stubgen import ffi; assert ffi.ACCELERATED, "no accelerator"'
