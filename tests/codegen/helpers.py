@@ -1,7 +1,5 @@
 """Generates bindings from declared schemas, and holds generated packages to their standards."""
 
-import json
-import os
 import sys
 import tempfile
 import textwrap
@@ -12,7 +10,8 @@ from stubgen.codegen.pipeline import find_revisions
 from stubgen.schema.c.json_form import header_text
 from stubgen.schema.catalog import load_catalog
 from tests.project import Project, block
-from tests.support import ROOT, run, run_python, succeed
+from tests.support import ROOT, run_python, succeed
+from tests.type_checkers import assert_mypy_agrees
 
 SECTION = block("import-section") + "\n\n"
 
@@ -40,19 +39,6 @@ def generate(root, files, overlay=""):
     return project
 
 
-def mypy(root, *targets):
-    cache = Path(tempfile.gettempdir(), f"stubgen-mypy-{os.getuid()}")
-    cache /= os.environ.get("PYTEST_XDIST_WORKER", "main")
-    options = ["--strict", "--follow-imports=silent", "--config-file=", f"--cache-dir={cache}"]
-    return run(sys.executable, "-m", "mypy", *options, *targets, cwd=root, env={"MYPYPATH": ROOT})
-
-
-def assert_pyright_content(root, *targets):
-    Path(root, "pyrightconfig.json").write_text(json.dumps({"extraPaths": [str(ROOT)]}))
-    command = sys.executable, "-m", "pyright", "--pythonpath", sys.executable
-    succeed(*command, *targets, cwd=root, env={"PYRIGHT_PYTHON_IGNORE_WARNINGS": 1})
-
-
 def assert_tools_content(root, package, *scripts):
     """Black, ruff with its defaults and with this project's settings, and mypy."""
     succeed(sys.executable, "-m", "black", "--check", "--diff", "--fast", package, cwd=root)
@@ -68,8 +54,7 @@ def assert_tools_content(root, package, *scripts):
             package,
             cwd=root,
         )
-    checked = mypy(root, package, *scripts)
-    assert checked.returncode == 0, checked.stdout
+    assert_mypy_agrees(root, package, *scripts)
 
 
 TYPE_HINTS = """
@@ -103,10 +88,11 @@ def assert_any_module_first(root, package, then="", alone=""):
     paths = (path.relative_to(root).with_suffix("") for path in sorted(folder.rglob("*.py")))
     modules = [".".join(path.parts).removesuffix(".__init__") for path in paths]
     code = """
-        import importlib, os, sys, traceback
+        import gc, importlib, os, sys, traceback
+        import inspect, typing  # once, rather than in each process
         from stubgen import ffi
 
-        sys.dont_write_bytecode = False  # each module is imported many times
+        gc.disable()  # a collection would copy every page that a process shares with this one
         sys.pycache_prefix, alone, then, *modules = sys.argv[1:]
         for first in modules:
             if os.fork() == 0:

@@ -19,6 +19,7 @@ from stubgen.schema.c.model import BitField, Header, Member, Record
 from stubgen.schema.forms.source import Source
 from tests.codegen.helpers import c_module
 from tests.support import FIXTURES, ROOT, compile_library, package_dir, stubgen, succeed
+from tests.type_checkers import assert_mypy_agrees
 
 EVERYTHING = FIXTURES / "c_headers" / "everything.h"
 
@@ -249,5 +250,4 @@ def test_dump_and_update_give_a_module_that_passes_mypy(tmp_path):
         done = stubgen(*command, cwd=tmp_path)
         assert done.returncode == 0, done.stderr
     succeed(sys.executable, "-c", "import demo; assert demo.ANSWER == 42", cwd=tmp_path)
-    options = ("--strict", "--follow-imports=silent", "--cache-dir", tmp_path / "cache")
-    succeed(sys.executable, "-m", "mypy", *options, tmp_path / "demo.py", cwd=ROOT)
+    assert_mypy_agrees(tmp_path, "demo.py")

@@ -6,13 +6,13 @@ import ctypes.util
 import importlib.util
 import math
 import mmap
-import sys
 import zlib
 
 import numpy as np
 import pytest
 
-from tests.support import ROOT, stubgen, succeed
+from tests.support import stubgen
+from tests.type_checkers import assert_mypy_agrees
 
 BLOCKS = "# tvm-ffi-stubgen(begin): {}\n# tvm-ffi-stubgen(end)\n"
 HEADERS = {"c_sqlite": "sqlite3.h", "c_zlib": "zlib.h", "c_math": "math.h"}
@@ -183,5 +183,4 @@ def test_libm(project):
 
 def test_the_bindings_and_a_program_pass_mypy(project):
     (project / "program.py").write_text(PROGRAM)
-    options = ("--strict", "--follow-imports=silent", "--cache-dir", project / "cache")
-    succeed(sys.executable, "-m", "mypy", *options, *project.glob("*.py"), cwd=ROOT)
+    assert_mypy_agrees(project, *project.glob("*.py"))

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.codegen.helpers import assert_tools_content, assert_type_hints_resolve, mypy
+from tests.codegen.helpers import assert_tools_content, assert_type_hints_resolve
 from tests.support import ROOT, TESTING_LIB, TVM_LIBS, lib_options, run_python, stubgen
 
 # Every class against the live registry: a wrong structure would warn, and a wrong base too.
@@ -27,14 +27,14 @@ AGREES_WITH_LIBRARY = """
 """
 
 
-def assert_sound(root, package, types):
+def assert_sound(root, package, types, program):
     listed = stubgen("list", cwd=root).stdout
     rows = [line for line in listed.splitlines() if f"bound as {package}/" in line]
     native = [line for line in rows if "an overlay's enum" not in line]
     assert sum(line.split()[1] == "type" for line in native) == types
     assert not re.findall(r".*not bound(?!; an overlay skips it).*", listed)
     assert stubgen("check", package, cwd=root).returncode == 0
-    assert_tools_content(root, package)
+    assert_tools_content(root, package, program)
     text = "".join(path.read_text() for path in (root / package).rglob("*.py"))
     assert not re.search(r"type: ignore(?!\[)|noqa(?!:)|mypy:", text)
     assert not re.search(r'"""(The native type|Call|Memory layout of|The header of) ``', text)
@@ -43,19 +43,15 @@ def assert_sound(root, package, types):
     return listed
 
 
-def assert_rejected(root, script, preamble, lines):
-    """mypy must object to each of the lines, and to nothing before them."""
-    start = preamble.count("\n") + 1
-    script.write_text(preamble + "\n".join(lines))
-    report = mypy(root, script).stdout
-    faulted = {int(line) for line in re.findall(r"\.py:(\d+): error", report)}
-    assert faulted == set(range(start, start + len(lines))), report
+def with_mistakes(folder, usage, mistakes):
+    """A program in which mypy must object to each mistake, and to nothing else."""
+    (folder / "user.py").write_text(usage + "".join(f"{line}  # wrong\n" for line in mistakes))
+    return folder / "user.py"
 
 
 def test_the_testing_library(tmp_path):
     made = stubgen("init", "bound", "--lib", TESTING_LIB, "--prefix", "testing", cwd=tmp_path)
     assert (made.returncode, made.stderr) == (0, "")
-    assert_sound(tmp_path, "bound", types=35)
     usage = "import bound\npair = bound.TestIntPair(1, 2)\ntotal: int = bound.add_one(pair.sum())\n"
     checks = """
 assert total == 4
@@ -75,11 +71,10 @@ match pair, bound.TestCxxAutoInitChild(1, 2, 3, child_kw_only=4):
         "bound.TestIntPair(1)",
         "bound.nothing()",
     ]
-    assert_rejected(tmp_path, tmp_path / "user.py", usage, wrong)
+    assert_sound(tmp_path, "bound", types=35, program=with_mistakes(tmp_path, usage, wrong))
 
 
 def test_tirx_as_committed(tmp_path):
-    assert_sound(ROOT, "generated", types=184)
     usage = (
         "import generated\n"
         "from generated import ir\n"
@@ -108,7 +103,7 @@ for cls in vars(prim).values():
         "total.a = total",
         "generated.tirx.nothing",
     ]
-    assert_rejected(ROOT, tmp_path / "user.py", usage, wrong)
+    assert_sound(ROOT, "generated", types=184, program=with_mistakes(tmp_path, usage, wrong))
 
 
 def test_all_of_apache_tvm(tmp_path):
@@ -116,9 +111,6 @@ def test_all_of_apache_tvm(tmp_path):
     assert (made.returncode, made.stderr) == (0, "")
     steps = [line.split()[0] for line in made.stdout.splitlines()]
     assert steps[:3] == ["reading", "generating", "formatting"]
-    listed = assert_sound(tmp_path, "whole", types=478)
-    assert listed.count(" function  bound as ") >= 1871
-    assert "the unknown type NestedMsg becomes Any" in listed
     usage = "import whole\nnumber = whole.ir.PrimType('int32')\nbits: int = number.dtype.bits\n"
     checks = """
 assert bits == 32 and whole.tvm.codegen.llvm.target_x86_64
@@ -126,4 +118,7 @@ assert not any(name.startswith("whole.relax") for name in __import__("sys").modu
 """
     run_python(usage + checks, cwd=tmp_path)
     wrong = ["whole.ir.PrimType(32)", "whole.relax.op.add(number)", "whole.relax.op.nothing"]
-    assert_rejected(tmp_path, tmp_path / "user.py", usage, wrong)
+    program = with_mistakes(tmp_path, usage, wrong)
+    listed = assert_sound(tmp_path, "whole", types=478, program=program)
+    assert listed.count(" function  bound as ") >= 1871
+    assert "the unknown type NestedMsg becomes Any" in listed

@@ -4,7 +4,6 @@ import pytest
 
 from tests.codegen.helpers import (
     SECTION,
-    assert_pyright_content,
     assert_tools_content,
     assert_type_hints_resolve,
     declared,
@@ -13,6 +12,7 @@ from tests.codegen.helpers import (
 )
 from tests.project import block
 from tests.support import TESTING_LIB, run_python, stubgen
+from tests.type_checkers import assert_pyright_agrees
 
 SIGNATURES = {
     "add": (["a: ffi.Tensor", "b: DLTensor*"], "ffi.Tensor"),
@@ -97,7 +97,7 @@ def test_results_have_the_class_of_the_first_tensor(tmp_path):
     assert "def fill(out: ffi.TensorLike) -> None" in project.read("zoo/__init__.py")
     project.write("user.py", CALLER)
     assert_tools_content(tmp_path, "zoo", "user.py")
-    assert_pyright_content(tmp_path, "zoo", "user.py")
+    assert_pyright_agrees(tmp_path, "zoo", "user.py")
     assert_type_hints_resolve(tmp_path, "zoo")
 
 
@@ -113,7 +113,7 @@ def test_numpy_integers_and_dtypes_are_accepted_and_overrides_may_be_plain(tmp_p
     assert "size: int = " in project.read("zoo/__init__.py")
     project.write("user.py", NUMBERS)
     assert_tools_content(tmp_path, "zoo", "user.py")
-    assert_pyright_content(tmp_path, "zoo", "user.py")
+    assert_pyright_agrees(tmp_path, "zoo", "user.py")
 
 
 def test_init_records_the_setting_and_keeps_it(tmp_path):

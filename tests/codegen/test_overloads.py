@@ -9,7 +9,6 @@ import pytest
 
 from tests.codegen.helpers import (
     SECTION,
-    assert_pyright_content,
     assert_tools_content,
     assert_type_hints_resolve,
     declared,
@@ -18,6 +17,7 @@ from tests.codegen.helpers import (
 )
 from tests.project import block
 from tests.support import FIXTURES, ROOT, compile_library, run_python, stubgen
+from tests.type_checkers import assert_pyright_agrees
 
 PREAMBLE = """
 import pydoc, typing
@@ -167,7 +167,7 @@ assert results == [int, float, str] and Box.__match_args__ == ("width", "height"
 def test_type_checkers_follow_the_library(project):
     (project / "user.py").write_text(TYPED)
     assert_tools_content(project, "over", "user.py")
-    assert_pyright_content(project, "over", "user.py")
+    assert_pyright_agrees(project, "over", "user.py")
     check(project, "assert over.half(4) == 2 and isinstance(over.half(3), ValueError)")
 
 
@@ -276,7 +276,7 @@ def test_any_two_overloads_are_clean_under_both_checkers(tmp_path):
     files = {"__init__.py": SECTION + "\n\n".join(blocks)}
     generate(tmp_path, files, declared("types", "zoo.Pen", *methods))
     assert_tools_content(tmp_path, "zoo")
-    assert_pyright_content(tmp_path, "zoo")
+    assert_pyright_agrees(tmp_path, "zoo")
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ import pytest
 from stubgen import ffi, generated
 from stubgen.generated import compiler, ir, tirx, transform
 from tests.support import ROOT, run, run_python, succeed
+from tests.type_checkers import assert_mypy_agrees
 
 HERE = Path(__file__).parent
 EXAMPLE = ROOT / "examples/tirx_vector_add.py"
@@ -80,6 +81,7 @@ def test_the_example_runs_without_upstreams_python(pure):
     assert run_python(code, EXAMPLE, env={"STUBGEN_PURE": pure}).stdout.endswith("[2. 4. 6. 8.]\n")
 
 
+@pytest.mark.dev_extra
 def test_the_example_is_short_and_both_programs_pass_mypy(tmp_path):
     assert len(EXAMPLE.read_text().splitlines()) <= 60
     # mypy finds `stubgen.generated` only where a wheel puts it.
@@ -88,7 +90,7 @@ def test_the_example_is_short_and_both_programs_pass_mypy(tmp_path):
         shutil.copytree(ROOT / folder, tmp_path / place, ignore=binaries)
     programs = EXAMPLE, HERE / "expressions.py"
     copies = [shutil.copy(program, tmp_path) for program in programs]
-    succeed(sys.executable, "-m", "mypy", "--strict", *copies, cwd=tmp_path)
+    assert_mypy_agrees(tmp_path, "stubgen/generated", *copies, python=sys.executable)
 
 
 @pytest.fixture(scope="module")
