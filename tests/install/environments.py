@@ -34,7 +34,8 @@ def outside_variables():
     folders = [folder for folder in folders if folder != sysconfig.get_path("scripts")]
     path = os.pathsep.join([str(Path(sys.executable).resolve().parent), *folders])
     cleared = ("PYTHONPATH", "MYPYPATH", "VIRTUAL_ENV", "STUBGEN_PURE", "STUBGEN_LIBRARY_PATH")
-    return {**dict.fromkeys(cleared, ""), **GIT_SETTINGS, "PATH": path}
+    # pip would compile every module that it installs, though few of them are ever imported.
+    return {**dict.fromkeys(cleared, ""), **GIT_SETTINGS, "PATH": path, "PIP_COMPILE": 0}
 
 
 def without_compiler(folder):
@@ -57,7 +58,7 @@ class Environment:
 
     def install(self, *arguments, env=None):
         pip = (sys.executable, "-m", "pip", "--python", self.python)
-        self.succeed(*pip, "install", "--no-compile", *arguments, env=env)
+        self.succeed(*pip, "install", *arguments, env=env)
 
     def run(self, *command, env=None):
         return run(*command, cwd=self.project, env={**outside_variables(), **(env or {})})

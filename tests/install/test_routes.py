@@ -1,7 +1,6 @@
 """Every way to install, each into a fresh environment outside the checkout."""
 
 import json
-import os
 import re
 import sys
 import tomllib
@@ -19,6 +18,7 @@ from tests.install.environments import (
 )
 from tests.project import Project
 from tests.support import ROOT, TESTING_LIB, run, succeed
+from tests.type_checkers import assert_mypy_agrees, assert_pyright_agrees
 
 pytestmark = pytest.mark.install
 
@@ -50,7 +50,6 @@ pair.a = 3  # wrong
 ffi.get_global_func(1)  # wrong
 count: int = runtime.MemoryScope("shared").name  # wrong
 """
-WRONG_LINES = {n for n, line in enumerate(USER_CODE.splitlines(), 1) if line.endswith("# wrong")}
 OLDEST_RELEASE = "0.1.10"
 NEWEST_REFUSED_RELEASE = "0.1.9"
 
@@ -91,35 +90,22 @@ def assert_commands_work(environment, accelerated):
 
 def assert_types_are_seen(environment):
     (environment.project / "user.py").write_text(USER_CODE)
-    python, targets = environment.python, ("user.py", "demo")
-    mypy = (sys.executable, "-m", "mypy", "--strict", "--python-executable", python)
-    report = environment.run(*mypy, *targets).stdout
-    errors = {
-        (path, int(n)) for path, n in re.findall(r"^(.*):(\d+): error:", report, re.MULTILINE)
-    }
-    assert errors == {("user.py", line) for line in WRONG_LINES}, report
-
-    pyright = (sys.executable, "-m", "pyright", "--outputjson", "--pythonpath", python)
-    report = environment.run(*pyright, *targets, env={"PYRIGHT_PYTHON_IGNORE_WARNINGS": 1}).stdout
-    errors = {
-        (os.path.basename(found["file"]), found["range"]["start"]["line"] + 1)
-        for found in json.loads(report)["generalDiagnostics"]
-    }
-    assert errors == {("user.py", line) for line in WRONG_LINES}, report
+    for assert_agrees in assert_mypy_agrees, assert_pyright_agrees:
+        assert_agrees(environment.project, "user.py", "demo", python=environment.python)
 
 
-def assert_all_is_installed_inside_stubgen(environment):
+def assert_the_checkout_is_installed_inside_stubgen(environment):
     (installed,) = distributions(name="ffi-stubgen", path=[str(environment.site_packages)])
-    files = {str(file) for file in installed.files if ".dist-info/" not in str(file)}
+    files = {str(file): file for file in installed.files if ".dist-info/" not in str(file)}
     shipped = {
-        name if name.startswith("stubgen/") else f"stubgen/{name}"
+        name if name.startswith("stubgen/") else f"stubgen/{name}": ROOT / name
         for name in tracked_files(ROOT)
         if name.startswith(("stubgen/", "templates/", "schemas/", "generated/"))
     }
-    assert shipped - files == set()
-    assert {name for name in files if not name.startswith("stubgen/")} == {
-        "../../../bin/ffi-stubgen"
-    }
+    assert shipped.keys() - files.keys() == set()
+    assert [n for n, path in shipped.items() if files[n].read_binary() != path.read_bytes()] == []
+    built = {name for name in files if re.fullmatch(r"stubgen/.*/_accelerator\..*so", name)}
+    assert files.keys() - shipped.keys() - built == {"../../../bin/ffi-stubgen"}
 
 
 @pytest.mark.parametrize("compiler", [True, False], ids=["compiler", "no-compiler"])
@@ -134,11 +120,13 @@ def test_an_install_works(route, compiler, request, tmp_path):
         source = build_wheel(tmp_path / "source", machine)
     environment = Environment(tmp_path)
     environment.install(source, env=machine)
-    assert_all_is_installed_inside_stubgen(environment)
+    assert_the_checkout_is_installed_inside_stubgen(environment)
     assert_commands_work(environment, accelerated=compiler)
-    assert_types_are_seen(environment)
+    if route == "wheel" and compiler:  # every route has just been shown to give the same files
+        assert_types_are_seen(environment)
 
 
+@pytest.mark.release
 def test_the_oldest_declared_release_works_and_the_one_before_is_refused(wheel, tmp_path):
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     requirement = next(line for line in declared if line.startswith("apache-tvm-ffi"))

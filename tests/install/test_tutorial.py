@@ -8,6 +8,7 @@ import pytest
 
 from tests.install.environments import copy_checkout, outside_variables, tracked_files
 from tests.support import ROOT, run, stubgen, succeed
+from tests.type_checkers import assert_mypy_agrees
 
 EXAMPLE = ROOT / "examples" / "zoo"
 LAST_STEP_NEEDS = ("python3.12", "python3.13")
@@ -40,12 +41,8 @@ def later_pythons(folder):
     return len(list(folder.iterdir())) == len(LAST_STEP_NEEDS)
 
 
-@pytest.mark.install
-def test_the_tutorial_does_what_it_shows_and_arrives_at_the_example(tmp_path):
-    steps = read_steps()
-    is_whole = later_pythons(tmp_path / "pythons")
-    if not is_whole:
-        steps = list(takewhile(lambda step: LAST_STEP_NEEDS[0] not in step[0], steps))
+def follow(steps, tmp_path):
+    """Type the steps into one shell, and compare what they print and the project they make."""
     script = "set -e\n"
     for number, (command, _) in enumerate(steps):
         # `set -e` alone lets a failure pass in the first half of `a && b`.
@@ -68,14 +65,25 @@ def test_the_tutorial_does_what_it_shows_and_arrives_at_the_example(tmp_path):
     assert tracked_files(project) == tracked_files(EXAMPLE)
     for name in tracked_files(project):
         assert (project / name).read_text().split() == (EXAMPLE / name).read_text().split(), name
-    if not is_whole:
-        pytest.skip(f"all but the last step passed, which needs {' and '.join(LAST_STEP_NEEDS)}")
+
+
+@pytest.mark.install
+def test_the_tutorial_does_what_it_shows_and_arrives_at_the_example(tmp_path):
+    follow(list(takewhile(lambda step: LAST_STEP_NEEDS[0] not in step[0], read_steps())), tmp_path)
+
+
+@pytest.mark.install
+@pytest.mark.release
+def test_the_tutorial_ends_with_one_wheel_for_two_later_pythons(tmp_path):
+    if not later_pythons(tmp_path / "pythons"):
+        pytest.skip(f"needs {' and '.join(LAST_STEP_NEEDS)}")
+    steps = read_steps()
+    follow(steps, tmp_path)
     installed = (tmp_path / f"{len(steps) - 2}.log").read_text()
     assert len(installed.splitlines()) == 3, installed
 
 
-def test_the_example_is_up_to_date_and_typed_before_it_is_built(tmp_path):
+def test_the_example_is_up_to_date_and_typed_before_it_is_built():
     checked = stubgen("check", cwd=EXAMPLE)
     assert checked.returncode == 0, checked.stdout + checked.stderr
-    mypy = (sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent")
-    succeed(*mypy, "--cache-dir", tmp_path, "zoo", cwd=EXAMPLE, env={"MYPYPATH": ROOT})
+    assert_mypy_agrees(EXAMPLE, "zoo")
