@@ -2,8 +2,7 @@
 
 import ctypes
 import json
-import re
-import sys
+import shutil
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,8 @@ from hypothesis import strategies as st
 from stubgen import ffi
 from stubgen.ffi.access_path import AccessKind
 from stubgen.ffi.structural import on
-from tests.support import FIXTURES, ROOT, run
+from tests.support import FIXTURES
+from tests.type_checkers import assert_mypy_agrees, assert_pyright_agrees
 
 LONG = "longer than a cell"
 LEAVES = st.none() | st.booleans() | st.integers(-(2**70), 2**70) | st.text("aé", max_size=12)
@@ -241,13 +241,8 @@ def test_bad_json_is_an_error(isolated):
         """)
 
 
-@pytest.mark.parametrize("checker", [("mypy", "--strict"), ("pyright",)], ids=lambda c: c[0])
-def test_callbacks_are_typed_by_the_class_that_they_select(checker):
-    program = FIXTURES / "typed_traversal.py"
-    lines = enumerate(program.read_text().splitlines(), start=1)
-    wrong = {n for n, line in lines if line.endswith(("# wrong", f"# wrong for {checker[0]}"))}
-    options = ["--pythonpath", sys.executable] if checker[0] == "pyright" else []
-    env = {"PYRIGHT_PYTHON_IGNORE_WARNINGS": 1}
-    report = run(sys.executable, "-m", *checker, *options, program, cwd=ROOT, env=env).stdout
-    found = re.findall(r"typed_traversal\.py:(\d+)(?::\d+ -|:) error", report)
-    assert set(map(int, found)) == wrong, report
+@pytest.mark.dev_extra
+def test_callbacks_are_typed_by_the_class_that_they_select(tmp_path):
+    program = shutil.copy(FIXTURES / "typed_traversal.py", tmp_path)
+    assert_mypy_agrees(tmp_path, program)
+    assert_pyright_agrees(tmp_path, program)

@@ -8,13 +8,9 @@ import pickle
 import pytest
 
 from stubgen import ffi
-from tests.codegen.helpers import (
-    assert_pyright_content,
-    assert_tools_content,
-    assert_type_hints_resolve,
-    mypy,
-)
+from tests.codegen.helpers import assert_tools_content, assert_type_hints_resolve
 from tests.support import stubgen
+from tests.type_checkers import assert_pyright_agrees
 
 
 def test_methods_static_methods_and_properties(alg):
@@ -121,12 +117,11 @@ alg.IsAbsent(None)
 
 def test_type_checkers_and_linters(algebra_root):
     (algebra_root / "program.py").write_text(PROGRAM)
-    assert_tools_content(algebra_root, "alg", "program.py")
-    assert_pyright_content(algebra_root, "alg", "program.py")
-    assert_type_hints_resolve(algebra_root, "alg")
     mistakes = ['x - "a"', "x - None", "table[1]", "x.length = 2", 'alg.Var("x", None)']
-    (algebra_root / "wrong.py").write_text(PROGRAM + "\n".join(mistakes))
-    assert f"Found {len(mistakes)} errors" in mypy(algebra_root, "wrong.py").stdout
+    (algebra_root / "wrong.py").write_text(PROGRAM + "".join(f"{m}  # wrong\n" for m in mistakes))
+    assert_tools_content(algebra_root, "alg", "program.py", "wrong.py")
+    assert_pyright_agrees(algebra_root, "alg", "program.py")
+    assert_type_hints_resolve(algebra_root, "alg")
 
 
 def test_check_passes_and_list_shows_the_members(algebra_root):

@@ -1,8 +1,6 @@
-import json
-import re
-import sys
+import pytest
 
-from tests.support import ROOT, run
+from tests.type_checkers import assert_mypy_agrees, assert_pyright_agrees
 
 PROGRAM = """
 from typing import ClassVar, assert_type
@@ -52,20 +50,10 @@ Child(1, point)  # wrong
 Base(a=None)  # wrong
 point.x = 2.0  # wrong
 """
-WRONG = {n for n, line in enumerate(PROGRAM.splitlines(), 1) if line.endswith("# wrong")}
 
 
-def test_mypy_checks_constructors(tmp_path):
+@pytest.mark.dev_extra
+def test_type_checkers_check_constructors(tmp_path):
     (tmp_path / "user.py").write_text(PROGRAM)
-    command = sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", "user.py"
-    report = run(*command, cwd=tmp_path, env={"MYPYPATH": ROOT}).stdout
-    assert set(map(int, re.findall(r"user.py:(\d+): error", report))) == WRONG, report
-
-
-def test_pyright_checks_constructors(tmp_path):
-    (tmp_path / "user.py").write_text(PROGRAM)
-    (tmp_path / "pyrightconfig.json").write_text(json.dumps({"extraPaths": [str(ROOT)]}))
-    command = sys.executable, "-m", "pyright", "--outputjson", "--pythonpath", sys.executable
-    report = run(*command, cwd=tmp_path, env={"PYRIGHT_PYTHON_IGNORE_WARNINGS": 1}).stdout
-    errors = [d for d in json.loads(report)["generalDiagnostics"] if d["severity"] == "error"]
-    assert {error["range"]["start"]["line"] + 1 for error in errors} == WRONG, report
+    assert_mypy_agrees(tmp_path, "user.py")
+    assert_pyright_agrees(tmp_path, "user.py")
