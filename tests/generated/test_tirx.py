@@ -59,6 +59,7 @@ def test_none_is_refused_by_name_only_where_the_library_cannot_take_it():
     assert transform.PassInstrument("quiet", None, None, None, None, None).name == "quiet"
 
 
+@pytest.mark.portable
 def test_only_what_needs_the_compiler_loads_it():
     code = """
         from stubgen.generated import runtime
@@ -98,6 +99,7 @@ def module():
     return runpy.run_path(str(EXAMPLE))["vector_add"]()
 
 
+@pytest.mark.portable
 def test_compiled_code_runs_without_a_file_and_checks_its_arguments(module):
     before = str(module)
     add = compiler.compile_module(module).main

@@ -14,6 +14,8 @@ from stubgen.readers.coverage import Entry
 from stubgen.readers.cpp.findings import read_sources
 from tests.support import compile_library, run_python, stubgen
 
+pytestmark = pytest.mark.portable
+
 NARROW_CONSOLE = {"PYTHONIOENCODING": "cp437", "PYTHONUTF8": "0"}
 
 

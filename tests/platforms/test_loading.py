@@ -9,6 +9,8 @@ from tests.loaders.probes import build_plain, ffi_fixture, scenario
 from tests.support import TESTING_LIB, compile_library, lib_options, stubgen
 from tests.toolchain import EXTENSION
 
+pytestmark = pytest.mark.portable
+
 KERNEL = """
 #include <tvm/ffi/c_api.h>
 int __tvm_ffi_add_one(void* self, const TVMFFIAny* args, int32_t count, TVMFFIAny* result) {
@@ -93,6 +95,7 @@ def test_a_kernel_runs_from_a_path_beyond_ascii_and_is_unloaded(tmp_path):
     scenario(code, shutil.copy(ffi_fixture(tmp_path / "kernel.c"), tmp_path / "été 日本"))
 
 
+@pytest.mark.processor
 def test_a_kernel_calls_a_global_function():
     code = """
         ffi.register_global_func("helper", lambda: 7)

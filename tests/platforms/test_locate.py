@@ -12,6 +12,8 @@ from stubgen.ffi.locate import locate, split_package
 from stubgen.ffi.platform import library_stem
 from tests.toolchain import EXTENSION
 
+pytestmark = pytest.mark.portable
+
 OWN_NAME = "zoo.dll" if sys.platform == "win32" else f"libzoo{EXTENSION}"
 RECORDED = ["libzoo.so", "libzoo.dylib", "zoo.dll", "Release/zoo.dll", "libzoo.dll"]
 

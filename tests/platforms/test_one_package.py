@@ -9,6 +9,8 @@ import pytest
 from stubgen.ffi.platform import DEFAULT_PLATFORM, platform_name
 from tests.support import ROOT, compile_library, run_python, stubgen
 
+pytestmark = pytest.mark.portable
+
 HERE = Path(__file__).parent
 BINDINGS = """\
 # tvm-ffi-stubgen(prefix): portable
@@ -74,6 +76,7 @@ def project(request, tmp_path_factory):
     return project_in(tmp_path_factory.mktemp("été"), *request.param)
 
 
+@pytest.mark.processor
 @pytest.mark.parametrize("pure", [0, 1])
 def test_the_bindings_find_the_library_and_read_it_rightly_in_silence(project, pure):
     env = {"STUBGEN_PURE": pure, "PYTHONWARNINGS": "error::UserWarning,error::RuntimeWarning"}
