@@ -59,6 +59,7 @@ def test_nothing_gives_a_traceback(tmp_path, monkeypatch, error, message):
     assert code == 2 and message in err and err.count("\n") == 1
 
 
+@pytest.mark.portable
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 def test_a_closed_pipe_is_quiet(tmp_path, unbuffered):
     Project(tmp_path)

@@ -15,6 +15,8 @@ from stubgen.config import (
 )
 from stubgen.problems import StubgenError
 
+pytestmark = pytest.mark.portable
+
 
 @pytest.fixture
 def configure(tmp_path, monkeypatch):

@@ -12,6 +12,8 @@ from stubgen.blocks.document import Import, text_of
 from stubgen.blocks.reading import UpstreamOutput, parse_document, read_document
 from stubgen.problems import StubgenError
 
+pytestmark = pytest.mark.portable
+
 PATH = Path("/project/zoo.py")
 MARK = "# tvm-ffi-stubgen"
 BEGIN = f"{MARK}(begin): object/zoo.A\n"

@@ -8,6 +8,8 @@ from stubgen.blocks.writing import Change, write_all
 from stubgen.problems import StubgenError
 from tests.support import run, run_python
 
+pytestmark = pytest.mark.portable
+
 
 @pytest.fixture
 def changes(tmp_path):
@@ -26,6 +28,7 @@ def test_files_are_changed_created_and_deleted(tmp_path, changes):
     assert contents(tmp_path) == {"a": b"new", "x": False, "y": False, "c": b"made"}
 
 
+@pytest.mark.posix
 def test_mode_and_links_are_kept(tmp_path, changes):
     (tmp_path / "a").chmod(0o751)
     (tmp_path / "link").symlink_to("a")
@@ -76,6 +79,7 @@ changes = [Change(Path("a"), b"old", b"new"), Change(Path("b"), b"old", b"new" *
 """
 
 
+@pytest.mark.posix
 def test_a_write_that_is_cut_short_changes_nothing(tmp_path, changes):
     code = """
 resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
@@ -88,6 +92,7 @@ except StubgenError as error:
     assert contents(tmp_path) == {"a": b"old", "b": b"old"}
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
 def test_a_signal_waits_for_the_last_file(tmp_path, changes, name):
     code = f"os.fsync = lambda _: os.kill(os.getpid(), signal.{name})\nwrite_all(changes)"

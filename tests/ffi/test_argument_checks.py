@@ -14,6 +14,8 @@ from stubgen.ffi.classes.overloads import overloaded
 from stubgen.ffi.engine import engine
 from stubgen.ffi.engine.checks import with_checks
 
+pytestmark = pytest.mark.portable
+
 WIDTHS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 
 

@@ -7,6 +7,8 @@ import pytest
 
 from stubgen.ffi import cdecl
 
+pytestmark = [pytest.mark.portable, pytest.mark.processor]
+
 LIBC = "ucrtbase" if sys.platform == "win32" else None
 
 

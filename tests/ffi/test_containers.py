@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 from stubgen import ffi
 
+pytestmark = pytest.mark.portable
+
 INDEX = st.integers(-6, 6)
 SLICE = st.builds(slice, st.none() | INDEX, st.none() | INDEX, st.sampled_from([None, 2, -1]))
 ITEM = st.integers(0, 3) | st.just("a string on the heap")
@@ -165,7 +167,9 @@ def test_a_container_cannot_be_put_into_itself():
 
 
 @pytest.mark.parametrize(
-    "key", [(1, 2), frozenset([1]), object(), 2**70, None], ids=lambda key: type(key).__name__
+    "key",
+    [(1, 2), frozenset([1]), object(), pytest.param(2**70, marks=pytest.mark.newest), None],
+    ids=lambda key: type(key).__name__,
 )
 def test_keys_that_are_converted_are_found_again(testing, key):
     table = ffi.Dict({"other": 0})

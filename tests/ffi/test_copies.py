@@ -119,6 +119,7 @@ def test_exceptions_come_back_as_themselves_and_keep_their_kind(in_one_process):
     """)
 
 
+@pytest.mark.newest
 def test_each_copy_defines_types_pickles_and_traverses(in_one_process):
     in_one_process("""
         for a, b in PAIRS:

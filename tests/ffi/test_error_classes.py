@@ -52,6 +52,7 @@ class Falsy(Exception):
         return False
 
 
+@pytest.mark.newest
 @pytest.mark.parametrize("error", [Falsy("stop"), SystemExit(3)], ids=repr)
 def test_an_exception_survives_native_contexts_and_causes(menagerie, error):
     def fail(*args):

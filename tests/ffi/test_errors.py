@@ -11,6 +11,8 @@ import pytest
 
 from stubgen import ffi
 
+pytestmark = pytest.mark.portable
+
 
 @pytest.mark.parametrize("cls", [ValueError, TypeError, IndexError, MemoryError, OverflowError])
 def test_native_errors_become_the_matching_exception(testing, cls):
@@ -61,6 +63,7 @@ def test_native_code_sees_a_kind_that_it_knows(menagerie):
     assert menagerie.kind_of_failure(lambda: {}["k"]) == "KeyError: 'k'"
 
 
+@pytest.mark.posix
 def test_ctrl_c_during_a_native_call(isolated):
     isolated("""
         import pytest, sys
@@ -86,6 +89,8 @@ def test_endless_recursion_through_native_code(isolated):
         """)
 
 
+@pytest.mark.newest
+@pytest.mark.unemulated
 def test_a_stored_callback_fails_cleanly_at_every_depth(isolated):
     isolated("""
         import functools, pytest, sys
@@ -109,6 +114,7 @@ def test_a_stored_callback_fails_cleanly_at_every_depth(isolated):
         """)
 
 
+@pytest.mark.posix
 def test_ctrl_c_is_not_lost_while_objects_are_dropped(isolated):
     isolated("""
         import pytest, signal, sys
@@ -123,6 +129,7 @@ def test_ctrl_c_is_not_lost_while_objects_are_dropped(isolated):
         """)
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("on_sigint", ["signal.SIG_IGN", "lambda *_: os._exit(3)"])
 def test_ctrl_c_from_another_signal_needs_no_handler_of_sigint(isolated, on_sigint):
     isolated(f"""

@@ -13,6 +13,7 @@ from stubgen.ffi.platform.elf import ElfFile
 from tests.support import ROOT, TESTING_LIB, compile_library, run_python, succeed
 
 
+@pytest.mark.newest
 def test_importing_loads_nothing_and_the_first_use_little(isolated):
     code = """
         import sys
@@ -34,6 +35,7 @@ def test_the_engine_is_the_one_asked_for():
     assert (ffi.why_not_accelerated() is None) == ffi.ACCELERATED
 
 
+@pytest.mark.newest
 @pytest.mark.parametrize(
     ("content", "cause"), [(None, "was not built"), (b"junk", "cannot be used")]
 )
@@ -60,6 +62,7 @@ def test_a_copy_works_under_any_name_and_says_why_it_fell_back(tmp_path, content
     run_python(code, cwd=tmp_path, env={"STUBGEN_PURE": "0"})
 
 
+@pytest.mark.dev_extra
 def test_checking_for_a_clash_does_not_fork(isolated):
     isolated("""
         import os, pytest
@@ -71,6 +74,7 @@ def test_checking_for_a_clash_does_not_fork(isolated):
         """)
 
 
+@pytest.mark.newest
 def test_a_clash_with_what_upstream_registered_raises(isolated):
     isolated("""
         import pytest, tvm_ffi
@@ -136,6 +140,7 @@ def test_a_library_or_its_copy_is_loaded_once(isolated, tmp_path):
         """)
 
 
+@pytest.mark.dev_extra
 @pytest.mark.parametrize(
     ("first", "second"),
     [

@@ -43,6 +43,7 @@ def test_use_counts_are_unchanged_after_many_calls(isolated):
         """)
 
 
+@pytest.mark.newest
 @pytest.mark.unsanitized
 def test_temporary_values_do_not_leak(isolated):
     isolated("""

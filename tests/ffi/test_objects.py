@@ -13,6 +13,8 @@ import pytest
 from stubgen import ffi
 from tests.support import run_python
 
+pytestmark = [pytest.mark.portable, pytest.mark.processor]
+
 RANGES = {"i8": (-128, 127), "u8": (0, 255), "i16": (-(2**15), 2**15 - 1), "u16": (0, 2**16 - 1)}
 RANGES |= {"i32": (-(2**31), 2**31 - 1), "u32": (0, 2**32 - 1), "i64": (-(2**63), 2**63 - 1)}
 RANGES |= {"u64": (0, 2**64 - 1), "maybe": RANGES["i16"]}
@@ -103,6 +105,7 @@ def test_read_only_fields(testing):
     assert pair.a == 1
 
 
+@pytest.mark.newest
 def test_mirrored_and_opaque_layouts(testing):
     made = testing.TestCxxClassDerivedDerived(1, -2, 3.0, True)
     raw = made.Obj.from_address(made.__chandle__())
@@ -178,6 +181,7 @@ def test_copies(testing):
             operation(testing.TestNonCopyable(1))
 
 
+@pytest.mark.newest
 def test_a_pickle_opens_in_a_new_process(testing, project, tmp_path):
     data = pickle.dumps([testing.TestIntPair(1, 2), testing.TestEnumVariant.Beta])
     code = f"import pickle; pair, entry = pickle.loads({data!r}); print(pair.sum(), repr(entry))"
@@ -198,6 +202,7 @@ def test_repr_patterns_and_weak_references(testing):
     assert reference() is None
 
 
+@pytest.mark.newest
 def test_enums(testing, menagerie):
     variant, level = testing.TestEnumVariant, menagerie.Level
     assert list(variant) == [variant.Alpha, variant("Beta")] and len(variant) == 2

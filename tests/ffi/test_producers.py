@@ -10,6 +10,8 @@ import pytest
 from stubgen import ffi
 from tests.support import ROOT, import_producer, run_python
 
+pytestmark = pytest.mark.portable
+
 CUDA, ROCM = 2, 10
 
 
@@ -206,6 +208,7 @@ def test_a_failed_callback_leaves_no_array_over_lent_memory(for_caller):
     assert (type(seen[0]), seen[0].shape) == (np.ndarray, (0,))
 
 
+@pytest.mark.posix
 def test_ctrl_c_leaves_no_stream_behind():
     code = """
         import pytest, signal, sys

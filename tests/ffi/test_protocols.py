@@ -17,7 +17,7 @@ def having(method, result, name="Thing", module=__name__):
     [
         (having("__dlpack_data_type__", (2, 16, 4)), ffi.DataType("float16x4")),
         (having("__dlpack_device__", (2, 1)), ffi.Device("cuda:1")),
-        (having("__tvm_ffi_int__", 2**70), 2**70),
+        pytest.param(having("__tvm_ffi_int__", 2**70), 2**70, marks=pytest.mark.newest),
         (having("__tvm_ffi_float__", 1), 1.0),
         (
             having("__tvm_ffi_value__", having("__tvm_ffi_value__", "a long string")),
@@ -66,6 +66,7 @@ def test_devices_have_upstreams_other_names():
     assert names == ["oneapi:1", "metal:0", "webgpu:0"]
 
 
+@pytest.mark.newest
 def test_values_keep_their_kind_between_us_and_upstream(isolated):
     isolated("""
         import copy, pickle, numpy as np, tvm_ffi

@@ -9,6 +9,8 @@ from hypothesis.extra import numpy as arrays
 from stubgen import ffi
 from stubgen.ffi import abi
 
+pytestmark = [pytest.mark.portable, pytest.mark.processor]
+
 DTYPES = ["bool", "int8", "uint16", "int64", "float16", "float64", "complex64"]
 
 
@@ -91,6 +93,7 @@ def test_what_cannot_be_shared_is_refused(testing):
         ffi.from_dlpack(np.zeros(2)).__dlpack__(dl_device=(2, 0))
 
 
+@pytest.mark.newest
 def test_a_read_only_alias_does_not_make_a_native_tensor_read_only(isolated):
     isolated("""
         import numpy as np

@@ -8,6 +8,8 @@ import pytest
 from stubgen import ffi
 from tests.support import TESTING_LIB, init_package, run_python
 
+pytestmark = [pytest.mark.portable, pytest.mark.unemulated]
+
 FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 
 PRELUDE = """

@@ -16,6 +16,8 @@ from stubgen.ffi.structural import on
 from tests.support import FIXTURES
 from tests.type_checkers import assert_mypy_agrees, assert_pyright_agrees
 
+pytestmark = pytest.mark.portable
+
 LONG = "longer than a cell"
 LEAVES = st.none() | st.booleans() | st.integers(-(2**70), 2**70) | st.text("aé", max_size=12)
 TREES = st.recursive(LEAVES, lambda inner: st.lists(inner, max_size=4), max_leaves=12)
@@ -33,6 +35,7 @@ def doubled(tree):
     return 2 * tree if type(tree) is int else tree
 
 
+@pytest.mark.newest
 @given(TREES)
 def test_rewriting_agrees_with_python_and_shares_what_stays(tree):
     root = ffi.Array([tree])
@@ -44,6 +47,7 @@ def test_rewriting_agrees_with_python_and_shares_what_stays(tree):
     assert root == [tree] == ffi.serialization.from_json_graph_str(text)
 
 
+@pytest.mark.newest
 def test_each_class_selects_its_own_values(testing):
     pair, tensor = testing.TestIntPair(1, 2), ffi.from_dlpack(np.zeros(1))
     expected = {
@@ -69,6 +73,7 @@ def test_each_class_selects_its_own_values(testing):
     assert selected([pair], testing.TestIntPair) == [pair]
 
 
+@pytest.mark.newest
 def test_object_selects_only_what_is_an_object_in_python():
     objects, rest, root = [], [], ffi.Array([LONG, 2**70])
     ffi.structural_walk(root, [(ffi.Object, objects.append), on(str, rest.append)])
@@ -76,6 +81,7 @@ def test_object_selects_only_what_is_an_object_in_python():
     assert ffi.structural_map(root, (ffi.Object, lambda value: value)).same_as(root)
 
 
+@pytest.mark.newest
 def test_a_value_comes_as_the_class_that_selected_it(testing, menagerie):
     stranger = menagerie.stranger()
     root = testing.echo([stranger])  # this package has no class for it
@@ -84,6 +90,7 @@ def test_a_value_comes_as_the_class_that_selected_it(testing, menagerie):
     assert len(selected(root, type(stranger))) == 1
 
 
+@pytest.mark.newest
 def test_order_skipping_and_interrupting():
     root = [1, [2], 3]
     assert selected(root, object) == [1, 2, [2], 3, root]
@@ -95,6 +102,7 @@ def test_order_skipping_and_interrupting():
     assert ffi.structural_walk(root, (int, lambda n: ffi.VisitInterrupt(value=n))).value == 1
 
 
+@pytest.mark.newest
 def test_a_visitor_and_a_mutator_choose_the_children():
     seen, marker = [], object()
 
@@ -118,6 +126,7 @@ def test_a_visitor_and_a_mutator_choose_the_children():
     assert ffi.structural_mutate(root, (ffi.Array, reverse)) == [[3, 2], 1]
 
 
+@pytest.mark.newest
 def test_real_ir(isolated):
     isolated("""
         from stubgen.generated import ir, prim
@@ -149,6 +158,7 @@ def test_real_ir(isolated):
 TRAVERSALS = [ffi.structural_walk, ffi.structural_map, ffi.structural_visit, ffi.structural_mutate]
 
 
+@pytest.mark.newest
 @pytest.mark.parametrize("traverse", TRAVERSALS)
 @pytest.mark.parametrize("error", [LookupError("stop"), SystemExit(3)], ids=repr)
 def test_an_exception_comes_back_as_itself(traverse, error):
@@ -160,6 +170,7 @@ def test_an_exception_comes_back_as_itself(traverse, error):
     assert caught.value is error
 
 
+@pytest.mark.newest
 def test_a_container_cannot_change_under_a_traversal(isolated):
     isolated("""
         import pytest
@@ -175,6 +186,7 @@ def test_a_container_cannot_change_under_a_traversal(isolated):
         """)
 
 
+@pytest.mark.newest
 def test_bad_callbacks_are_explained(testing):
     class Child(testing.TestIntPair): ...
 

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support import FIXTURES
 
+pytestmark = pytest.mark.portable
+
 
 @pytest.mark.parametrize("before", ["import tvm_ffi", ""], ids=["upstream first", "ours first"])
 def test_values_pass_both_ways(isolated, before):
@@ -46,6 +48,7 @@ def test_values_pass_both_ways(isolated, before):
     )
 
 
+@pytest.mark.newest
 @pytest.mark.parametrize("corpus", ["functions", "program"])
 def test_both_give_the_same_values(isolated, corpus):
     script = FIXTURES / "differential.py"

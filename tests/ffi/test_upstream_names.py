@@ -58,6 +58,7 @@ def test_the_new_parts_load_on_demand(isolated):
         """)
 
 
+@pytest.mark.newest
 def test_dtypes_and_devices_agree_with_upstreams(isolated):
     isolated("""
         import tvm_ffi

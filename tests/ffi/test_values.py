@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from stubgen import ffi
 from stubgen.ffi.values.rules import MAX_NESTING
 
+pytestmark = [pytest.mark.portable, pytest.mark.processor]
+
 KEYS = st.integers(-(2**63), 2**63 - 1) | st.text()
 PLAIN = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
 NESTED = st.recursive(
@@ -28,23 +30,27 @@ def plain(value):
     return value
 
 
+@pytest.mark.newest
 @given(PLAIN | st.binary())
 def test_plain_values_keep_their_value_and_type(testing, value):
     for echoed in testing.echo(value), testing.apply(lambda x: x, value):
         assert (type(echoed), echoed) == (type(value), value)
 
 
+@pytest.mark.newest
 @given(NESTED)
 def test_nested_values_survive(testing, value):
     assert plain(testing.echo(value)) == value
 
 
+@pytest.mark.newest
 @given(st.lists(st.integers(), min_size=9) | st.lists(st.floats(allow_nan=False), min_size=9))
 def test_bulk_conversion_matches_item_by_item(testing, items):
     array = testing.echo(items)
     assert list(array) == [array[i] for i in range(len(items))] == items
 
 
+@pytest.mark.newest
 @pytest.mark.parametrize("bits", [62, 63, 64, 127, 128, 1000])
 def test_integers_at_word_edges(testing, bits):
     for value in 2**bits - 1, 2**bits, -(2**bits), -(2**bits) - 1:
@@ -66,7 +72,7 @@ def test_special_floats(testing):
     ("value", "expected"),
     [
         (np.int8(-3), -3),
-        (np.uint64(2**64 - 1), 2**64 - 1),
+        pytest.param(np.uint64(2**64 - 1), 2**64 - 1, marks=pytest.mark.newest),
         (np.float32(0.5), 0.5),
         (np.float64(0.25), 0.25),
         (np.longdouble(2), 2.0),
@@ -84,6 +90,7 @@ def test_look_alikes_convert(testing, value, expected):
     assert (type(echoed), echoed) == (type(expected), expected)
 
 
+@pytest.mark.newest
 def test_a_specialised_wrapper_still_takes_other_values(testing):
     assert [testing.add_one(v) for v in (1, True, np.int32(5))] == [2, 2, 6]
     assert testing.schema_id_float(2) == 2.0

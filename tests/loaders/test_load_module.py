@@ -96,6 +96,7 @@ def test_objects_outlive_their_module_however_they_came_out():
     scenario(code, ffi_fixture("maker.cc"))
 
 
+@pytest.mark.newest
 def test_what_cannot_be_loaded_is_an_error():
     code = """
         ffi.load_module(path)
@@ -131,6 +132,7 @@ def test_a_system_library():
     scenario(code, ffi_fixture("tasks.c", "-DSYSTEM_LIB"))
 
 
+@pytest.mark.newest
 def test_a_source_module_is_written_and_loaded_by_its_extension(tmp_path):
     code = """
         import pathlib

@@ -52,6 +52,7 @@ def test_names_values_and_hand_written_lines_are_kept(orchard):
 
 
 @pytest.mark.install
+@pytest.mark.release
 def test_the_earlier_spelling(tmp_path):
     old, library = tmp_path / "old", tmp_path / "liborchard.so"
     pip = sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile"
@@ -170,6 +171,7 @@ def test_what_cannot_be_migrated_is_refused_with_a_remedy(orchard):
     assert refusal().count("take it out of .gitignore") == 3
 
 
+@pytest.mark.portable
 def test_upstreams_own_testing_module(tmp_path):
     """Its classes use `c_class`, type maps, no base, and hand-written constructors."""
     code = """

@@ -8,6 +8,8 @@ from stubgen import ffi
 from stubgen.ffi import dataclasses as dc
 from stubgen.ffi.dataclasses import Enum, IntEnum, StrEnum, auto, entry
 
+pytestmark = [pytest.mark.portable, pytest.mark.newest]
+
 
 class Planet(Enum, type_key="enum_tests.Planet"):
     moons: int

@@ -15,6 +15,8 @@ from hypothesis import strategies as st
 from stubgen import ffi
 from stubgen.ffi.dataclasses import Object, astuple, field, init_property, py_class, replace
 
+pytestmark = pytest.mark.portable
+
 
 def holder(hint):
     @py_class
@@ -84,6 +86,7 @@ def test_a_refusal_names_the_place():
         holder(Mixed)(Mixed.__new__(Mixed))
 
 
+@pytest.mark.newest
 def test_any_holds_python_values_and_a_fitting_container_is_shared():
     token, items = object(), ffi.List([1])
     assert holder(Any)(token).value is token
@@ -91,6 +94,7 @@ def test_any_holds_python_values_and_a_fitting_container_is_shared():
     assert holder(list[int])(items).value.same_as(items)
 
 
+@pytest.mark.newest
 def test_native_code_is_checked_too():
     graph = ffi.get_global_func("ffi.ToJSONGraphString")(holder(str)("a"), None)
     with pytest.raises(TypeError, match="expected str, got int"):

@@ -52,6 +52,7 @@ def test_cpp_calls_methods_reads_attributes_and_makes_objects(parents):
     assert ffi.use_count(inner) == 1
 
 
+@pytest.mark.newest
 def test_traversal():
     tree, seen, tag = Pair(Pair(1, 2), 3), [], find_type("native_tests.Pair").tag
     walk, change = (ffi.get_global_func(f"ffi.Structural{name}") for name in ("Walk", "Map"))
@@ -99,6 +100,7 @@ def test_a_hand_written_constructor_calls_the_native_parents(parents):
         Counted(3, "never")
 
 
+@pytest.mark.newest
 def test_unsafe_parents_are_refused(parents, isolated):
     code = """
         import parents, pytest
@@ -145,6 +147,7 @@ def test_the_functions_work_on_types_without_bindings():
     assert output == "{'v1': 1, 'v2': 42} ['v1', 'v2']\n(1, 2, 'a')\n"
 
 
+@pytest.mark.newest
 def test_deriving_from_the_compilers_nodes():
     code = """if True:
         import pytest
@@ -162,11 +165,13 @@ def test_deriving_from_the_compilers_nodes():
     assert succeed(sys.executable, "-c", code).stdout == "note\n"
 
 
+@pytest.mark.newest
 def test_upstreams_documented_behaviour_is_ours():
     program = sys.executable, FIXTURES / "python_types.py"
     assert succeed(*program, "stubgen.ffi").stdout == succeed(*program, "tvm_ffi").stdout != ""
 
 
+@pytest.mark.newest
 def test_upstream_uses_our_types_and_we_use_its(isolated):
     code = """
         import tvm_ffi, tvm_ffi.dataclasses as theirs, pytest

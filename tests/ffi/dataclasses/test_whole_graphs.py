@@ -141,6 +141,7 @@ def test_replace_of_a_generated_class():
     """)
 
 
+@pytest.mark.newest
 def test_replace_in_a_map_refreshes_a_property():
     @py_class
     class Sum(Object):
@@ -167,6 +168,7 @@ def failure_with(hook, original):
     return caught.value
 
 
+@pytest.mark.newest
 def test_a_hook_rewords_the_error_of_a_traversal():
     def reword(error, root):
         return type(error)(error.kind, f"{error.message} at {root.x}", error.backtrace)
