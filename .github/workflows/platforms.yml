@@ -40,6 +40,8 @@ jobs:
         run: |
           python -c 'from stubgen import ffi; assert ffi.ACCELERATED, ffi.why_not_accelerated()'
           export PYTEST_ADDOPTS="-n 2"
-          for pure in 0 1; do STUBGEN_PURE=$pure .ci/marked "portable and not posix" python; done
+          for pure in 0 1; do
+            STUBGEN_PURE=$pure .ci/marked "portable and not (posix or dev_extra)" python
+          done
       - name: The bindings that were dumped on Linux are not stale
         run: python -m stubgen check --live
