@@ -99,7 +99,8 @@ def compile_library(source, *flags, name=None, linked=True):
     ffi = package_dir("tvm_ffi")
     flags = [f"-I{ffi / 'include'}", f"-L{ffi / 'lib'}", *["-ltvm_ffi"] * linked, *flags]
     inputs = repr(library_command(source, *flags)).encode() + source.read_bytes()
-    inputs += (ffi / "include/tvm/ffi/c_api.h").read_bytes()
+    headers = ffi / "include/tvm/ffi/c_api.h", *sorted(source.parent.glob("*.h"))
+    inputs += b"".join(header.read_bytes() for header in headers)
     folder = Path(tempfile.gettempdir(), f"stubgen-fixtures-{getpass.getuser()}")
     folder /= hashlib.sha256(inputs).hexdigest()[:16]
     (folder / "partial").mkdir(parents=True, exist_ok=True)
