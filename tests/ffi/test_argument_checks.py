@@ -14,6 +14,8 @@ from stubgen.ffi.engine.checks import with_checks
 from stubgen.ffi.engine.current import engine
 from stubgen.ffi.objects.overloads import overloaded
 
+pytestmark = pytest.mark.portable
+
 WIDTHS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 
 

@@ -2,8 +2,7 @@
 
 import ctypes
 import json
-import re
-import sys
+import shutil
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,10 @@ from hypothesis import strategies as st
 from stubgen import ffi
 from stubgen.ffi.access_path import AccessKind
 from stubgen.ffi.structural import on
-from tests.support import FIXTURES, ROOT, run
+from tests.support import FIXTURES
+from tests.type_checkers import assert_mypy_agrees, assert_pyright_agrees
+
+pytestmark = pytest.mark.portable
 
 LONG = "longer than a cell"
 LEAVES = st.none() | st.booleans() | st.integers(-(2**70), 2**70) | st.text("aé", max_size=12)
@@ -33,6 +35,7 @@ def doubled(tree):
     return 2 * tree if type(tree) is int else tree
 
 
+@pytest.mark.newest
 @given(TREES)
 def test_rewriting_agrees_with_python_and_shares_what_stays(tree):
     root = ffi.Array([tree])
@@ -44,6 +47,7 @@ def test_rewriting_agrees_with_python_and_shares_what_stays(tree):
     assert root == [tree] == ffi.serialization.from_json_graph_str(text)
 
 
+@pytest.mark.newest
 def test_each_class_selects_its_own_values(testing):
     pair, tensor = testing.TestIntPair(1, 2), ffi.from_dlpack(np.zeros(1))
     expected = {
@@ -69,6 +73,7 @@ def test_each_class_selects_its_own_values(testing):
     assert selected([pair], testing.TestIntPair) == [pair]
 
 
+@pytest.mark.newest
 def test_object_selects_only_what_is_an_object_in_python():
     objects, rest, root = [], [], ffi.Array([LONG, 2**70])
     ffi.structural_walk(root, [(ffi.Object, objects.append), on(str, rest.append)])
@@ -76,6 +81,7 @@ def test_object_selects_only_what_is_an_object_in_python():
     assert ffi.structural_map(root, (ffi.Object, lambda value: value)).same_as(root)
 
 
+@pytest.mark.newest
 def test_a_value_comes_as_the_class_that_selected_it(testing, menagerie):
     stranger = menagerie.stranger()
     root = testing.echo([stranger])  # this package has no class for it
@@ -84,6 +90,7 @@ def test_a_value_comes_as_the_class_that_selected_it(testing, menagerie):
     assert len(selected(root, type(stranger))) == 1
 
 
+@pytest.mark.newest
 def test_order_skipping_and_interrupting():
     root = [1, [2], 3]
     assert selected(root, object) == [1, 2, [2], 3, root]
@@ -95,6 +102,7 @@ def test_order_skipping_and_interrupting():
     assert ffi.structural_walk(root, (int, lambda n: ffi.VisitInterrupt(value=n))).value == 1
 
 
+@pytest.mark.newest
 def test_a_visitor_and_a_mutator_choose_the_children():
     seen, marker = [], object()
 
@@ -118,6 +126,7 @@ def test_a_visitor_and_a_mutator_choose_the_children():
     assert ffi.structural_mutate(root, (ffi.Array, reverse)) == [[3, 2], 1]
 
 
+@pytest.mark.newest
 def test_real_ir(isolated):
     isolated("""
         from stubgen.generated import ir, prim
@@ -149,6 +158,7 @@ def test_real_ir(isolated):
 TRAVERSALS = [ffi.structural_walk, ffi.structural_map, ffi.structural_visit, ffi.structural_mutate]
 
 
+@pytest.mark.newest
 @pytest.mark.parametrize("traverse", TRAVERSALS)
 @pytest.mark.parametrize("error", [LookupError("stop"), SystemExit(3)], ids=repr)
 def test_an_exception_comes_back_as_itself(traverse, error):
@@ -160,6 +170,7 @@ def test_an_exception_comes_back_as_itself(traverse, error):
     assert caught.value is error
 
 
+@pytest.mark.newest
 def test_a_container_cannot_change_under_a_traversal(isolated):
     isolated("""
         import pytest
@@ -175,6 +186,7 @@ def test_a_container_cannot_change_under_a_traversal(isolated):
         """)
 
 
+@pytest.mark.newest
 def test_bad_callbacks_are_explained(testing):
     class Child(testing.TestIntPair): ...
 
@@ -241,13 +253,8 @@ def test_bad_json_is_an_error(isolated):
         """)
 
 
-@pytest.mark.parametrize("checker", [("mypy", "--strict"), ("pyright",)], ids=lambda c: c[0])
-def test_callbacks_are_typed_by_the_class_that_they_select(checker):
-    program = FIXTURES / "typed_traversal.py"
-    lines = enumerate(program.read_text().splitlines(), start=1)
-    wrong = {n for n, line in lines if line.endswith(("# wrong", f"# wrong for {checker[0]}"))}
-    options = ["--pythonpath", sys.executable] if checker[0] == "pyright" else []
-    env = {"PYRIGHT_PYTHON_IGNORE_WARNINGS": 1}
-    report = run(sys.executable, "-m", *checker, *options, program, cwd=ROOT, env=env).stdout
-    found = re.findall(r"typed_traversal\.py:(\d+)(?::\d+ -|:) error", report)
-    assert set(map(int, found)) == wrong, report
+@pytest.mark.dev_extra
+def test_callbacks_are_typed_by_the_class_that_they_select(tmp_path):
+    program = shutil.copy(FIXTURES / "typed_traversal.py", tmp_path)
+    assert_mypy_agrees(tmp_path, program)
+    assert_pyright_agrees(tmp_path, program)

@@ -53,6 +53,7 @@ def test_the_package_has_the_names_that_it_lists():
     assert not hasattr(ffi, "integer")
 
 
+@pytest.mark.newest
 def test_dtypes_and_devices_agree_with_upstreams(isolated):
     isolated("""
         import tvm_ffi
