@@ -293,3 +293,11 @@ def test_converted_keys_are_found_after_native_code_has_changed_the_map(steps):
         model[number,] = number
         assert table[number,] == number and tuple(old) not in table
     assert table == model
+
+
+def test_setdefault_gives_what_was_stored():
+    table = ffi.Dict()
+    with pytest.raises(AttributeError, match="'Array' object has no attribute 'append'"):
+        table.setdefault("a", []).append(1)
+    table.setdefault("b", ffi.List()).append(1)
+    assert table == {"a": [], "b": [1]}

@@ -214,7 +214,8 @@ class Dict(_Mapping[_K, _T], MutableMapping[_K, _T]):
     def setdefault(self, key: _K, default: Any = None) -> _T:
         with LOCK:
             if (value := self.get(key, _NO_DEFAULT)) is _NO_DEFAULT:
-                self[key] = value = default
+                self[key] = default
+                value = self[key]  # a list has become an Array, and changing the list would be lost
         return value
 
     @sped_up_change("dict_clear")
