@@ -48,10 +48,13 @@ def core_handle(name: str) -> int:
     return handle
 
 
+_NO_CELLS = bytes(CELL_SIZE)  # kept here, since a cast does not keep its bytes alive
+
+
 def as_arguments(cells: bytes) -> tuple[Any, int]:
     """The pointer and the count that a native function takes."""
     # Some variadic functions read a first argument without counting.
-    pointer = ctypes.cast(cells or bytes(CELL_SIZE), ctypes.POINTER(abi.TVMFFIAny))  # type: ignore[arg-type]
+    pointer = ctypes.cast(cells or _NO_CELLS, ctypes.POINTER(abi.TVMFFIAny))  # type: ignore[arg-type]
     return pointer, len(cells) // CELL_SIZE
 
 
