@@ -46,6 +46,7 @@ class Param(NamedTuple):
     width: str | None = None  # of an integer: one of WIDTHS
     nullable: bool | None = None  # False: None is refused before the library sees it
     enum: str | None = None  # of an integer: the key of an overlay's enum
+    operand_of: str | None = None  # the key of the type whose `literals` make a constant of it
 
 
 class Signature(NamedTuple):
@@ -83,12 +84,24 @@ class Field(NamedTuple):
 
 
 class Attachment(NamedTuple):
-    """What an overlay makes a member of. With neither source, the special method is refused."""
+    """What an overlay makes a member of. With neither source, it is refused or `is_plain`."""
 
     function: str | None = None
     field: str | None = None
     is_property: bool = False
     further: tuple[Default, ...] = ()  # the arguments that follow those which Python passes
+    is_plain: bool = False  # it is that of any object, whatever the class would have had
+    refusal: str = ""  # what its TypeError tells the caller to write
+    operand_of: str | None = None  # as for a parameter, but of the object itself
+    builds: bool = False  # it is an `==` or a `!=` that gives an expression
+
+
+class Literals(NamedTuple):
+    """How a Python number beside an object becomes a constant of that object's dtype."""
+
+    paths: tuple[str, ...]  # of fields, such as "ty.dtype", which may lead to a dtype
+    integer: str  # the global functions that make a constant of a dtype and a value
+    real: str
 
 
 class Method(NamedTuple):
@@ -143,6 +156,7 @@ class ObjectType(NamedTuple):
     rename: str | None = None
     skip: bool = False
     accepts: tuple[TypeRef, ...] = ()  # what C++ converts to this type in a parameter
+    literals: Literals | None = None
     is_integer_enum: bool = False  # no native type, but an overlay's names for plain integers
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 _ARITHMETIC = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor"
 _NUMBER = ("bool", "int", "float")
+UNARY = ("__neg__", "__pos__", "__abs__", "__invert__")
 
 
 class Special(NamedTuple):
@@ -22,8 +23,9 @@ SPECIALS = {
     **{f"__{name}__": Special(1, is_operator=True) for name in _ARITHMETIC.split()},
     **{f"__r{name}__": Special(1, "", (), True, True) for name in _ARITHMETIC.split()},
     **{f"__{name}__": Special(1, is_operator=True) for name in ("lt", "le", "gt", "ge")},
-    **{f"__{name}__": Special() for name in ("neg", "pos", "abs", "invert")},
+    **dict.fromkeys(UNARY, Special()),
     "__eq__": Special(1, "bool", ("bool", "int"), is_operator=True),
+    "__ne__": Special(1, is_operator=True),
     "__hash__": Special(0, "hash", ("bool", "int", "str")),
     "__bool__": Special(0, "bool", (*_NUMBER, "str", "container")),
     "__int__": Special(0, "int", _NUMBER),
@@ -40,4 +42,6 @@ SPECIALS = {
     "__enter__": Special(0, "Self"),
     "__exit__": Special(0, "None"),
 }
-REFUSABLE = ("__hash__", "__bool__", "__iter__")  # set to None, they make the operation an error
+BUILT_COMPARISON = Special(1, is_operator=True)  # an `__eq__` or `__ne__` that gives an expression
+REFUSABLE = ("__hash__", "__bool__", "__iter__")
+PLAIN = ("__hash__", "__bool__")  # which a class can have back as any object has them

@@ -29,6 +29,7 @@ DUMP = {
             "methods": [{"name": "grow", "params": ["z.Loc"]}],
         },
         "z.Leaf": {"parent": "z.Node"},
+        "z.Type": {"fields": [{"name": "dtype", "type": "DataType"}]},
     },
     "functions": {
         "z.here": {"params": [], "returns": "z.Loc"},
@@ -41,10 +42,21 @@ DUMP = {
         "z.echo": {"params": ["x: Any"]},
         "z.byte": {"params": [{"name": "n", "type": "int", "width": "uint8"}]},
         "z.packed": {},
+        "z.name": {"params": ["z.Node", "z.Node"], "returns": "ffi.String"},
+        "z.int": {"params": ["DataType", "int"], "returns": "z.Node"},
+        "z.float": {"params": ["DataType", "float"], "returns": "z.Node"},
     },
 }
 NODE, FIRST, RULE = '[types."z.Node".methods]\n', '[functions."z.first"]\n', "[[parameters]]\n"
 KIND = '\n[enums."z.Kind"]\nentries.A = 0'
+BUILT = '__eq__ = "z.join"\n__ne__ = "z.join"\n'
+
+
+def literals(**changes):
+    """A sound table but for the one change, which stands on its second line."""
+    sound = {"dtype": '["dtype"]', "int": '"z.int"', "float": '"z.float"', "operands": "{}"}
+    lines = [f"{key} = {value}" for key, value in (changes | sound | changes).items()]
+    return "\n".join(['[types."z.Node".literals]', *lines])
 
 
 @pytest.mark.parametrize(
@@ -58,7 +70,26 @@ KIND = '\n[enums."z.Kind"]\nentries.A = 0'
         (NODE + '__add__ = "z.size"', "which has only 1"),
         (NODE + 'p = { function = "z.same", property = true }', "give the others defaults"),
         (NODE + '__eq__ = "z.same"', "the inherited hash would be wrong"),
-        (NODE + '__eq__ = "z.join"\n__hash__ = false', "gives z.Node, but __eq__ needs bool"),
+        (NODE + '__eq__ = "z.name"\n__hash__ = false', "gives ffi.String, but __eq__ needs bool"),
+        (NODE + '__eq__ = "z.join"\n__hash__ = false', "give an `__ne__` that builds one too"),
+        (NODE + BUILT + "__hash__ = true", "give `__bool__ = false` beside it"),
+        (NODE + BUILT + "__bool__ = false", "give `__hash__ = true` beside it"),
+        (NODE + "__hash__ = true", "only for an `__eq__` that builds an expression"),
+        (NODE + "__iter__ = true", "__iter__ cannot be true"),
+        (NODE + '__int__.refuse = "no"', "__int__ cannot be refused"),
+        (NODE + '__bool__ = { refuse = "no", field = "kind" }', "so it has no other keys"),
+        (NODE + '__add__ = { function = "z.join", operand = 1 }', "__add__ takes no `operand`"),
+        (NODE + '__neg__ = { function = "z.join", operand = 1 }', "does not take that operand"),
+        (NODE + '__neg__ = { function = "z.size", operand = 1 }', "does not take that operand"),
+        (literals(dtype='["lc.dtype"]'), "no type has the field 'lc'; did you mean 'loc'"),
+        (literals(dtype='["kind"]'), "the path 'kind' leads to no dtype"),
+        (literals(dtype="[]"), "leads to no dtype"),
+        (literals(int='"z.intt"'), "no schema has the function 'z.intt'; did you mean 'z.int'"),
+        (literals(float='"z.int"'), "a dtype and a number of the type float"),
+        (literals(operands='{ "y.*" = [0, 1] }'), "matches nothing"),
+        (literals(operands='{ "z.join" = [0] }'), "one operand has no neighbour"),
+        (literals(operands='{ "z.join" = [0, 2] }'), "z.join has no parameter at the position 2"),
+        (literals(operands='{ "z.packed" = [0, 1] }'), "give it `params` if it has none"),
         (NODE + '__hash__ = "z.size"', "give `__eq__` beside it"),
         (NODE + '__ne__ = "z.same"', "from which Python derives it"),
         (NODE + '__getattr__ = "z.same"', "cannot make the special method __getattr__"),
@@ -224,6 +255,8 @@ _PLACES = [
         for key in description.ATTACHMENT.members
     ),
     *(f'types."z.Node".methods.{m}' for m in ("__radd__", "__eq__", "__hash__", "__exit__")),
+    *(f'types."z.Node".methods.{m}' for m in ("__ne__", "__bool__")),
+    *(f'types."z.Node".literals.{key}' for key in description.LITERALS.members),
     *('functions."z.first".params', 'types."z.Leaf".parent', 'enums."z.Kind".entries.A', "skip"),
 ]
 _IN_RULES = [

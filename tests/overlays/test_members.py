@@ -53,7 +53,7 @@ def test_conversions_read_a_field(alg):
     seven, zero = alg.Const(7), alg.Const(0)
     assert (int(seven), float(seven), operator.index(seven)) == (7, 7.0, 7)
     assert (bool(seven), bool(zero)) == (True, False)
-    with pytest.raises(TypeError):
+    with pytest.raises(TypeError, match="neither true nor false; .* `is None`"):
         bool(alg.Var("x"))
 
 

@@ -20,10 +20,33 @@ from stubgen.codegen.types.code import (
 )
 from stubgen.codegen.types.hints import TypeHints, item_types
 from stubgen.schema import vocabulary
-from stubgen.schema.model import ANY, Attachment, Field, Method, Param, Signature, TypeRef
-from stubgen.schema.special_members import SPECIALS, Special
+from stubgen.schema.model import (
+    ANY,
+    Attachment,
+    Field,
+    Literals,
+    Method,
+    Param,
+    Signature,
+    TypeRef,
+)
+from stubgen.schema.special_members import BUILT_COMPARISON, SPECIALS, Special
 
 _NATIVE = Shadowed.by({"self", "other"}, ffi("native()"))
+
+
+def literals_of(hints: TypeHints, declared: Literals) -> Code:
+    """The value of a class's ``_literals_``."""
+    functions = hints.inventory.catalog.functions
+    arguments: list[Code] = [*map(literals.string, declared.paths)]
+    for keyword, name in ("integer", declared.integer), ("real", declared.real):
+        signature = functions[name].signature
+        defaults = filter(None, (p.default for p in (signature.params[2:] if signature else ())))
+        further = [callables.default_value(hints, default) for default in defaults]
+        arguments.append(
+            (f"{keyword}=(", joined([literals.string(name), *further]), ")" if further else ",)")
+        )
+    return callables.library_of(functions[declared.integer]), ".literals(", joined(arguments), ")"
 
 
 def wrapper(
@@ -31,6 +54,9 @@ def wrapper(
 ) -> Wrapper:
     """`fields` are all that the class has, with their Python names."""
     name, signature, special = method.name, method.signature, SPECIALS.get(method.name)
+    special = BUILT_COMPARISON if attachment.builds else special
+    if attachment.function is None and attachment.field is None:
+        return _without_source(name, attachment)
     if attachment.function is None:
         field, attribute = next(pair for pair in fields[::-1] if pair[0].name == attachment.field)
         return _field_reader(hints, method, field, attribute)
@@ -41,12 +67,37 @@ def wrapper(
         further = [callables.default_value(hints, default) for default in attachment.further]
         arguments = [literals.string(function.name), *further]
         arguments += ["lazy=True"] * (function.lookup == "lazy")
+        arguments += ["literals=True"] * bool(attachment.operand_of)
+        arguments += ["builds=True"] * attachment.builds
         decorators.append((callables.library_of(function), ".special(", joined(arguments), ")"))
     else:
         decorators.append(callables.binder(function, is_export=False))
     if special and signature:
         return _special(hints, decorators, method, signature, special)
-    return callables.wrapper(hints, decorators, name, signature, method.doc, not method.static)
+    return callables.wrapper(
+        hints,
+        decorators,
+        name,
+        signature,
+        method.doc,
+        has_receiver=not method.static,
+        receiver_operand_of=attachment.operand_of,
+    )
+
+
+def _without_source(name: str, attachment: Attachment) -> Wrapper:
+    """The hash or the truth that any object has, or else the refusal of a truth."""
+    statement: Code
+    if name == "__hash__":
+        statement = "return ", ffi("ObjectRef.__hash__(self)")
+    elif attachment.is_plain:
+        statement = "return True"
+    else:
+        text = attachment.refusal or "to test for a missing one, write `is None`"
+        message = literals.string(f"this object is neither true nor false; {text}")
+        statement = "raise ", builtin("TypeError"), f"({message})"
+    returns = annotation(builtin("int" if name == "__hash__" else "bool"))
+    return Wrapper([], name, ["self"], returns, "", Shadowed.by({"self"}, statement))
 
 
 def _special(
@@ -61,7 +112,7 @@ def _special(
     )
     if special.is_operator and not _has_width(signature.params[0]):
         made = made._replace(decorators=decorators)
-    if name == "__eq__":
+    if name in ("__eq__", "__ne__"):
         made = made._replace(params=["self", ("other: ", annotation(builtin("object")))])
     elif name == "__exit__":
         made = made._replace(params=["self", ("*exception: ", annotation(builtin("object")))])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from stubgen.codegen import identifiers, literals
-from stubgen.codegen.types.code import Code, Reference, Shadowed, annotation, ffi, typing
+from stubgen.codegen.types.code import Code, Reference, Shadowed, annotation, builtin, ffi, typing
 from stubgen.codegen.types.hints import TensorHints, TypeHints
 from stubgen.codegen.types.tensors import tensor_hints
 from stubgen.schema import vocabulary
@@ -62,6 +62,7 @@ def wrapper(
     doc: str,
     has_receiver: bool,
     by_position: bool = False,
+    receiver_operand_of: str | None = None,
 ) -> Wrapper:
     taken: set[str] = set()
     anything: Code = "*args: ", annotation(typing("Any"))
@@ -73,8 +74,11 @@ def wrapper(
     decorators = [*decorators, *_checks(zip(given, names, strict=True))]
     if by_position and params:
         params = [*(param for param in params if param != "/"), "/"]
+    operands = [(param.operand_of, name) for param, name in zip(given, names, strict=True)]
     if has_receiver:
-        params.insert(0, identifiers.claim("self", taken))
+        params.insert(0, receiver := identifiers.claim("self", taken))
+        operands.insert(0, (receiver_operand_of, receiver))
+    decorators = _with_operands(hints, decorators, operands)
     returns = "None" if name == "__init__" else hints.result(result, in_result)
     statement = None if returns == "None" else Shadowed.by(taken, ffi("native()"))
     return Wrapper(
@@ -132,6 +136,20 @@ def _checks(named: Iterable[tuple[Param | Field, str]]) -> list[Code]:
             by_check.setdefault(check, []).append(name)
     options = (f"{check}={literals.string(' '.join(names))}" for check, names in by_check.items())
     return [ffi(f"checked({', '.join(options)})")] if by_check else []
+
+
+def _with_operands(
+    hints: TypeHints, decorators: list[Code], named: Sequence[tuple[str | None, str]]
+) -> list[Code]:
+    """Adds the one that names the parameters among which a number takes its neighbour's dtype."""
+    operands = {name: key for key, name in named if key}
+    if len(operands) < 2:
+        return decorators
+    key = next(iter(operands.values()))
+    library = Reference("library", hints.inventory.types[key].library or "")
+    added = library, f".operands({literals.string(key)}, {literals.string(' '.join(operands))})"
+    at = int(decorators[0] == builtin("staticmethod"))  # which has to stay outermost
+    return [*decorators[:at], added, *decorators[at:]]
 
 
 def _accepted(param: Param) -> Param:

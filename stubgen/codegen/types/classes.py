@@ -49,9 +49,14 @@ def view(hints: TypeHints, key: str) -> View:
         [_nested(inner, name) for inner, name in declared.nested],
     ]
     wrappers = [] if "__init__" in own.by_hand else _constructor(hints, item, all_fields)
+    anything = generic(typing("ClassVar"), typing("Any"))
+    if item.literals:
+        value = attachments.literals_of(hints, item.literals)
+        groups[-1].append(Attribute("_literals_", anything, value))
     for method, name in declared.methods:
-        if method.attachment == Attachment():
-            groups[-1].append(Attribute(name, generic(typing("ClassVar"), typing("Any")), "None"))
+        # Python understands None for the others, but would try to call it for `__bool__`.
+        if method.attachment == Attachment() and name != "__bool__":
+            groups[-1].append(Attribute(name, anything, "None"))
         else:
             wrappers += _method(hints, method, name, declared, all_fields)
     match_args = ""
@@ -212,7 +217,8 @@ def _method(
     for index, wrapper in enumerate(made):
         if method.static and any(param[0] in ("self: ", "cls: ") for param in wrapper.params[:1]):
             made[index] = wrapper._replace(first_param_remark=_NO_RECEIVER)
-    if name in declared.inherited or name in _ORDERINGS:
+    builds = method.attachment and method.attachment.builds
+    if (name in declared.inherited and name != "__bool__") or name in _ORDERINGS or builds:
         overridden = declared.inherited.get(name)
         if overridden is None or overridden._replace(doc="") != method._replace(doc=""):
             # An override may narrow or widen as C++ pleases; mypy objects to only some of those.

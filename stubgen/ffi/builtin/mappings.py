@@ -43,6 +43,14 @@ def _is_found_natively(key: object) -> bool:
     return type(key) in SCALARS or (isinstance(key, ObjectRef) and not isinstance(key, Container))
 
 
+def _are_one_key(left: object, right: object) -> bool:
+    """As in a dict, the hashes go first: the ``==`` of an expression may have no answer."""
+    with suppress(TypeError):  # Python cannot hash one
+        if hash(left) != hash(right):
+            return False
+    return left is right or bool(left == right)
+
+
 def _with_shared_keys(pairs: Iterable[tuple[Any, Any]]) -> Iterator[tuple[Any, Any]]:
     """The pairs, with one native object for keys that are equal, so that the later one wins."""
     first: dict[object, object] = {}
@@ -69,7 +77,7 @@ class _Mapping(Container, Mapping[_K, _T_co]):
         for stored in column(self, HANDLES, KEYS):
             if isinstance(stored, Handle):
                 other = borrow(stored._handle_, ANY_PACKAGE)
-                if not _is_found_natively(other) and (other is key or other == key):
+                if not _is_found_natively(other) and _are_one_key(other, key):
                     return stored
         return self._native(key)
 

@@ -23,6 +23,7 @@ from .constructors import NativeDefault, adopt, automatic, keywords_follow
 from .fields import REGENERATE, Field, QualifiedField
 from .integer_enums import keep_unnamed_values
 from .layout_check import check_class
+from .literals import Literals, Maker, with_operands
 from .overloads import overloaded
 from .references import ObjectRef
 from .reflection import TypeInfo, exported_text, find_type, global_function
@@ -133,15 +134,34 @@ class Library:
         """Bind a function that the library exports as a symbol."""
         return lambda prototype: engine.bind(prototype, lambda: self.exported_function(name))
 
-    def special(self, name: str, *further: object, lazy: bool = False) -> Callable[[_F], _F]:
+    def special(
+        self,
+        name: str,
+        *further: object,
+        lazy: bool = False,
+        literals: bool = False,
+        builds: bool = False,
+    ) -> Callable[[_F], _F]:
         """Bind a global function as a special method or a property. `further` ends its arguments."""
 
         def resolve(member: str) -> Any:
             find = functools.partial(self.global_function, name)
             function = _looked_up_each_time(find) if lazy else find()
-            return special_method(member, name, function, further)
+            return special_method(member, name, function, further, literals, builds)
 
         return lambda prototype: python_wrapper(prototype, lambda: resolve(prototype.__name__))
+
+    def literals(self, *paths: str, integer: Maker, real: Maker) -> Literals:
+        """The value of ``_literals_``. Each path of fields may lead to an object's dtype."""
+        return Literals(self.global_function, paths, integer, real)
+
+    def operands(self, key: str, names: str) -> Callable[[_F], _F]:
+        """Among these parameters, a number becomes a constant by the literals of the type `key`."""
+
+        def find() -> Any:
+            return getattr(self.classes.find(key), "_literals_")  # noqa: B009
+
+        return lambda wrapper: with_operands(wrapper, names.split(), find)
 
     def default(self, name: str) -> Any:
         """A parameter's default, which this global function makes anew for each call."""

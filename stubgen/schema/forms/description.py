@@ -201,24 +201,40 @@ ATTACHMENT = table(
     {
         "function": (TEXT, "The global function that the member calls."),
         "field": (TEXT, "The field that a conversion such as __int__ reads."),
+        "operand": (_default(), "For a unary operator, the function's second argument."),
+        "refuse": (TEXT, "Make it a TypeError, with this text on what to write instead."),
         **_STATIC,
         "property": (FLAG, "Whether it is read like an attribute."),
         "doc": (TEXT, "The docstring; the function's when absent."),
     },
-    marks=["function", "field", "property"],
+    marks=["function", "field", "refuse", "property"],
 )
 _METHOD_CHANGES = either(
     ATTACHMENT,
     table("method", {**_without(METHOD, "name", "metadata"), **_OVERLOADABLE_CHANGES, **_NAMING}),
     TEXT.then(lambda source, name, keys: {"function": name}),
-    Kind("false", {"const": False}, lambda value: value is False),
-    noun="a table, a function's name or false",
+    FLAG,
+    noun="a table, a function's name, true or false",
 )
 _CONSTRUCTOR_CHANGES = table("constructor", {**CONSTRUCTOR.members, **_OVERLOADABLE_CHANGES})
 _FIELD_CHANGES = table("field", {**_without(FIELD, "name", "metadata"), **_NAMING, **_SETTINGS})
 _ENTRY_CHANGES = table("entry", {**_without(ENTRY, "name", "library"), **_NAMING})
+LITERALS = table(
+    "literals",
+    {
+        "dtype": (list_of(TEXT), "Paths of fields to a dtype. The first is that of a value."),
+        "int": (TEXT, "The global function that makes a constant of a dtype and an integer."),
+        "float": (TEXT, "The global function that makes a constant of a dtype and a float."),
+        "operands": (
+            map_of(list_of(at_least(0))),
+            "For each shell pattern of functions, the positions that are each other's neighbours.",
+        ),
+    },
+    required=["dtype", "int", "float", "operands"],
+)
 _TYPE_CHANGES: Members = {
     **TYPE.members,
+    "literals": (LITERALS, "How a Python number beside such an object takes its dtype."),
     "constructor": (_CONSTRUCTOR_CHANGES, "Used unless a global function has the type's key."),
     "fields": (map_of(_FIELD_CHANGES), "The type's own fields."),
     "methods": (map_of(_METHOD_CHANGES), "Its own methods, and those to make of global functions."),

@@ -11,10 +11,17 @@ from stubgen.schema.forms.converters import read_identifier
 from stubgen.schema.forms.description import ATTACHMENT
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.type_text import format_type
-from stubgen.schema.model import ANY, Attachment, Method, Param, Signature, TypeRef
-from stubgen.schema.overlay.conversions import Conversions
+from stubgen.schema.model import ANY, Attachment, Default, Method, Param, Signature, TypeRef
+from stubgen.schema.overlay.conversions import Conversions, type_of_literal
 from stubgen.schema.overlay.overlay_file import Overlay, Table
-from stubgen.schema.special_members import REFUSABLE, SPECIALS, Special
+from stubgen.schema.special_members import (
+    BUILT_COMPARISON,
+    PLAIN,
+    REFUSABLE,
+    SPECIALS,
+    UNARY,
+    Special,
+)
 
 _RUN_TIME_NAMES = ("Obj", "same_as")
 
@@ -23,12 +30,12 @@ class _UnsuitableError(Exception):
     """Its arguments are the cause and the remedy."""
 
 
-def take_attachments(overlay: Overlay) -> dict[Keys, Table]:
+def take_attachments(overlay: Overlay) -> dict[Keys, Table | bool]:
     """Take out the `methods` that make a member, rather than speak of a native method.
 
-    They are made last, when each function's own entry is final. An empty table stands for `false`.
+    They are made last, when each function's own entry is final.
     """
-    taken: dict[Keys, Table] = {}
+    taken: dict[Keys, Table | bool] = {}
     for key, table in overlay.data.get("types", {}).items():
         for name, value in list(table.get("methods", {}).items()):
             keys = ("types", key, "methods", name)
@@ -36,12 +43,12 @@ def take_attachments(overlay: Overlay) -> dict[Keys, Table]:
             written = overlay.source.data["types"][key]["methods"][name]
             if not isinstance(written, dict) or ATTACHMENT.fits(written):
                 del table["methods"][name]
-                taken[keys] = value or {}
+                taken[keys] = value
     return taken
 
 
 def attach_members(
-    overlay: Overlay, tables: Mapping[Keys, Table], builtin: Collection[str]
+    overlay: Overlay, tables: Mapping[Keys, Table | bool], builtin: Collection[str]
 ) -> None:
     draft = overlay.draft
     for keys, table in tables.items():
@@ -54,7 +61,7 @@ def attach_members(
                 raise _UnsuitableError(f"the class of {key} belongs to the run time", remedy)
             _check_name(draft, key, name)
             method = _member(draft, key, name, table)
-            _check_equality(name, table, {other[3] for other in tables if other[1] == key})
+            _check_equality(draft, name, {k[3]: v for k, v in tables.items() if k[1] == key})
         except _UnsuitableError as error:
             overlay.report(keys, *error.args)
         else:
@@ -65,7 +72,6 @@ def attach_members(
 def _check_name(draft: Draft, key: str, name: str) -> None:
     if name.startswith("__") and name not in (*SPECIALS, "__call__"):
         remedy = f"{did_you_mean(name, SPECIALS)}write it by hand in the class, if you need it"
-        remedy = "give `__eq__`, from which Python derives it" if name == "__ne__" else remedy
         raise _UnsuitableError(f"an overlay cannot make the special method {name}", remedy)
     lineage = [draft.types[each] for each in draft.lineage(key)]
     taken = {field.rename or field.name for item in lineage for field in item.fields}
@@ -79,20 +85,62 @@ def _check_name(draft: Draft, key: str, name: str) -> None:
         raise _UnsuitableError(f"the name {name} is taken in {key}", "choose another")
 
 
-def _check_equality(name: str, table: Table, siblings: Collection[object]) -> None:
+def _builds(draft: Draft, table: Table | bool | None) -> bool:
+    """Whether the member's function gives an object of the library, rather than an answer."""
+    function = draft.functions.get(table.get("function", "")) if isinstance(table, dict) else None
+    result = function.signature.returns.name if function and function.signature else ""
+    return result in draft.types and result not in vocabulary.KNOWN
+
+
+def _check_equality(draft: Draft, name: str, siblings: Mapping[object, Table | bool]) -> None:
     """Equal objects must have equal hashes, so neither half may be left to the base class."""
-    if name == "__eq__" and "__hash__" not in siblings:
+    builds, hashing = _builds(draft, siblings.get("__eq__")), siblings.get("__hash__")
+    if name == "__ne__" and not builds:
+        cause = "`__ne__` is only for an `__eq__` that builds an expression"
+        raise _UnsuitableError(cause, "give just `__eq__`, from which Python derives it")
+    if name == "__eq__" and builds:
+        if not _builds(draft, siblings.get("__ne__")):
+            cause = "`__eq__` builds an expression, from which Python cannot derive `!=`"
+            raise _UnsuitableError(cause, "give an `__ne__` that builds one too")
+        truth = siblings.get("__bool__", True)
+        if truth is True or _has_source(truth):
+            cause = "`__eq__` builds an expression, which `if` would take for its answer"
+            raise _UnsuitableError(cause, "give `__bool__ = false` beside it")
+        if not isinstance(hashing, bool):
+            cause = "an `__eq__` that builds an expression does not change which keys are equal"
+            raise _UnsuitableError(cause, "give `__hash__ = true` beside it")
+    if name == "__hash__" and hashing is True and not builds:
+        cause = "`__hash__ = true` is only for an `__eq__` that builds an expression"
+        raise _UnsuitableError(cause, "remove it, or name a function or a field")
+    if name == "__eq__" and hashing is None:
         remedy = "give `__hash__` beside it, which may be `false` for unhashable objects"
         raise _UnsuitableError("with `__eq__`, the inherited hash would be wrong", remedy)
-    if name == "__hash__" and table and "__eq__" not in siblings:
+    if name == "__hash__" and _has_source(hashing) and "__eq__" not in siblings:
         raise _UnsuitableError("`__hash__` has to agree with `==`", "give `__eq__` beside it")
 
 
-def _member(draft: Draft, key: str, name: str, table: Table) -> Method:
-    if not table:
-        if name not in REFUSABLE:
-            raise _UnsuitableError(f"{name} cannot be false", f"only {', '.join(REFUSABLE)} can")
-        return Method(name, attachment=Attachment())
+def _has_source(table: Table | bool | None) -> bool:
+    return isinstance(table, dict) and "refuse" not in table
+
+
+def _without_source(name: str, table: Table | bool) -> Method:
+    """A member that is `true`, `false` or refused with a text."""
+    word = "refused" if isinstance(table, dict) else str(table).lower()
+    can = {"true": PLAIN, "false": REFUSABLE, "refused": ("__bool__",)}[word]
+    if name not in can:
+        raise _UnsuitableError(f"{name} cannot be {word}", f"only {', '.join(can)} can")
+    if not isinstance(table, dict):
+        return Method(name, attachment=Attachment(is_plain=table))
+    if len(table) > 1:
+        raise _UnsuitableError(f"{name} is refused, so it has no other keys", "remove them")
+    return Method(name, attachment=Attachment(refusal=table["refuse"]))
+
+
+def _member(draft: Draft, key: str, name: str, table: Table | bool) -> Method:
+    if isinstance(table, bool) or "refuse" in table:
+        return _without_source(name, table)
+    if "operand" in table and name not in UNARY:
+        raise _UnsuitableError(f"{name} takes no `operand`", f"only {', '.join(UNARY)} do")
     if ("function" in table) == ("field" in table):
         raise _UnsuitableError(f"{name} needs one source", "give either `function` or `field`")
     is_static, is_property = table.get("static", False), table.get("property", False)
@@ -106,17 +154,27 @@ def _member(draft: Draft, key: str, name: str, table: Table) -> Method:
     if function is None:
         remedy = f"{did_you_mean(table['function'], draft.functions)}name a global function"
         raise _UnsuitableError(f"no schema has the function {table['function']!r}", remedy)
-    attachment = Attachment(function.name, is_property=is_property)
+    builds = name in ("__eq__", "__ne__") and _builds(draft, table)
+    attachment = Attachment(function.name, is_property=is_property, builds=builds)
     method = Method(name, function.signature, is_static, table.get("doc", function.doc))
     if is_static:
         return method._replace(attachment=attachment)
     special = Special() if is_property else SPECIALS.get(name)
+    special = BUILT_COMPARISON if builds else special
+    fixed = (table["operand"],) if "operand" in table else ()
     if function.signature is None:
         signature = special and Signature((Param(ANY),) * special.operands, ANY)
+        attachment = attachment._replace(further=fixed)
         return method._replace(signature=signature, attachment=attachment)
 
     params, returns = function.signature
-    params = _without_receiver(draft, key, function.name, params, special)
+    receiver, params = _split_receiver(draft, key, function.name, params, special)
+    if fixed:
+        params = _with_operand(draft, function.name, params, *fixed)
+    # A special method knows only of a neighbour right beside the object.
+    if not special or (params and params[0].operand_of):
+        is_own = receiver.operand_of in draft.lineage(key)
+        attachment = attachment._replace(operand_of=receiver.operand_of if is_own else None)
     if special:
         _check_result(name, special, function.name, returns)
         params, further = _operands(name, special, function.name, params)
@@ -124,15 +182,25 @@ def _member(draft: Draft, key: str, name: str, table: Table) -> Method:
     return method._replace(signature=Signature(params, returns), attachment=attachment)
 
 
-def _without_receiver(
+def _split_receiver(
     draft: Draft, key: str, function: str, params: tuple[Param, ...], special: Special | None
-) -> tuple[Param, ...]:
+) -> tuple[Param, tuple[Param, ...]]:
     at = int(bool(special and special.is_reflected))
     if len(params) <= at or not Conversions(draft).takes(params[at].type, TypeRef(key)):
         cause = f"{function} does not take a {key} as its {('first', 'second')[at]} argument"
         remedy = "name another function" + ", or add `static = true`" * (special is None)
         raise _UnsuitableError(cause, remedy)
-    return params[:at] + params[at + 1 :]
+    return params[at], params[:at] + params[at + 1 :]
+
+
+def _with_operand(
+    draft: Draft, function: str, params: tuple[Param, ...], operand: Default
+) -> tuple[Param, ...]:
+    takes = Conversions(draft).takes
+    if not (params and operand.literal and takes(params[0].type, type_of_literal(operand.value))):
+        cause = f"{function} does not take that operand as its second argument"
+        raise _UnsuitableError(cause, "give a value of that parameter's type")
+    return params[0]._replace(default=operand), *params[1:]
 
 
 def _operands(
