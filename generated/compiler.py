@@ -10,9 +10,16 @@ from pathlib import Path
 
 from stubgen import ffi
 
-from . import codegen, ir, tirx, transform
+from . import codegen, ir, prim, tirx, transform
 from .target import Target, WithHost
 from .tirx import transform as passes
+
+# The operators whose arguments, from this position on, have to be of the result's dtype.
+_OF_ONE_DTYPE = {
+    **dict.fromkeys(("prim.pow", "prim.fmod", "prim.atan2", "prim.hypot"), 0),
+    **dict.fromkeys(("prim.copysign", "prim.nextafter", "prim.fma"), 0),
+    "prim.if_then_else": 1,
+}
 
 
 def compile_module(module: ir.IRModule, target: Target | str = "llvm") -> ffi.Module:
@@ -32,7 +39,8 @@ def compile_module(module: ir.IRModule, target: Target | str = "llvm") -> ffi.Mo
             f"cannot compile for the target {target.kind.name!r}: only 'llvm', for the CPU, is "
             "supported here; CUDA and the other targets need tvm_tirx.tirx.compile"
         )
-    return codegen.Build(_lowering(target)(_with_public_names(module)), target)
+    module = ffi.structural_map(_with_public_names(module), (ir.Call, _with_one_dtype))
+    return codegen.Build(_lowering(target)(module), target)
 
 
 def export_library(compiled: ffi.Module, path: str | os.PathLike[str]) -> Path:
@@ -75,6 +83,27 @@ def _with_public_names(module: ir.IRModule) -> ir.IRModule:
 def _takes_tensors(function: ir.BaseFunc) -> bool:
     params = function.params if isinstance(function, tirx.Function) else ()
     return any(isinstance(param.ty, tirx.TensorType) for param in params)
+
+
+def _with_one_dtype(call: ir.Call) -> ir.Call:
+    """TIRx does not check these calls, and would hand float32 bits to a function of float64."""
+    if not isinstance(call.op, ir.Op) or call.op.name not in _OF_ONE_DTYPE:
+        return call
+    args = list(call.args)
+    for position in range(_OF_ONE_DTYPE[call.op.name], len(args)):
+        arg, given, wanted = args[position], args[position].ty, call.ty
+        if not (isinstance(given, ir.PrimType) and isinstance(wanted, ir.PrimType)):
+            return call
+        if given.dtype == wanted.dtype:
+            continue
+        if not isinstance(arg, ir.IntImm | ir.FloatImm):
+            raise TypeError(
+                f"{call.op.name} gives {wanted.dtype} here, but its argument `{arg}` is "
+                f"{given.dtype}; convert its arguments to one dtype with `astype`, or pass that "
+                "dtype's `ir.PrimType` as the first argument of `ir.Call`"
+            )
+        args[position] = prim.Cast(wanted.dtype.with_lanes(1), arg.value).value.astype(wanted)
+    return ir.Call(call.ty, call.op, args, call.attrs, call.ty_args, call.loc)
 
 
 def _lowering(target: Target) -> transform.Pass:

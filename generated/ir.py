@@ -15,11 +15,12 @@ from stubgen import ffi
 from . import _package
 
 if TYPE_CHECKING:
-    from . import runtime
+    from . import prim, runtime
 
     ExprLike: TypeAlias = "Expr | ffi.IntLike | float | str"
     SeqStmtLike: TypeAlias = "SeqStmt | Stmt | Sequence[Stmt]"
 else:
+    prim = ffi.lazy_module(".prim", __package__)
     runtime = ffi.lazy_module(".runtime", __package__)
     ExprLike = ForwardRef("Expr | ffi.IntLike | float | str", module=__name__)
     SeqStmtLike = ForwardRef("SeqStmt | Stmt | Sequence[Stmt]", module=__name__)
@@ -134,7 +135,7 @@ class ExprObj(ctypes.Structure):
 
 
 class Expr(ffi.ObjectRef):
-    """The base of all expressions. `==` compares the objects; `equal` builds a comparison."""
+    """The base of all expressions. Its operators build further ones."""
 
     _type_ = _tvm_tirx_compiler.type("ir.Expr")
     Obj: ClassVar[Any] = ExprObj
@@ -143,99 +144,127 @@ class Expr(ffi.ObjectRef):
     loc: Final[Location] = _type_.field("loc")
     ty: Final[Type] = _type_.field("ty")
 
+    _literals_: ClassVar[Any] = _tvm_tirx_compiler.literals(
+        "ty.dtype",
+        "ty.dtype.dtype",
+        "dtype",
+        integer=("ir.IntImm", _UNKNOWN_LOC),
+        real=("ir.FloatImm", _UNKNOWN_LOC),
+    )
+
     @_type_.constructor("automatic")
     def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
 
-    @_tvm_tirx_compiler.special("prim._OpAdd", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim._OpAdd", _UNKNOWN_LOC, literals=True)
     def __add__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim._OpAdd", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim._OpAdd", _UNKNOWN_LOC, literals=True)
     def __radd__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim._OpSub", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim._OpSub", _UNKNOWN_LOC, literals=True)
     def __sub__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim._OpSub", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim._OpSub", _UNKNOWN_LOC, literals=True)
     def __rsub__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim._OpMul", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim._OpMul", _UNKNOWN_LOC, literals=True)
     def __mul__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim._OpMul", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim._OpMul", _UNKNOWN_LOC, literals=True)
     def __rmul__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim._OpFloorDiv", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim._OpFloorDiv", _UNKNOWN_LOC, literals=True)
     def __floordiv__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim._OpFloorDiv", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim._OpFloorDiv", _UNKNOWN_LOC, literals=True)
     def __rfloordiv__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim._OpFloorMod", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim._OpFloorMod", _UNKNOWN_LOC, literals=True)
     def __mod__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim._OpFloorMod", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim._OpFloorMod", _UNKNOWN_LOC, literals=True)
     def __rmod__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim._OpDiv", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim._OpDiv", _UNKNOWN_LOC, literals=True)
     def __truediv__(self, other: ExprLike, /) -> Expr:
         """The quotient. For integers it rounds towards zero."""
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim._OpDiv", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim._OpDiv", _UNKNOWN_LOC, literals=True)
     def __rtruediv__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim.bitwise_and", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim._OpPow", _UNKNOWN_LOC, literals=True)
+    def __pow__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpPow", _UNKNOWN_LOC, literals=True)
+    def __rpow__(self, other: ExprLike, /) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpMul", -1, _UNKNOWN_LOC, literals=True)
+    def __neg__(self) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim.abs", _UNKNOWN_LOC)
+    def __abs__(self) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim.BitwiseNot", _UNKNOWN_LOC)
+    def __invert__(self) -> prim.BitwiseNot:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim.bitwise_and", _UNKNOWN_LOC, literals=True)
     def __and__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim.bitwise_and", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim.bitwise_and", _UNKNOWN_LOC, literals=True)
     def __rand__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim.bitwise_or", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim.bitwise_or", _UNKNOWN_LOC, literals=True)
     def __or__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim.bitwise_or", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim.bitwise_or", _UNKNOWN_LOC, literals=True)
     def __ror__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim.bitwise_xor", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim.bitwise_xor", _UNKNOWN_LOC, literals=True)
     def __xor__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim.bitwise_xor", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim.bitwise_xor", _UNKNOWN_LOC, literals=True)
     def __rxor__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim.left_shift", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim.left_shift", _UNKNOWN_LOC, literals=True)
     def __lshift__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim.left_shift", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim.left_shift", _UNKNOWN_LOC, literals=True)
     def __rlshift__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim.right_shift", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim.right_shift", _UNKNOWN_LOC, literals=True)
     def __rshift__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim.right_shift", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim.right_shift", _UNKNOWN_LOC, literals=True)
     def __rrshift__(self, other: ExprLike, /) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim._OpLT", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim._OpLT", _UNKNOWN_LOC, literals=True)
     def __lt__(  # type: ignore[override, unused-ignore]
         self,
         other: ExprLike,
@@ -243,7 +272,7 @@ class Expr(ffi.ObjectRef):
     ) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim._OpLE", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim._OpLE", _UNKNOWN_LOC, literals=True)
     def __le__(  # type: ignore[override, unused-ignore]
         self,
         other: ExprLike,
@@ -251,7 +280,7 @@ class Expr(ffi.ObjectRef):
     ) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim._OpGT", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim._OpGT", _UNKNOWN_LOC, literals=True)
     def __gt__(  # type: ignore[override, unused-ignore]
         self,
         other: ExprLike,
@@ -259,7 +288,7 @@ class Expr(ffi.ObjectRef):
     ) -> Expr:
         ffi.native()
 
-    @_tvm_tirx_compiler.special("prim._OpGE", _UNKNOWN_LOC)
+    @_tvm_tirx_compiler.special("prim._OpGE", _UNKNOWN_LOC, literals=True)
     def __ge__(  # type: ignore[override, unused-ignore]
         self,
         other: ExprLike,
@@ -267,11 +296,35 @@ class Expr(ffi.ObjectRef):
     ) -> Expr:
         ffi.native()
 
+    @_tvm_tirx_compiler.special("prim._OpEQ", _UNKNOWN_LOC, literals=True, builds=True)
+    def __eq__(  # type: ignore[override, unused-ignore]
+        self,
+        other: object,
+    ) -> Expr:
+        ffi.native()
+
+    @_tvm_tirx_compiler.special("prim._OpNE", _UNKNOWN_LOC, literals=True, builds=True)
+    def __ne__(  # type: ignore[override, unused-ignore]
+        self,
+        other: object,
+    ) -> Expr:
+        ffi.native()
+
+    def __hash__(self) -> int:
+        return ffi.ObjectRef.__hash__(self)
+
+    def __bool__(self) -> bool:
+        raise TypeError(
+            "this object is neither true nor false; only the kernel will know its value. Write `(a < x) & (x < b)` for `a < x < b`; `&`, `|` and `~` for `and`, `or` and `not`; `ir.If` or `prim.Select` for `if`; `prim.Min` and `prim.Max` for `min` and `max`; and `x is None` to test for a missing one"
+        )
+
+    @_tvm_tirx_compiler.operands("ir.Expr", "self b")
     @_tvm_tirx_compiler.function("prim._OpEQ")
     def equal(self, b: ExprLike, loc: Location = _UNKNOWN_LOC) -> Expr:
         """The expression for `a == b`."""
         ffi.native()
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "self rhs")
     @_tvm_tirx_compiler.function("prim._OpNE")
     def not_equal(self, rhs: ExprLike, loc: Location = _UNKNOWN_LOC) -> Expr:
         """The expression for `a != b`."""
@@ -307,6 +360,11 @@ class BaseFunc(Expr):
     def __init__(
         self, attrs: DictAttrs, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT
     ) -> None: ...
+
+    def __bool__(  # type: ignore[override, unused-ignore]
+        self,
+    ) -> bool:
+        return True
 
     @_tvm_tirx_compiler.function("ir.BaseFuncWithAttr")
     def with_attr(self, attr_key: str, attr_value: Any) -> BaseFunc:
@@ -432,7 +490,9 @@ class FloatImm(Constant):
     def __int__(self) -> int:
         return int(self.value)
 
-    def __bool__(self) -> bool:
+    def __bool__(  # type: ignore[override, unused-ignore]
+        self,
+    ) -> bool:
         return bool(self.value)
 
 
@@ -495,7 +555,9 @@ class IntImm(Constant):
     def __index__(self) -> int:
         return self.value
 
-    def __bool__(self) -> bool:
+    def __bool__(  # type: ignore[override, unused-ignore]
+        self,
+    ) -> bool:
         return bool(self.value)
 
 
@@ -524,6 +586,11 @@ class StringImm(Constant):
     def __init__(self, value: str, loc: Location = _UNKNOWN_LOC) -> None:
         """A string constant."""
 
+    def __bool__(  # type: ignore[override, unused-ignore]
+        self,
+    ) -> bool:
+        return bool(self.value)
+
 
 # tvm-ffi-stubgen(end)
 
@@ -549,6 +616,11 @@ class GlobalVar(Expr):
     @_type_.constructor("function")
     def __init__(self, name_hint: str, loc: Location = _UNKNOWN_LOC) -> None:
         """The name of a function in a module."""
+
+    def __bool__(  # type: ignore[override, unused-ignore]
+        self,
+    ) -> bool:
+        return True
 
 
 # tvm-ffi-stubgen(end)
@@ -636,6 +708,11 @@ class Op(Expr):
 
     @_type_.method("set_attrs_type_key")
     def set_attrs_type_key(self, arg: str, /) -> None: ...
+
+    def __bool__(  # type: ignore[override, unused-ignore]
+        self,
+    ) -> bool:
+        return True
 
 
 # tvm-ffi-stubgen(end)
@@ -1142,6 +1219,7 @@ class Bind(Stmt):
     var: Final[Var] = _type_.field("var")
     value: Final[Expr] = _type_.field("value")
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "var value")
     @_type_.constructor("function")
     def __init__(self, var: Var, value: ExprLike, loc: Location = _UNKNOWN_LOC) -> None:
         """Give a variable its value for the statements that follow."""
@@ -1415,6 +1493,7 @@ class TensorStore(Stmt):
     indices: Final[ffi.Array[Expr]] = _type_.field("indices")
     value: Final[Expr] = _type_.field("value")
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "dest value")
     @_type_.constructor("function")
     def __init__(
         self,

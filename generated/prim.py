@@ -50,6 +50,7 @@ class Add(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None:
         """The sum of two values of one dtype, as written. `a + b` also converts and
@@ -80,8 +81,6 @@ class And(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
-    __bool__: ClassVar[Any] = None
-
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -109,8 +108,7 @@ class BitwiseAnd(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
-    __bool__: ClassVar[Any] = None
-
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -163,8 +161,7 @@ class BitwiseOr(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
-    __bool__: ClassVar[Any] = None
-
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -192,6 +189,7 @@ class BitwiseXor(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -246,6 +244,7 @@ class Cast(Expr):
 
     value: Final[ir.Expr] = _type_.field("value")
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "ty value")
     @_type_.constructor("function")
     def __init__(
         self, ty: ir.PrimType | ffi.DataTypeLike, value: ExprLike, loc: ir.Location = _UNKNOWN_LOC
@@ -276,6 +275,7 @@ class Div(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -303,8 +303,7 @@ class EQ(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
-    __bool__: ClassVar[Any] = None
-
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -332,6 +331,7 @@ class FloorDiv(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -359,6 +359,7 @@ class FloorMod(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -386,8 +387,7 @@ class GE(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
-    __bool__: ClassVar[Any] = None
-
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -415,8 +415,7 @@ class GT(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
-    __bool__: ClassVar[Any] = None
-
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -444,8 +443,7 @@ class LE(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
-    __bool__: ClassVar[Any] = None
-
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -473,6 +471,7 @@ class LShift(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -500,8 +499,7 @@ class LT(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
-    __bool__: ClassVar[Any] = None
-
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -531,6 +529,7 @@ class Let(Expr):
     value: Final[ir.Expr] = _type_.field("value")
     body: Final[ir.Expr] = _type_.field("body")
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "var value")
     @_type_.constructor("function")
     def __init__(
         self, var: ir.Var, value: ExprLike, body: ExprLike, loc: ir.Location = _UNKNOWN_LOC
@@ -560,6 +559,7 @@ class Max(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -587,6 +587,7 @@ class Min(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -614,6 +615,7 @@ class Mod(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -641,6 +643,7 @@ class Mul(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -668,8 +671,7 @@ class NE(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
-    __bool__: ClassVar[Any] = None
-
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -694,8 +696,6 @@ class Not(Expr):
     __match_args__ = ("a", "loc")
 
     a: Final[ir.Expr] = _type_.field("a")
-
-    __bool__: ClassVar[Any] = None
 
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
@@ -724,8 +724,6 @@ class Or(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
-    __bool__: ClassVar[Any] = None
-
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -753,6 +751,7 @@ class RShift(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -813,6 +812,7 @@ class Select(Expr):
     true_value: Final[ir.Expr] = _type_.field("true_value")
     false_value: Final[ir.Expr] = _type_.field("false_value")
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "true_value false_value")
     @_type_.constructor("function")
     def __init__(
         self,
@@ -879,6 +879,7 @@ class Sub(Expr):
     a: Final[ir.Expr] = _type_.field("a")
     b: Final[ir.Expr] = _type_.field("b")
 
+    @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
@@ -887,51 +888,61 @@ class Sub(Expr):
 
 
 # tvm-ffi-stubgen(begin): global/prim
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpAdd")
 def _OpAdd(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpAnd")
 def _OpAnd(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "lhs rhs")
 @_tvm_tirx_compiler.function("prim._OpCeilDiv")
 def _OpCeilDiv(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpDiv")
 def _OpDiv(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpEQ")
 def _OpEQ(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpFloorDiv")
 def _OpFloorDiv(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpFloorMod")
 def _OpFloorMod(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "lhs rhs")
 @_tvm_tirx_compiler.function("prim._OpGE")
 def _OpGE(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "lhs rhs")
 @_tvm_tirx_compiler.function("prim._OpGT")
 def _OpGT(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "t f")
 @_tvm_tirx_compiler.function("prim._OpIfThenElse")
 def _OpIfThenElse(
     cond: ExprLike, t: ExprLike, f: ExprLike, loc: ir.Location = _UNKNOWN_LOC
@@ -939,66 +950,79 @@ def _OpIfThenElse(
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpIndexDiv")
 def _OpIndexDiv(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpIndexMod")
 def _OpIndexMod(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "lhs rhs")
 @_tvm_tirx_compiler.function("prim._OpLE")
 def _OpLE(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "lhs rhs")
 @_tvm_tirx_compiler.function("prim._OpLT")
 def _OpLT(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpMax")
 def _OpMax(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpMin")
 def _OpMin(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpMul")
 def _OpMul(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "lhs rhs")
 @_tvm_tirx_compiler.function("prim._OpNE")
 def _OpNE(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpOr")
 def _OpOr(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "x y")
 @_tvm_tirx_compiler.function("prim._OpPow")
 def _OpPow(x: ExprLike, y: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpSub")
 def _OpSub(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpTruncDiv")
 def _OpTruncDiv(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpTruncMod")
 def _OpTruncMod(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
@@ -1021,16 +1045,19 @@ def assume(expr: ExprLike, /, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim.bitwise_and")
 def _bitwise_and(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim.bitwise_or")
 def _bitwise_or(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim.bitwise_xor")
 def _bitwise_xor(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
@@ -1076,6 +1103,7 @@ def isnan(expr: ExprLike, /, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim.left_shift")
 def _left_shift(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
@@ -1101,6 +1129,7 @@ def nearbyint(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim.right_shift")
 def _right_shift(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()

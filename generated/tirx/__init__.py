@@ -773,6 +773,7 @@ def TileLayoutIsTrivial(tile_layout: TileLayout) -> bool:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("tirx._OpLogAddExp")
 def _OpLogAddExp(a: ExprLike, b: ExprLike, loc: _ir.Location = _UNKNOWN_LOC) -> _ir.Expr:
     ffi.native()

@@ -22,6 +22,8 @@ folded += [seven / 2, seven & 2, seven | 8, seven ^ 2, 7 << two, seven >> 2, pri
 folded += [seven < 2, seven <= 7, seven > 2, seven >= 8, seven.equal(7), seven.not_equal(7)]
 expected = [9, 5, 7, 14, 3, 3, 1, 1, 3, 2, 15, 5, 28, 1, 28, 0, 1, 1, 0, 1, 0]
 assert [int(each) for each in folded if isinstance(each, ir.IntImm)] == expected
+assert ffi.structural_equal(assert_type((x == 1) | (x != 2), ir.Expr), x.equal(1) | x.not_equal(2))
+assert ffi.structural_equal(abs(-x) + ~x, prim.abs(x * -1) + prim.BitwiseNot(x))
 with pytest.raises(TypeError, match="argument"):
     prim.bitwise_and(x)
 for condition in x < 1, x.equal(1), (0 < x) & (x < 9), prim.Not(x < 1), prim.Or(x < 1, x > 1):

@@ -131,6 +131,7 @@ def TensorMap() -> ir.Var:
     ffi.native()
 
 
+@_tvm_tirx_compiler.operands("ir.Expr", "dest value")
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.TensorStore")
 def TensorStore(dest: ExprLike, indices: Sequence[ExprLike], value: ExprLike) -> ir.Stmt:
     ffi.native()
