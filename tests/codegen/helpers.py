@@ -6,11 +6,13 @@ import sys
 import tempfile
 import textwrap
 from pathlib import Path
+from types import SimpleNamespace
 
 from stubgen.blocks.reading import parse_document
 from stubgen.codegen.pipeline import find_revisions
-from stubgen.schema.c.json_form import header_text
+from stubgen.schema.c.json_form import header_text, read_header
 from stubgen.schema.catalog import load_catalog
+from stubgen.schema.forms.data_file import DataFile
 from tests.project import Project, block
 from tests.support import ROOT, run, run_python, succeed
 
@@ -131,3 +133,11 @@ def c_module(header):
     document = parse_document(Path("/demo.py"), (SECTION + block("c/demo")).encode())
     (revision,) = find_revisions(catalog, [document], checksums=False)
     return "".join(revision.texts.values())
+
+
+def c_bindings(header):
+    """The names that the block defines, after a trip through the schema file."""
+    header = read_header(DataFile(Path("demo.json"), header_text(header)))
+    names = {}
+    exec(c_module(header), names)  # noqa: S102
+    return SimpleNamespace(**names)

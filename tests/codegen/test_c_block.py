@@ -4,8 +4,6 @@ import ctypes
 import inspect
 import re
 import sys
-from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -17,18 +15,10 @@ from stubgen.readers.c.header import read_headers
 from stubgen.schema.c import json_form as c_json
 from stubgen.schema.c.model import BitField, Header, Member, Record
 from stubgen.schema.forms.data_file import DataFile
-from tests.codegen.helpers import c_module
+from tests.codegen.helpers import c_bindings
 from tests.support import FIXTURES, ROOT, compile_library, package_dir, stubgen, succeed
 
 EVERYTHING = FIXTURES / "c_headers" / "everything.h"
-
-
-def bindings(header):
-    """The names that the block defines, after a trip through the schema file."""
-    header = c_json.read_header(DataFile(Path("demo.json"), c_json.header_text(header)))
-    names = {}
-    exec(c_module(header), names)  # noqa: S102
-    return SimpleNamespace(**names)
 
 
 def assert_laid_out_as_in_c(header, module, files, tmp_path):
@@ -60,8 +50,7 @@ def assert_laid_out_as_in_c(header, module, files, tmp_path):
         cls, tag = getattr(module, name), name.removeprefix("struct_")
         root = f"{tags[tag]} {tag}" if tag in tags else name
         checks.append(f"sizeof({root}) == {ctypes.sizeof(cls)}")
-        if "C aligns it" not in (cls.__doc__ or ""):
-            checks.append(f"_Alignof({root}) == {ctypes.alignment(cls)}")
+        checks.append(f"_Alignof({root}) == {getattr(cls, '_alignment_', ctypes.alignment(cls))}")
         check_members(root, cls, record, "", 0)
         for field in (key for key, value in vars(cls).items() if isinstance(value, cdecl.Bits)):
             ones = cls.from_buffer_copy(b"\xff" * ctypes.sizeof(cls))
@@ -89,7 +78,7 @@ def header():
 
 @pytest.fixture(scope="module")
 def demo(header):
-    return bindings(header)
+    return c_bindings(header)
 
 
 @pytest.fixture(scope="module")
@@ -149,7 +138,7 @@ def test_random_records_are_laid_out_as_in_c(tmp_path_factory, text):
     folder = tmp_path_factory.mktemp("random")
     (folder / "random.h").write_text(text)
     header = read_headers([folder / "random.h"])
-    assert_laid_out_as_in_c(header, bindings(header), [folder / "random.h"], folder)
+    assert_laid_out_as_in_c(header, c_bindings(header), [folder / "random.h"], folder)
 
 
 def test_constants_keep_their_values(demo):
@@ -192,9 +181,8 @@ def test_text_members_are_never_read_unasked(demo):
 
 def test_docs_stay_text(demo):
     assert inspect.getdoc(demo.pair).strip() == 'Two "numbers" \\ a backslash.\n\nfirst: The first.'
-    assert "64 bytes" in demo.cache_line.__doc__
     hostile = '""" \\N{x} {{ 1 }} é\n# tvm-ffi-stubgen(end)\\'
-    module = bindings(Header((Record("r", 0, 1, doc=hostile),), ()))
+    module = c_bindings(Header((Record("r", 0, 1, doc=hostile),), ()))
     assert module.r.__doc__.split() == hostile.split()
 
 
@@ -209,7 +197,7 @@ def test_docs_stay_text(demo):
 )
 def test_a_layout_out_of_reach_is_opaque(members):
     pointer = Record("void_pointer_of_another_platform", 8, 8)
-    record = bindings(Header((pointer, Record("r", 8, 4, members)), ())).r
+    record = c_bindings(Header((pointer, Record("r", 8, 4, members)), ())).r
     assert (ctypes.sizeof(record), hasattr(record, "a")) == (8, False)
     assert "Opaque" in record.__doc__
 

@@ -113,6 +113,31 @@ def test_a_buffer_given_as_a_string_ends_where_the_buffer_does(sqlite, text):
     assert sqlite[1].sqlite3_stricmp(text, b"ABC") == 0
 
 
+def test_sqlite_takes_its_own_pointers_as_variadic_arguments(sqlite):
+    api = sqlite[1]
+    builder = api.sqlite3_str_new(None)
+    api.sqlite3_str_appendf(builder, b"%p %lld %.1f %s", builder, -1, 0.5, b"end")
+    with pytest.raises(ctypes.ArgumentError, match="not a pointer to sqlite3_str"):
+        api.sqlite3_step(builder)
+    text = api.sqlite3_str_finish(builder)
+    assert ctypes.string_at(text).decode() == f"{builder:X} -1 0.5 end"
+    api.sqlite3_free(text)
+
+
+def test_sqlite_fills_only_writable_memory(sqlite):
+    values = np.zeros(4, np.uint64)
+    sqlite[1].sqlite3_randomness(values.nbytes, values)
+    assert values.any()
+    with pytest.raises(ctypes.ArgumentError, match="read-only"):
+        sqlite[1].sqlite3_randomness(8, bytes(8))
+
+
+def test_the_error_of_a_row_callback_reaches_the_caller(sqlite, database):
+    header, api = sqlite
+    fail = header.sqlite3_callback(lambda *row: 1 // 0)
+    pytest.raises(ZeroDivisionError, api.sqlite3_exec, database, b"select 1", fail, None, None)
+
+
 DATA = b"abcdefgh"
 
 
@@ -171,6 +196,13 @@ def test_zlib_accepts_its_own_version_and_layout(z):
     stream = header.z_stream()
     assert api.deflateInit_(stream, 6, header.ZLIB_VERSION, ctypes.sizeof(stream)) == header.Z_OK
     assert api.deflateEnd(stream) == header.Z_OK
+
+
+def test_zlib_gets_no_size_that_was_cut_short(z):
+    header, api = z
+    pytest.raises(OverflowError, api.crc32, 0, DATA, 2**32 + 5)
+    pytest.raises(OverflowError, api.compressBound, -1)
+    pytest.raises(OverflowError, header.z_stream, avail_in=2**32 + 5)
 
 
 def test_libm(project):

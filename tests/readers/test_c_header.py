@@ -99,7 +99,7 @@ def test_selection_keeps_what_is_needed_and_follows_macros():
     assert {"scale", "read_secret", "handle", "item", "owner", "list", "triple"} <= found.keys()
     assert not {"scale_v2", "add", "pair", "ANSWER", "mixed", "HIGH"} & found.keys()
     assert found["scale"].symbol == "scale_v2"
-    assert found["handle"] == Typedef("handle", Pointer("void"))
+    assert found["handle"] == Typedef("handle", Pointer("void", incomplete="secret"))
     assert found["LOW"] == Constant("LOW", -1)
 
 

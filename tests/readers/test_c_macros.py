@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import re
 import struct
 from pathlib import Path
 
@@ -100,16 +101,19 @@ def test_a_selected_pointer_brings_its_type(tmp_path):
     assert names(read(tmp_path, text, only=["NONE"])) == {"NONE", "ref", "s"}
 
 
-def test_only_const_void_and_bytes_are_buffers(tmp_path):
+def test_parameters_say_what_is_const_and_what_is_a_handle(tmp_path):
     text = """
         #include <stdint.h>
         typedef const void* view; struct opaque;
         void f(view, const uint8_t[], void*, const struct opaque*, const int*, const signed char*);
     """
-    (function,) = read(tmp_path, text).functions
-    assert function.buffers == (0, 1, 5)
-    stored_earlier = read(tmp_path, text)._replace(functions=(function._replace(buffers=()),))
-    assert ".const(" not in c_module(stored_earlier)
+    assert re.findall(r"cdecl\.(?:const|handle)\([^,]*\)", c_module(read(tmp_path, text))) == [
+        "cdecl.const(view)",
+        "cdecl.const(ctypes.POINTER(ctypes.c_uint8))",
+        'cdecl.handle("opaque")',
+        "cdecl.const(ctypes.POINTER(ctypes.c_int))",
+        "cdecl.const(ctypes.POINTER(ctypes.c_byte))))",
+    ]
 
 
 def test_defines(tmp_path):

@@ -80,7 +80,10 @@ class _Statements:
             name = library_class(block_name, self._names.values())
             doc = _docstring("The header's functions, each bound on first access.")
             bound = [self._function(function, names[function.name]) for function in functions]
-            yield Shadowed.by(names.values(), Class(name, (_CDECL, ".CLibrary"), doc, bound, []))
+            variadic = [names[function.name] for function in functions if function.type.variadic]
+            settings = [Assignment("_variadic_", literals.strings(variadic))]
+            statement = Class(name, (_CDECL, ".CLibrary"), doc, bound, settings)
+            yield Shadowed.by(names.values(), statement)
 
     def _constant(self, constant: c.Constant) -> Assignment:
         return Assignment(self._names[constant.name], str(constant.value), _docstring(constant.doc))
@@ -116,8 +119,8 @@ class _Statements:
         notes, member_docs = [record.doc], []
         if layout.opaque:
             notes.append("Opaque: ctypes cannot reproduce this layout on this platform.")
-        elif layout.shape.alignment < record.alignment:
-            notes.append(f"C aligns it to {record.alignment} bytes; ctypes' own memory may not be.")
+        if layout.shape.alignment < record.alignment:
+            settings.append(Assignment("_alignment_", str(record.alignment)))
         for part, offset in () if layout.opaque else self._flattened(record):
             for member in part.members:
                 if member.name and member.doc:
@@ -126,7 +129,7 @@ class _Statements:
                     signed = ", signed=True" if member.signed else ""
                     place = f"{8 * offset + member.bit_offset}, {member.width}{signed}"
                     attributes.append(Assignment(names[member.name], (_CDECL, f".Bits({place})")))
-        base = ctypes("Union" if record.union else "Structure")
+        base = _CDECL, ".Union" if record.union else ".Structure"
         doc = _docstring(*notes, "\n".join(member_docs))
         statement = Class(self._names[record.name], base, doc, attributes, settings, fields)
         return Shadowed.by((attribute.name for attribute in attributes), statement)
@@ -149,13 +152,34 @@ class _Statements:
         if unpassable := self._unpassable(prototype):
             reason = f"takes or returns {unpassable} by value, which ctypes would pass wrongly"
             return Assignment(name, (_CDECL, f".Unsupported({literals.string(reason)})"), doc)
-        types = [self._type(part, "function") for part in (prototype.returns, *prototype.params)]
-        for index in function.buffers:
-            types[1 + index] = _CDECL, ".const(", types[1 + index], ")"
+        types = [self._result(prototype.returns)]
+        types += (self._parameter(param, "function") for param in prototype.params)
         symbol = function.symbol or function.name
         end = f"), symbol={literals.string(symbol)})" if symbol != name else "))"
         value = (_CDECL, ".Prototype(lambda: (", joined(types), "," * (len(types) == 1), end)
         return Assignment(name, value, doc)
+
+    def _result(self, ctype: c.CType) -> Code:
+        return self._handle(ctype) or self._type(ctype, "function")
+
+    def _parameter(self, ctype: c.CType, place: _Place) -> Code:
+        """The type, marked as const where that lets it take read-only memory."""
+        if handle := self._handle(ctype):
+            return handle
+        code, pointer = self._type(ctype, place), self._layouts.resolve(ctype)
+        if not isinstance(pointer, c.Pointer) or not pointer.const or code == ctypes("c_char_p"):
+            return code
+        target = self._layouts.resolve(pointer.target)
+        if target != c.VOID and target not in c.SCALARS:
+            return code
+        hides_text = target == "char" and isinstance(ctype, str)  # its typedef is c_void_p
+        return _CDECL, ".const(", code, ", text=True" * hides_text, ")"
+
+    def _handle(self, ctype: c.CType) -> Code | None:
+        pointer = self._layouts.resolve(ctype)
+        if isinstance(pointer, c.Pointer) and pointer.incomplete:
+            return _CDECL, f".handle({literals.string(pointer.incomplete)})"
+        return None
 
     def _unpassable(self, prototype: c.Prototype) -> str | None:
         """The first type that libffi would not put in the registers that the compiler uses."""
@@ -194,8 +218,9 @@ class _Statements:
         returns = prototype.returns
         if isinstance(self._layouts.resolve(returns), c.Pointer):  # all that a callback may return
             returns = c.Pointer(c.VOID)
-        types = (self._type(part, "callback") for part in (returns, *prototype.params))
-        return ctypes("CFUNCTYPE"), "(", joined(types), ")"
+        types = [self._type(returns, "callback")]
+        types += (self._parameter(param, "callback") for param in prototype.params)
+        return _CDECL, ".CFUNCTYPE(", joined(types), ")"
 
 
 def _docstring(*paragraphs: str) -> str:

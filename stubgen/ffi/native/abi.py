@@ -19,7 +19,7 @@ TVM_FFI_VERSION_MINOR = 1
 TVM_FFI_VERSION_PATCH = 16
 
 
-class DLPackVersion(ctypes.Structure):
+class DLPackVersion(cdecl.Structure):
     _fields_ = (
         ("major", ctypes.c_uint32),
         ("minor", ctypes.c_uint32),
@@ -48,7 +48,7 @@ kDLTPUHost = 20
 kDLAscend = 21
 
 
-class DLDevice(ctypes.Structure):
+class DLDevice(cdecl.Structure):
     _fields_ = (
         ("device_type", DLDeviceType),
         ("device_id", ctypes.c_int32),
@@ -77,7 +77,7 @@ kDLFloat4_e2m1fn = 17
 kDLBcomplex = 18
 
 
-class DLDataType(ctypes.Structure):
+class DLDataType(cdecl.Structure):
     _fields_ = (
         ("code", ctypes.c_uint8),
         ("bits", ctypes.c_uint8),
@@ -85,7 +85,7 @@ class DLDataType(ctypes.Structure):
     )
 
 
-class DLTensor(ctypes.Structure):
+class DLTensor(cdecl.Structure):
     _fields_ = (
         ("data", ctypes.c_void_p),
         ("device", DLDevice),
@@ -97,52 +97,55 @@ class DLTensor(ctypes.Structure):
     )
 
 
-class DLManagedTensor(ctypes.Structure):
+class DLManagedTensor(cdecl.Structure):
     pass
 
 
 DLManagedTensor._fields_ = (
     ("dl_tensor", DLTensor),
     ("manager_ctx", ctypes.c_void_p),
-    ("deleter", ctypes.CFUNCTYPE(None, ctypes.POINTER(DLManagedTensor))),
+    ("deleter", cdecl.CFUNCTYPE(None, ctypes.POINTER(DLManagedTensor))),
 )
 
 
-class DLManagedTensorVersioned(ctypes.Structure):
+class DLManagedTensorVersioned(cdecl.Structure):
     pass
 
 
 DLManagedTensorVersioned._fields_ = (
     ("version", DLPackVersion),
     ("manager_ctx", ctypes.c_void_p),
-    ("deleter", ctypes.CFUNCTYPE(None, ctypes.POINTER(DLManagedTensorVersioned))),
+    ("deleter", cdecl.CFUNCTYPE(None, ctypes.POINTER(DLManagedTensorVersioned))),
     ("flags", ctypes.c_uint64),
     ("dl_tensor", DLTensor),
 )
-DLPackManagedTensorAllocator = ctypes.CFUNCTYPE(
+DLPackManagedTensorAllocator = cdecl.CFUNCTYPE(
     ctypes.c_int,
     ctypes.POINTER(DLTensor),
     ctypes.POINTER(ctypes.POINTER(DLManagedTensorVersioned)),
     ctypes.c_void_p,
-    ctypes.CFUNCTYPE(
-        None, ctypes.c_void_p, ctypes.POINTER(ctypes.c_char), ctypes.POINTER(ctypes.c_char)
+    cdecl.CFUNCTYPE(
+        None,
+        ctypes.c_void_p,
+        cdecl.const(ctypes.POINTER(ctypes.c_char)),
+        cdecl.const(ctypes.POINTER(ctypes.c_char)),
     ),
 )
-DLPackManagedTensorFromPyObjectNoSync = ctypes.CFUNCTYPE(
+DLPackManagedTensorFromPyObjectNoSync = cdecl.CFUNCTYPE(
     ctypes.c_int, ctypes.c_void_p, ctypes.POINTER(ctypes.POINTER(DLManagedTensorVersioned))
 )
-DLPackDLTensorFromPyObjectNoSync = ctypes.CFUNCTYPE(
+DLPackDLTensorFromPyObjectNoSync = cdecl.CFUNCTYPE(
     ctypes.c_int, ctypes.c_void_p, ctypes.POINTER(DLTensor)
 )
-DLPackCurrentWorkStream = ctypes.CFUNCTYPE(
+DLPackCurrentWorkStream = cdecl.CFUNCTYPE(
     ctypes.c_int, DLDeviceType, ctypes.c_int32, ctypes.POINTER(ctypes.c_void_p)
 )
-DLPackManagedTensorToPyObjectNoSync = ctypes.CFUNCTYPE(
+DLPackManagedTensorToPyObjectNoSync = cdecl.CFUNCTYPE(
     ctypes.c_int, ctypes.POINTER(DLManagedTensorVersioned), ctypes.POINTER(ctypes.c_void_p)
 )
 
 
-class DLPackExchangeAPIHeader(ctypes.Structure):
+class DLPackExchangeAPIHeader(cdecl.Structure):
     pass
 
 
@@ -152,7 +155,7 @@ DLPackExchangeAPIHeader._fields_ = (
 )
 
 
-class DLPackExchangeAPI(ctypes.Structure):
+class DLPackExchangeAPI(cdecl.Structure):
     _fields_ = (
         ("header", DLPackExchangeAPIHeader),
         ("managed_tensor_allocator", DLPackManagedTensorAllocator),
@@ -163,7 +166,7 @@ class DLPackExchangeAPI(ctypes.Structure):
     )
 
 
-class TVMFFIVersion(ctypes.Structure):
+class TVMFFIVersion(cdecl.Structure):
     _fields_ = (
         ("major", ctypes.c_uint32),
         ("minor", ctypes.c_uint32),
@@ -212,14 +215,14 @@ kTVMFFIObjectDeleterFlagBitMaskWeak = 2
 kTVMFFIObjectDeleterFlagBitMaskBoth = 3
 
 
-class _TVMFFIObject_3(ctypes.Union):
+class _TVMFFIObject_3(cdecl.Union):
     _fields_ = (
-        ("deleter", ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int)),
+        ("deleter", cdecl.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int)),
         ("_ensure_align", ctypes.c_int64),
     )
 
 
-class TVMFFIObject(ctypes.Structure):
+class TVMFFIObject(cdecl.Structure):
     _anonymous_ = ("_anon3_",)
     _fields_ = (
         ("combined_ref_count", ctypes.c_uint64),
@@ -229,14 +232,14 @@ class TVMFFIObject(ctypes.Structure):
     )
 
 
-class _TVMFFIAny_1(ctypes.Union):
+class _TVMFFIAny_1(cdecl.Union):
     _fields_ = (
         ("zero_padding", ctypes.c_uint32),
         ("small_str_len", ctypes.c_uint32),
     )
 
 
-class _TVMFFIAny_2(ctypes.Union):
+class _TVMFFIAny_2(cdecl.Union):
     _fields_ = (
         ("v_int64", ctypes.c_int64),
         ("v_float64", ctypes.c_double),
@@ -250,7 +253,7 @@ class _TVMFFIAny_2(ctypes.Union):
     )
 
 
-class TVMFFIAny(ctypes.Structure):
+class TVMFFIAny(cdecl.Structure):
     _anonymous_ = ("_anon1_", "_anon2_")
     _fields_ = (
         ("type_index", ctypes.c_int32),
@@ -259,26 +262,26 @@ class TVMFFIAny(ctypes.Structure):
     )
 
 
-class TVMFFIByteArray(ctypes.Structure):
+class TVMFFIByteArray(cdecl.Structure):
     _fields_ = (
         ("data", ctypes.c_void_p),
         ("size", ctypes.c_size_t),
     )
 
 
-class TVMFFIShapeCell(ctypes.Structure):
+class TVMFFIShapeCell(cdecl.Structure):
     _fields_ = (
         ("data", ctypes.POINTER(ctypes.c_int64)),
         ("size", ctypes.c_size_t),
     )
 
 
-class TVMFFISeqCell(ctypes.Structure):
+class TVMFFISeqCell(cdecl.Structure):
     _fields_ = (
         ("data", ctypes.c_void_p),
         ("size", ctypes.c_int64),
         ("capacity", ctypes.c_int64),
-        ("data_deleter", ctypes.CFUNCTYPE(None, ctypes.c_void_p)),
+        ("data_deleter", cdecl.CFUNCTYPE(None, ctypes.c_void_p)),
     )
 
 
@@ -287,14 +290,14 @@ kTVMFFIBacktraceUpdateModeReplace = 0
 kTVMFFIBacktraceUpdateModeAppend = 1
 
 
-class TVMFFIErrorCell(ctypes.Structure):
+class TVMFFIErrorCell(cdecl.Structure):
     _fields_ = (
         ("kind", TVMFFIByteArray),
         ("message", TVMFFIByteArray),
         ("backtrace", TVMFFIByteArray),
         (
             "update_backtrace",
-            ctypes.CFUNCTYPE(
+            cdecl.CFUNCTYPE(
                 None, TVMFFIObjectHandle, ctypes.POINTER(TVMFFIByteArray), ctypes.c_int32
             ),
         ),
@@ -303,7 +306,7 @@ class TVMFFIErrorCell(ctypes.Structure):
     )
 
 
-TVMFFISafeCallType = ctypes.CFUNCTYPE(
+TVMFFISafeCallType = cdecl.CFUNCTYPE(
     ctypes.c_int,
     ctypes.c_void_p,
     ctypes.POINTER(TVMFFIAny),
@@ -312,26 +315,26 @@ TVMFFISafeCallType = ctypes.CFUNCTYPE(
 )
 
 
-class TVMFFIFunctionCell(ctypes.Structure):
+class TVMFFIFunctionCell(cdecl.Structure):
     _fields_ = (
         ("safe_call", TVMFFISafeCallType),
         ("cpp_call", ctypes.c_void_p),
     )
 
 
-class TVMFFIOpaqueObjectCell(ctypes.Structure):
+class TVMFFIOpaqueObjectCell(cdecl.Structure):
     _fields_ = (("handle", ctypes.c_void_p),)
 
 
-class TVMFFIObjectAllocHeader(ctypes.Structure):
-    _fields_ = (("delete_space", ctypes.CFUNCTYPE(None, ctypes.c_void_p)),)
+class TVMFFIObjectAllocHeader(cdecl.Structure):
+    _fields_ = (("delete_space", cdecl.CFUNCTYPE(None, ctypes.c_void_p)),)
 
 
-class TVMFFICustomAllocator(ctypes.Structure):
+class TVMFFICustomAllocator(cdecl.Structure):
     _fields_ = (
         (
             "allocate",
-            ctypes.CFUNCTYPE(
+            cdecl.CFUNCTYPE(
                 ctypes.c_void_p, ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int32, ctypes.c_void_p
             ),
         ),
@@ -339,9 +342,9 @@ class TVMFFICustomAllocator(ctypes.Structure):
     )
 
 
-TVMFFIFieldGetter = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.POINTER(TVMFFIAny))
-TVMFFIFieldSetter = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.POINTER(TVMFFIAny))
-TVMFFIObjectCreator = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(TVMFFIObjectHandle))
+TVMFFIFieldGetter = cdecl.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.POINTER(TVMFFIAny))
+TVMFFIFieldSetter = cdecl.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.POINTER(TVMFFIAny))
+TVMFFIObjectCreator = cdecl.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(TVMFFIObjectHandle))
 TVMFFIFieldFlagBitMask = ctypes.c_uint
 kTVMFFIFieldFlagBitMaskWritable = 1
 kTVMFFIFieldFlagBitMaskHasDefault = 2
@@ -369,7 +372,7 @@ kTVMFFIDefRegionKindPattern = 1
 kTVMFFIDefRegionKindSimple = 2
 
 
-class TVMFFIFieldInfo(ctypes.Structure):
+class TVMFFIFieldInfo(cdecl.Structure):
     _fields_ = (
         ("name", TVMFFIByteArray),
         ("doc", TVMFFIByteArray),
@@ -385,7 +388,7 @@ class TVMFFIFieldInfo(ctypes.Structure):
     )
 
 
-class TVMFFIMethodInfo(ctypes.Structure):
+class TVMFFIMethodInfo(cdecl.Structure):
     _fields_ = (
         ("name", TVMFFIByteArray),
         ("doc", TVMFFIByteArray),
@@ -395,7 +398,7 @@ class TVMFFIMethodInfo(ctypes.Structure):
     )
 
 
-class TVMFFITypeMetadata(ctypes.Structure):
+class TVMFFITypeMetadata(cdecl.Structure):
     _fields_ = (
         ("doc", TVMFFIByteArray),
         ("creator", TVMFFIObjectCreator),
@@ -404,7 +407,7 @@ class TVMFFITypeMetadata(ctypes.Structure):
     )
 
 
-class TVMFFITypeAttrColumn(ctypes.Structure):
+class TVMFFITypeAttrColumn(cdecl.Structure):
     _fields_ = (
         ("data", ctypes.POINTER(TVMFFIAny)),
         ("size", ctypes.c_int32),
@@ -412,7 +415,7 @@ class TVMFFITypeAttrColumn(ctypes.Structure):
     )
 
 
-class TVMFFITypeInfo(ctypes.Structure):
+class TVMFFITypeInfo(cdecl.Structure):
     pass
 
 
@@ -434,6 +437,7 @@ TVMFFIStreamHandle = ctypes.c_void_p
 class TvmFfiAbi(cdecl.CLibrary):
     """The header's functions, each bound on first access."""
 
+    _variadic_ = ("TVMFFIEnvGetDLPackManagedTensorAllocator", "TVMFFIEnvCheckSignals")
     TVMFFIGetVersion = cdecl.Prototype(lambda: (None, ctypes.POINTER(TVMFFIVersion)))
     """TVMFFIGetVersion(out_version)"""
     TVMFFIObjectIncRef = cdecl.Prototype(lambda: (ctypes.c_int, TVMFFIObjectHandle))
@@ -445,7 +449,7 @@ class TvmFfiAbi(cdecl.CLibrary):
             ctypes.c_int,
             ctypes.c_void_p,
             ctypes.c_int32,
-            ctypes.CFUNCTYPE(None, ctypes.c_void_p),
+            cdecl.CFUNCTYPE(None, ctypes.c_void_p),
             ctypes.POINTER(TVMFFIObjectHandle),
         )
     )
@@ -464,7 +468,7 @@ class TvmFfiAbi(cdecl.CLibrary):
             ctypes.c_int,
             ctypes.c_void_p,
             TVMFFISafeCallType,
-            ctypes.CFUNCTYPE(None, ctypes.c_void_p),
+            cdecl.CFUNCTYPE(None, ctypes.c_void_p),
             ctypes.POINTER(TVMFFIObjectHandle),
         )
     )
@@ -518,7 +522,9 @@ class TvmFfiAbi(cdecl.CLibrary):
             ctypes.POINTER(TVMFFIObjectHandle),
         )
     )
-    """TVMFFIErrorCreateWithCauseAndExtraContext(kind, message, backtrace, cause_chain, extra_context, out)"""
+    """TVMFFIErrorCreateWithCauseAndExtraContext(kind, message, backtrace,
+    cause_chain, extra_context, out)
+    """
     TVMFFITensorFromDLPack = cdecl.Prototype(
         lambda: (
             ctypes.c_int,
@@ -638,14 +644,16 @@ class TvmFfiAbi(cdecl.CLibrary):
             ctypes.c_int32,
         )
     )
-    """TVMFFITypeGetOrAllocIndex(type_key, static_type_index, type_depth, num_child_slots, child_slots_can_overflow, parent_type_index)"""
+    """TVMFFITypeGetOrAllocIndex(type_key, static_type_index, type_depth,
+    num_child_slots, child_slots_can_overflow, parent_type_index)
+    """
     TVMFFIGetTypeInfo = cdecl.Prototype(lambda: (ctypes.POINTER(TVMFFITypeInfo), ctypes.c_int32))
     """TVMFFIGetTypeInfo(type_index)"""
     TVMFFIHandleInitOnce = cdecl.Prototype(
         lambda: (
             ctypes.c_int,
             ctypes.POINTER(ctypes.c_void_p),
-            ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(ctypes.c_void_p)),
+            cdecl.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(ctypes.c_void_p)),
         )
     )
     """TVMFFIHandleInitOnce(handle_addr, init_func)"""
@@ -653,7 +661,7 @@ class TvmFfiAbi(cdecl.CLibrary):
         lambda: (
             ctypes.c_int,
             ctypes.POINTER(ctypes.c_void_p),
-            ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p),
+            cdecl.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p),
         )
     )
     """TVMFFIHandleDeinitOnce(handle_addr, deinit_func)"""
@@ -679,15 +687,19 @@ class TvmFfiAbi(cdecl.CLibrary):
             ctypes.POINTER(DLPackManagedTensorAllocator),
         )
     )
-    """TVMFFIEnvSetDLPackManagedTensorAllocator(allocator, write_to_global_context, opt_out_original_allocator)"""
+    """TVMFFIEnvSetDLPackManagedTensorAllocator(allocator, write_to_global_context,
+    opt_out_original_allocator)
+    """
     TVMFFIEnvGetDLPackManagedTensorAllocator = cdecl.Prototype(
         lambda: (DLPackManagedTensorAllocator,)
     )
+    """TVMFFIEnvGetDLPackManagedTensorAllocator(...)"""
     TVMFFIEnvTensorAlloc = cdecl.Prototype(
         lambda: (ctypes.c_int, ctypes.POINTER(DLTensor), ctypes.POINTER(TVMFFIObjectHandle))
     )
     """TVMFFIEnvTensorAlloc(prototype, out)"""
     TVMFFIEnvCheckSignals = cdecl.Prototype(lambda: (ctypes.c_int,))
+    """TVMFFIEnvCheckSignals(...)"""
     TVMFFIEnvRegisterCAPI = cdecl.Prototype(
         lambda: (ctypes.c_int, ctypes.c_char_p, ctypes.c_void_p)
     )

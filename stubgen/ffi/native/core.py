@@ -77,6 +77,6 @@ def too_old_for(feature: str, since: str | None = None) -> str:
 
 # The registry's tables have no lock of their own, so short calls keep the GIL.
 # They are plain, because ctypes would turn a Ctrl-C in a Python converter into an ArgumentError.
-api = abi.TvmFfiAbi(lambda: guarded_library(open_core()), plain=True)
+api = abi.TvmFfiAbi(lambda: guarded_library(open_core()))
 # For calls that may take long. A destructor, too, may wait for a thread that needs the GIL.
-api_without_gil = abi.TvmFfiAbi(open_core, plain=True)
+api_without_gil = abi.TvmFfiAbi(open_core)

@@ -191,6 +191,7 @@ CUresult = cudaError_enum
 class CudaDriver(cdecl.CLibrary):
     """The header's functions, each bound on first access."""
 
+    _variadic_ = ()
     cuGetErrorString = cdecl.Prototype(
         lambda: (CUresult, CUresult, ctypes.POINTER(ctypes.c_char_p))
     )
@@ -213,7 +214,7 @@ class CudaDriver(cdecl.CLibrary):
     """cuDevicePrimaryCtxRetain(pctx, dev)"""
     cuCtxSynchronize = cdecl.Prototype(lambda: (CUresult,))
     cuCtxGetApiVersion = cdecl.Prototype(
-        lambda: (CUresult, CUcontext, ctypes.POINTER(ctypes.c_uint))
+        lambda: (CUresult, cdecl.handle("CUctx_st"), ctypes.POINTER(ctypes.c_uint))
     )
     """cuCtxGetApiVersion(ctx, version)"""
     cuModuleLoadDataEx = cdecl.Prototype(
@@ -227,24 +228,29 @@ class CudaDriver(cdecl.CLibrary):
         )
     )
     """cuModuleLoadDataEx(module, image, numOptions, options, optionValues)"""
-    cuModuleUnload = cdecl.Prototype(lambda: (CUresult, CUmodule))
+    cuModuleUnload = cdecl.Prototype(lambda: (CUresult, cdecl.handle("CUmod_st")))
     """cuModuleUnload(hmod)"""
     cuModuleGetFunction = cdecl.Prototype(
-        lambda: (CUresult, ctypes.POINTER(CUfunction), CUmodule, ctypes.c_char_p)
+        lambda: (CUresult, ctypes.POINTER(CUfunction), cdecl.handle("CUmod_st"), ctypes.c_char_p)
     )
     """cuModuleGetFunction(hfunc, hmod, name)"""
     cuFuncGetAttribute = cdecl.Prototype(
-        lambda: (CUresult, ctypes.POINTER(ctypes.c_int), CUfunction_attribute, CUfunction)
+        lambda: (
+            CUresult,
+            ctypes.POINTER(ctypes.c_int),
+            CUfunction_attribute,
+            cdecl.handle("CUfunc_st"),
+        )
     )
     """cuFuncGetAttribute(pi, attrib, hfunc)"""
     cuFuncSetAttribute = cdecl.Prototype(
-        lambda: (CUresult, CUfunction, CUfunction_attribute, ctypes.c_int)
+        lambda: (CUresult, cdecl.handle("CUfunc_st"), CUfunction_attribute, ctypes.c_int)
     )
     """cuFuncSetAttribute(hfunc, attrib, value)"""
     cuFuncGetParamInfo = cdecl.Prototype(
         lambda: (
             CUresult,
-            CUfunction,
+            cdecl.handle("CUfunc_st"),
             ctypes.c_size_t,
             ctypes.POINTER(ctypes.c_size_t),
             ctypes.POINTER(ctypes.c_size_t),
@@ -254,7 +260,7 @@ class CudaDriver(cdecl.CLibrary):
     cuLaunchKernel = cdecl.Prototype(
         lambda: (
             CUresult,
-            CUfunction,
+            cdecl.handle("CUfunc_st"),
             ctypes.c_uint,
             ctypes.c_uint,
             ctypes.c_uint,
@@ -262,7 +268,7 @@ class CudaDriver(cdecl.CLibrary):
             ctypes.c_uint,
             ctypes.c_uint,
             ctypes.c_uint,
-            CUstream,
+            cdecl.handle("CUstream_st"),
             ctypes.POINTER(ctypes.c_void_p),
             ctypes.POINTER(ctypes.c_void_p),
         )
@@ -289,7 +295,9 @@ class CudaDriver(cdecl.CLibrary):
         lambda: (CUresult, ctypes.POINTER(CUcontext)), symbol="cuCtxPopCurrent_v2"
     )
     """cuCtxPopCurrent(pctx)"""
-    cuCtxPushCurrent = cdecl.Prototype(lambda: (CUresult, CUcontext), symbol="cuCtxPushCurrent_v2")
+    cuCtxPushCurrent = cdecl.Prototype(
+        lambda: (CUresult, cdecl.handle("CUctx_st")), symbol="cuCtxPushCurrent_v2"
+    )
     """cuCtxPushCurrent(ctx)"""
     cuDevicePrimaryCtxRelease = cdecl.Prototype(
         lambda: (CUresult, CUdevice), symbol="cuDevicePrimaryCtxRelease_v2"

@@ -21,7 +21,6 @@ _SIGNED = ("CHAR_S", "SCHAR", "SHORT", "INT", "LONG", "LONGLONG", "INT128")
 _UNSIGNED = ("BOOL", "CHAR_U", "UCHAR", "USHORT", "UINT", "ULONG", "ULONGLONG")
 _ARITHMETIC = (*_SIGNED[:-1], *_UNSIGNED, "FLOAT", "DOUBLE", "LONGDOUBLE")
 _SCALAR_KINDS = {getattr(TypeKind, name) for name in _ARITHMETIC}
-_BUFFER_ITEMS = (TypeKind.VOID, TypeKind.UCHAR, TypeKind.SCHAR)
 _QUALIFIERS = ("const", "volatile")
 
 
@@ -63,7 +62,6 @@ class Declarations:
             names if any(names) else (),
             None if symbol == cursor.spelling else symbol,
             self._doc_of(cursor),
-            _buffer_parameters(cursor.type.get_canonical()),
         )
 
     def address(self, name: str, value: int, ctype: Type) -> c.Address:
@@ -141,14 +139,17 @@ class Declarations:
         return c.Foreign(ctype.spelling, max(ctype.get_size(), 0))
 
     def _pointer(self, target: Type, hint: str) -> c.Pointer:
-        return c.Pointer(self._convert(target, hint), target.get_canonical().is_const_qualified())
+        converted, canonical = self._convert(target, hint), target.get_canonical()
+        incomplete = converted == c.VOID and clang.kind(canonical) == TypeKind.RECORD
+        tag = canonical.get_declaration().spelling if incomplete else ""
+        return c.Pointer(converted, canonical.is_const_qualified(), tag)
 
     def _prototype(self, ctype: Type, hint: str) -> c.Prototype:
         if clang.kind(ctype) not in _FUNCTIONS:  # declared through a typedef
             ctype = ctype.get_canonical()
         returns = self._passed(ctype.get_result(), f"{hint}_result")
-        if ctype.kind == TypeKind.FUNCTIONNOPROTO:
-            return c.Prototype(returns)
+        if ctype.kind == TypeKind.FUNCTIONNOPROTO:  # `f()` takes any arguments
+            return c.Prototype(returns, variadic=True)
         params = tuple(self._passed(param, f"{hint}_param") for param in ctype.argument_types())
         return c.Prototype(returns, params, ctype.is_function_variadic())
 
@@ -237,17 +238,6 @@ class Declarations:
 def _identity(tag: Cursor) -> int:
     """The address of clang's first declaration of a tag, since cursors cannot be hashed."""
     return int(tag.canonical.data[0] or 0)
-
-
-def _buffer_parameters(prototype: Type) -> tuple[int, ...]:
-    """Which point to const void or const bytes. In a canonical type, arrays have decayed."""
-    params = prototype.argument_types() if prototype.kind == TypeKind.FUNCTIONPROTO else ()
-    targets = (param.get_pointee() for param in params)
-    return tuple(
-        index
-        for index, target in enumerate(targets)
-        if clang.kind(target) in _BUFFER_ITEMS and target.is_const_qualified()
-    )
 
 
 def _is_signed(ctype: Type) -> bool:

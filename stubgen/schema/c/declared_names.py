@@ -41,10 +41,6 @@ class DeclaredNames:
             yield "has no integer type"
         if isinstance(item, c.Function) and not isinstance(item.type, c.Prototype):
             yield "has no prototype"
-        elif isinstance(item, c.Function):
-            params = dict(enumerate(map(self._resolve, item.type.params)))
-            if not all(isinstance(params.get(index), c.Pointer) for index in item.buffers):
-                yield "takes a buffer where it has no pointer parameter"
         if isinstance(item, c.Address) and not isinstance(self._resolve(item.type), c.Pointer):
             yield "has no pointer type"
         for member in item.members if isinstance(item, c.Record) else ():

@@ -63,12 +63,13 @@ _FIELDS: dict[str, Kind] = {
     "value": INTEGER,
     "digits": _text("a number in quotes", _NUMBER.fullmatch),
     "text": _text("Latin-1 text", lambda text: max(text, default="") <= "\xff"),
-    "buffers": list_of(_COUNT),
+    "incomplete": _NAME,
     "width": _count("a width of 1 or more", lambda number: number > 0),
     "alignment": _count("a power of two", lambda number: number.bit_count() == 1),
     "params": list_of(_TYPE),
     "param_names": list_of(_text("a C name", lambda text: not text or _is_name(text))),
 }
+_IGNORED = {"function": {"buffers": (list_of(_COUNT), "Format 2 repeats `const` here.")}}
 
 
 def _tagged(tag: str, record: Any, first: Kind = _NAME, **lists: Kind) -> Kind:
@@ -80,8 +81,12 @@ def _tagged(tag: str, record: Any, first: Kind = _NAME, **lists: Kind) -> Kind:
     kinds = _FIELDS | lists
     members = {tag: (first, "")} | {name: (kinds[name], "") for name in record._fields[1:]}
     required = [name for name in members if name not in record._field_defaults]
-    kind = table(f"c_{tag}", members, required, marks=[tag])
-    return kind.then(lambda source, values, keys: record(values.pop(tag), **values))
+    kind = table(f"c_{tag}", members | _IGNORED.get(tag, {}), required, marks=[tag])
+    return kind.then(
+        lambda source, values, keys: record(
+            values[tag], **{name: values[name] for name in record._fields[1:] if name in values}
+        )
+    )
 
 
 _TYPE_FORMS = either(

@@ -32,6 +32,7 @@ VOID = "void"
 class Pointer(NamedTuple):
     target: CType  # void when the header does not say what it points to
     const: bool = False
+    incomplete: str = ""  # the tag of the target, if that is a record with no definition
 
 
 class Array(NamedTuple):
@@ -136,7 +137,6 @@ class Function(NamedTuple):
     param_names: tuple[str, ...] = ()
     symbol: str | None = None
     doc: str = ""
-    buffers: tuple[int, ...] = ()  # which parameters point to const void or const bytes
 
 
 Value: TypeAlias = Constant | Real | Text | Address
