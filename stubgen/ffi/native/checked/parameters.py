@@ -294,6 +294,6 @@ def _view(parameter: Declared, item: Any, value: Any) -> memoryview:
         raise TypeError(
             "C may write here, and this buffer is read-only; pass a writable one, such as a "
             "bytearray. If the header says const, run `ffi-stubgen update`. If C only reads all "
-            "the same, pass a ctypes pointer, such as ctypes.c_char_p(data)"
+            "the same, pass ctypes.c_char_p(data), or a NumPy array's `ctypes`"
         )
     return view
