@@ -138,7 +138,7 @@ def _numpy_scalar(value: Any) -> object:
 
 
 def _class(value: type) -> object:
-    if _Named("numpy", "generic")(value) or is_jax_scalar_type(value):  # such as numpy.float32
+    if _is_numpy_scalar(value) or is_jax_scalar_type(value):  # such as numpy.float32
         return DataType(value)
     return lambda *args: value(*args)
 
@@ -151,6 +151,9 @@ class _Named:
 
     def __call__(self, cls: type) -> bool:
         return any((c.__module__.partition(".")[0], c.__name__) == self._path for c in cls.__mro__)
+
+
+_is_numpy_scalar = _Named("numpy", "generic")  # in newer releases, these have `__dlpack__` too
 
 
 def _has(*names: str) -> Callable[[type], bool]:
@@ -199,6 +202,7 @@ _ROWS: tuple[tuple[Callable[[type], bool], int, Callable[[Any], object] | None],
     (_has("__dlpack_c_exchange_api__"), Kind.TENSOR, None),
     (_has("__cuda_stream__"), Kind.CELL, lambda value: _pointer_cell(value.__cuda_stream__()[1])),
     (_Named("cuda", "CUstream"), Kind.CELL, lambda value: _pointer_cell(int(value))),
+    (_is_numpy_scalar, Kind.STAND_IN, _numpy_scalar),
     (_has("__dlpack__"), Kind.TENSOR, None),
     (
         _has("__tvm_ffi_opaque_ptr__"),
@@ -214,7 +218,6 @@ _ROWS: tuple[tuple[Callable[[type], bool], int, Callable[[Any], object] | None],
     (_has("__tvm_ffi_int__"), Kind.STAND_IN, lambda value: index(value.__tvm_ffi_int__())),
     (_has("__tvm_ffi_float__"), Kind.STAND_IN, lambda value: float(value.__tvm_ffi_float__())),
     (_has("__tvm_ffi_value__"), Kind.STAND_IN, methodcaller("__tvm_ffi_value__")),
-    (_Named("numpy", "generic"), Kind.STAND_IN, _numpy_scalar),
     (_has("__index__"), Kind.STAND_IN, index),
     (_is(numbers.Real), Kind.STAND_IN, float),
     # The rest of Python.
@@ -234,7 +237,8 @@ class _Rules(dict[type, Rule]):
         if len(self) > 4096:  # classes made on the fly must not pile up here
             self.clear()
         kind, function = next((kind, function) for test, kind, function in _ROWS if test(cls))
-        producer = producer_of(cls) if kind == Kind.TENSOR or hasattr(cls, "__dlpack__") else None
+        exports = hasattr(cls, "__dlpack__") and not _is_numpy_scalar(cls)
+        producer = producer_of(cls) if kind == Kind.TENSOR or exports else None
         members = (
             (producer.table, producer.has_no_streams, producer.is_torch)
             if producer
