@@ -6,6 +6,7 @@ import functools
 from collections.abc import ItemsView, Iterable, Iterator, Mapping, MutableMapping, ValuesView
 from contextlib import suppress
 from itertools import chain
+from operator import methodcaller
 from typing import Any, Self, TypeVar, overload
 
 from ..engine.current import BARE, CORE, HANDLES, Handle, call_core, call_keeping_gil, sped_up
@@ -160,12 +161,18 @@ class _Items(ItemsView[Any, Any]):
     def __iter__(self) -> Iterator[tuple[Any, Any]]:
         return iter(self._mapping._pairs())
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return methodcaller("items"), (self._mapping,)
+
 
 class _Values(ValuesView[Any]):
     _mapping: _Mapping[Any, Any]
 
     def __iter__(self) -> Iterator[Any]:
         return iter(column(self._mapping, self._mapping._scope_, VALUES))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return methodcaller("values"), (self._mapping,)
 
 
 class Map(_Mapping[_K, _T_co]):

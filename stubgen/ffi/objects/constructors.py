@@ -18,6 +18,9 @@ class _Default:
     def __repr__(self) -> str:
         return "DEFAULT"
 
+    def __reduce__(self) -> str:
+        return "DEFAULT"
+
 
 DEFAULT: Any = _Default()
 """As an argument of a constructor: the library's own default for that field."""

@@ -7,15 +7,19 @@ import sys
 from types import ModuleType
 from typing import Any
 
+from ..engine.values.decode import UNCHANGED
 from ..engine.values.scalars import unpack_device, unpack_dtype
+from ..native.abi import TVMFFIObject
 from ..native.errors import OutOfRange
+from .constructors import DEFAULT
 from .lazy_modules import lazy_module
 
 _OLD_MODULES = """
-    builtin.enums builtin.graphs builtin.modules builtin.others builtin.paths builtin.visitors
-    calling calling.errors calling.scalars
-    classes classes.functions classes.lazy_modules classes.objects classes.scopes
-    values values.errors values.scalars
+    abi builtin.enums builtin.graphs builtin.modules builtin.others builtin.paths builtin.streams
+    builtin.visitors calling calling.errors calling.scalars classes classes.constructors
+    classes.declarations classes.fields classes.functions classes.lazy_modules classes.objects
+    classes.packages classes.scopes dataclasses.enums engine loading loading.libraries
+    values values.decode values.errors values.memory values.scalars
 """
 
 
@@ -28,6 +32,9 @@ _OLD_NAMES = {
     "_scope_of_module": lambda package: package,
     "_LazyModule": lazy_module,
     "_IntegerTooLarge": OutOfRange,
+    "_Default": type(DEFAULT),
+    "_Unchanged": type(UNCHANGED),
+    "TVMFFIObject": TVMFFIObject,
     "unpack_device": unpack_device,
     "unpack_dtype": unpack_dtype,
 }
@@ -44,6 +51,8 @@ def publish(package: ModuleType, *submodules: ModuleType) -> None:
                     # Afterwards they would be evaluated in the wrong module.
                     value.__annotations__ = inspect.get_annotations(value, eval_str=True)
                 value.__module__ = module.__name__
+    type(DEFAULT).__module__ = type(UNCHANGED).__module__ = package.__name__
     for name in _OLD_MODULES.split():
-        old = sys.modules[f"{package.__name__}.{name}"] = ModuleType(f"{package.__name__}.{name}")
-        vars(old).update(public, **_OLD_NAMES)
+        name = f"{package.__name__}.{name}"
+        old = vars(sys.modules.setdefault(name, ModuleType(name)))  # a few are still modules
+        old.update(public | _OLD_NAMES | old)

@@ -102,6 +102,8 @@ class _Unchanged:
     def __repr__(self) -> str:
         return "UNCHANGED"
 
+    __reduce__ = __repr__  # which pickles it by name
+
 
 UNCHANGED: object = _Unchanged()
 
