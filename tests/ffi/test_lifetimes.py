@@ -201,7 +201,7 @@ def test_finalisers_in_a_garbage_cycle_can_use_and_revive_objects(isolated):
 
 def test_what_native_objects_held_goes_as_soon_as_they_do(isolated):
     isolated("""
-        import gc, numpy as np, weakref
+        import functools, gc, numpy as np, weakref
         gc.disable()
 
         class Thing:
@@ -228,7 +228,7 @@ def test_what_native_objects_held_goes_as_soon_as_they_do(isolated):
         holder = testing.TestDeepCopyEdges(None, kept)
         for _ in range(3):  # what a field held goes when it is replaced
             value = Thing()
-            holder.v_any, watcher = lambda value=value: 0, weakref.ref(value)
+            holder.v_any, watcher = functools.partial(id, value), weakref.ref(value)
             del value
             holder.v_any = lambda: 0
             assert watcher() is None

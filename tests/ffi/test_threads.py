@@ -1,5 +1,6 @@
 """Many threads at once. These matter most on a free-threaded Python, but hold with a GIL too."""
 
+import sys
 import sysconfig
 import textwrap
 
@@ -207,6 +208,10 @@ def test_submodules_are_imported_while_another_thread_imports_the_package():
     public = "access_path cdecl container dataclasses error module registry serialization stream"
     names = [f"stubgen.ffi.{name}" for name in [*public.split(), "structural"]]
     names += ["stubgen.loaders", "stubgen.loaders.cuda", "stubgen.loaders.minrpc"]
+    if sys.version_info >= (3, 14):
+        # It waits for a package while it holds the submodule's lock, so that works only for the
+        # submodules that a package does not import itself.
+        names = ["stubgen.ffi.cdecl", "stubgen.loaders"]
     code = """
         import importlib, sys, threading, time
         threads = [threading.Thread(target=importlib.import_module, args=[n]) for n in sys.argv[1:]]

@@ -39,7 +39,7 @@ immortal(_ties)
 LOCK = process_lock("ties")  # other copies of the run time change the same counts
 
 # Each step of `_sweeps` is one sweep. It is made of built-in functions, as a `Finaliser` needs.
-_snapshots = map(tuple, repeat(_ties))
+_snapshots = map(set.copy, repeat(_ties))
 _sweeps = map(_ties.difference_update, map(functools.partial(filterfalse, None), _snapshots))
 sweep = functools.partial(next, _sweeps)
 
@@ -71,7 +71,7 @@ def tie(handle: int, payload: object) -> None:
 
 
 def live_ties() -> list[_Tie]:
-    return list(filter(None, tuple(_ties)))
+    return list(filter(None, _ties.copy()))
 
 
 def payloads_of(handle: int) -> list[Any]:
