@@ -301,3 +301,24 @@ def test_setdefault_gives_what_was_stored():
         table.setdefault("a", []).append(1)
     table.setdefault("b", ffi.List()).append(1)
     assert table == {"a": [], "b": [1]}
+
+
+def test_hashing_a_very_deep_array_raises(isolated):
+    isolated("""
+        import pytest
+        array = ffi.Array()
+        for _ in range(30_000):
+            array = ffi.Array([array])
+        # ctypes reports a lack of stack in its own way.
+        with pytest.raises(Exception, match="recursion|Stack overflow"):
+            hash(array)
+        """)
+
+
+def test_positions_are_integers_and_a_missing_item_is_named():
+    items = ffi.List("aba")
+    assert items.index("a", np.int8(1)) == 2
+    with pytest.raises(ValueError, match="not in list"):
+        items.remove("c")
+    with pytest.raises(TypeError, match="integer"):
+        items.insert(None, "c")

@@ -32,7 +32,7 @@ def sped_up_change(name: str) -> Callable[[_F], _F]:
 
 
 class Traversal:
-    """While this is entered, the Lists and Dicts below `root` refuse to change.
+    """While this runs, the Lists and Dicts below `root` refuse to change.
 
     Native traversals point into their storage, which a callback could otherwise free.
     """
@@ -42,14 +42,14 @@ class Traversal:
         self._find = find
         self._found: Mapping[int, object] | None = None
 
-    def __enter__(self) -> Any:
-        """Gives the root as native code sees it."""
-        with LOCK:
-            _traversals[self] = None
-        return self._root
-
-    def __exit__(self, *exception: object) -> None:
-        del _traversals[self]
+    def run(self, traverse: Callable[[Any], Any]) -> Any:
+        """Call `traverse` with the root as native code sees it."""
+        try:  # with a context manager, Ctrl-C could come before `__exit__` has done its work
+            with LOCK:
+                _traversals[self] = None
+            return traverse(self._root)
+        finally:
+            _traversals.pop(self, None)
 
     def meets(self, container: Container) -> bool:
         if self._found is None:  # the search waits until some container is about to change

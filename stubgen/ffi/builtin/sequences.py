@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import operator
+import sys
 from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from typing import Any, Self, SupportsIndex, TypeVar, overload
 
@@ -50,6 +51,9 @@ class _Sequence(Container, Sequence[_T_co]):
     @sped_up("sequence_contains")
     def __contains__(self, value: object) -> bool:
         return value in self._items()
+
+    def index(self, value: Any, start: SupportsIndex = 0, stop: SupportsIndex | None = None) -> int:
+        return self._items().index(value, start, sys.maxsize if stop is None else stop)
 
     @overload
     def __getitem__(self, index: SupportsIndex) -> _T_co: ...
@@ -171,9 +175,9 @@ class List(_Sequence[_T], MutableSequence[_T]):
 
     @sped_up_change("list_insert")
     def insert(self, index: SupportsIndex, value: _T) -> None:
-        native = self._native(value)
+        native, rest = self._native(value), slice(operator.index(index), None)
         with LOCK:
-            self._change("Insert", slice(index, None).indices(len(self))[0], native)
+            self._change("Insert", rest.indices(len(self))[0], native)
 
     @sped_up_change("list_append")
     def append(self, value: _T) -> None:

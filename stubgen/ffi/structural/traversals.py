@@ -112,8 +112,8 @@ def structural_walk(
     """
     scope, entries = scope_of(root), _with_regions(callbacks, with_def_region_kind)
     table = native_entries(entries, scope, lambda value, kind: None)
-    with traversing(root) as start:
-        return in_scope(native_walk(start, [], table, _order_number(order)), scope)
+    result = traversing(root).run(lambda start: native_walk(start, [], table, _order_number(order)))
+    return in_scope(result, scope)
 
 
 def structural_map(
@@ -129,8 +129,8 @@ def structural_map(
     """
     scope, entries = scope_of(root), _with_regions(callbacks, with_def_region_kind)
     table = native_entries(entries, scope, lambda value, kind: value, _keeping_same_leaves)
-    with traversing(root) as start:
-        return in_scope(native_map(start, [], table, _order_number(order)), scope)
+    result = traversing(root).run(lambda start: native_map(start, [], table, _order_number(order)))
+    return in_scope(result, scope)
 
 
 def structural_visit(
@@ -142,8 +142,8 @@ def structural_visit(
     """
     scope = scope_of(root)
     table = native_entries(entries_of(callbacks), scope, lambda value, visitor: None)
-    with traversing(root) as start:
-        return in_scope(native_visit(start, table), scope)
+    result = traversing(root).run(lambda start: native_visit(start, table))
+    return in_scope(result, scope)
 
 
 def structural_mutate(root: object, callbacks: _Mutating[_T] = ()) -> Any:
@@ -155,8 +155,10 @@ def structural_mutate(root: object, callbacks: _Mutating[_T] = ()) -> Any:
     scope = scope_of(root)
     entries = [Entry(cls, _taking_mode(function)) for cls, function in entries_of(callbacks)]
     table = native_entries(entries, scope, lambda value, *rest: value, _keeping_same_leaves)
-    with traversing(root) as start:
-        return in_scope(native_mutate(start, [(*row, True) for row in table]), scope)
+    result = traversing(root).run(
+        lambda start: native_mutate(start, [(*row, True) for row in table])
+    )
+    return in_scope(result, scope)
 
 
 def _order_number(order: object) -> int:

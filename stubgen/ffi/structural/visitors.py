@@ -141,8 +141,8 @@ class StructuralMutator(ffi.ObjectRef):
 
 
 def _descend(function: Callable[[Any, Any], Any], owner: ffi.ObjectRef, value: object) -> Any:
-    with traversing(value) as converted:
-        return in_scope(function(owner, converted), owner._scope_)
+    result = traversing(value).run(lambda converted: function(owner, converted))
+    return in_scope(result, owner._scope_)
 
 
 def _in_region(function: Any, owner: object, kind: int, callback: Callable[[], _T]) -> _T:

@@ -99,7 +99,11 @@ static PyObject* sequence_hash(const Request* request) {
     PyObject* item = is_nan(cell) ? NULL : decode_borrowed(cell, scope_of(request));
     if (!item || PyTuple_SetItem(tuple, i, item)) Py_CLEAR(tuple);
   }
-  Py_hash_t hash = tuple ? PyObject_Hash(tuple) : -1;
+  Py_hash_t hash = -1;
+  if (tuple && !Py_EnterRecursiveCall(" while hashing an Array")) {
+    hash = PyObject_Hash(tuple);
+    Py_LeaveRecursiveCall();
+  }
   Py_XDECREF(tuple);
   return hash == -1 ? NULL : PyLong_FromSsize_t(hash);
 }
