@@ -1,5 +1,6 @@
 """At exit, module globals are finalised as in any program, whatever native code still holds."""
 
+import gzip
 import textwrap
 
 import pytest
@@ -72,6 +73,64 @@ def test_finalisers_run_and_can_use_imports_objects_and_earlier_values(isolated)
         points, last = testing.echo([Point(3)]), Last()
         """)
     assert output == "bye 8"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "out = open(path, 'w'); out.write('results'); ffi.register_global_func('w', out.write)",
+        """
+        def main():
+            out = open(path, "w")
+            ffi.register_global_func("w", lambda text: out.write(text))("results")
+        main()
+        """,
+        """
+        @ffi.dataclasses.py_class
+        class Log(ffi.Object): ...
+        Log.out = open(path, "w"); Log.out.write("results")
+        """,
+        """
+        class Last:
+            def __del__(self): out.write(TEXT)
+        ffi.register_global_func("w", lambda: 1)
+        last, out, TEXT = Last(), open(path, "w"), "results"
+        last.cycle = last
+        """,
+    ],
+    ids=["method", "closure", "class attribute", "later globals"],
+)
+def test_what_only_native_code_keeps_is_finalised_with_all_globals_there(
+    isolated, tmp_path, script
+):
+    isolated(f"path = {str(tmp_path / 'out')!r}\n" + textwrap.dedent(script))
+    assert (tmp_path / "out").read_text() == "results"
+
+
+def test_a_file_is_closed_after_those_that_write_to_it(isolated, tmp_path):
+    isolated(f"""
+        import gzip, io
+        raw = open({str(tmp_path / "out")!r}, "wb")
+        packed = gzip.GzipFile(fileobj=raw, mode="wb")
+        text = io.TextIOWrapper(packed)
+        ffi.register_global_func("w", lambda line: text.write(line))("results")
+        """)
+    assert gzip.decompress((tmp_path / "out").read_bytes()) == b"results"
+
+
+def test_a_daemon_thread_in_a_callback_does_not_unwind_native_code(isolated):
+    for _ in range(3):
+        isolated("""
+            import threading, time
+            inside = threading.Event()
+
+            def loop():
+                while True:
+                    ffi.structural_walk([1], lambda node: inside.set() or time.sleep(0.001))
+
+            threading.Thread(target=loop, daemon=True).start()
+            inside.wait()
+            """)
 
 
 def test_an_object_that_outlives_the_run_time_goes_in_silence(isolated):

@@ -152,3 +152,28 @@ def test_a_child_forked_during_a_load_or_a_change_can_do_the_same(isolated):
         assert statuses == [0] * 12, statuses
         """,
     )
+
+
+@pytest.mark.parametrize(
+    "work", ["testing.apply(lambda: 1 / 0)", "ffi.structural_walk(items, lambda node: None)"]
+)
+def test_an_interruption_among_errors_and_traversals_arrives_and_leaves_nothing(isolated, work):
+    isolated(f"""
+        import _thread, contextlib, sys, threading
+        sys.setswitchinterval(1e-4)
+        items = ffi.List([1])
+
+        def work():
+            with contextlib.suppress(ZeroDivisionError):
+                {work}
+
+        work()
+        for round in range(100):
+            timer = threading.Timer(0.002 + round * 1e-5, _thread.interrupt_main)
+            with contextlib.suppress(KeyboardInterrupt):
+                timer.start()
+                while True:
+                    work()
+            timer.join()
+            items[0] = round
+        """)

@@ -122,6 +122,10 @@ class AcceleratedEngine:
         _connect()
         return _c.import_tensor(producer, scope)
 
+    def kept_objects(self) -> list[object]:
+        kept: list[object] = _c.kept_objects()
+        return kept
+
     def close(self) -> None:
         # A thread that is on its way in needs nothing but the GIL, so each turn lets one through.
         while _c.close():

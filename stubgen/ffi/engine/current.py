@@ -39,6 +39,7 @@ engine, _reason = _choose()
 ACCELERATED: bool = _reason is None
 call, call_keeping_gil = engine.call, engine.call_keeping_gil
 shutdown.actions.append(engine.close)
+shutdown.holders.append(engine.kept_objects)
 
 if TYPE_CHECKING:
     Handle = protocol.Handle

@@ -81,6 +81,9 @@ class Engine(Protocol):
     def is_read_only(self, tensor: Any) -> bool:
         """Whether a tensor came in read-only, or is a native view of memory that did."""
 
+    def kept_objects(self) -> list[object]:
+        """The callbacks and the payloads that native objects keep alive."""
+
     def close(self) -> None:
         """At exit: native code must not enter Python any more, except on this thread."""
 

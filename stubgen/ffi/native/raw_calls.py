@@ -23,6 +23,7 @@ from .memory import (
     text_at,
     unpack_cell,
 )
+from .platform import parking
 
 NO_DELETER = ctypes.CFUNCTYPE(None, ctypes.c_void_p)()
 
@@ -134,10 +135,14 @@ def c_function(
     @deferring_signals
     def run(*args: object) -> int:
         try:
+            parking.enrol_this_thread()
             return function(*args)
         except BaseException as error:  # noqa: BLE001
             try:
-                set_raised(error)
+                try:
+                    set_raised(error)
+                except BaseException as interruption:  # noqa: BLE001
+                    set_raised(interruption)  # a signal handler's, which matters more
             except BaseException:  # noqa: BLE001
                 set_raised_text(b"RecursionError", b"no stack is left")
             return failure

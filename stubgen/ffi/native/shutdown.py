@@ -3,19 +3,26 @@
 from __future__ import annotations
 
 import atexit
+import builtins
+import ctypes
 import gc
+import io
 import sys
 import weakref
 from collections.abc import Callable
-from types import BuiltinFunctionType, FunctionType, ModuleType
+from types import ModuleType
 
-from .cpython import immortal
+from .cpython import c_api, immortal
+
+_RUN_TIME = __name__.removesuffix(".native.shutdown")
+_finalise = c_api("PyObject_CallFinalizer", None, ctypes.py_object)  # at most once for an object
 
 
 class _Shutdown:
     def __init__(self) -> None:
         self.begun = False
         self.actions: list[Callable[[], None]] = []
+        self.holders: list[Callable[[], list[object]]] = []  # each lists what native code keeps
 
 
 class _LastExitHandler:
@@ -33,39 +40,60 @@ class _LastExitHandler:
                 action()
 
 
-def _have_module_globals_finalised() -> None:
+def _have_kept_objects_finalised() -> None:
     """A callback or class that native code holds keeps its module's globals, such as open files.
 
-    Python clears such globals only if their module is alive too. So let them hold it.
+    Python's last collection does not see such references, so it leaves all of that unfinalised.
     """
+    ours = []
     for name, module in sys.modules.copy().items():
         if type(module) is not ModuleType or name.partition(".")[0] in sys.stdlib_module_names:
             continue
+        # Python clears the globals that are left only if their module is alive too.
         if sys.getrefcount(vars(module)) > 2:  # more than the module and this call refer to them
             vars(module)["__ffi_module__"] = module
-    if isinstance(main := sys.modules.get("__main__"), ModuleType):
-        # Python clears the modules that are left from the last to the first.
-        last = sys.modules[f"{__name__}.last"] = ModuleType("last")
-        vars(last)["finaliser"] = _MainFinaliser(main)
-        immortal(last)
+        if name.startswith(_RUN_TIME):
+            ours.append(weakref.ref(module))
+    # It clears them after that collection, from the last module to the first.
+    last = sys.modules[f"{__name__}.last"] = ModuleType("last")
+    vars(last)["finaliser"] = _KeptObjectsFinaliser(ours)
+    immortal(last)
 
 
-class _MainFinaliser:
-    """Drops the script's values while their finalisers can still use its imports and functions."""
+class _KeptObjectsFinaliser:
+    """Runs the finalisers that the collection would have run, while all globals are still there."""
 
-    def __init__(self, main: ModuleType) -> None:
-        self._main = weakref.ref(main)
+    def __init__(self, modules: list[weakref.ref[ModuleType]]) -> None:
+        self._modules = modules
 
     def __del__(self) -> None:
-        if (main := self._main()) is None:  # nothing held it, so Python has finalised it
-            return
-        names, code = vars(main), (ModuleType, type, FunctionType, BuiltinFunctionType)
-        for name in reversed(list(names)):
-            if not str(name).startswith("__") and not issubclass(type(names.get(name)), code):
-                names[name] = None
-        gc.collect()
+        seen = {id(self)}
+        _reachable([sys, builtins], seen)  # these are still in use, such as `sys.stdout`
+        roots = [holder() for holder in shutdown.holders], [module() for module in self._modules]
+        kept = _reachable([roots], seen)
+        classes = {cls for cls in set(map(type, kept)) if hasattr(cls, "__del__")}
+        for value in sorted((each for each in kept if type(each) in classes), key=_writers_first):
+            _finalise(ctypes.py_object(value))
+
+
+def _reachable(roots: list[object], seen: set[int]) -> list[object]:
+    """The roots and all that they refer to, short of those whose id is `seen`, which they join."""
+    found: list[object] = []
+    while roots:
+        new = {id(each): each for each in filter(gc.is_tracked, roots) if id(each) not in seen}
+        seen.update(new)
+        found += new.values()
+        roots = gc.get_referents(*new.values())
+    return found
+
+
+def _writers_first(value: object) -> list[bool]:
+    """Files come last, and each after those that may write to it: text, gzip, buffered, raw."""
+    cls = type(value)
+    is_file, is_text = issubclass(cls, io.IOBase), issubclass(cls, io.TextIOBase)
+    return [is_file, not is_text, cls.__module__ == "_io", issubclass(cls, io.RawIOBase)]
 
 
 shutdown = _Shutdown()
-shutdown.actions.append(_have_module_globals_finalised)
+shutdown.actions.append(_have_kept_objects_finalised)
 atexit.register(_LastExitHandler())

@@ -90,9 +90,12 @@ static inline void resume_guard(PyObject* held) {}
 
 // lifetimes.c
 typedef struct Kept {  // Python objects that a native one keeps alive. It comes from `malloc`
-  struct Kept* next;
+  struct Kept* next;   // in the queue of those to drop
   PyObject *payload, *scope;
+  struct Kept *older, *newer;  // in the ring of all
 } Kept;
+void keep(Kept* kept);
+PyObject* kept_objects(PyObject* module, PyObject* unused);
 void drop_later(void* kept);
 void drop_queued_now(void);
 extern _Thread_local int releasing_with_gil;

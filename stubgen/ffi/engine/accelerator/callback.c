@@ -120,6 +120,7 @@ Object* make_function(PyObject* target, Frame* frame) {
   }
   Kept kept = {.payload = Py_NewRef(target), .scope = Py_NewRef(frame->scope)};
   *callback = (Callback){kept, frame->callbacks, function};
+  keep(&callback->kept);
   frame->callbacks = callback;
   retain(function);  // for the frame
   return function;

@@ -1,4 +1,4 @@
-// The lock that stands in for the GIL on a free-threaded Python. See ../../free_threading.py.
+// The lock that stands in for the GIL on a free-threaded Python. See native/free_threading.py.
 #include "accelerator.h"
 
 #if FREE_THREADED

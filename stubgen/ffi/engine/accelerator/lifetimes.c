@@ -30,12 +30,47 @@ PyObject* close_engine(PyObject* module, PyObject* unused) {
   return PyBool_FromLong(atomic_load(&entering) > 0);
 }
 
-void lifetimes_after_fork(void) { atomic_store(&entering, 0); }
+static Kept ring = {.older = &ring, .newer = &ring};
+static atomic_flag ring_is_locked = ATOMIC_FLAG_INIT;  // only where there is no GIL
+
+static void lock_ring(void) {
+  while (FREE_THREADED && atomic_flag_test_and_set(&ring_is_locked)) continue;
+}
+static void unlock_ring(void) {
+  if (FREE_THREADED) atomic_flag_clear(&ring_is_locked);
+}
+
+void lifetimes_after_fork(void) {
+  atomic_store(&entering, 0);
+  unlock_ring();
+}
+
+// Call it once the payload is set.
+void keep(Kept* kept) {
+  lock_ring();
+  kept->older = ring.older;
+  kept->newer = &ring;
+  kept->older->newer = ring.older = kept;
+  unlock_ring();
+}
+
+// For the exit, when no other thread runs any more.
+PyObject* kept_objects(PyObject* module, PyObject* unused) {
+  PyObject* all = PyList_New(0);
+  for (Kept* kept = ring.newer; all && kept != &ring; kept = kept->newer) {
+    if (PyList_Append(all, kept->payload)) Py_CLEAR(all);
+  }
+  return all;
+}
 
 static int drop_queued(void* unused) {
   Kept* kept = atomic_exchange(&queue, NULL);
   while (kept) {
+    lock_ring();
     Kept gone = *kept;
+    gone.older->newer = gone.newer;
+    gone.newer->older = gone.older;
+    unlock_ring();
     free(kept);
     Py_XDECREF(gone.payload);
     Py_XDECREF(gone.scope);

@@ -194,6 +194,7 @@ static PyMethodDef functions[] = {
     {"is_read_only", engine_is_read_only, METH_O},
     {"exporter", new_exporter, METH_VARARGS},
     {"shortcut", new_shortcut, METH_VARARGS},
+    {"kept_objects", kept_objects, METH_NOARGS},
     {"close", close_engine, METH_NOARGS},
     {"after_fork", after_fork, METH_NOARGS},
     {0},

@@ -84,7 +84,10 @@ int tie(Object* object, PyObject* payload) {
   PyObject* fresh = entry ? PyList_New(0) : NULL;  // outside the lock: it can run finalisers
   if (!fresh) return -1;
   lock();
-  if (!entry->kept.payload) entry->kept.payload = Py_NewRef(fresh);
+  if (!entry->kept.payload) {
+    entry->kept.payload = Py_NewRef(fresh);
+    keep(&entry->kept);
+  }
   unlock();
   Py_DECREF(fresh);
   return PyList_Append(entry->kept.payload, payload);

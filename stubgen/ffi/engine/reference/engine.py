@@ -7,7 +7,7 @@ from typing import Any
 
 from ...native import abi
 from ...native.memory import HEADER_SIZE, set_pointer_at
-from ...native.platform import function_returning_zero
+from ...native.platform import function_returning_zero, parking
 from ..untraced import untraced
 from ..values.scope import Scope, Wrapper
 from ..wrappers import python_wrapper
@@ -51,12 +51,16 @@ class CtypesEngine:
     def is_read_only(self, tensor: Any) -> bool:
         return capsules.is_read_only(tensor._handle_)
 
+    def kept_objects(self) -> list[object]:
+        return [tie.payloads for tie in ties.live_ties()]
+
     def close(self) -> None:
         # Static destructors and native threads outlive the interpreter, and must not enter it.
         for tie in ties.live_ties():
             if any(isinstance(payload, Callback) for payload in tie.payloads):
                 set_pointer_at(tie.handle + HEADER_SIZE, function_returning_zero())
         surroundings.remove_default_allocator()
+        parking.begin()
 
     def field_descriptor(self, owner: type, field: Any, info: Any) -> Any:
         return field
