@@ -102,7 +102,8 @@ def _run_with_readers(options: argparse.Namespace) -> int:
     if options.command == "dump":
         dump.run(_dump_options(options), options.output, options.verbose)
     elif options.command == "refresh":
-        return DONE if refresh.run(options.directory, options.libs, options.check) else STALE
+        is_fresh = refresh.run(options.directory, options.libs, options.check, options.force)
+        return DONE if is_fresh else STALE
     else:
         package = options.prefix, options.tensors, options.bundle
         request = init.Request(options.directory, _package_dump(options), *package)
@@ -205,7 +206,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     refresh.add_argument("directory", type=Path, metavar="DIR", help="a package made by init")
     refresh.add_argument("--lib", required=True, **_many("libs", "FILE", "a built library"))
-    refresh.add_argument("--check", action="store_true", help="only report what is stale")
+    mode = refresh.add_mutually_exclusive_group()
+    mode.add_argument("--check", action="store_true", help="only report what is stale")
+    mode.add_argument("--force", action="store_true", help="overwrite blocks edited by hand")
 
     command("cmake-dir", "print the folder that holds bindings.cmake", "")
 

@@ -138,7 +138,7 @@ def load_config(start: Path = Path()) -> Config:
     named = [_located(root, name) for name in settings.get("paths", ["."])]
     paths = tuple(dict.fromkeys([*named, *packages]))
     schemas = (root / (settings.get("schemas") or "schemas")).resolve()
-    checksum = settings.get("checksum", False)
+    checksum = settings.get("checksum", True)
     return Config(source.path, data, "stubgen" in tools, paths, schemas, checksum, packages, dumps)
 
 

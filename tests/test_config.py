@@ -30,13 +30,13 @@ def configure(tmp_path, monkeypatch):
 def test_defaults(tmp_path, configure):
     config = configure("[tool.stubgen]\n")
     assert (config.paths, config.schemas) == ((tmp_path,), tmp_path / "schemas")
-    assert config.present and not config.checksum
+    assert config.present and config.checksum
     assert not configure("[project]\n").present
 
 
 def test_paths_count_from_the_nearest_project_upwards(tmp_path, configure):
     configure(
-        '\ufeff[tool.stubgen]\r\npaths = "a.py"\r\nschemas = "api"\r\nchecksum = true\r\n'
+        '\ufeff[tool.stubgen]\r\npaths = "a.py"\r\nschemas = "api"\r\nchecksum = false\r\n'
         '[tool.stubgen.packages."src/zoo"]\nschemas = ["zoo"]\n'
         '[tool.stubgen.dumps."api/zoo.json"]\nlibs = ["build/libzoo.so", "tvm:tvm_runtime"]\n'
     )
@@ -46,7 +46,7 @@ def test_paths_count_from_the_nearest_project_upwards(tmp_path, configure):
     assert config.packages == {tmp_path / "src/zoo": PackageSettings(("zoo",))}
     libs = (str(tmp_path / "build/libzoo.so"), "tvm:tvm_runtime")
     assert config.dumps == {tmp_path / "api/zoo.json": Dump(libs)}
-    assert config.checksum
+    assert not config.checksum
 
 
 def test_all_faults_are_reported_with_their_lines(configure):

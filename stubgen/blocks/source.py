@@ -91,7 +91,10 @@ def parse(text: str) -> ast.Module:
 
 
 def parse_body(body: str, indent: str) -> list[ast.stmt] | None:
-    """The statements of a block, or None if they are not Python at that indentation."""
+    """The statements of a block, or None if they are not Python at that indentation.
+
+    Their lines count from 1 or, under an indentation, from 3.
+    """
     try:
         if not indent:
             return parse(body).body

@@ -9,6 +9,7 @@ import shutil
 import signal
 import stat
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -17,6 +18,7 @@ from typing import NamedTuple
 from stubgen.problems import Problem, StubgenError, raise_any
 
 _TEMPORARY = ".stubgen-{}.tmp"
+_STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # each platform lacks one
 _PAUSES = (0.02, 0.1, 0.3, 0.6)  # seconds between tries of a rename
 
 
@@ -26,6 +28,13 @@ class Change(NamedTuple):
     path: Path
     before: bytes | None
     after: bytes | None
+
+
+class Copy(NamedTuple):
+    """A library to copy. The name goes to a new file, so a program that has the old one keeps it."""
+
+    path: Path
+    original: Path
 
 
 def read_existing(path: Path) -> bytes | None:
@@ -50,7 +59,7 @@ def read_within(path: Path, limit: int, remedy: str) -> bytes:
     raise StubgenError(Problem(path, 1, cause, remedy))
 
 
-def write_all(changes: Iterable[Change]) -> None:
+def write_all(changes: Iterable[Change | Copy]) -> None:
     """Make the changes in their order. Missing folders are created; equal files are not touched.
 
     Every new content is on the disk, beside its file, before the first rename. So all that
@@ -59,25 +68,17 @@ def write_all(changes: Iterable[Change]) -> None:
     changes = list(changes)
     for folder in {change.path.resolve().parent for change in changes}:
         remove_leftovers(folder)
-    pending = [change for change in changes if change.before != change.after]
+    pending = [c for c in changes if isinstance(c, Copy) or c.before != c.after]
     with _signals_deferred(), contextlib.ExitStack() as cleanup:
         steps = []
         for change in pending:
             with _reporting(change.path):
                 steps.append(_prepare(change, cleanup))
         # Only now, because waiting for the disk took long enough for an editor to save.
-        raise_any(filter(None, map(_obstacle, pending)))
+        raise_any(filter(None, (_obstacle(c) for c in pending if isinstance(c, Change))))
         for change, step in zip(pending, steps, strict=True):
             with _reporting(change.path):
                 step()
-
-
-def replace_with_copy(original: Path, target: Path) -> None:
-    """Give the target's name to a new copy, so that a program that has the old one keeps it."""
-    remove_leftovers(target.parent)
-    with _reporting(target), contextlib.ExitStack() as cleanup:
-        temporary = _temporary_beside(target, cleanup)
-        _rename(temporary, target, lambda: shutil.copy2(original, temporary))
 
 
 def remove_leftovers(folder: Path, below: bool = False) -> None:
@@ -105,13 +106,19 @@ def _read_only(path: Path) -> bool:
     return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
 
 
-def _prepare(change: Change, cleanup: contextlib.ExitStack) -> Callable[[], None]:
+def _prepare(change: Change | Copy, cleanup: contextlib.ExitStack) -> Callable[[], None]:
     """Do all that needs space on the disk, and return the step that remains."""
-    if change.after is None:
+    fill: Callable[[], object]
+    if isinstance(change, Copy):
+        target = change.path  # a link to an earlier build is replaced, not followed
+        temporary = _temporary_beside(target, cleanup)
+        fill = functools.partial(shutil.copy2, change.original, temporary)
+    elif change.after is None:
         return functools.partial(_delete, change.path)
-    target = change.path.resolve()
-    temporary = _temporary_beside(target, cleanup)
-    fill = functools.partial(_fill, temporary, change.after, target)
+    else:
+        target = change.path.resolve()
+        temporary = _temporary_beside(target, cleanup)
+        fill = functools.partial(_fill, temporary, change.after, target)
     fill()
     return functools.partial(_rename, temporary, target, fill)
 
@@ -181,9 +188,12 @@ def _reporting(path: Path) -> Iterator[None]:
 @contextlib.contextmanager
 def _signals_deferred() -> Iterator[None]:
     """Let an interrupt wait until the files agree with each other again."""
-    with contextlib.ExitStack() as afterwards:
-        if sys.platform != "win32":  # which has no signal masks
-            stops = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
-            previous = signal.pthread_sigmask(signal.SIG_BLOCK, stops)
-            afterwards.callback(signal.pthread_sigmask, signal.SIG_SETMASK, previous)
+
+    def defer(number: int, _frame: object) -> None:
+        afterwards.callback(signal.raise_signal, number)
+
+    with contextlib.ExitStack() as afterwards, contextlib.ExitStack() as handlers:
+        if threading.current_thread() is threading.main_thread():  # no other may set a handler
+            for stop in (stop for stop in signal.Signals if stop.name in _STOPS):
+                handlers.callback(signal.signal, stop, signal.signal(stop, defer))
         yield

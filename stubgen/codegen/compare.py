@@ -1,22 +1,24 @@
-"""The compare pass: finds the stale blocks, however a formatter or import sorter laid them out."""
+"""The compare pass: finds the stale blocks, and the hand edits that rewriting them would destroy."""
 
 from __future__ import annotations
 
-import ast
 import re
-import zlib
 from collections.abc import Mapping, Sequence
-from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from stubgen.blocks import source
 from stubgen.blocks.document import Block, Document
-from stubgen.blocks.reading import holds_conflict
+from stubgen.blocks.normal_form import (
+    CHECKSUM_LABEL,
+    checksum,
+    comments,
+    normal_form,
+    recorded_checksums,
+)
+from stubgen.codegen.guard import Edit, find_edit
 from stubgen.problems import Problem
 
 # Comments that another tool acts on. They are in no syntax tree, yet a block needs them.
 _PRAGMA = re.compile(r"#\s*((?:type|pyright|isort|ruff|mypy):[^#\r\n]*|noqa[^#\r\n]*)")
-_CHECKSUM = re.compile(r"#[ \t]*stubgen checksum:[ \t]*([0-9a-f]{8})\s*\Z")
 
 
 class Stale(NamedTuple):
@@ -24,7 +26,14 @@ class Stale(NamedTuple):
 
     block: Block
     state: str
-    edited: bool = False  # by hand, as its checksum shows
+    edit: Edit | None = None
+
+    def problem(self, document: Document) -> Problem:
+        line, state = self.edit or (self.block.line or document.prefix_line, self.state)
+        remedy = "run `ffi-stubgen update`"
+        if self.edit:
+            remedy = "move the edit outside the markers, or discard it with `update --force`"
+        return Problem(document.path, line, f"the block {self.block.name} {state}", remedy)
 
 
 class Revision(NamedTuple):
@@ -39,50 +48,38 @@ def find_stale_blocks(
     old: Sequence[Document], placed: Sequence[Document], texts: list[list[str]], checksums: bool
 ) -> list[Revision]:
     """Compare the files as they are with the blocks and texts that they should have."""
-    # Until some block has a checksum, the lack of one is no sign of an edit.
-    in_use = checksums and any(_recorded_checksum(b) for d in old for b in d.blocks)
     revisions = []
     for before, document, fresh in zip(old, placed, texts, strict=True):
         places = [(i, piece) for i, piece in enumerate(document.pieces) if isinstance(piece, Block)]
         stale, new_texts = [], {}
         for (index, block), text in zip(places, fresh, strict=True):
-            wanted = checksums and text.strip() and checksum(block, indented(text, block.indent))
-            if not block.line:
-                stale.append(Stale(block, "is missing"))
-            elif not same_meaning(block, text):
-                edited = checksums and _was_edited(block, in_use)
-                stale.append(Stale(block, "was edited by hand" if edited else "is stale", edited))
-            elif wanted and wanted != _recorded_checksum(block):
-                stale.append(Stale(block, "lacks its checksum"))
-            else:
-                continue
-            new_texts[index] = f"{text}# stubgen checksum: {wanted}\n" if wanted else text
+            body = indented(text, block.indent)
+            wanted = checksum(block, body) if checksums and text.strip() else None
+            if state := _state(block, text, wanted):
+                stale.append(Stale(block, state, find_edit(before, block, body)))
+                new_texts[index] = f"{text}{CHECKSUM_LABEL} {wanted}\n" if wanted else text
         kept = {block.line for _, block in places}
         for block in (block for block in before.blocks if block.line not in kept):
-            edited = checksums and _was_edited(block, in_use)
-            stale.append(Stale(block, "binds a type that is gone", edited))
+            stale.append(Stale(block, "binds a type that is gone", find_edit(before, block, "")))
         revisions.append(Revision(document, tuple(stale), new_texts))
     return [revision for revision in revisions if revision.stale]
 
 
 def hand_edits(revisions: Sequence[Revision]) -> list[Problem]:
     """The edits that writing these revisions would destroy."""
-    cause = "was edited by hand (its checksum does not match)"
-    remedy = "move the edit outside the markers, or discard it with `update --force`"
-    return [
-        Problem(document.path, block.line, f"the block {block.name} {cause}", remedy)
-        for document, stale, _ in revisions
-        for block, _, edited in stale
-        if edited
-    ]
+    return [one.problem(document) for document, stale, _ in revisions for one in stale if one.edit]
 
 
-def _was_edited(block: Block, checksums_in_use: bool) -> bool:
-    recorded = _recorded_checksum(block)
-    if holds_conflict(block.body) or not (recorded or checksums_in_use):
-        return False
-    actual = checksum(block, block.body)
-    return actual is None or actual not in (recorded, checksum(block, ""))
+def _state(block: Block, text: str, wanted_checksum: str | None) -> str:
+    """Why the block has to be rewritten; nothing if it does not."""
+    if not block.line:
+        return "is missing"
+    if not same_meaning(block, text):
+        return "is stale"
+    recorded = recorded_checksums(block.body)
+    if wanted_checksum:
+        return "" if recorded == [wanted_checksum] else "lacks its checksum"
+    return "has a checksum that it should not have" if recorded else ""
 
 
 def indented(text: str, indent: str) -> str:
@@ -98,86 +95,17 @@ def same_meaning(block: Block, text: str) -> bool:
     # Where black only added blank lines, there is no need to parse.
     if _lines(held) == _lines(fresh):
         return True
-    form = _normal_form(block, held)
-    if form is None or form != _normal_form(block, fresh):
+    form = normal_form(block, held)
+    if form is None or form != normal_form(block, fresh):
         return False
     return _pragmas(fresh) <= _pragmas(held)
 
 
-def checksum(block: Block, body: str) -> str | None:
-    """Of the normal form, so a formatter does not change it. None if the body is not Python."""
-    form = _normal_form(block, body)
-    return None if form is None else f"{zlib.crc32(ascii(form).encode()):08x}"
-
-
-def _recorded_checksum(block: Block) -> str | None:
-    found = _CHECKSUM.search(block.body)
-    return found[1] if found else None
-
-
 def _lines(text: str) -> list[str]:
-    return list(filter(None, text.split("\n")))
+    lines = list(filter(None, text.split("\n")))
+    return lines[:-1] if lines and recorded_checksums(lines[-1]) else lines
 
 
 def _pragmas(text: str) -> set[str]:
-    """Those in real comments: in a string, "# noqa" is text."""
-    comments = (found[0] for found in source.strings_and_comments(text) if found[0][0] == "#")
-    return {"".join(pragma.split()) for comment in comments for pragma in _PRAGMA.findall(comment)}
-
-
-def _normal_form(block: Block, body: str) -> Any:
-    if block.in_list:
-        statements = source.parse_body(f"__all__ = [\n{body}]", "")
-    else:
-        statements = source.parse_body(body, block.indent)
-    try:
-        return None if statements is None else _form(statements)
-    except RecursionError:
-        return None
-
-
-def _form(node: Any) -> Any:
-    """Nested tuples. Empty fields are left out, since each Python version adds some."""
-    kind = type(node)
-    if kind is ast.Name:
-        return node.id
-    if kind is ast.Constant:
-        return (ascii(node.value),)
-    if kind is list:
-        if node and isinstance(node[0], ast.stmt):
-            return _statements_form(node)
-        return tuple(map(_form, node))
-    if not isinstance(node, ast.AST):
-        return node
-    fields = ((name, getattr(node, name, None)) for name in node._fields if name != "ctx")
-    return (kind.__name__, *((name, _form(value)) for name, value in fields if value))
-
-
-def _statements_form(statements: list[Any]) -> tuple[Any, ...]:
-    form: list[Any] = []
-    for sortable, run in groupby(statements, _is_sortable_import):
-        if sortable:
-            form.append(tuple(sorted({name for node in run for name in _imported(node)})))
-        else:
-            form += map(_statement_form, run)
-    return tuple(form)
-
-
-def _statement_form(node: ast.stmt) -> Any:
-    match node:
-        case ast.Expr(ast.Constant(str(docstring))):
-            return ("docstring", " ".join(docstring.split()))
-        case ast.Assign([ast.Name("__all__")], ast.List(names)):
-            return ("__all__", *sorted(ascii(_form(name)) for name in names))
-    return _form(node)
-
-
-def _is_sortable_import(node: ast.stmt) -> bool:
-    if isinstance(node, ast.ImportFrom):
-        return node.module != "__future__" and node.names[0].name != "*"
-    return isinstance(node, ast.Import)
-
-
-def _imported(node: ast.Import | ast.ImportFrom) -> list[tuple[str, str, str]]:
-    module = "." * node.level + (node.module or "") if isinstance(node, ast.ImportFrom) else ""
-    return [(module, alias.name, alias.asname or "") for alias in node.names]
+    found = (pragma for comment in comments(text) for pragma in _PRAGMA.findall(comment[0]))
+    return {"".join(pragma.split()) for pragma in found}

@@ -16,8 +16,9 @@ from typing import Any
 
 from stubgen.blocks import source
 from stubgen.blocks.document import Block, Document, text_of
+from stubgen.blocks.normal_form import checksum, recorded_checksums
 from stubgen.blocks.writing import Change
-from stubgen.codegen.compare import Revision, checksum, indented
+from stubgen.codegen.compare import Revision, indented
 from stubgen.problems import Problem, StubgenError, gathering, raise_any
 
 _DEFINITION = re.compile(r"(?:[ \t]*#[^\r\n]*+(?:\r\n|\r|\n))*+([ \t]*)(?:@|(?:def|class|async)\s)")
@@ -95,6 +96,9 @@ def _format(revision: Revision, index: int, formatter: Callable[[str], str]) -> 
     margin = "    " * depth
     head = "".join(f"{'    ' * level}class _:\n" for level in range(depth)) + f"{margin}# begin\n"
     tail = f"{margin}# end\n"
+    *code, last = source.split_lines(text)
+    if recorded_checksums(last):  # which is to touch the end marker
+        text, tail = "".join(code), margin + last + tail
     if _starts_with_definition(below, block.indent):
         tail += f"{margin}class _: ...\n"
     elif depth:

@@ -46,8 +46,13 @@ def run(dump: Dump, output: Path | None, verbose: bool = False) -> None:
         print(f"{display_path(change.path)} {state}")
 
 
-def dump_text(dump: Dump, output: Path, verbose: bool = False) -> str:
-    """The text that `output` is to hold. Nothing is written; what the sources gave is printed."""
+def dump_text(
+    dump: Dump, output: Path, verbose: bool = False, places: Mapping[str, Path] = {}
+) -> str:
+    """The text that `output` is to hold. Nothing is written; what the sources gave is printed.
+
+    `places` says, by name, where libraries will lie once they have been copied.
+    """
     if output.suffix.lower() != ".json":
         remedy = "give a name that ends in .json"
         raise StubgenError(Problem(output, 1, "a dump with this name would not be read", remedy))
@@ -61,7 +66,11 @@ def dump_text(dump: Dump, output: Path, verbose: bool = False) -> str:
         cause = "no TVM FFI type or function is registered or exported"
         raise StubgenError(Problem(dump.libs[0], 1, cause, "name the library that defines them"))
     raise_any(unmatched_prefixes(schema, dump.prefixes, output))
-    schema = keeping_platform(output, limit_to(schema, dump.prefixes))
+    libraries = {
+        name: library._replace(location=str(places.get(name, library.location)))
+        for name, library in schema.libraries.items()
+    }
+    schema = keeping_platform(output, limit_to(schema._replace(libraries=libraries), dump.prefixes))
     if dump.sources:
         schema = _with_sources(schema, dump, output, verbose)
     text = schema_text(schema if dump.docs else without_docs(schema), output.parent)

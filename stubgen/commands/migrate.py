@@ -24,7 +24,7 @@ from stubgen.migrate.editing import EditedFile, Splice, line_after, moved, read_
 from stubgen.migrate.leftovers import leftovers
 from stubgen.migrate.origins import Origins
 from stubgen.migrate.public_names import keep_public_names
-from stubgen.problems import Problem, StubgenError, display_path
+from stubgen.problems import Problem, StubgenError, display_path, raise_any
 from stubgen.schema.catalog import Catalog
 
 
@@ -93,6 +93,7 @@ class _Migration:
         """The package with empty blocks, and without the code that ties it to upstream."""
         inventory = Inventory(catalog)
         files = [file for file in self._files if not file.is_skipped]
+        raise_any(problem for file in files for problem in file.typed_into_blocks())
         class_names = {key: found.node.name for found, key in self._classes.items()}
         libraries = catalog.libraries.keys()
         has_ffi = any(last_part(key) == "ffi" for key in (*catalog.types, *catalog.functions))

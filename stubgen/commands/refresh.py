@@ -2,43 +2,54 @@
 
 from __future__ import annotations
 
+import filecmp
 import os
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from stubgen.blocks.writing import Change, read_existing, replace_with_copy, write_all
+from stubgen.blocks.writing import Change, Copy, read_existing
 from stubgen.commands import dump, sync
 from stubgen.config import Config, Dump, load_config, record
 from stubgen.problems import Problem, StubgenError, display_path, raise_any
 
-_FILE_NAME = re.compile(r"(lib)?(.+?)(?:\.\d+)*(\.so|\.dylib|\.dll)(?:\.\d+)*")
+# As `library_stem` of the run time, which this process does not load.
+_FILE_NAME = re.compile(r"(lib)?(.+?)(?:(?:\.\d+)+(?=\.dylib))?(\.so|\.dylib|\.dll)(?:\.\d+)*")
 
 
-def run(directory: Path, libraries: Sequence[str], check: bool) -> bool:
-    """Bring the package's schemas and blocks up to date, or return whether they are."""
+def run(directory: Path, libraries: Sequence[str], check: bool, force: bool) -> bool:
+    """Bring the package's libraries, schemas and blocks up to date, or return whether they are."""
     directory = directory.resolve()
     config = load_config(directory)
     built = {_name_of(library): Path(library).absolute() for library in libraries}
     dumps = _dumps_of(built, directory, config)
-    for file in built.values():
-        # Bindings that run from the source folder use the copy, so a check keeps it fresh too.
-        copy = _place_in(directory, file.name)
-        if not check or copy.exists():
-            _copy_library(file, copy)
+    # The schema names a copy, since the build folder differs from one machine to the next.
+    places = {name: _place_in(directory, file.name) for name, file in built.items()}
+    copies = [Copy(places[name], file) for name, file in built.items()]
+    copies = [copy for copy in copies if not (copy.path.exists() and os.path.samefile(*copy))]
+    outdated = [c for c in copies if not (c.path.exists() and filecmp.cmp(*c, shallow=False))]
     if check:
+        for path in (copy.path for copy in outdated if copy.path.exists()):
+            cause = "bindings that are imported from here load this copy of an earlier build"
+            print(Problem(path, 1, cause, "refresh without --check to renew it"), file=sys.stderr)
         stand_ins = {name: str(file) for name, file in built.items()}
         return sync.check([directory], None, diff=False, live=True, built=stand_ins)
 
-    # The schema names the copy, since the build folder differs from one machine to the next.
-    for path, options in dumps.items():
-        libs = (str(_place_in(directory, x)) if _name_of(x) in built else x for x in options.libs)
-        dumps[path] = options._replace(libs=tuple(libs))
-    texts = {path: dump.dump_text(options, path).encode() for path, options in dumps.items()}
-    schemas = [Change(path, read_existing(path), text) for path, text in texts.items()]
-    write_all([*schemas, record(config, dumps=dumps)])
-    sync.update([directory], None, force=False)
+    texts = {
+        path: dump.dump_text(_with_libraries(options, built), path, places=places)
+        for path, options in dumps.items()
+    }
+    changes = [Change(path, read_existing(path), text.encode()) for path, text in texts.items()]
+    changes.append(record(config, dumps={p: _with_libraries(d, places) for p, d in dumps.items()}))
+    changes += _ignoring([copy.path for copy in copies])
+    # The copies go first, since Windows refuses to replace a library that is loaded.
+    sync.update([directory], None, force, texts, [*outdated, *changes])
     return True
+
+
+def _with_libraries(options: Dump, files: Mapping[str, Path]) -> Dump:
+    return options._replace(libs=tuple(str(files.get(_name_of(x), x)) for x in options.libs))
 
 
 def _name_of(library: str) -> str:
@@ -76,13 +87,12 @@ def _dumps_of(built: Mapping[str, Path], directory: Path, config: Config) -> dic
     return dumps
 
 
-def _copy_library(file: Path, copy: Path) -> None:
-    if copy.exists() and copy.samefile(file):
-        return
-    ignore = copy.with_name(".gitignore")
-    before = read_existing(ignore)
+def _ignoring(copies: Sequence[Path]) -> list[Change]:
+    """The change that makes git ignore these files, which lie in one folder."""
+    if not copies:
+        return []
+    path = copies[0].with_name(".gitignore")
+    before = read_existing(path)
     lines = (b"/.gitignore" if before is None else before).splitlines()
-    if (line := os.fsencode(f"/{copy.name}")) not in lines:
-        write_all([Change(ignore, before, b"\n".join([*lines, line, b""]))])
-    # Writing into the old file would crash a program that has it loaded.
-    replace_with_copy(file, copy)
+    lacking = [line for copy in copies if (line := os.fsencode(f"/{copy.name}")) not in lines]
+    return [Change(path, before, b"\n".join([*lines, *lacking, b""]))] if lacking else []

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from stubgen.blocks.document import TOOL
-from stubgen.blocks.writing import Change, remove_leftovers, write_all
+from stubgen.blocks.writing import Change, Copy, remove_leftovers, write_all
 from stubgen.bundle import compare as bundle
 from stubgen.codegen.compare import Revision, hand_edits
 from stubgen.codegen.formatting import changes_for
@@ -19,22 +19,30 @@ from stubgen.commands.discovery import Discovery, SchemaSet, Target
 from stubgen.commands.live import stale_schemas
 from stubgen.config import black_settings, load_config
 from stubgen.problems import Problem, display_path, gathering, raise_any
-from stubgen.schema.catalog import load_catalog, schema_files
+from stubgen.schema.catalog import Catalog, load_catalog, schema_files
 
 _Found = list[tuple[Target, list[Revision]]]  # each package with its files that are out of date
 
 
-def update(paths: Sequence[Path], schemas: Path | None, force: bool) -> None:
+def update(
+    paths: Sequence[Path],
+    schemas: Path | None,
+    force: bool,
+    dumps: Mapping[Path, str] = {},
+    first: Sequence[Change | Copy] = (),
+) -> None:
+    """`refresh` has new `dumps` and other changes, to be made with the blocks or not at all."""
     problems: list[Problem] = []
-    found = _find_revisions(Discovery(schemas), paths, schemas, problems)
+    found = _find_revisions(Discovery(schemas), paths, schemas, problems, dumps)
     revisions = [revision for _, of_package in found for revision in of_package]
     packages = [target.settings for target, _ in found]
     bundles = bundle.differences(packages)
     edits = hand_edits(revisions) + [edit for stale in bundles for edit in stale.hand_edits()]
     raise_any(problems if force else problems + edits)
+    changes = _changes(found) + [change for stale in bundles for change in stale.changes]
     for target, _ in found:
         remove_leftovers(target.root, below=True)
-    write_all(_changes(found) + [change for stale in bundles for change in stale.changes])
+    write_all([*first, *changes])
     for folder, _, _ in bundles:
         print(f"updated {display_path(folder)} (the run time)")
     for notice in bundle.imports_of_stubgen(packages):
@@ -61,10 +69,8 @@ def check(
     found = _find_revisions(discovery, paths, schemas, problems)
     revisions = [revision for _, of_package in found for revision in of_package]
     for document, stale, _ in revisions:
-        for block, state, edited in stale:
-            remedy = f"run `ffi-stubgen update{' --force' if edited else ''}`"
-            cause = f"the block {block.name} {state}"
-            print(Problem(document.path, block.line or document.prefix_line, cause, remedy))
+        for block in stale:
+            print(block.problem(document))
     raise_any(problems)
     if diff:
         for change in _changes(found):
@@ -86,8 +92,19 @@ def check(
 
 
 def _find_revisions(
-    discovery: Discovery, paths: Sequence[Path], schemas: Path | None, problems: list[Problem]
+    discovery: Discovery,
+    paths: Sequence[Path],
+    schemas: Path | None,
+    problems: list[Problem],
+    pending: Mapping[Path, str] = {},
 ) -> _Found:
+    """`pending` holds the text of dumps that are not written yet."""
+
+    @functools.cache
+    def catalog_of(folder: Path, names: tuple[str, ...] | None) -> Catalog:
+        own = {path: text for path, text in pending.items() if path.parent == folder}
+        return load_catalog(folder, names, own)
+
     targets = discovery.targets(paths)
     for notice in dict.fromkeys([*discovery.notices, *_unread_overlays(targets)]):
         print(notice, file=sys.stderr)
@@ -95,7 +112,7 @@ def _find_revisions(
     broken = {problem.path for problem in problems}
     if schemas and not targets and not os.path.isdir(schemas):
         problems.append(Problem(schemas, 1, "no such folder", "name the schemas' folder"))
-    found, catalog_of = [], functools.cache(load_catalog)
+    found = []
     for target in targets:
         with gathering(problems):
             catalog, wanted = catalog_of(*target.schemas), target.selected - broken

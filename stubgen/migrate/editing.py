@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import difflib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from stubgen.blocks import outline, source
 from stubgen.blocks.document import TOOL, Block, Directives, Document, text_of
 from stubgen.blocks.reading import is_upstream_output, parse_document
 from stubgen.blocks.scanning import Scanner
+from stubgen.codegen.guard import find_edit
 from stubgen.codegen.names.files import MarkedFile
 from stubgen.codegen.placement.arrangement import Arrangement
 from stubgen.migrate.rewriting import Rewrite
@@ -71,6 +72,14 @@ class EditedFile:
         if data != self.document.source:
             self.notes = moved(self.notes, self.document.source, data)
             self._load(data)
+
+    def typed_into_blocks(self) -> Iterator[Problem]:
+        """What would be lost with upstream's output. The names in ``__all__`` are carried over."""
+        for block in self.document.blocks if self.was_upstreams else ():
+            is_carried_over = block.kind == "__all__"
+            if not is_carried_over and (edit := find_edit(self.document, block, "")):
+                cause = f"the block {block.name} {edit.state}"
+                yield Problem(self.path, edit.line, cause, "move the edit outside the markers")
 
     def commit(self) -> None:
         if self.code.edits:

@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import sys
 import tempfile
 import textwrap
 from pathlib import Path
 
 from stubgen.blocks.reading import parse_document
+from stubgen.codegen.guard import find_edit
 from stubgen.codegen.pipeline import find_revisions
 from stubgen.schema.c.json_form import header_text
 from stubgen.schema.catalog import load_catalog
@@ -131,3 +133,17 @@ def c_module(header):
     document = parse_document(Path("/demo.py"), (SECTION + block("c/demo")).encode())
     (revision,) = find_revisions(catalog, [document], checksums=False)
     return "".join(revision.texts.values())
+
+
+def edits_by_shape(path):
+    """What the guard would take for typed in a file with no checksums, if all its code changed.
+
+    Only the names stay: those that are imported or listed, and those of undecorated methods.
+    """
+    document = parse_document(path, re.sub(rb".*# stubgen checksum:.*\n", b"", path.read_bytes()))
+    for one in document.blocks if document else ():
+        names = re.findall(r"def (__\w+__)\(", one.body)
+        if one.kind in ("import-section", "__all__", "export"):
+            names = re.findall(r"\w+", one.body)
+        if edit := find_edit(document, one, f"{one.indent}{names!r}\n"):
+            yield path, edit

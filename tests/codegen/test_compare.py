@@ -1,7 +1,8 @@
 import pytest
 
 from stubgen.blocks.document import Block
-from stubgen.codegen.compare import checksum, indented, same_meaning
+from stubgen.blocks.normal_form import checksum
+from stubgen.codegen.compare import indented, same_meaning
 
 FRESH = '''\
 import b

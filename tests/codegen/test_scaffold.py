@@ -8,7 +8,7 @@ from stubgen.blocks.writing import write_all
 from stubgen.codegen.formatting import changes_for
 from stubgen.codegen.pipeline import find_revisions
 from stubgen.codegen.placement.scaffold import Scaffold
-from tests.codegen.helpers import assert_tools_content, assert_type_hints_resolve
+from tests.codegen.helpers import assert_tools_content, assert_type_hints_resolve, edits_by_shape
 from tests.project import Project
 from tests.schema.helpers import catalog_of
 
@@ -71,7 +71,9 @@ def test_colliding_names_give_a_sound_package(tmp_path, seed):
     documents = Scaffold(catalog, tmp_path / "bound", "n", []).documents
     changes = changes_for(find_revisions(catalog, documents, checksums=False), {})
     write_all(change._replace(before=None) for change in changes)
+    project.configure("checksum = false")
     project.succeed("check", "bound")
+    assert not [edit for change in changes for edit in edits_by_shape(change.path)]
     assert_type_hints_resolve(tmp_path, "bound")
     assert_tools_content(tmp_path, "bound")
 

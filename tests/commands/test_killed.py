@@ -78,7 +78,7 @@ def test_the_copy_of_a_library_leaves_nothing_either(tmp_path):
     project = with_library(tmp_path)
     project.succeed(*INIT[:-1])
     refresh = ("refresh", "made", "--lib", "libplugin.so")
-    project.succeed(*refresh)
     kill(project, 0, *refresh)
+    project.succeed(*refresh)
     project.succeed(*refresh, "--check")
     assert not leftovers(project)

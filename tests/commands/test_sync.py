@@ -135,72 +135,12 @@ def test_fresh_output_passes_black_with_the_projects_settings(tmp_path, settings
     ],
 )
 def test_other_tools_do_not_make_blocks_stale(project, tool):
-    project.configure("checksum = true")
-    project.succeed("update")
     succeed(sys.executable, "-m", *tool.split(), "zoo", cwd=project.root)
     before = project.snapshot()
     project.succeed("check")
     project.succeed("update")
     assert project.snapshot() == before
     project.change_schema()
-    project.succeed("update")
-
-
-@pytest.mark.parametrize("checksum", ["true", "false"])
-@pytest.mark.parametrize("theirs", ['    """Open\n', "    x = (\n"])
-def test_a_conflict_inside_a_block_is_regenerated(project, checksum, theirs):
-    project.configure(f"checksum = {checksum}")
-    project.succeed("update")
-    clean = project.read("zoo/care.py")
-    conflict = f"<<<<<<< HEAD\n=======\n{theirs}>>>>>>> other\n"
-    project.edit("zoo/care.py", "    ffi.native()\n", conflict)
-    assert project.run("check").code == 1
-    project.succeed("update")
-    assert project.read("zoo/care.py") == clean
-
-
-def test_a_hand_edit_is_stale_and_is_overwritten(project):
-    clean = project.read("zoo/care.py")
-    project.edit("zoo/care.py", "-> int", "-> str")
-    assert project.run("check").code == 1
-    project.succeed("update")
-    assert project.read("zoo/care.py") == clean
-
-
-@pytest.mark.parametrize(
-    ("pattern", "replacement"),
-    [("-> int", "-> str"), ("-> int", "-> ("), (r"(?s)(global/zoo\n).*checksum: \w+", r"\1x = 1")],
-)
-def test_a_checksum_protects_a_hand_edit(project, pattern, replacement):
-    project.configure("checksum = true")
-    assert "lacks its checksum" in project.run("check").out
-    project.succeed("update")
-    clean = project.read("zoo/care.py")
-    project.write("zoo/care.py", re.sub(pattern, replacement, clean))
-    project.change_schema()
-    before = project.snapshot()
-    code, _, err = project.run("update")
-    assert code == 2
-    assert re.fullmatch(
-        r"zoo/care.py:\d+: the block global/zoo was edited by hand.*--force`\n", err
-    )
-    assert project.run("check").code == 1
-    assert project.snapshot() == before
-    project.succeed("update", "--force")
-    assert project.read("zoo/care.py") == clean
-
-
-def test_checksums_can_be_turned_on_while_blocks_are_stale(project):
-    project.configure("checksum = true")
-    project.change_schema()
-    project.succeed("update")
-    project.succeed("check")
-
-
-def test_an_emptied_block_is_no_hand_edit(project):
-    project.configure("checksum = true")
-    project.succeed("update")
-    project.write("zoo/care.py", block("import-section") + block("global/zoo"))
     project.succeed("update")
 
 

@@ -109,6 +109,17 @@ def test_a_checking_build_writes_nothing_and_fails_when_the_bindings_are_stale(t
     assert "use update, check or off" in tiny.build("out", "-DSTUBGEN_MODE=yes").stderr
 
 
+@pytest.mark.parametrize("mode", ["check", "off"])
+def test_only_an_editable_build_renews_the_copy_without_a_refresh(tiny, mode):
+    assert tiny.build("out").returncode == 0
+    tiny.edit("tiny.c", "GIVES(one, 1)", "GIVES(one, 11)")
+    before = tiny.snapshot()
+    assert tiny.build("out", f"-DSTUBGEN_MODE={mode}").returncode == 0
+    assert tiny.snapshot() == before
+    assert tiny.build("out", "-DSKBUILD_STATE=editable").returncode == 0
+    assert run_python("import tiny; print(tiny.one())", cwd=tiny.root / "src").stdout == "11\n"
+
+
 def test_a_build_from_an_sdist_or_without_stubgen_leaves_the_bindings_alone(tiny, tmp_path):
     tiny.add_function()
     before, bare = tiny.snapshot(), Environment(tmp_path).python

@@ -122,6 +122,18 @@ def test_a_package_that_moves_in_stages_still_passes_check(orchard):
     orchard.python("import orchard.moved; assert orchard.moved.prune(orchard.Tree(3)) == 2")
 
 
+@pytest.mark.parametrize("typed", ["def mine():\n    return 1\n", "LIMIT = 3\n", "# Ask first.\n"])
+def test_what_was_typed_into_a_block_of_upstreams_is_not_lost(orchard, typed):
+    text = orchard.read("_ffi_api.py")
+    place = text.index(f"{MARK}(end)", text.index("(begin): global/orchard"))
+    orchard.put("_ffi_api.py", (text[:place] + typed + text[place:]).encode())
+    before = orchard.snapshot()
+    line = text.count("\n", 0, place) + 1
+    error = orchard.migrate(code=2).stderr
+    assert f"_ffi_api.py:{line}: the block global/orchard was edited by hand" in error
+    assert orchard.snapshot() == before
+
+
 def test_the_wrong_library_changes_nothing_and_the_lines_are_those_on_disk(orchard):
     orchard.put("more.py", f"{MARK}(begin): global/testing\n{MARK}(end)\n")  # so, no prefix
     before = orchard.snapshot()
