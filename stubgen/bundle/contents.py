@@ -9,7 +9,7 @@ _STUBGEN = Path(__file__).parent.parent
 _INIT = '''"""The run time of ffi-stubgen, which this package's bindings use.
 
 Import it with `from ._stubgen import ffi`. `ffi-stubgen update` writes this folder, so
-do not edit it, and keep formatters out of it. Its licence is in LICENSE.
+do not edit it. Its licence is in LICENSE.
 """
 '''
 # The tools that read settings from the folder itself are told to pass over it.

@@ -158,6 +158,29 @@ def test_a_checkout_with_windows_line_ends_is_up_to_date(project):
     project.succeed("check")
 
 
+def test_a_formatted_copy_is_up_to_date_and_an_upgrade_replaces_it(project):
+    files = [CORE, "zoo/_stubgen/ffi/__init__.py", "zoo/_stubgen/ffi/engine/values/rules.py"]
+    fresh = [*map(project.read, files)]
+    for tool in ("isort --force-single-line-imports", "black -W1 -l 50"):
+        succeed(sys.executable, "-m", *tool.split(), *files, cwd=project.root)
+    assert not {*fresh} & {*map(project.read, files)}
+    before = project.snapshot()
+    project.succeed("check")
+    project.succeed("update")
+    assert project.snapshot() == before
+
+    project.edit("zoo/_stubgen/checksums.txt", " ffi/native/core.py", " ffi/gone.py")
+    gone = (project.root / CORE).rename(project.root / "zoo/_stubgen/ffi/gone.py")
+    project.succeed("update")
+    assert not gone.exists() and project.read(CORE) == fresh[0]
+
+
+def test_a_comment_in_the_copy_is_an_edit(project):
+    project.write(CORE, project.read(CORE) + "# mine\n")
+    code, _, err = project.run("update")
+    assert code == 2 and "was edited" in err
+
+
 def test_ruff_passes_over_the_copy(project):
     project.configure(f'{BUNDLED}\n[tool.ruff]\nline-length = 40\nlint.select = ["ALL"]')
     for tool in ("ruff format --check", "ruff check"):
