@@ -32,7 +32,7 @@ class Shapes:
     def __init__(self, document: Document, block: Block, fresh: str) -> None:
         self._kind = block.kind
         self._by_hand = outline.outline_of(document.tree)
-        self._is_upstreams = bool(re.search(r"#\s*fmt:\s*on\b", block.body))
+        self._is_upstreams = bool(re.search(r"#\s*fmt:\s*(?:off|on)\b", block.body))
         nodes = [node for top in statements_of(block, fresh) or () for node in ast.walk(top)]
         statements = [node for node in nodes if isinstance(node, ast.stmt)]
         self._kept_code = {*map(ast.dump, statements)}
@@ -53,7 +53,7 @@ class Shapes:
 
     def _is_generated(self, node: ast.stmt, outer: ast.stmt | None) -> bool:
         """Of a class or an `if`, only the head is judged."""
-        if self._is_upstreams and _is_upstream_stub(node, outer):
+        if self._is_upstreams and _is_upstream_stub(node):
             return True
         match node, self._kind:
             case ast.FunctionDef() as function, "object" | "global" | "function" | "module":
@@ -127,10 +127,10 @@ def _declares(node: ast.stmt, name: str, value: ast.expr, outer: ast.stmt | None
     return bool(_DECLARATION.fullmatch(text) or (outer is None and _ALIAS.fullmatch(text)))
 
 
-def _is_upstream_stub(node: ast.stmt, outer: ast.stmt | None) -> bool:
+def _is_upstream_stub(node: ast.stmt) -> bool:
     match node:
         case ast.FunctionDef():
-            return isinstance(outer, ast.If) and all(map(_is_filler, node.body))
+            return all(map(_is_filler, node.body))
         case ast.If(test):
             return ast.unparse(test) in ("TYPE_CHECKING", "'__all__' not in globals()")
         case ast.Import() | ast.ImportFrom() | ast.AnnAssign(value=None):

@@ -159,7 +159,7 @@ def test_a_checkout_with_windows_line_ends_is_up_to_date(project):
 
 
 def test_a_formatted_copy_is_up_to_date_and_an_upgrade_replaces_it(project):
-    files = [CORE, "zoo/_stubgen/ffi/__init__.py", "zoo/_stubgen/ffi/engine/values/rules.py"]
+    files = [CORE, "zoo/_stubgen/ffi/engine/values/rules.py"]
     fresh = [*map(project.read, files)]
     for tool in ("isort --force-single-line-imports", "black -W1 -l 50"):
         succeed(sys.executable, "-m", *tool.split(), *files, cwd=project.root)
@@ -169,7 +169,7 @@ def test_a_formatted_copy_is_up_to_date_and_an_upgrade_replaces_it(project):
     project.succeed("update")
     assert project.snapshot() == before
 
-    project.edit("zoo/_stubgen/checksums.txt", " ffi/native/core.py", " ffi/gone.py")
+    project.edit("zoo/_stubgen/checksums.txt", " ffi/__init__.py", " ffi/gone.py")
     gone = (project.root / CORE).rename(project.root / "zoo/_stubgen/ffi/gone.py")
     project.succeed("update")
     assert not gone.exists() and project.read(CORE) == fresh[0]
