@@ -21,6 +21,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: 1cb788de
 # tvm-ffi-stubgen(end)
 
 
@@ -32,4 +33,5 @@ def opencl(
     ffi.native()
 
 
+# stubgen checksum: 19419b81
 # tvm-ffi-stubgen(end)

@@ -245,6 +245,7 @@ else:
     )
 
 # isort: on
+# stubgen checksum: 98dd4fab
 # tvm-ffi-stubgen(end)
 
 if __name__ == "generated":  # imported from a checkout, where this folder stands at the top

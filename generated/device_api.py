@@ -12,6 +12,7 @@ from . import _package
 
 _tvm_runtime = _package.library("tvm_tirx:tvm_runtime")
 # isort: on
+# stubgen checksum: 1c9c53f5
 # tvm-ffi-stubgen(end)
 
 
@@ -21,4 +22,5 @@ def cpu(*args: Any) -> Any:
     ffi.native()
 
 
+# stubgen checksum: 0c2bebad
 # tvm-ffi-stubgen(end)

@@ -32,6 +32,7 @@ _tvm_tirx_compiler = _package.library(
 _EMPTY_MAP = _tvm_ffi.default("ffi.Map")
 _UNKNOWN_LOC = _tvm_tirx_compiler.default("ir.UnknownLoc")
 # isort: on
+# stubgen checksum: cdc178d4
 # tvm-ffi-stubgen(end)
 
 
@@ -57,6 +58,7 @@ class ArgumentInfo(ffi.ObjectRef):
     def __init__(self, name: str, doc: str) -> None: ...
 
 
+# stubgen checksum: e595101a
 # tvm-ffi-stubgen(end)
 
 
@@ -73,6 +75,7 @@ class Attrs(ffi.ObjectRef):
     def __init__(self) -> None: ...
 
 
+# stubgen checksum: 0a40f1d4
 # tvm-ffi-stubgen(end)
 
 
@@ -96,6 +99,7 @@ class DictAttrs(Attrs):
     def __init__(self, dict: Mapping[str, Any]) -> None: ...
 
 
+# stubgen checksum: 28ce34ef
 # tvm-ffi-stubgen(end)
 
 
@@ -122,6 +126,7 @@ class EnvFunc(ffi.ObjectRef):
     def __init__(self, name: str, func: Callable[..., Any]) -> None: ...
 
 
+# stubgen checksum: 08779da4
 # tvm-ffi-stubgen(end)
 
 
@@ -336,6 +341,7 @@ class Expr(ffi.ObjectRef):
         ffi.native()
 
 
+# stubgen checksum: d9ccee96
 # tvm-ffi-stubgen(end)
 
 
@@ -361,9 +367,7 @@ class BaseFunc(Expr):
         self, attrs: DictAttrs, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT
     ) -> None: ...
 
-    def __bool__(  # type: ignore[override, unused-ignore]
-        self,
-    ) -> bool:
+    def __bool__(self) -> bool:
         return True
 
     @_tvm_tirx_compiler.function("ir.BaseFuncWithAttr")
@@ -372,6 +376,7 @@ class BaseFunc(Expr):
         ffi.native()
 
 
+# stubgen checksum: ee578e1e
 # tvm-ffi-stubgen(end)
 
 
@@ -412,6 +417,7 @@ class Call(Expr):
         """A call of an operator or a function."""
 
 
+# stubgen checksum: f179ae72
 # tvm-ffi-stubgen(end)
 
 
@@ -433,6 +439,7 @@ class Constant(Expr):
     def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
 
 
+# stubgen checksum: 75ea03d6
 # tvm-ffi-stubgen(end)
 
 
@@ -459,6 +466,7 @@ class DataTypeImm(Constant):
         """A constant that names a dtype."""
 
 
+# stubgen checksum: 03ae21b4
 # tvm-ffi-stubgen(end)
 
 
@@ -490,12 +498,11 @@ class FloatImm(Constant):
     def __int__(self) -> int:
         return int(self.value)
 
-    def __bool__(  # type: ignore[override, unused-ignore]
-        self,
-    ) -> bool:
+    def __bool__(self) -> bool:
         return bool(self.value)
 
 
+# stubgen checksum: ca70be23
 # tvm-ffi-stubgen(end)
 
 
@@ -522,6 +529,7 @@ class GenericConst(Constant):
         """A constant of any type."""
 
 
+# stubgen checksum: 78ba00a3
 # tvm-ffi-stubgen(end)
 
 
@@ -555,12 +563,11 @@ class IntImm(Constant):
     def __index__(self) -> int:
         return self.value
 
-    def __bool__(  # type: ignore[override, unused-ignore]
-        self,
-    ) -> bool:
+    def __bool__(self) -> bool:
         return bool(self.value)
 
 
+# stubgen checksum: faffcf12
 # tvm-ffi-stubgen(end)
 
 
@@ -586,12 +593,11 @@ class StringImm(Constant):
     def __init__(self, value: str, loc: Location = _UNKNOWN_LOC) -> None:
         """A string constant."""
 
-    def __bool__(  # type: ignore[override, unused-ignore]
-        self,
-    ) -> bool:
+    def __bool__(self) -> bool:
         return bool(self.value)
 
 
+# stubgen checksum: 2213e874
 # tvm-ffi-stubgen(end)
 
 
@@ -617,12 +623,11 @@ class GlobalVar(Expr):
     def __init__(self, name_hint: str, loc: Location = _UNKNOWN_LOC) -> None:
         """The name of a function in a module."""
 
-    def __bool__(  # type: ignore[override, unused-ignore]
-        self,
-    ) -> bool:
+    def __bool__(self) -> bool:
         return True
 
 
+# stubgen checksum: 99eeb5fc
 # tvm-ffi-stubgen(end)
 
 
@@ -709,12 +714,11 @@ class Op(Expr):
     @_type_.method("set_attrs_type_key")
     def set_attrs_type_key(self, arg: str, /) -> None: ...
 
-    def __bool__(  # type: ignore[override, unused-ignore]
-        self,
-    ) -> bool:
+    def __bool__(self) -> bool:
         return True
 
 
+# stubgen checksum: 0dd42794
 # tvm-ffi-stubgen(end)
 
 
@@ -736,6 +740,7 @@ class OpaqueExpr(Expr):
     def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
 
 
+# stubgen checksum: 98d222b7
 # tvm-ffi-stubgen(end)
 
 
@@ -757,6 +762,7 @@ class StagingExpr(Expr):
     def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
 
 
+# stubgen checksum: 286622ba
 # tvm-ffi-stubgen(end)
 
 
@@ -785,6 +791,7 @@ class LambdaExpr(StagingExpr):
         """An expression with parameters."""
 
 
+# stubgen checksum: e534862f
 # tvm-ffi-stubgen(end)
 
 
@@ -815,6 +822,7 @@ class TensorLoad(Expr):
         """Read an element of a tensor."""
 
 
+# stubgen checksum: d8fdb9a8
 # tvm-ffi-stubgen(end)
 
 
@@ -845,6 +853,7 @@ class TensorRegion(Expr):
         """A part of a tensor, with one range for each axis."""
 
 
+# stubgen checksum: 06ab971c
 # tvm-ffi-stubgen(end)
 
 
@@ -871,6 +880,7 @@ class Tuple(Expr):
         """Several values as one."""
 
 
+# stubgen checksum: 5bf4adac
 # tvm-ffi-stubgen(end)
 
 
@@ -901,6 +911,7 @@ class TupleGetItem(Expr):
         """One member of a tuple."""
 
 
+# stubgen checksum: 6d383518
 # tvm-ffi-stubgen(end)
 
 
@@ -926,6 +937,7 @@ class Var(Expr):
         """A variable. Two with the same name are still different."""
 
 
+# stubgen checksum: 2db612e2
 # tvm-ffi-stubgen(end)
 
 
@@ -942,6 +954,7 @@ class GlobalInfo(ffi.ObjectRef):
     def __init__(self) -> None: ...
 
 
+# stubgen checksum: 9da34ea1
 # tvm-ffi-stubgen(end)
 
 
@@ -987,6 +1000,7 @@ class IRModule(ffi.ObjectRef):
         ffi.native()
 
 
+# stubgen checksum: 1265bfc7
 # tvm-ffi-stubgen(end)
 
 
@@ -1003,6 +1017,7 @@ class Location(ffi.ObjectRef):
     def __init__(self) -> None: ...
 
 
+# stubgen checksum: a80aaaa0
 # tvm-ffi-stubgen(end)
 
 
@@ -1029,6 +1044,7 @@ class CallSiteLoc(Location):
         """A location together with the place that it was called from."""
 
 
+# stubgen checksum: d42bda6d
 # tvm-ffi-stubgen(end)
 
 
@@ -1068,6 +1084,7 @@ class SourceLoc(Location):
         """A stretch of a source file."""
 
 
+# stubgen checksum: 09f53e2d
 # tvm-ffi-stubgen(end)
 
 
@@ -1086,6 +1103,7 @@ class UnknownLoc(Location):
         """The location of something that has no source."""
 
 
+# stubgen checksum: 46dc6f98
 # tvm-ffi-stubgen(end)
 
 
@@ -1114,6 +1132,7 @@ class Range(ffi.ObjectRef):
         """The half-open interval from begin to end; without an end, from 0 to begin."""
 
 
+# stubgen checksum: fb57aab9
 # tvm-ffi-stubgen(end)
 
 
@@ -1138,6 +1157,7 @@ class SourceName(ffi.ObjectRef):
         """The name of a source file."""
 
 
+# stubgen checksum: 8fdd91c3
 # tvm-ffi-stubgen(end)
 
 
@@ -1162,6 +1182,7 @@ class Stmt(ffi.ObjectRef):
     def __init__(self, loc: Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: 1de08496
 # tvm-ffi-stubgen(end)
 
 
@@ -1197,6 +1218,7 @@ class AssertStmt(Stmt):
         """Raise an error unless the condition holds."""
 
 
+# stubgen checksum: 685bd286
 # tvm-ffi-stubgen(end)
 
 
@@ -1225,6 +1247,7 @@ class Bind(Stmt):
         """Give a variable its value for the statements that follow."""
 
 
+# stubgen checksum: c3e8b615
 # tvm-ffi-stubgen(end)
 
 
@@ -1247,6 +1270,7 @@ class Break(Stmt):
         """Leave the innermost loop."""
 
 
+# stubgen checksum: 1d8ca1aa
 # tvm-ffi-stubgen(end)
 
 
@@ -1269,6 +1293,7 @@ class Continue(Stmt):
         """Go on to the next round of the innermost loop."""
 
 
+# stubgen checksum: c145f124
 # tvm-ffi-stubgen(end)
 
 
@@ -1294,6 +1319,7 @@ class Evaluate(Stmt):
         """Compute an expression for its effects."""
 
 
+# stubgen checksum: 71cd2cec
 # tvm-ffi-stubgen(end)
 
 
@@ -1341,6 +1367,7 @@ class For(Stmt):
         """A counted loop from begin up to, but not including, end."""
 
 
+# stubgen checksum: e636a49d
 # tvm-ffi-stubgen(end)
 
 
@@ -1376,6 +1403,7 @@ class If(Stmt):
         """A branch."""
 
 
+# stubgen checksum: be7fcea6
 # tvm-ffi-stubgen(end)
 
 
@@ -1419,6 +1447,7 @@ class RegionStmt(Stmt):
     ) -> None: ...
 
 
+# stubgen checksum: 00ef73ab
 # tvm-ffi-stubgen(end)
 
 
@@ -1444,6 +1473,7 @@ class Return(Stmt):
         """Leave the function with a result."""
 
 
+# stubgen checksum: cdc75f7b
 # tvm-ffi-stubgen(end)
 
 
@@ -1469,6 +1499,7 @@ class SeqStmt(Stmt):
         """Statements that run one after another."""
 
 
+# stubgen checksum: 482669f8
 # tvm-ffi-stubgen(end)
 
 
@@ -1505,6 +1536,7 @@ class TensorStore(Stmt):
         """Write an element of a tensor."""
 
 
+# stubgen checksum: d53d7b71
 # tvm-ffi-stubgen(end)
 
 
@@ -1534,6 +1566,7 @@ class While(Stmt):
         """A loop that runs while the condition holds."""
 
 
+# stubgen checksum: 9a253ba7
 # tvm-ffi-stubgen(end)
 
 
@@ -1558,6 +1591,7 @@ class Type(ffi.ObjectRef):
     def __init__(self) -> None: ...
 
 
+# stubgen checksum: 56c7e911
 # tvm-ffi-stubgen(end)
 
 
@@ -1580,6 +1614,7 @@ class AnyType(Type):
         """The type of a value of any kind."""
 
 
+# stubgen checksum: ecbf1757
 # tvm-ffi-stubgen(end)
 
 
@@ -1607,6 +1642,7 @@ class FuncType(Type):
         """The type of a function."""
 
 
+# stubgen checksum: 120a1821
 # tvm-ffi-stubgen(end)
 
 
@@ -1628,6 +1664,7 @@ class MissingType(Type):
     def __init__(self) -> None: ...
 
 
+# stubgen checksum: 161afa0b
 # tvm-ffi-stubgen(end)
 
 
@@ -1649,6 +1686,7 @@ class NoneType(Type):
     def __init__(self) -> None: ...
 
 
+# stubgen checksum: 9d80292b
 # tvm-ffi-stubgen(end)
 
 
@@ -1670,6 +1708,7 @@ class OpaqueType(Type):
     def __init__(self) -> None: ...
 
 
+# stubgen checksum: 456e5498
 # tvm-ffi-stubgen(end)
 
 
@@ -1695,6 +1734,7 @@ class PrimType(Type):
         """The type of a scalar, or of a vector of scalars."""
 
 
+# stubgen checksum: b60752de
 # tvm-ffi-stubgen(end)
 
 
@@ -1722,6 +1762,7 @@ class PtrType(Type):
         """The type of a pointer into a memory scope."""
 
 
+# stubgen checksum: 1b845992
 # tvm-ffi-stubgen(end)
 
 
@@ -1743,6 +1784,7 @@ class StringType(Type):
     def __init__(self) -> None: ...
 
 
+# stubgen checksum: a2b71fc4
 # tvm-ffi-stubgen(end)
 
 
@@ -1764,6 +1806,7 @@ class TensorRegionType(Type):
     def __init__(self) -> None: ...
 
 
+# stubgen checksum: 2a56d22b
 # tvm-ffi-stubgen(end)
 
 
@@ -1789,6 +1832,7 @@ class TupleType(Type):
         """The type of a tuple."""
 
 
+# stubgen checksum: 0a043a26
 # tvm-ffi-stubgen(end)
 
 
@@ -1808,6 +1852,7 @@ class UniqueNameSupply(ffi.ObjectRef):
     def __init__(self, prefix: str = "") -> None: ...
 
 
+# stubgen checksum: eda22798
 # tvm-ffi-stubgen(end)
 
 
@@ -1822,6 +1867,7 @@ class ForKind(enum.IntEnum):
     UNROLLED = 3
 
 
+# stubgen checksum: a2d13c17
 # tvm-ffi-stubgen(end)
 
 
@@ -2035,4 +2081,5 @@ def _const(*args: Any) -> Any:
     ffi.native()
 
 
+# stubgen checksum: 8e500b0d
 # tvm-ffi-stubgen(end)

@@ -20,6 +20,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: 819a0d81
 # tvm-ffi-stubgen(end)
 
 
@@ -36,4 +37,5 @@ def TVMScriptPrinterScript(
     ffi.native()
 
 
+# stubgen checksum: 9e2adaa7
 # tvm-ffi-stubgen(end)

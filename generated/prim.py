@@ -27,6 +27,7 @@ _tvm_tirx_compiler = _package.library(
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 _UNKNOWN_LOC = _tvm_tirx_compiler.default("ir.UnknownLoc")
 # isort: on
+# stubgen checksum: 789a3216
 # tvm-ffi-stubgen(end)
 
 
@@ -58,6 +59,7 @@ class Add(Expr):
         """
 
 
+# stubgen checksum: 72d873f8
 # tvm-ffi-stubgen(end)
 
 
@@ -85,6 +87,7 @@ class And(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: 68899490
 # tvm-ffi-stubgen(end)
 
 
@@ -113,6 +116,7 @@ class BitwiseAnd(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: 229ba5f7
 # tvm-ffi-stubgen(end)
 
 
@@ -138,6 +142,7 @@ class BitwiseNot(Expr):
     def __init__(self, a: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: 2186fc0a
 # tvm-ffi-stubgen(end)
 
 
@@ -166,6 +171,7 @@ class BitwiseOr(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: ffcac395
 # tvm-ffi-stubgen(end)
 
 
@@ -194,6 +200,7 @@ class BitwiseXor(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: a75e29c3
 # tvm-ffi-stubgen(end)
 
 
@@ -223,6 +230,7 @@ class Broadcast(Expr):
     ) -> None: ...
 
 
+# stubgen checksum: 2f7c7b61
 # tvm-ffi-stubgen(end)
 
 
@@ -252,6 +260,7 @@ class Cast(Expr):
         """A value converted to another dtype."""
 
 
+# stubgen checksum: e2bf9e95
 # tvm-ffi-stubgen(end)
 
 
@@ -280,6 +289,7 @@ class Div(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: 01ef0584
 # tvm-ffi-stubgen(end)
 
 
@@ -308,6 +318,7 @@ class EQ(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: a8b5261e
 # tvm-ffi-stubgen(end)
 
 
@@ -336,6 +347,7 @@ class FloorDiv(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: e45df524
 # tvm-ffi-stubgen(end)
 
 
@@ -364,6 +376,7 @@ class FloorMod(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: e62884ab
 # tvm-ffi-stubgen(end)
 
 
@@ -392,6 +405,7 @@ class GE(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: 379b88ad
 # tvm-ffi-stubgen(end)
 
 
@@ -420,6 +434,7 @@ class GT(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: c855d446
 # tvm-ffi-stubgen(end)
 
 
@@ -448,6 +463,7 @@ class LE(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: 59a11b3d
 # tvm-ffi-stubgen(end)
 
 
@@ -476,6 +492,7 @@ class LShift(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: c9514f42
 # tvm-ffi-stubgen(end)
 
 
@@ -504,6 +521,7 @@ class LT(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: a66f47d6
 # tvm-ffi-stubgen(end)
 
 
@@ -536,6 +554,7 @@ class Let(Expr):
     ) -> None: ...
 
 
+# stubgen checksum: b4222a11
 # tvm-ffi-stubgen(end)
 
 
@@ -564,6 +583,7 @@ class Max(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: dac82c40
 # tvm-ffi-stubgen(end)
 
 
@@ -592,6 +612,7 @@ class Min(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: d159c1c9
 # tvm-ffi-stubgen(end)
 
 
@@ -620,6 +641,7 @@ class Mod(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: 57324a6e
 # tvm-ffi-stubgen(end)
 
 
@@ -648,6 +670,7 @@ class Mul(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: 4c795eed
 # tvm-ffi-stubgen(end)
 
 
@@ -676,6 +699,7 @@ class NE(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: d11df978
 # tvm-ffi-stubgen(end)
 
 
@@ -701,6 +725,7 @@ class Not(Expr):
     def __init__(self, a: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: d9d47e15
 # tvm-ffi-stubgen(end)
 
 
@@ -728,6 +753,7 @@ class Or(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: fc3fd415
 # tvm-ffi-stubgen(end)
 
 
@@ -756,6 +782,7 @@ class RShift(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: 59c1da42
 # tvm-ffi-stubgen(end)
 
 
@@ -787,6 +814,7 @@ class Ramp(Expr):
     ) -> None: ...
 
 
+# stubgen checksum: d14c680b
 # tvm-ffi-stubgen(end)
 
 
@@ -824,6 +852,7 @@ class Select(Expr):
         """One of two values. Both may be computed."""
 
 
+# stubgen checksum: 0c8600f0
 # tvm-ffi-stubgen(end)
 
 
@@ -856,6 +885,7 @@ class Shuffle(Expr):
     ) -> None: ...
 
 
+# stubgen checksum: 9a2ea938
 # tvm-ffi-stubgen(end)
 
 
@@ -884,6 +914,7 @@ class Sub(Expr):
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: 70f7cf10
 # tvm-ffi-stubgen(end)
 
 
@@ -1145,6 +1176,7 @@ def trunc(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
+# stubgen checksum: 5f2879ad
 # tvm-ffi-stubgen(end)
 
 

@@ -32,6 +32,7 @@ _tvm_tirx_llvm_backend_native = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler", "tvm_tirx:tvm_tirx_llvm_backend_native"
 )
 # isort: on
+# stubgen checksum: 29a1626e
 # tvm-ffi-stubgen(end)
 
 
@@ -82,6 +83,7 @@ class MemoryScope(ffi.Enum):
     trn_sbuf: ClassVar[MemoryScope] = _type_.entry("trn.sbuf", _tvm_tirx_compiler)
     trn_psum: ClassVar[MemoryScope] = _type_.entry("trn.psum", _tvm_tirx_compiler)
     amx_tmm: ClassVar[MemoryScope] = _type_.entry("amx.tmm", _tvm_tirx_llvm_backend_native)
+    # stubgen checksum: 1e086caa
     # tvm-ffi-stubgen(end)
 
     @classmethod
@@ -245,6 +247,7 @@ class FunctionInfo(ffi.ObjectRef):
     ) -> None: ...
 
 
+# stubgen checksum: 846fb974
 # tvm-ffi-stubgen(end)
 
 
@@ -260,6 +263,7 @@ class TensorMemoryPool(ffi.ObjectRef):
     Obj: ClassVar[Any] = TensorMemoryPoolObj
 
 
+# stubgen checksum: 00a45802
 # tvm-ffi-stubgen(end)
 
 
@@ -427,4 +431,5 @@ def config_threadpool(*args: Any) -> Any:
     ffi.native()
 
 
+# stubgen checksum: 4380c7f7
 # tvm-ffi-stubgen(end)

@@ -28,6 +28,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: f022f1b6
 # tvm-ffi-stubgen(end)
 
 
@@ -47,6 +48,7 @@ class Analyzer(ffi.ObjectRef):
     def __init__(self) -> None: ...
 
 
+# stubgen checksum: 55b418bf
 # tvm-ffi-stubgen(end)
 
 
@@ -63,6 +65,7 @@ class CanonicalExpr(Expr):
     __match_args__ = ("loc", "ty")
 
 
+# stubgen checksum: ec099a3e
 # tvm-ffi-stubgen(end)
 
 
@@ -79,6 +82,7 @@ class SplitExpr(CanonicalExpr):
     __match_args__ = ("loc", "ty")
 
 
+# stubgen checksum: 8d3855ec
 # tvm-ffi-stubgen(end)
 
 
@@ -95,6 +99,7 @@ class SumExpr(CanonicalExpr):
     __match_args__ = ("loc", "ty")
 
 
+# stubgen checksum: 0e4fb66b
 # tvm-ffi-stubgen(end)
 
 
@@ -120,6 +125,7 @@ class ConstIntBound(ffi.ObjectRef):
     def __init__(self, min_value: ffi.IntLike, max_value: ffi.IntLike) -> None: ...
 
 
+# stubgen checksum: 67a36576
 # tvm-ffi-stubgen(end)
 
 
@@ -136,6 +142,7 @@ class Constraint(ffi.ObjectRef):
     def __init__(self) -> None: ...
 
 
+# stubgen checksum: f298beaa
 # tvm-ffi-stubgen(end)
 
 
@@ -161,6 +168,7 @@ class BindingConstraint(Constraint):
     def __init__(self, var: ir.Var, value: ExprLike) -> None: ...
 
 
+# stubgen checksum: 9a3dff91
 # tvm-ffi-stubgen(end)
 
 
@@ -186,6 +194,7 @@ class PredicateConstraint(Constraint):
     def __init__(self, *args: Any) -> None: ...
 
 
+# stubgen checksum: 9730b932
 # tvm-ffi-stubgen(end)
 
 
@@ -211,6 +220,7 @@ class RangeConstraint(Constraint):
     def __init__(self, var: ir.Var, domain: ir.Range) -> None: ...
 
 
+# stubgen checksum: aafb5da4
 # tvm-ffi-stubgen(end)
 
 
@@ -232,6 +242,7 @@ class ConstraintContext(ffi.ObjectRef):
     ) -> None: ...
 
 
+# stubgen checksum: b8afb26c
 # tvm-ffi-stubgen(end)
 
 
@@ -247,6 +258,7 @@ class IntSet(ffi.ObjectRef):
     Obj: ClassVar[Any] = IntSetObj
 
 
+# stubgen checksum: 62be2a40
 # tvm-ffi-stubgen(end)
 
 
@@ -272,6 +284,7 @@ class IntervalSet(IntSet):
     def __init__(self, min_value: ExprLike, max_value: ExprLike) -> None: ...
 
 
+# stubgen checksum: 79c89297
 # tvm-ffi-stubgen(end)
 
 
@@ -288,6 +301,7 @@ class IterMapExpr(Expr):
     __match_args__ = ("loc", "ty")
 
 
+# stubgen checksum: 16696ab3
 # tvm-ffi-stubgen(end)
 
 
@@ -321,6 +335,7 @@ class IterSplitExpr(IterMapExpr):
     ) -> None: ...
 
 
+# stubgen checksum: bc709d08
 # tvm-ffi-stubgen(end)
 
 
@@ -348,6 +363,7 @@ class IterSumExpr(IterMapExpr):
     def __init__(self, args: Sequence[IterSplitExpr], base: ExprLike) -> None: ...
 
 
+# stubgen checksum: 1ef19205
 # tvm-ffi-stubgen(end)
 
 
@@ -380,6 +396,7 @@ class IterMapResult(ffi.ObjectRef):
     ) -> None: ...
 
 
+# stubgen checksum: 57dad207
 # tvm-ffi-stubgen(end)
 
 
@@ -405,6 +422,7 @@ class IterMark(ffi.ObjectRef):
     def __init__(self, source: ExprLike, extent: ExprLike) -> None: ...
 
 
+# stubgen checksum: d3912e5d
 # tvm-ffi-stubgen(end)
 
 
@@ -430,6 +448,7 @@ class ModularSet(ffi.ObjectRef):
     def __init__(self, coeff: ffi.IntLike, base: ffi.IntLike) -> None: ...
 
 
+# stubgen checksum: 83abd07e
 # tvm-ffi-stubgen(end)
 
 
@@ -478,6 +497,7 @@ class RewriteSimplifierStats(ffi.ObjectRef):
     ) -> None: ...
 
 
+# stubgen checksum: 45a264bf
 # tvm-ffi-stubgen(end)
 
 
@@ -491,6 +511,7 @@ class IterMapLevel(enum.IntEnum):
     NoCheck = 3
 
 
+# stubgen checksum: cca3ea81
 # tvm-ffi-stubgen(end)
 
 
@@ -763,4 +784,5 @@ def UnionLowerBound(sets: Sequence[IntSet]) -> IntSet:
     ffi.native()
 
 
+# stubgen checksum: 4cb836af
 # tvm-ffi-stubgen(end)

@@ -27,6 +27,7 @@ _tvm_tirx_llvm_backend_native = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler", "tvm_tirx:tvm_tirx_llvm_backend_native"
 )
 # isort: on
+# stubgen checksum: 49baaa0f
 # tvm-ffi-stubgen(end)
 
 
@@ -117,4 +118,5 @@ def target_has_feature(feature: str, target: _target.Target | None) -> bool:
     ffi.native()
 
 
+# stubgen checksum: b2c73a18
 # tvm-ffi-stubgen(end)

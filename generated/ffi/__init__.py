@@ -12,4 +12,5 @@ else:
     __getattr__ = ffi.submodules(__name__, "Module")
 
 # isort: on
+# stubgen checksum: 4377629e
 # tvm-ffi-stubgen(end)

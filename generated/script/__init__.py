@@ -23,6 +23,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: 2edab00a
 # tvm-ffi-stubgen(end)
 
 
@@ -95,4 +96,5 @@ class PrinterConfig(ffi.ObjectRef):
     ) -> None: ...
 
 
+# stubgen checksum: c32f91a5
 # tvm-ffi-stubgen(end)

@@ -22,6 +22,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: e1205983
 # tvm-ffi-stubgen(end)
 
 
@@ -46,6 +47,7 @@ class Doc(ffi.ObjectRef):
     def __init__(self, source_paths: Sequence[ffi.AccessPath]) -> None: ...
 
 
+# stubgen checksum: 035efb76
 # tvm-ffi-stubgen(end)
 
 
@@ -66,6 +68,7 @@ class ExprDoc(Doc):
     def __init__(self, source_paths: Sequence[ffi.AccessPath]) -> None: ...
 
 
+# stubgen checksum: 4a4ef14c
 # tvm-ffi-stubgen(end)
 
 
@@ -92,6 +95,7 @@ class AttrAccessDoc(ExprDoc):
     def __init__(self, value: ExprDoc, name: str) -> None: ...
 
 
+# stubgen checksum: 42637926
 # tvm-ffi-stubgen(end)
 
 
@@ -128,6 +132,7 @@ class CallDoc(ExprDoc):
     ) -> None: ...
 
 
+# stubgen checksum: b6dc7548
 # tvm-ffi-stubgen(end)
 
 
@@ -154,6 +159,7 @@ class DictDoc(ExprDoc):
     def __init__(self, keys: Sequence[ExprDoc], values: Sequence[ExprDoc]) -> None: ...
 
 
+# stubgen checksum: 0cb60299
 # tvm-ffi-stubgen(end)
 
 
@@ -178,6 +184,7 @@ class ExprStringDoc(ExprDoc):
     def __init__(self, source_paths: Sequence[ffi.AccessPath], value: ExprDoc) -> None: ...
 
 
+# stubgen checksum: 437c55e1
 # tvm-ffi-stubgen(end)
 
 
@@ -202,6 +209,7 @@ class IdDoc(ExprDoc):
     def __init__(self, name: str) -> None: ...
 
 
+# stubgen checksum: 8d4efd13
 # tvm-ffi-stubgen(end)
 
 
@@ -228,6 +236,7 @@ class IndexDoc(ExprDoc):
     def __init__(self, value: ExprDoc, indices: Sequence[Doc]) -> None: ...
 
 
+# stubgen checksum: 0c2246df
 # tvm-ffi-stubgen(end)
 
 
@@ -254,6 +263,7 @@ class LambdaDoc(ExprDoc):
     def __init__(self, args: Sequence[IdDoc], body: ExprDoc) -> None: ...
 
 
+# stubgen checksum: 2771cf8f
 # tvm-ffi-stubgen(end)
 
 
@@ -278,6 +288,7 @@ class ListDoc(ExprDoc):
     def __init__(self, elements: Sequence[ExprDoc]) -> None: ...
 
 
+# stubgen checksum: 24036fda
 # tvm-ffi-stubgen(end)
 
 
@@ -302,6 +313,7 @@ class LiteralDoc(ExprDoc):
     def __init__(self, source_paths: Sequence[ffi.AccessPath], value: Any) -> None: ...
 
 
+# stubgen checksum: 61163293
 # tvm-ffi-stubgen(end)
 
 
@@ -326,6 +338,7 @@ class NamespaceDoc(ExprDoc):
     def __init__(self, source_paths: Sequence[ffi.AccessPath], canonical_name: str) -> None: ...
 
 
+# stubgen checksum: a502cbf1
 # tvm-ffi-stubgen(end)
 
 
@@ -352,6 +365,7 @@ class OperationDoc(ExprDoc):
     def __init__(self, kind: ffi.IntLike, operands: Sequence[ExprDoc]) -> None: ...
 
 
+# stubgen checksum: 3c0e938e
 # tvm-ffi-stubgen(end)
 
 
@@ -376,6 +390,7 @@ class TupleDoc(ExprDoc):
     def __init__(self, elements: Sequence[ExprDoc]) -> None: ...
 
 
+# stubgen checksum: 90f6127a
 # tvm-ffi-stubgen(end)
 
 
@@ -406,6 +421,7 @@ class SliceDoc(Doc):
     ) -> None: ...
 
 
+# stubgen checksum: f2d307b2
 # tvm-ffi-stubgen(end)
 
 
@@ -430,6 +446,7 @@ class StmtBlockDoc(Doc):
     def __init__(self, stmts: Sequence[StmtDoc]) -> None: ...
 
 
+# stubgen checksum: dab36faf
 # tvm-ffi-stubgen(end)
 
 
@@ -453,6 +470,7 @@ class StmtDoc(Doc):
     def __init__(self, source_paths: Sequence[ffi.AccessPath], comment: str | None) -> None: ...
 
 
+# stubgen checksum: 21c7509e
 # tvm-ffi-stubgen(end)
 
 
@@ -480,6 +498,7 @@ class AssertDoc(StmtDoc):
     def __init__(self, test: ExprDoc, msg: ExprDoc | None = None) -> None: ...
 
 
+# stubgen checksum: 884eb2b6
 # tvm-ffi-stubgen(end)
 
 
@@ -511,6 +530,7 @@ class AssignDoc(StmtDoc):
     ) -> None: ...
 
 
+# stubgen checksum: 08886840
 # tvm-ffi-stubgen(end)
 
 
@@ -533,6 +553,7 @@ class BreakDoc(StmtDoc):
     def __init__(self) -> None: ...
 
 
+# stubgen checksum: 7cbcaba3
 # tvm-ffi-stubgen(end)
 
 
@@ -564,6 +585,7 @@ class ClassDoc(StmtDoc):
     ) -> None: ...
 
 
+# stubgen checksum: 155bd966
 # tvm-ffi-stubgen(end)
 
 
@@ -586,6 +608,7 @@ class CommentDoc(StmtDoc):
     def __init__(self, comment: str) -> None: ...
 
 
+# stubgen checksum: eb30140c
 # tvm-ffi-stubgen(end)
 
 
@@ -608,6 +631,7 @@ class ContinueDoc(StmtDoc):
     def __init__(self) -> None: ...
 
 
+# stubgen checksum: 4bfe6f80
 # tvm-ffi-stubgen(end)
 
 
@@ -630,6 +654,7 @@ class DocStringDoc(StmtDoc):
     def __init__(self, docs: str) -> None: ...
 
 
+# stubgen checksum: 9938a804
 # tvm-ffi-stubgen(end)
 
 
@@ -655,6 +680,7 @@ class ExprStmtDoc(StmtDoc):
     def __init__(self, expr: ExprDoc) -> None: ...
 
 
+# stubgen checksum: 0c3d2d13
 # tvm-ffi-stubgen(end)
 
 
@@ -684,6 +710,7 @@ class ForDoc(StmtDoc):
     def __init__(self, lhs: ExprDoc, rhs: ExprDoc, body: Sequence[StmtDoc]) -> None: ...
 
 
+# stubgen checksum: 4d698f3b
 # tvm-ffi-stubgen(end)
 
 
@@ -727,6 +754,7 @@ class FunctionDoc(StmtDoc):
     ) -> None: ...
 
 
+# stubgen checksum: 63446a1f
 # tvm-ffi-stubgen(end)
 
 
@@ -761,6 +789,7 @@ class IfDoc(StmtDoc):
     ) -> None: ...
 
 
+# stubgen checksum: 141b7998
 # tvm-ffi-stubgen(end)
 
 
@@ -786,6 +815,7 @@ class ReturnDoc(StmtDoc):
     def __init__(self, value: ExprDoc) -> None: ...
 
 
+# stubgen checksum: 507663bd
 # tvm-ffi-stubgen(end)
 
 
@@ -817,6 +847,7 @@ class ScopeDoc(StmtDoc):
     def __init__(self, lhs: ExprDoc | None, rhs: ExprDoc, body: Sequence[StmtDoc]) -> None: ...
 
 
+# stubgen checksum: bc38da64
 # tvm-ffi-stubgen(end)
 
 
@@ -844,6 +875,7 @@ class WhileDoc(StmtDoc):
     def __init__(self, predicate: ExprDoc, body: Sequence[StmtDoc]) -> None: ...
 
 
+# stubgen checksum: 8750c970
 # tvm-ffi-stubgen(end)
 
 
@@ -859,6 +891,7 @@ class DocTranslator(ffi.ObjectRef):
     Obj: ClassVar[Any] = DocTranslatorObj
 
 
+# stubgen checksum: 17a65533
 # tvm-ffi-stubgen(end)
 
 
@@ -933,4 +966,5 @@ def Script(obj: ffi.ObjectLike, config: script.PrinterConfig | None) -> str:
 def StmtDocSetComment(stmt_doc: StmtDoc, arg: str | None, /) -> None: ...
 
 
+# stubgen checksum: 7870e68e
 # tvm-ffi-stubgen(end)

@@ -22,6 +22,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: 305e855d
 # tvm-ffi-stubgen(end)
 
 
@@ -56,6 +57,7 @@ class Target(ffi.ObjectRef):
     def __exit__(self, *exception: object) -> None: ...
 
 
+# stubgen checksum: bc53e0b6
 # tvm-ffi-stubgen(end)
 
 
@@ -82,6 +84,7 @@ class TargetKind(ffi.ObjectRef):
     ) -> None: ...
 
 
+# stubgen checksum: 339d74aa
 # tvm-ffi-stubgen(end)
 
 
@@ -149,4 +152,5 @@ def WithHost(target: Target, host: Target | None) -> Target:
     ffi.native()
 
 
+# stubgen checksum: f1ed47e4
 # tvm-ffi-stubgen(end)

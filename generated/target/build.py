@@ -23,6 +23,7 @@ _tvm_tirx_llvm_backend_native_with_plugins = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler", "tvm_tirx:tvm_tirx_llvm_backend_native"
 ).with_plugin("tvm_ffi_orcjit:tvm_ffi_orcjit", optional=True)
 # isort: on
+# stubgen checksum: 492abb09
 # tvm-ffi-stubgen(end)
 
 
@@ -67,4 +68,5 @@ def webgpu(ir_module: ir.IRModule, target: target.Target) -> ffi.Module:
     ffi.native()
 
 
+# stubgen checksum: 25fa4721
 # tvm-ffi-stubgen(end)

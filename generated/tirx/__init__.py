@@ -50,6 +50,7 @@ _tvm_tirx_compiler = _package.library(
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 _UNKNOWN_LOC = _tvm_tirx_compiler.default("ir.UnknownLoc")
 # isort: on
+# stubgen checksum: ad5fd704
 # tvm-ffi-stubgen(end)
 
 
@@ -70,6 +71,7 @@ class Axis(ffi.Enum):
     m: ClassVar[Axis] = _type_.entry("m")
 
 
+# stubgen checksum: 13cc6e8a
 # tvm-ffi-stubgen(end)
 
 
@@ -105,6 +107,7 @@ class CallFFIKernelAttr(Attrs):
     ) -> None: ...
 
 
+# stubgen checksum: 217658fb
 # tvm-ffi-stubgen(end)
 
 
@@ -171,6 +174,7 @@ class DispatchContext(ffi.ObjectRef):
     ) -> None: ...
 
 
+# stubgen checksum: 1d4b37ad
 # tvm-ffi-stubgen(end)
 
 
@@ -209,6 +213,7 @@ class Function(BaseFunc):
         """A kernel. With `ir.MissingType()` as its result type, that type is inferred."""
 
 
+# stubgen checksum: 992da74a
 # tvm-ffi-stubgen(end)
 
 
@@ -231,6 +236,7 @@ class FunctionPass(Pass):
     def __init__(self, pass_info: _transform.PassInfo) -> None: ...
 
 
+# stubgen checksum: b34f7fdc
 # tvm-ffi-stubgen(end)
 
 
@@ -263,6 +269,7 @@ class IndexMap(ffi.ObjectRef):
     ) -> None: ...
 
 
+# stubgen checksum: dd7fb077
 # tvm-ffi-stubgen(end)
 
 
@@ -290,6 +297,7 @@ class Iter(ffi.ObjectRef):
     def __init__(self, extent: ExprLike, stride: ExprLike, axis: Axis) -> None: ...
 
 
+# stubgen checksum: e387f8d3
 # tvm-ffi-stubgen(end)
 
 
@@ -305,6 +313,7 @@ class Layout(ffi.ObjectRef):
     Obj: ClassVar[Any] = LayoutObj
 
 
+# stubgen checksum: 2ac8785d
 # tvm-ffi-stubgen(end)
 
 
@@ -347,6 +356,7 @@ class ComposeLayout(Layout):
     ) -> None: ...
 
 
+# stubgen checksum: be19c6a9
 # tvm-ffi-stubgen(end)
 
 
@@ -376,6 +386,7 @@ class TileLayout(Layout):
     ) -> None: ...
 
 
+# stubgen checksum: ceec4e31
 # tvm-ffi-stubgen(end)
 
 
@@ -397,6 +408,7 @@ class StructuralMutatorWithConstraintContext(ffi.StructuralMutator):
     def __init__(self) -> None: ...
 
 
+# stubgen checksum: 350fc5a0
 # tvm-ffi-stubgen(end)
 
 
@@ -418,6 +430,7 @@ class StructuralVisitorWithConstraintContext(ffi.StructuralVisitor):
     def __init__(self) -> None: ...
 
 
+# stubgen checksum: 4f303c7e
 # tvm-ffi-stubgen(end)
 
 
@@ -439,6 +452,7 @@ class TensorMapType(Type):
     def __init__(self, loc: _ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
+# stubgen checksum: 16247180
 # tvm-ffi-stubgen(end)
 
 
@@ -480,6 +494,7 @@ class TensorType(Type):
         """The type of a tensor. An alignment of 0 means 64 bytes, more than NumPy promises."""
 
 
+# stubgen checksum: 4300fc94
 # tvm-ffi-stubgen(end)
 
 
@@ -507,6 +522,7 @@ class ThreadScope(ffi.Enum):
     trn_thread: ClassVar[ThreadScope] = _type_.entry("trn.thread")
 
 
+# stubgen checksum: ec56cb6e
 # tvm-ffi-stubgen(end)
 
 
@@ -789,4 +805,5 @@ def reinterpret(type: _ir.Type, /, value: ExprLike, loc: _ir.Location = _UNKNOWN
     ffi.native()
 
 
+# stubgen checksum: f58e60cc
 # tvm-ffi-stubgen(end)

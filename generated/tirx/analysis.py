@@ -24,6 +24,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: b23dc432
 # tvm-ffi-stubgen(end)
 
 
@@ -54,4 +55,5 @@ def VerifyMemory(func: tirx.Function) -> bool:
     ffi.native()
 
 
+# stubgen checksum: bfafbfa0
 # tvm-ffi-stubgen(end)

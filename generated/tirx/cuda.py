@@ -17,6 +17,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: 71970935
 # tvm-ffi-stubgen(end)
 
 
@@ -93,6 +94,7 @@ class TCGen05InstrDescriptorAttrs(Attrs):
     ) -> None: ...
 
 
+# stubgen checksum: fa1b7556
 # tvm-ffi-stubgen(end)
 
 
@@ -173,6 +175,7 @@ class TCGen05InstrDescriptorBlockScaledAttrs(Attrs):
     ) -> None: ...
 
 
+# stubgen checksum: aec4c7f6
 # tvm-ffi-stubgen(end)
 
 
@@ -225,6 +228,7 @@ class TensorMapEncodeTiledAttr(Attrs):
     ) -> None: ...
 
 
+# stubgen checksum: 5b95f49b
 # tvm-ffi-stubgen(end)
 
 
@@ -233,4 +237,5 @@ class TensorMapEncodeTiledAttr(Attrs):
 def RegisterLayoutAxes() -> None: ...
 
 
+# stubgen checksum: 4b10c6d7
 # tvm-ffi-stubgen(end)

@@ -23,6 +23,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: 9e4ae673
 # tvm-ffi-stubgen(end)
 
 
@@ -46,6 +47,7 @@ class ScopeAttrs(Attrs):
     def __init__(self, scope: tirx.ThreadScope | str) -> None: ...
 
 
+# stubgen checksum: cf8dd36b
 # tvm-ffi-stubgen(end)
 
 
@@ -106,4 +108,5 @@ class TrnAttrs(Attrs):
     ) -> None: ...
 
 
+# stubgen checksum: 22922c38
 # tvm-ffi-stubgen(end)

@@ -25,6 +25,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: 5dc0b23d
 # tvm-ffi-stubgen(end)
 
 
@@ -52,6 +53,7 @@ class RemoveNoOpConfig(ffi.ObjectRef):
     ) -> None: ...
 
 
+# stubgen checksum: 3e7974cd
 # tvm-ffi-stubgen(end)
 
 
@@ -96,6 +98,7 @@ class UnrollLoopConfig(ffi.ObjectRef):
     ) -> None: ...
 
 
+# stubgen checksum: 14971d72
 # tvm-ffi-stubgen(end)
 
 
@@ -261,4 +264,5 @@ def VerifyMemory() -> transform.Pass:
     ffi.native()
 
 
+# stubgen checksum: 25b50c01
 # tvm-ffi-stubgen(end)

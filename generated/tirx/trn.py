@@ -10,6 +10,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: 4ad39c4b
 # tvm-ffi-stubgen(end)
 
 
@@ -18,4 +19,5 @@ _tvm_tirx_compiler = _package.library(
 def RegisterLayoutAxes() -> None: ...
 
 
+# stubgen checksum: 5fd0683b
 # tvm-ffi-stubgen(end)

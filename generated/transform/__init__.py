@@ -24,6 +24,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: d408b9fd
 # tvm-ffi-stubgen(end)
 
 
@@ -46,6 +47,7 @@ class Pass(ffi.ObjectRef):
         ffi.native()
 
 
+# stubgen checksum: ce82c6a7
 # tvm-ffi-stubgen(end)
 
 
@@ -68,6 +70,7 @@ class ModulePass(Pass):
     def __init__(self, pass_info: PassInfo) -> None: ...
 
 
+# stubgen checksum: 16927631
 # tvm-ffi-stubgen(end)
 
 
@@ -94,6 +97,7 @@ class Sequential(Pass):
         """Passes that run one after another, as far as the current `PassContext` enables them."""
 
 
+# stubgen checksum: d9096f7c
 # tvm-ffi-stubgen(end)
 
 
@@ -146,6 +150,7 @@ class PassContext(ffi.ObjectRef):
         ffi.native()
 
 
+# stubgen checksum: 1fcbcade
 # tvm-ffi-stubgen(end)
 
 
@@ -172,6 +177,7 @@ class PassInfo(ffi.ObjectRef):
         """A pass's name, and the lowest `opt_level` at which a `Sequential` runs it."""
 
 
+# stubgen checksum: 8ad01365
 # tvm-ffi-stubgen(end)
 
 
@@ -201,6 +207,7 @@ class PassInstrument(ffi.ObjectRef):
     ) -> None: ...
 
 
+# stubgen checksum: 63b804e0
 # tvm-ffi-stubgen(end)
 
 
@@ -217,6 +224,7 @@ class BasePassInstrument(PassInstrument):
     __match_args__ = ("name",)
 
 
+# stubgen checksum: 28204b90
 # tvm-ffi-stubgen(end)
 
 
@@ -270,4 +278,5 @@ def RunPass(pass_: Pass, mod: _ir.IRModule) -> _ir.IRModule:
     ffi.native()
 
 
+# stubgen checksum: 0b42bc0c
 # tvm-ffi-stubgen(end)

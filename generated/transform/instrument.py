@@ -19,6 +19,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: 7374488b
 # tvm-ffi-stubgen(end)
 
 
@@ -33,4 +34,5 @@ def RenderTimePassProfiles() -> str:
     ffi.native()
 
 
+# stubgen checksum: 196f7396
 # tvm-ffi-stubgen(end)

@@ -13,4 +13,5 @@ else:
     __getattr__ = ffi.submodules(__name__, "codegen", "runtime")
 
 # isort: on
+# stubgen checksum: d229483b
 # tvm-ffi-stubgen(end)

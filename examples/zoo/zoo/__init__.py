@@ -21,6 +21,7 @@ _package: ffi.Package = ffi.Package(
 
 _zoo = _package.library("../build/libzoo.so")
 # isort: on
+# stubgen checksum: 63a3afbc
 # tvm-ffi-stubgen(end)
 
 
@@ -44,6 +45,7 @@ class Diet(ffi.Enum):
     meat: ClassVar[Diet] = _type_.entry("meat")
 
 
+# stubgen checksum: 0f81cd7b
 # tvm-ffi-stubgen(end)
 
 
@@ -75,6 +77,7 @@ class Animal(ffi.ObjectRef):
         """Eat a meal, and return the new weight."""
         ffi.native()
 
+    # stubgen checksum: 1b1521c1
     # tvm-ffi-stubgen(end)
 
     def ration(self) -> float:
@@ -94,4 +97,5 @@ def share(rations: ffi.TensorT, animals: ffi.IntLike) -> ffi.TensorT:
     ffi.native()
 
 
+# stubgen checksum: 64a16e20
 # tvm-ffi-stubgen(end)

@@ -12,4 +12,5 @@ else:
     __getattr__ = ffi.submodules(__name__, "canonicalize_target")
 
 # isort: on
+# stubgen checksum: d5897f5e
 # tvm-ffi-stubgen(end)

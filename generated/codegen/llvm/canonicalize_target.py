@@ -15,6 +15,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: 72dd6fc6
 # tvm-ffi-stubgen(end)
 
 
@@ -24,4 +25,5 @@ def default(arg: Mapping[str, Any], /) -> ffi.Map[str, Any]:
     ffi.native()
 
 
+# stubgen checksum: 82d1e71d
 # tvm-ffi-stubgen(end)

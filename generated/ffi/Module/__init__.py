@@ -15,4 +15,5 @@ else:
     __getattr__ = ffi.submodules(__name__, "create", "load_from_bytes", "load_from_file")
 
 # isort: on
+# stubgen checksum: 25a5c3dd
 # tvm-ffi-stubgen(end)

@@ -20,6 +20,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: 271c26a6
 # tvm-ffi-stubgen(end)
 
 
@@ -49,4 +50,5 @@ def rocm_fallback(
     ffi.native()
 
 
+# stubgen checksum: 98bd9eba
 # tvm-ffi-stubgen(end)

@@ -13,6 +13,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: 4b03088d
 # tvm-ffi-stubgen(end)
 
 
@@ -27,4 +28,5 @@ def static_library(arg: bytes, /) -> ffi.Module:
     ffi.native()
 
 
+# stubgen checksum: 1369c271
 # tvm-ffi-stubgen(end)

@@ -29,6 +29,7 @@ _tvm_tirx_compiler = _package.library(
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 _UNKNOWN_LOC = _tvm_tirx_compiler.default("ir.UnknownLoc")
 # isort: on
+# stubgen checksum: db66d7f9
 # tvm-ffi-stubgen(end)
 
 
@@ -52,6 +53,7 @@ class IRBuilder(ffi.ObjectRef):
     def __init__(self) -> None: ...
 
 
+# stubgen checksum: 7848fd10
 # tvm-ffi-stubgen(end)
 
 
@@ -73,6 +75,7 @@ class IRBuilderFrame(ffi.ObjectRef):
     def __init__(self, loc: _ir.Location) -> None: ...
 
 
+# stubgen checksum: 1b7650f4
 # tvm-ffi-stubgen(end)
 
 
@@ -105,6 +108,7 @@ class IRModuleFrame(IRBuilderFrame):
     ) -> None: ...
 
 
+# stubgen checksum: b085775b
 # tvm-ffi-stubgen(end)
 
 
@@ -126,6 +130,7 @@ class StmtFrame(IRBuilderFrame):
     def __init__(self, loc: _ir.Location, stmts: Sequence[_ir.Stmt]) -> None: ...
 
 
+# stubgen checksum: fc0c8ba3
 # tvm-ffi-stubgen(end)
 
 
@@ -157,6 +162,7 @@ class AssertFrame(StmtFrame):
     ) -> None: ...
 
 
+# stubgen checksum: 6b95333d
 # tvm-ffi-stubgen(end)
 
 
@@ -177,6 +183,7 @@ class ElseFrame(StmtFrame):
     def __init__(self, loc: _ir.Location, stmts: Sequence[_ir.Stmt]) -> None: ...
 
 
+# stubgen checksum: 1f16da00
 # tvm-ffi-stubgen(end)
 
 
@@ -206,6 +213,7 @@ class ForFrame(StmtFrame):
     ) -> None: ...
 
 
+# stubgen checksum: 30075555
 # tvm-ffi-stubgen(end)
 
 
@@ -237,6 +245,7 @@ class IfFrame(StmtFrame):
     ) -> None: ...
 
 
+# stubgen checksum: e5ada40e
 # tvm-ffi-stubgen(end)
 
 
@@ -270,6 +279,7 @@ class RegionFrame(StmtFrame):
     ) -> None: ...
 
 
+# stubgen checksum: cedd2240
 # tvm-ffi-stubgen(end)
 
 
@@ -290,6 +300,7 @@ class ThenFrame(StmtFrame):
     def __init__(self, loc: _ir.Location, stmts: Sequence[_ir.Stmt]) -> None: ...
 
 
+# stubgen checksum: 373b6e53
 # tvm-ffi-stubgen(end)
 
 
@@ -314,6 +325,7 @@ class WhileFrame(StmtFrame):
     ) -> None: ...
 
 
+# stubgen checksum: 3df4eb7f
 # tvm-ffi-stubgen(end)
 
 
@@ -471,4 +483,5 @@ def While(expr: ExprLike, /) -> WhileFrame:
     ffi.native()
 
 
+# stubgen checksum: c04d0595
 # tvm-ffi-stubgen(end)

@@ -22,6 +22,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: 008fab31
 # tvm-ffi-stubgen(end)
 
 
@@ -63,4 +64,5 @@ def ModuleSetAttr(
 ) -> None: ...
 
 
+# stubgen checksum: 05edf7a3
 # tvm-ffi-stubgen(end)

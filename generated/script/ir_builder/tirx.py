@@ -28,6 +28,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: a80bf6e8
 # tvm-ffi-stubgen(end)
 
 
@@ -82,6 +83,7 @@ class FunctionFrame(StmtFrame):
     ) -> None: ...
 
 
+# stubgen checksum: 9faae910
 # tvm-ffi-stubgen(end)
 
 
@@ -150,4 +152,5 @@ def TensorType(
     ffi.native()
 
 
+# stubgen checksum: 40df3ef1
 # tvm-ffi-stubgen(end)

@@ -13,4 +13,5 @@ else:
     __getattr__ = ffi.submodules(__name__, "cuda", "trn")
 
 # isort: on
+# stubgen checksum: 5c709f3e
 # tvm-ffi-stubgen(end)

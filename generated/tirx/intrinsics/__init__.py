@@ -12,4 +12,5 @@ else:
     __getattr__ = ffi.submodules(__name__, "cuda")
 
 # isort: on
+# stubgen checksum: db052cd3
 # tvm-ffi-stubgen(end)

@@ -12,6 +12,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: e647d095
 # tvm-ffi-stubgen(end)
 
 
@@ -26,4 +27,5 @@ def PTXDTypeToString(arg: ffi.IntLike, /) -> str:
     ffi.native()
 
 
+# stubgen checksum: e98f5395
 # tvm-ffi-stubgen(end)

@@ -12,4 +12,5 @@ else:
     __getattr__ = ffi.submodules(__name__, "llvm")
 
 # isort: on
+# stubgen checksum: acc4e3e0
 # tvm-ffi-stubgen(end)

@@ -19,6 +19,7 @@ _tvm_tirx_llvm_backend_native = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler", "tvm_tirx:tvm_tirx_llvm_backend_native"
 )
 # isort: on
+# stubgen checksum: 2b1adf08
 # tvm-ffi-stubgen(end)
 
 
@@ -43,4 +44,5 @@ def GetProcessTriple() -> str:
     ffi.native()
 
 
+# stubgen checksum: 483fe747
 # tvm-ffi-stubgen(end)

@@ -12,4 +12,5 @@ else:
     __getattr__ = ffi.submodules(__name__, "threading")
 
 # isort: on
+# stubgen checksum: bf4295dc
 # tvm-ffi-stubgen(end)

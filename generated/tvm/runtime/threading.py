@@ -12,6 +12,7 @@ from ... import _package
 
 _tvm_runtime = _package.library("tvm_tirx:tvm_runtime")
 # isort: on
+# stubgen checksum: 069eddc8
 # tvm-ffi-stubgen(end)
 
 
@@ -20,4 +21,5 @@ _tvm_runtime = _package.library("tvm_tirx:tvm_runtime")
 def set_current_thread_affinity(shape: Sequence[ffi.IntLike], /) -> None: ...
 
 
+# stubgen checksum: 36416b92
 # tvm-ffi-stubgen(end)

@@ -15,6 +15,7 @@ from ..objects.functions import convert
 from ..objects.parts import KEYS, VALUES, column, frozen
 from ..objects.references import ObjectRef, deep_copy
 
+_T = TypeVar("_T")
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 SCALARS = frozenset((type(None), bool, int, float, str, bytes, DataType, Device))
@@ -42,7 +43,7 @@ class Traversal:
         self._find = find
         self._found: Mapping[int, object] | None = None
 
-    def run(self, traverse: Callable[[Any], Any]) -> Any:
+    def run(self, traverse: Callable[[Any], _T]) -> _T:
         """Call `traverse` with the root as native code sees it."""
         try:  # with a context manager, Ctrl-C could come before `__exit__` has done its work
             with LOCK:

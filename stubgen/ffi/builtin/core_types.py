@@ -13,6 +13,7 @@ _package: ffi.Package = ffi.Package(__name__, __file__, index={})
 
 _tvm_ffi = _package.library()
 # isort: on
+# stubgen checksum: b6470010
 # tvm-ffi-stubgen(end)
 
 
@@ -40,6 +41,7 @@ class EnumState(ffi.ObjectRef):
     def __init__(self) -> None: ...
 
 
+# stubgen checksum: c6ad1140
 # tvm-ffi-stubgen(end)
 
 
@@ -62,4 +64,5 @@ class VisitErrorContext(ffi.ObjectRef):
     prev_error_context: Final[ffi.ObjectRef | None] = _type_.field("prev_error_context")
 
 
+# stubgen checksum: 7eda0e42
 # tvm-ffi-stubgen(end)

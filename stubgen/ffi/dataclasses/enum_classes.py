@@ -25,6 +25,7 @@ _package: ffi.Package = ffi.Package(__name__, __file__, index={})
 
 _tvm_ffi = _package.library()
 # isort: on
+# stubgen checksum: 96611514
 # tvm-ffi-stubgen(end)
 
 
@@ -43,6 +44,7 @@ class Enum(ffi.ObjectRef, metaclass=EnumType):
 
     _int_index: Final[int] = _type_.field("_int_index")
     _str_index: Final[str] = _type_.field("_str_index")
+    # stubgen checksum: 5e02e4ff
     # tvm-ffi-stubgen(end)
 
     _payload_ = cast(Any, None)  # the class of the values, where they are not just numbers
@@ -116,6 +118,7 @@ class IntEnum(Enum):
 
     value: Final[int] = _type_.field("value")
     """The number that this entry stands for."""
+    # stubgen checksum: 67f4e538
     # tvm-ffi-stubgen(end)
 
     _payload_ = int
@@ -139,6 +142,7 @@ class StrEnum(Enum):
 
     value: Final[str] = _type_.field("value")
     """The text that this entry stands for."""
+    # stubgen checksum: 8a241b94
     # tvm-ffi-stubgen(end)
 
     _payload_ = str

@@ -32,6 +32,7 @@ _package: ffi.Package = ffi.Package(__name__, __file__, index={})
 
 _tvm_ffi = _package.library()
 # isort: on
+# stubgen checksum: 4128a359
 # tvm-ffi-stubgen(end)
 
 
@@ -167,6 +168,7 @@ class Module(ffi.ObjectRef, ModuleBase):
     __match_args__ = ("imports_",)
 
     imports_: Final[ffi.Array[Any]] = _type_.field("imports_")
+    # stubgen checksum: 8f29ffb6
     # tvm-ffi-stubgen(end)
 
     def _native_(self) -> Module:
@@ -218,6 +220,7 @@ def _load_library(path: str, fmt: str) -> Module:
     ffi.native()
 
 
+# stubgen checksum: 66e1ebc5
 # tvm-ffi-stubgen(end)
 
 
@@ -226,6 +229,7 @@ def _load_library(path: str, fmt: str) -> Module:
 def _clear_imports(module: Module) -> None: ...
 
 
+# stubgen checksum: 829b07c4
 # tvm-ffi-stubgen(end)
 
 
@@ -235,6 +239,7 @@ def _function(module: Module, name: str, query_imports: bool) -> ffi.Function | 
     ffi.native()
 
 
+# stubgen checksum: 6143f702
 # tvm-ffi-stubgen(end)
 
 
@@ -244,6 +249,7 @@ def _doc(module: Module, name: str, query_imports: bool) -> str | None:
     ffi.native()
 
 
+# stubgen checksum: faa12ca7
 # tvm-ffi-stubgen(end)
 
 
@@ -253,6 +259,7 @@ def _metadata(module: Module, name: str, query_imports: bool) -> str | None:
     ffi.native()
 
 
+# stubgen checksum: 67d73ee8
 # tvm-ffi-stubgen(end)
 
 
@@ -262,6 +269,7 @@ def _kind(module: Module) -> str:
     ffi.native()
 
 
+# stubgen checksum: 2df4cac2
 # tvm-ffi-stubgen(end)
 
 
@@ -271,6 +279,7 @@ def _property_mask(module: Module) -> int:
     ffi.native()
 
 
+# stubgen checksum: 4505cffb
 # tvm-ffi-stubgen(end)
 
 
@@ -280,6 +289,7 @@ def _write_formats(module: Module) -> ffi.Array[str]:
     ffi.native()
 
 
+# stubgen checksum: 9a279d60
 # tvm-ffi-stubgen(end)
 
 
@@ -288,6 +298,7 @@ def _write_formats(module: Module) -> ffi.Array[str]:
 def _keep(module: Module) -> None: ...
 
 
+# stubgen checksum: b87cb146
 # tvm-ffi-stubgen(end)
 
 
@@ -297,6 +308,7 @@ def _implements(module: Module, name: str, query_imports: bool) -> bool:
     ffi.native()
 
 
+# stubgen checksum: 345d1d1c
 # tvm-ffi-stubgen(end)
 
 
@@ -305,6 +317,7 @@ def _implements(module: Module, name: str, query_imports: bool) -> bool:
 def _import(module: Module, other: Module) -> None: ...
 
 
+# stubgen checksum: 6cc029fb
 # tvm-ffi-stubgen(end)
 
 
@@ -314,6 +327,7 @@ def _source(module: Module, fmt: str) -> str:
     ffi.native()
 
 
+# stubgen checksum: f28593b3
 # tvm-ffi-stubgen(end)
 
 
@@ -323,6 +337,7 @@ def _load(path: str) -> Module:
     ffi.native()
 
 
+# stubgen checksum: 64b573a8
 # tvm-ffi-stubgen(end)
 
 
@@ -331,6 +346,7 @@ def _load(path: str) -> Module:
 def _write(module: Module, path: str, fmt: str) -> None: ...
 
 
+# stubgen checksum: 73fcb613
 # tvm-ffi-stubgen(end)
 
 
@@ -340,4 +356,5 @@ def _system_lib(*args: Any) -> Any:
     ffi.native()
 
 
+# stubgen checksum: 7f1b4656
 # tvm-ffi-stubgen(end)

@@ -3,9 +3,11 @@
 # tvm-ffi-stubgen(begin): import-section
 # isort: off
 import ctypes
+
 from . import cdecl
 
 # isort: on
+# stubgen checksum: 7782dbcb
 # tvm-ffi-stubgen(end)
 
 # tvm-ffi-stubgen(begin): c/tvm_ffi_abi
@@ -723,4 +725,5 @@ class TvmFfiAbi(cdecl.CLibrary):
     """TVMFFIEnvModRegisterSystemLibSymbol(name, symbol)"""
 
 
+# stubgen checksum: f3b74290
 # tvm-ffi-stubgen(end)

@@ -22,6 +22,7 @@ _package: ffi.Package = ffi.Package(
 
 _tvm_ffi = _package.library()
 # isort: on
+# stubgen checksum: a1566e2a
 # tvm-ffi-stubgen(end)
 
 
@@ -63,6 +64,7 @@ class StructuralKey(ffi.ObjectRef):
     @_type_.constructor("function")
     def __init__(self, key: Any) -> None: ...
 
+    # stubgen checksum: c36d764a
     # tvm-ffi-stubgen(end)
 
     def __eq__(self, other: object) -> bool:
@@ -78,6 +80,7 @@ def _equal(left: Any, right: Any, map_free_vars: bool, skip_tensor_content: bool
     ffi.native()
 
 
+# stubgen checksum: c9aaa81a
 # tvm-ffi-stubgen(end)
 
 
@@ -87,4 +90,5 @@ def _hash(value: Any, map_free_vars: bool, skip_tensor_content: bool) -> int:
     ffi.native()
 
 
+# stubgen checksum: c427544e
 # tvm-ffi-stubgen(end)

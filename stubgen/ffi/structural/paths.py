@@ -22,6 +22,7 @@ _package: ffi.Package = ffi.Package(
 
 _tvm_ffi = _package.library()
 # isort: on
+# stubgen checksum: 7d764e51
 # tvm-ffi-stubgen(end)
 
 
@@ -52,6 +53,7 @@ class AccessStep(ffi.ObjectRef):
 
     kind: Final[int] = _type_.field("kind")
     key: Final[Any] = _type_.field("key")
+    # stubgen checksum: d245275e
     # tvm-ffi-stubgen(end)
 
 
@@ -128,6 +130,7 @@ class AccessPath(ffi.ObjectRef):
         """The steps, from the root on."""
         ffi.native()
 
+    # stubgen checksum: 999a5265
     # tvm-ffi-stubgen(end)
 
     def __eq__(self, other: object) -> bool:
@@ -155,4 +158,5 @@ def _first_mismatch(
     ffi.native()
 
 
+# stubgen checksum: fedded7c
 # tvm-ffi-stubgen(end)

@@ -36,6 +36,7 @@ _package: ffi.Package = ffi.Package(
 
 _tvm_ffi = _package.library()
 # isort: on
+# stubgen checksum: e248f4fd
 # tvm-ffi-stubgen(end)
 
 
@@ -71,6 +72,7 @@ class VisitInterrupt(ffi.ObjectRef):
     @_type_.constructor("function")
     def __init__(self, value: Any = None) -> None: ...
 
+    # stubgen checksum: 413d6233
     # tvm-ffi-stubgen(end)
 
 
@@ -84,6 +86,7 @@ class StructuralVisitor(ffi.ObjectRef):
         _fields_ = (("_header_", ffi.ObjectHeader),)
 
     _type_ = _tvm_ffi.type("ffi.StructuralVisitor")
+    # stubgen checksum: 25f1261b
     # tvm-ffi-stubgen(end)
 
     def visit(self, value: object) -> VisitInterrupt | None:
@@ -113,6 +116,7 @@ class StructuralMutator(ffi.ObjectRef):
         _fields_ = (("_header_", ffi.ObjectHeader),)
 
     _type_ = _tvm_ffi.type("ffi.StructuralMutator")
+    # stubgen checksum: 46bcccb3
     # tvm-ffi-stubgen(end)
 
     def mutate(self, value: object) -> Any:
@@ -180,6 +184,7 @@ def native_map(
     ffi.native()
 
 
+# stubgen checksum: e839958a
 # tvm-ffi-stubgen(end)
 
 
@@ -191,6 +196,7 @@ def native_mutate(
     ffi.native()
 
 
+# stubgen checksum: 51a66a27
 # tvm-ffi-stubgen(end)
 
 
@@ -200,6 +206,7 @@ def _mutator_region(mutator: StructuralMutator) -> int:
     ffi.native()
 
 
+# stubgen checksum: 79f3858f
 # tvm-ffi-stubgen(end)
 
 
@@ -209,6 +216,7 @@ def _default_mutate(mutator: StructuralMutator, value: Any) -> Any:
     ffi.native()
 
 
+# stubgen checksum: 7b40d7fd
 # tvm-ffi-stubgen(end)
 
 
@@ -218,6 +226,7 @@ def _mutate(mutator: StructuralMutator, value: Any) -> Any:
     ffi.native()
 
 
+# stubgen checksum: b5b7dd14
 # tvm-ffi-stubgen(end)
 
 
@@ -227,6 +236,7 @@ def _remap_get(mutator: StructuralMutator, var: Any) -> Any:
     ffi.native()
 
 
+# stubgen checksum: 63d62183
 # tvm-ffi-stubgen(end)
 
 
@@ -235,6 +245,7 @@ def _remap_get(mutator: StructuralMutator, var: Any) -> Any:
 def _remap_set(mutator: StructuralMutator, var: Any, value: Any) -> None: ...
 
 
+# stubgen checksum: bc01078b
 # tvm-ffi-stubgen(end)
 
 
@@ -246,6 +257,7 @@ def _mutator_in_region(
     ffi.native()
 
 
+# stubgen checksum: bb7f8dc1
 # tvm-ffi-stubgen(end)
 
 
@@ -257,6 +269,7 @@ def native_visit(
     ffi.native()
 
 
+# stubgen checksum: eef3521c
 # tvm-ffi-stubgen(end)
 
 
@@ -266,6 +279,7 @@ def _visitor_region(visitor: StructuralVisitor) -> int:
     ffi.native()
 
 
+# stubgen checksum: a1a62219
 # tvm-ffi-stubgen(end)
 
 
@@ -275,6 +289,7 @@ def _default_visit(visitor: StructuralVisitor, value: Any) -> VisitInterrupt | N
     ffi.native()
 
 
+# stubgen checksum: 1ebd1ae7
 # tvm-ffi-stubgen(end)
 
 
@@ -284,6 +299,7 @@ def _visit(visitor: StructuralVisitor, value: Any) -> VisitInterrupt | None:
     ffi.native()
 
 
+# stubgen checksum: c4015f61
 # tvm-ffi-stubgen(end)
 
 
@@ -295,6 +311,7 @@ def _visitor_in_region(
     ffi.native()
 
 
+# stubgen checksum: 28324b78
 # tvm-ffi-stubgen(end)
 
 
@@ -309,4 +326,5 @@ def native_walk(
     ffi.native()
 
 
+# stubgen checksum: 5cd29894
 # tvm-ffi-stubgen(end)

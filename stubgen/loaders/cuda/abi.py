@@ -7,6 +7,7 @@ import ctypes
 from ...ffi import cdecl
 
 # isort: on
+# stubgen checksum: 462f6458
 # tvm-ffi-stubgen(end)
 
 # tvm-ffi-stubgen(begin): c/cuda_driver
@@ -305,4 +306,5 @@ class CudaDriver(cdecl.CLibrary):
     """cuDevicePrimaryCtxRelease(dev)"""
 
 
+# stubgen checksum: 8adaebcd
 # tvm-ffi-stubgen(end)

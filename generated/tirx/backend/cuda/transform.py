@@ -19,6 +19,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
+# stubgen checksum: d4eda455
 # tvm-ffi-stubgen(end)
 
 
@@ -43,4 +44,5 @@ def SpecializeEntryHelpers() -> transform.Pass:
     ffi.native()
 
 
+# stubgen checksum: f78b33b3
 # tvm-ffi-stubgen(end)

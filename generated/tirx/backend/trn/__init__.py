@@ -12,4 +12,5 @@ else:
     __getattr__ = ffi.submodules(__name__, "transform")
 
 # isort: on
+# stubgen checksum: cba37fb8
 # tvm-ffi-stubgen(end)

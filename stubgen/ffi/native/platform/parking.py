@@ -21,7 +21,7 @@ def enrol_this_thread() -> None:
     """For a thread that runs Python code inside native code. It has no effect until `begin`."""
     if _IS_NEEDED:
         _libc._pthread_cleanup_push(_handler, *map(ctypes.c_void_p, _handler[:2]))
-        _handler[2:] = None, None  # or the record would follow itself
+        _handler[2:] = [None, None]  # or the record would follow itself
 
 
 def begin() -> None:
