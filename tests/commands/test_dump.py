@@ -36,7 +36,7 @@ def test_paths_are_relative_and_a_library_that_prints_is_not_heard(project):
     done = dump(project, "--lib", project / "build/liba.so", "-o", "schemas/a.json")
     assert (done.stdout, done.stderr) == ("schemas/a.json written\n", "")
     assert json.loads((project / "schemas/a.json").read_text()) == {
-        "format": 2,
+        "format": 3,
         "libraries": {"a": {"location": "../build/liba.so"}},
         "functions": {"a.f": {"library": "a"}},
     }

@@ -119,7 +119,7 @@ FIELD = 'fields.{} = {{ type = "int", offset = {}, size = 8 }}\n'
     ("name", "text", "message"),
     [
         ("b.json", '{"format": 1,\n"types": }', ":2: invalid JSON"),
-        ("b.json", '{\n"format": 3}', ":2: .*newer"),
+        ("b.json", '{\n"format": 4}', ":2: .*newer"),
         ("b.json", '{"format": 1, "types": {"zoo.Cat": {"size": 48}}}', ":.*zoo.Cat"),
         ("b.toml", '\n[types."zoo.Cta"]\ndoc = "x"', ":2: .*did you mean 'zoo.Cat'"),
         ("b.toml", DECLARE + 'parent = "zoo.X"', ":.*cycle"),

@@ -40,7 +40,7 @@ def test_ordinary_variants_read_alike_and_keep_their_lines(tmp_path, save):
         ("// Note\n" + ZOO, "1: invalid JSON: it has no comments"),
         (ZOO[:200], "10: invalid JSON"),
         (ZOO.replace('  "types"', '<<<<<<< HEAD\n  "types"'), "6: unresolved merge conflict"),
-        (ZOO.replace('"format": 1', '"format": 3'), "2: format 3 is newer"),
+        (ZOO.replace('"format": 1', '"format": 4'), "2: format 4 is newer"),
         (ZOO.replace('"format": 1', '"format": true'), "2: format true is unknown"),
         (ZOO.replace('"format": 1,', ""), '1: the file has no "format"'),
         (ZOO.replace('"zoo.packed"', '"zoo.add"'), "22: duplicate key 'zoo.add', first on line 21"),

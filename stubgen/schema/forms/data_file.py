@@ -14,7 +14,7 @@ from stubgen.problems import Problem, StubgenError
 from stubgen.schema.forms.positions import Keys, json_positions, line_of, toml_positions
 from stubgen.schema.model import TypeRef
 
-FORMAT = 2  # which only adds keys to format 1, so one reader takes both
+FORMAT = 3  # each format only adds keys to the one before, so one reader takes all
 MAX_BYTES = 64 * 2**20
 
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+"""
