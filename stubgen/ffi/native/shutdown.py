@@ -9,7 +9,7 @@ import gc
 import io
 import sys
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import ModuleType
 
 from .cpython import c_api, immortal
@@ -67,24 +67,30 @@ class _KeptObjectsFinaliser:
         self._modules = modules
 
     def __del__(self) -> None:
-        seen = {id(self)}
-        _reachable([sys, builtins], seen)  # these are still in use, such as `sys.stdout`
-        roots = [holder() for holder in shutdown.holders], [module() for module in self._modules]
-        kept = _reachable([roots], seen)
-        classes = {cls for cls in set(map(type, kept)) if hasattr(cls, "__del__")}
-        for value in sorted((each for each in kept if type(each) in classes), key=_writers_first):
-            _finalise(ctypes.py_object(value))
+        everything = gc.get_objects()
+        classes = set(filter(_has_finaliser, set(map(type, everything))))
+        in_use = _reachable([sys, builtins], {id(self)})  # such as `sys.stdout`
+        waiting = [each for each in everything if type(each) in classes and id(each) not in in_use]
+        if waiting:
+            roots = [*(held() for held in shutdown.holders), *(ours() for ours in self._modules)]
+            kept = _reachable(roots, in_use)  # what other extensions keep is their business
+            for value in sorted(waiting, key=_writers_first):
+                if id(value) in kept:
+                    _finalise(ctypes.py_object(value))
 
 
-def _reachable(roots: list[object], seen: set[int]) -> list[object]:
-    """The roots and all that they refer to, short of those whose id is `seen`, which they join."""
-    found: list[object] = []
+def _has_finaliser(cls: type) -> bool:
+    return hasattr(cls, "__del__") and not str(cls.__module__).startswith(_RUN_TIME)
+
+
+def _reachable(roots: Sequence[object], known: set[int]) -> set[int]:
+    """The ids of the roots and of all that they refer to. The search stops at the `known` ids."""
+    seen = set(known)
     while roots:
         new = {id(each): each for each in filter(gc.is_tracked, roots) if id(each) not in seen}
         seen.update(new)
-        found += new.values()
         roots = gc.get_referents(*new.values())
-    return found
+    return seen
 
 
 def _writers_first(value: object) -> list[bool]:

@@ -10,7 +10,6 @@ from __future__ import annotations
 import ast
 import ctypes
 import os
-import subprocess
 import sys
 from contextlib import suppress
 
@@ -34,6 +33,8 @@ def trial_load_in_child(path: str, loaded: list[str]) -> str | None:
     """What the child printed if loading `path` after the libraries `loaded` killed it, else None."""
     if not sys.executable or getattr(sys, "frozen", False):
         return None  # this program has no interpreter to start
+    import subprocess  # few programs get here, and it would add a tenth to each one's start
+
     request = open_core()._name, loaded, global_names(), _lineages(), path
     try:
         child = subprocess.run(
