@@ -322,3 +322,10 @@ def test_positions_are_integers_and_a_missing_item_is_named():
         items.remove("c")
     with pytest.raises(TypeError, match="integer"):
         items.insert(None, "c")
+
+
+def test_equal_maps_have_one_hash_whatever_their_order_and_number_types():
+    for pairs in [("a", 1), ("a long key", -2), (3, (4,))], [("a", 1), ((5,), "a tuple's")], []:
+        floats = [(key, 1.0 if value == 1 else value) for key, value in reversed(pairs)]
+        expected = sum(map(hash, pairs)) % 2**64  # in C and in Python alike
+        assert ffi.Map(pairs).__hash__() == ffi.Map(floats).__hash__() == expected

@@ -128,9 +128,11 @@ class _Mapping(Container, Mapping[_K, _T_co]):
             return NotImplemented
         return self.same_as(other) or _same_pairs(self._pairs(), list(other.items()))
 
+    @sped_up("mapping_hash")
     def __hash__(self) -> int:
         keys, values = column(self, self._scope_[None], KEYS), column(self, self._scope_, VALUES)
-        return hash(frozenset(zip(without_nan(keys), without_nan(values), strict=True)))
+        pairs = zip(without_nan(keys), without_nan(values), strict=True)
+        return sum(map(hash, pairs)) % 2**64
 
     def __reduce__(self) -> tuple[Any, ...]:
         pairs = self._pairs()  # objects need the library's form, which keeps what they share

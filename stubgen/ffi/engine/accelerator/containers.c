@@ -268,6 +268,35 @@ static PyObject* mappings_equal(const Request* request) {
   return answer < 0 ? NULL : PyBool_FromLong(answer);
 }
 
+// Python deals with NaN, and with keys that may hold tensors, which read in another scope.
+static Py_hash_t pair_hash(const Cell* key, const Cell* value, PyObject* scope) {
+  if (is_nan(key) || is_nan(value) || (key->tag >= TAG_TENSOR && key->tag <= TAG_DICT)) return -1;
+  PyObject* first = decode_borrowed(key, scope);
+  PyObject* second = first ? decode_borrowed(value, scope) : NULL;
+  PyObject* pair = second ? PyTuple_Pack(2, first, second) : NULL;
+  Py_hash_t hash = pair ? PyObject_Hash(pair) : -1;
+  Py_XDECREF(first);
+  Py_XDECREF(second);
+  Py_XDECREF(pair);
+  return hash;
+}
+
+static PyObject* mapping_hash(const Request* request) {
+  Object* map = receiver(request, 1);
+  if (!map || map->tag != TAG_MAP || Py_EnterRecursiveCall(" while hashing a Map")) return NULL;
+  Py_ssize_t count = 0;
+  Cell *keys = column_of(map, KEYS, &count), *values = keys ? column_of(map, VALUES, &count) : NULL;
+  Py_hash_t hash = values ? 0 : -1;
+  uint64_t sum = 0;
+  for (Py_ssize_t i = 0; hash != -1 && i < count; i++) {
+    sum += (uint64_t)(hash = pair_hash(&keys[i], &values[i], scope_of(request)));
+  }
+  release_column(keys, count);
+  release_column(values, count);
+  Py_LeaveRecursiveCall();
+  return hash == -1 ? NULL : PyLong_FromUnsignedLongLong(sum);
+}
+
 // column(mapping, scope, which)
 static PyObject* column(const Request* request) {
   Object* mapping = readable(request, 3);
@@ -282,6 +311,7 @@ const NamedShortcut CONTAINER_SHORTCUTS[] = {
     {"length", length},
     {"sequence_hash", sequence_hash},
     {"mappings_equal", mappings_equal},
+    {"mapping_hash", mapping_hash},
     {"items", items},
     {"sequence_item", sequence_item},
     {"sequence_contains", sequence_contains},
