@@ -113,7 +113,7 @@ def _disable_declarations(found: ClassIn, inventory: Inventory, key: str, origin
             if is_specifier in ("field", "entry", "auto") and names & members:
                 in_the_way.append(statement)
             elif "__slots__" in names and "__dict__" in ast.unparse(value):
-                in_the_way.append(statement)  # every object has a __dict__ here
+                file.code.replace_statement(statement, "_any_attribute_ = True")
     file.comment_out(in_the_way)
 
 

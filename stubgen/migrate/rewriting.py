@@ -46,6 +46,10 @@ class Rewrite:
         new = cst.parse_expression(code)
         self.edit(node, lambda old: new.with_changes(lpar=old.lpar, rpar=old.rpar))
 
+    def replace_statement(self, node: ast.stmt, code: str) -> None:
+        (new,) = cst.ensure_type(cst.parse_statement(code), cst.SimpleStatementLine).body
+        self.edit(node, lambda _: new)
+
     def remove(self, node: ast.stmt, *comments_instead: str) -> None:
         self.edit(node, lambda _: [*comments_instead])
 

@@ -157,6 +157,7 @@ class ObjectType(NamedTuple):
     skip: bool = False
     accepts: tuple[TypeRef, ...] = ()  # what C++ converts to this type in a parameter
     literals: Literals | None = None
+    only_caches: bool = False  # its hidden members, which a copy or a pickle may then leave out
     is_integer_enum: bool = False  # no native type, but an overlay's names for plain integers
 
 

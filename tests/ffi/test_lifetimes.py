@@ -192,7 +192,7 @@ def test_finalisers_in_a_garbage_cycle_can_use_and_revive_objects(isolated):
             gc.collect()
             holder = revived.pop()
             assert holder.v_any == "a string on the heap" and ffi.use_count(pair) == 2
-        holder.me = holder
+        vars(holder)["me"] = holder
         del holder
         gc.collect()
         assert ffi.use_count(pair) == testing.apply(lambda: 1)

@@ -84,12 +84,14 @@ def test_classes_without_blocks_get_one_whatever_their_shape(bare):
         apple = Apple(4, "cox")
         assert (apple.height, apple.shade(), apple.describe()) == (4, 8, "Apple")
         assert (apple.colour, Apple.__doc__, Graft(2).age) == ("red", "é", 2)
+        apple.note = "asked for by __slots__"
+        assert vars(apple) == {"note": "asked for by __slots__"}
         assert issubclass(Basket, ffi.ObjectRef)
     """)
     text = bare.read("trees.py") + bare.read("base.py")
     assert all(comment in text for comment in ("# the key", "# How tall it is.", "# the root"))
     disabled = [line for line, words in listed if "now a comment" in words]
-    expected = "height: int = field(default=0)", '__slots__ = ("__dict__",)', "if TYPE_CHECKING:"
+    expected = "height: int = field(default=0)", "if TYPE_CHECKING:"
     assert disabled == [f"# {line}" for line in expected]
     assert any(line == "class Tree(Base):" and "options eq" in words for line, words in listed)
     assert any("__init_handle_by" in line and "ffi.adopt" in words for line, words in listed)

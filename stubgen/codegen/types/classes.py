@@ -64,13 +64,14 @@ def view(hints: TypeHints, key: str) -> View:
     if all_fields and "__match_args__" not in own.by_hand and ENUM not in (key, *ancestors):
         match_args = literals.strings(patterns.match_args(hints.inventory, binding, all_fields))
     structure_doc, layout = structures.describe(hints.inventory.catalog, key, dict(all_fields))
+    type_arguments = literals.string(key) + ", only_caches=True" * item.only_caches
     values = {
         "in_class_body": written is not None,
         "name": binding.name,
         "base": base,
         "decorator": typing("final") if item.final and not written else "",
         "doc": literals.docstring(_doc(item, binding.block)),
-        "native_type": (Reference("library", item.library or ""), f".type({literals.string(key)})"),
+        "native_type": (Reference("library", item.library or ""), f".type({type_arguments})"),
         "structure": binding.structure or "Obj",
         "structure_base": code.ctypes("Structure"),
         "structure_doc": structure_doc,

@@ -11,9 +11,11 @@ from ..engine.values.scalars import DataType, Device
 from ..native import abi
 from ..native.memory import CELL_SIZE, HEADER_SIZE, MEMORY, header_at, span_at, unpack_cells
 from ..native.platform import fork_safe_lock
+from ..objects.attributes import is_subclass, prepare
 from ..objects.functions import convert
 from ..objects.parts import KEYS, VALUES, column, frozen
-from ..objects.references import ObjectRef, deep_copy
+from ..objects.references import ObjectRef, shallow_copy
+from ..objects.states import parts_of
 
 _T = TypeVar("_T")
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -70,6 +72,14 @@ class Container(ObjectRef):
     another thread.
     """
 
+    _tag_ = 0
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if is_subclass(cls):
+            prepare(cls)
+            cls._tag_ = 0  # or the accelerator would construct its instances without `_share_`
+
     @sped_up("length")
     def __len__(self) -> int:
         return int(self._call("Size"))
@@ -104,11 +114,9 @@ class Container(ObjectRef):
         return self._call(name, *args)
 
     def __copy__(self) -> Self:
-        return self
-
-    def __deepcopy__(self, memo: dict[int, object]) -> Self:
-        copied: Self = deep_copy(self)
-        return copied
+        if not is_subclass(type(self)):
+            return self
+        return shallow_copy(self, self._like(parts_of(self, self._scope_)))
 
 
 def _is_among(target: int, values: Iterable[object]) -> bool:

@@ -12,10 +12,11 @@ from typing import Any, Self, TypeVar, overload
 from ..engine.current import BARE, CORE, HANDLES, Handle, call_core, call_keeping_gil, sped_up
 from ..engine.values.decode import borrow
 from ..native import abi
+from ..objects.attributes import is_subclass
 from ..objects.comparison import without_nan
 from ..objects.functions import convert, core
 from ..objects.parts import KEYS, VALUES, column, frozen
-from ..objects.references import ObjectRef
+from ..objects.references import ObjectRef, shallow_copy
 from ..objects.scopes import ANY_PACKAGE
 from .containers import LOCK, SCALARS, Container, sped_up_change
 
@@ -135,8 +136,8 @@ class _Mapping(Container, Mapping[_K, _T_co]):
     def __reduce__(self) -> tuple[Any, ...]:
         pairs = self._pairs()  # objects need the library's form, which keeps what they share
         is_plain = SCALARS.issuperset(map(type, chain.from_iterable(pairs)))
-        if type(self).__init__ is _Mapping.__init__ and is_plain:
-            return type(self), (pairs,), vars(self) or None
+        if not is_subclass(type(self)) and is_plain:
+            return type(self), (pairs,)
         return super().__reduce__()
 
 
@@ -240,7 +241,7 @@ class Dict(_Mapping[_K, _T], MutableMapping[_K, _T]):
             self._change("Clear")
 
     def __copy__(self) -> Self:
-        return call_keeping_gil(_to_dict(), self._scope_, frozen(self))  # type: ignore[no-any-return]
+        return shallow_copy(self, call_keeping_gil(_to_dict(), BARE, frozen(self)))
 
 
 @functools.cache

@@ -11,9 +11,11 @@ from typing import Any, Self, SupportsIndex, TypeVar, overload
 from ..engine.current import CORE, HANDLES, call_keeping_gil, sped_up
 from ..native import abi
 from ..native.memory import HEADER_SIZE, int64s_at, span_at
+from ..objects.attributes import is_subclass
 from ..objects.comparison import is_handle, without_nan
 from ..objects.functions import core
 from ..objects.parts import items
+from ..objects.references import shallow_copy
 from ..objects.scopes import ANY_PACKAGE
 from .containers import LOCK, SCALARS, Container, sped_up_change
 
@@ -91,8 +93,8 @@ class _Sequence(Container, Sequence[_T_co]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         plain = self._items()  # objects need the library's form, which keeps what they share
-        if type(self).__init__ is _Sequence.__init__ and SCALARS.issuperset(map(type, plain)):
-            return type(self), (plain,), vars(self) or None
+        if not is_subclass(type(self)) and SCALARS.issuperset(map(type, plain)):
+            return type(self), (plain,)
         return super().__reduce__()
 
 
@@ -129,7 +131,7 @@ class List(_Sequence[_T], MutableSequence[_T]):
     __hash__ = None  # type: ignore[assignment]
 
     def __copy__(self) -> Self:
-        return self[:]
+        return shallow_copy(self, self[:])
 
     def _item(self, index: SupportsIndex) -> Any:
         with LOCK:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from typing import Any
+from typing import Any, Self
 
 from ..engine.current import engine, sped_up
 from ..engine.values import dlpack
@@ -118,6 +118,9 @@ class Tensor(ObjectRef):
         if copy is False and converted is not array:
             raise ValueError(f"cannot make {dtype} of {self.dtype} without a copy; allow one")
         return converted
+
+    def __copy__(self) -> Self:
+        return self
 
     def __repr__(self) -> str:
         if not self._is_constructed_:

@@ -105,8 +105,7 @@ def py_class(
         definition.match_args = match_args
         written = definition.body.members
         members: dict[str, Any] = dict(_COMMON)
-        if cls.__setattr__ in (object.__setattr__, _set_field_only):
-            members["__setattr__"] = _set_field_only if slots else object.__setattr__
+        members["_any_attribute_"] = not slots
         if repr and "__repr__" not in written:
             members["__repr__"] = ObjectRef.__repr__
         for wanted, names in ((eq, ("eq", "ne")), (order, ("lt", "le", "gt", "ge"))):
@@ -239,14 +238,6 @@ def _inherit_from(self: ObjectRef, made: ObjectRef) -> None:
 
 
 _COMMON = {"__ffi_init__": _ffi_init, "_inherit_from_": _inherit_from, "__replace__": replace}
-
-
-def _set_field_only(self: ObjectRef, name: str, value: object) -> None:
-    """An ordinary attribute would stay behind when the object goes through native code."""
-    cls = type(self)
-    if "_type_" in vars(cls) and not hasattr(getattr(cls, name, None), "__set__"):
-        raise AttributeError(f"{cls.__name__} has no field {name!r}; declare it in the class body")
-    object.__setattr__(self, name, value)
 
 
 def _comparison(relation: str) -> Any:

@@ -12,6 +12,7 @@ from typing import Any
 
 from ..engine.current import Handle
 from ..native.loading.libraries import LOADING
+from ..objects.attributes import is_subclass, prepare
 from ..objects.declarations import Library, NativeType
 from ..objects.fields import declaration
 from ..objects.functions import core
@@ -194,6 +195,8 @@ class PythonType(NativeType):
         else:
             made = self._new()
             fill(made, self.slots, values)
+            if type(instance) is not self.cls and is_subclass(type(instance)):
+                prepare(type(instance))
             instance._share_(made)
 
 

@@ -20,7 +20,7 @@ from .values.scalars import DataType, Device
 from .values.scope import Scope, Wrapper
 from .wrappers import Adopt, Parameters, Resolve, python_wrapper
 
-_INTERFACE = 5  # as in accelerator.h
+_INTERFACE = 6  # as in accelerator.h
 
 
 def _import_extension() -> Any:
@@ -106,6 +106,7 @@ class AcceleratedEngine:
     def __init__(self) -> None:
         self.call, self.call_keeping_gil, self.tie = _c.call, _c.call_keeping_gil, _c.tie
         self.export_tensor, self.is_read_only = _c.export_tensor, _c.is_read_only
+        self.tied = _c.tied
 
     def wrapper(self, cls: type, scope: Scope) -> Wrapper:
         _connect()  # the ways into the extension that do not connect start from a handle

@@ -30,6 +30,10 @@ class Handle:
 
     After each call of such a function, an error that it raised and then ignored is released.
     """
+    _mirror_: Callable[[tuple[Any, ...], bytes], tuple[bytes, Callable[[Scope], None]]]
+    """On a function: called with the arguments and their cells, at least if Python's containers
+    are among them. It gives the cells to pass instead, and what to call after the function.
+    """
     _as_argument_: Callable[[], tuple[Producer, int, Stream | None]]
     """On a container whose items read as a framework's tensors: it then counts as one."""
 
@@ -68,6 +72,9 @@ class Engine(Protocol):
 
     def tie(self, handle: int, payload: object) -> None:
         """Keep `payload` until the native object is gone. It is never dropped inside a deleter."""
+
+    def tied(self, handle: int) -> list[Any]:
+        """What has been tied to a native object, to which the caller has a reference."""
 
     def import_tensor(self, producer: object, scope: Scope) -> Any:
         """A tensor that shares the memory of a DLPack producer or capsule."""

@@ -14,6 +14,8 @@ Resolve = Callable[[], Any]
 """Finds the function behind a wrapper, loading its library if need be."""
 Adopt = Callable[[Any, Any], None]
 """For an ``__init__``: takes the instance, and what the function made of the other arguments."""
+SHARED_DEFAULTS: dict[int, object] = {}
+"""The lists and dicts that are defaults, by id. No call may change them."""
 
 
 def unmangled(name: str, class_name: str) -> str:
@@ -44,6 +46,9 @@ class Parameters:
         self.defaults = dict(zip(*last_first, strict=False))
         for name, default in (prototype.__kwdefaults__ or {}).items():
             self.defaults[self.names[written.index(name)]] = default
+        SHARED_DEFAULTS.update(
+            {id(v): v for v in self.defaults.values() if type(v) in (list, dict)}
+        )
         self.checks: dict[int, Check] = {}  # by position
         for name, kind in getattr(prototype, "_checks_", {}).items():
             if name not in self.names:

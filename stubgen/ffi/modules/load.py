@@ -16,6 +16,8 @@ from .members import Module, load_by_extension
 class _LoadedModule(LibraryModule, Module):
     """The `Module` of a shared library."""
 
+    __setattr__ = object.__setattr__  # its attributes only serve this Python object
+
     def __init__(self, library: LinkedLibrary, classes: Scope) -> None:
         library.expose()  # a `Module` can pass to native code without our noticing
         self._attach_(library, classes)

@@ -11,6 +11,7 @@
 # tvm-ffi-stubgen(import-object): ..objects.scopes.Tensors
 # tvm-ffi-stubgen(import-object): ..objects.scopes.any_package
 # tvm-ffi-stubgen(import-object): ..native.errors.MissingFunctionError
+# tvm-ffi-stubgen(import-object): ..engine.mirrors.watch_containers
 # tvm-ffi-stubgen(import-object): ..engine.values.signatures.lendable_parameters
 # tvm-ffi-stubgen(begin): import-section
 # isort: off
@@ -23,6 +24,7 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Final, Protocol
 
 from ..builtin import prelude as ffi
+from ..engine.mirrors import watch_containers
 from ..engine.values.signatures import lendable_parameters
 from ..native.errors import MissingFunctionError
 from ..objects.functions import in_scope
@@ -32,7 +34,7 @@ _package: ffi.Package = ffi.Package(__name__, __file__, index={})
 
 _tvm_ffi = _package.library()
 # isort: on
-# stubgen checksum: 4128a359
+# stubgen checksum: 447cff4e
 # tvm-ffi-stubgen(end)
 
 
@@ -178,7 +180,9 @@ class Module(ffi.ObjectRef, ModuleBase):
         """The function of this name, or None."""
         function = in_scope(_function(self, checked_name(name), query_imports), self._scope_)
         if function is not None:
-            function._lendable_ = lendable_parameters(self._metadata_(name, query_imports))
+            metadata = self._metadata_(name, query_imports)
+            function._lendable_ = lendable_parameters(metadata)
+            watch_containers(function, metadata)
         return function
 
     @property

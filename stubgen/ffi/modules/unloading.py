@@ -12,6 +12,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from ..engine.current import BY_VALUE, Handle, engine
+from ..engine.mirrors import watch_containers
 from ..engine.values.scope import Scope
 from ..engine.values.signatures import lendable_parameters
 from ..native.core import api
@@ -37,6 +38,7 @@ def watched(function: Handle, library: LinkedLibrary, classes: Scope, metadata: 
     scope = classes if library.kept else _Results(library, classes)
     direct: Function = engine.wrapper(Function, scope)(function._handle_)
     direct._lendable_ = lendable_parameters(metadata)
+    watch_containers(direct, metadata)
     if library.kept or not library.mapping.abilities.makes_objects:
         return direct
     # An argument may give the library something to call, or a place to leave an object.

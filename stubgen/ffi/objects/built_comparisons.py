@@ -62,7 +62,7 @@ def _has_truth(expression: object) -> bool:
 
 def _as_instance_of(cls: Any, expression: Handle) -> Any:
     twin = Handle.__new__(cls)
-    twin._share_(expression)
+    Handle._share_(twin, expression)
     return twin
 
 
@@ -72,7 +72,7 @@ def _with_truth(cls: Any, truth: bool) -> Any:
     members = {
         "__module__": cls.__module__,
         "__bool__": lambda self: truth,
-        "__reduce__": lambda self: _as_instance_of(cls, self).__reduce__(),
+        "_transient_": True,
     }
     return type(cls)(cls.__name__, (cls,), members)
 

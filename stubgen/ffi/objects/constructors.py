@@ -8,6 +8,7 @@ from typing import Any
 
 from ..engine.current import BARE, Handle, call_core
 from ..engine.wrappers import Parameters
+from .attributes import is_subclass, prepare
 from .fields import Field, gone
 from .layout_check import bound_classes, declared_fields
 from .references import ObjectRef
@@ -52,6 +53,8 @@ def adopt(instance: ObjectRef, made: object) -> None:
             instance._inherit_from_(made)  # type: ignore[attr-defined]
             return
         _reconcile(instance, made)
+        if is_subclass(type(instance)):
+            prepare(type(instance))
     instance._share_(made)  # type: ignore[arg-type]
 
 

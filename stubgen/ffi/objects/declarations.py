@@ -10,6 +10,7 @@ from typing import Any, Literal, NoReturn, TypeVar
 
 from ..engine.checks import with_checks
 from ..engine.current import engine
+from ..engine.mirrors import watch_containers
 from ..engine.values.signatures import lendable_parameters
 from ..engine.wrappers import Parameters, python_wrapper, unmangled
 from ..native import abi
@@ -120,7 +121,8 @@ class Library:
         handle = new_handle(api.TVMFFIFunctionCreate, None, safe_call, NO_DELETER)
         function = self.classes.scope[abi.kTVMFFIFunction](handle)
         if describe := find_symbol(library._handle, f"__tvm_ffi__metadata_{name}"):
-            function._lendable_ = lendable_parameters(exported_text(describe))
+            function._lendable_ = lendable_parameters(metadata := exported_text(describe))
+            watch_containers(function, metadata)
         return function
 
     def function(self, name: str, *, lazy: bool = False) -> Callable[[_F], _F]:
@@ -177,9 +179,12 @@ class Library:
 
         return declare
 
-    def type(self, key: str) -> NativeType:
-        """The value of ``_type_`` in the class that stands for `key`."""
-        return NativeType(self, key)
+    def type(self, key: str, *, only_caches: bool = False) -> NativeType:
+        """The value of ``_type_`` in the class that stands for `key`.
+
+        `only_caches` says that a copy or a pickle may leave out the type's hidden members.
+        """
+        return NativeType(self, key, only_caches)
 
 
 class NativeType:
@@ -187,9 +192,10 @@ class NativeType:
 
     cls: type[ObjectRef]
 
-    def __init__(self, library: Library, key: str) -> None:
+    def __init__(self, library: Library, key: str, only_caches: bool = False) -> None:
         self.library = library
         self.key = key
+        self.only_caches = only_caches
         self.entry_libraries: dict[str, Library] = {}
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -264,6 +270,7 @@ class NativeType:
         for method in [m for m in methods if m.static == is_static] or methods:
             function = method.function(self.library.classes.scope)
             function._lendable_ = lendable
+            watch_containers(function, *(m.metadata for m in methods if m.static == method.static))
             functions.setdefault(function._handle_, function)
         return list(functions.values())
 

@@ -81,6 +81,7 @@ class Function(ObjectRef, CallableHandle):
         self._share_(made if isinstance(made, Function) else convert(lambda *args: target(*args)))
 
     __call__ = CallableHandle.__call__
+    __setattr__ = object.__setattr__  # any attribute, as on a Python function
 
     @staticmethod
     def __from_extern_c__(c_symbol: int, *, keep_alive_object: object = None) -> Function:

@@ -32,11 +32,8 @@ def write(value: object, metadata: object = None) -> str:
         objects.update(found)
         return list(found)
 
-    def cycle(handle: int) -> str:
-        return f"it holds a cycle through {type_of(objects[handle]).key}; break that first"
-
-    order = _order_if_deep(holder._handle_, children, cycle)
-    if order is None:
+    order, is_deep = innermost_first(holder._handle_, children, objects)
+    if not is_deep:
         return str(call("ffi.ToJSONGraphString", items(holder)[0], metadata))
     flat = [objects[handle] for handle in order[:-1]]  # the last is the holder
     graph = dict(pairs(call("ffi.ToJSONGraph", flat, metadata)))
@@ -49,7 +46,7 @@ def read(text: str, scope: Scope, find: Callable[[str], TypeInfo | None] = find_
     """`find` gives the type for a key."""
     graph = json.loads(text, strict=False)
     nodes = graph.get("nodes") if isinstance(graph, dict) else None
-    order = None
+    is_deep = False
     # The library reports what is of the wrong form.
     if isinstance(nodes, list) and isinstance(graph.get("root_index"), int):
         type_for = functools.cache(find)
@@ -63,8 +60,8 @@ def read(text: str, scope: Scope, find: Callable[[str], TypeInfo | None] = find_
             if not 0 <= number < len(nodes):
                 raise ValueError(f"the JSON graph has no node {number}; write the text again")
         cycle = "node {} of the JSON graph contains itself; write the text again".format
-        order = _order_if_deep(graph["root_index"], lambda n: references.get(n, ()), cycle)
-    if order is None:
+        order, is_deep = _ordered(graph["root_index"], lambda n: references.get(n, ()), cycle)
+    if not is_deep:
         return call_core("ffi.FromJSONGraphString", scope, text)
     parsed = items(call("ffi.MapGetItem", call("ffi.json.Parse", text), "nodes"))
     array = {"type": "ffi.Array", "data": order}
@@ -72,10 +69,21 @@ def read(text: str, scope: Scope, find: Callable[[str], TypeInfo | None] = find_
     return call_core("ffi.ArrayGetItem", scope, made, len(order) - 1)
 
 
-def _order_if_deep(
+def innermost_first(
+    root: int, children: Callable[[int], Iterable[int]], objects: dict[int, Handle]
+) -> tuple[list[int], bool]:
+    """`_ordered` for handles. `objects` has each one's object by the time it is met."""
+
+    def cycle(handle: int) -> str:
+        return f"it holds a cycle through {type_of(objects[handle]).key}; break that first"
+
+    return _ordered(root, children, cycle)
+
+
+def _ordered(
     root: int, children: Callable[[int], Iterable[int]], cycle: Callable[[int], str]
-) -> list[int] | None:
-    """Each node after its children, or None if the library can safely follow them itself."""
+) -> tuple[list[int], bool]:
+    """Each node after its children, and whether they lie too deep for the library to follow."""
     done: dict[int, None] = {}
     path = {root: iter(children(root))}
     is_deep = False
@@ -88,7 +96,7 @@ def _order_if_deep(
         elif child not in done:
             path[child] = iter(children(child))
             is_deep = is_deep or len(path) > _SHALLOW
-    return list(done) if is_deep else None
+    return list(done), is_deep
 
 
 def _parts(owner: Handle) -> list[object]:

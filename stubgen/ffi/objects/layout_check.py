@@ -11,12 +11,12 @@ from typing import Any
 from ..native.abi import kTVMFFIObject
 from ..native.errors import StaleBindingsWarning
 from ..native.platform import fork_safe_lock, platform_name
+from .attributes import RUN_TIME
 from .fields import REGENERATE, Field, declaration, quick_descriptor
 from .layouts import difference, members, move_fields
 from .references import ObjectRef
 from .reflection import MethodInfo, TypeInfo, find_type, type_at
 
-RUN_TIME = __name__.rsplit(".", 2)[0]  # this copy's name for `stubgen.ffi`
 _lock = fork_safe_lock()
 _checked: set[type] = {ObjectRef}
 

@@ -107,9 +107,9 @@ def _resized(ctype: Any, info: FieldInfo) -> Any:
     return None
 
 
-def fully_reflected(live: TypeInfo) -> bool:
-    """Whether the fields account for every byte of the object, but for alignment."""
-    end = HEADER_SIZE
+def fully_reflected(live: TypeInfo, start: int = HEADER_SIZE) -> bool:
+    """Whether the fields account for every byte from `start` on, but for alignment."""
+    end = start
     for field in sorted(live.all_fields, key=lambda field: field.offset):
         if field.offset - end >= max(field.alignment, 1):
             return False

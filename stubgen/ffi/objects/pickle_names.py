@@ -7,12 +7,16 @@ import sys
 from types import ModuleType
 from typing import Any
 
+from ..engine.current import BARE
 from ..engine.values.decode import UNCHANGED
 from ..engine.values.scalars import unpack_device, unpack_dtype
 from ..native.abi import TVMFFIObject
 from ..native.errors import OutOfRange
+from . import json_graphs
+from .attributes import is_subclass
 from .constructors import DEFAULT
 from .lazy_modules import lazy_module
+from .references import define_type
 
 _OLD_MODULES = """
     abi builtin.enums builtin.graphs builtin.modules builtin.others builtin.paths builtin.streams
@@ -24,7 +28,10 @@ _OLD_MODULES = """
 
 
 def _unpickle(cls: Any, package: str | None, graph: str, modules: Any = None) -> Any:
-    return cls._from_pickle_(package, graph, modules or {})
+    cls._load_(package)
+    for key, module in (modules or {}).items():
+        define_type(key, module)
+    return cls._from_pickle_(package, [json_graphs.read(graph, BARE)], is_subclass(cls))
 
 
 _OLD_NAMES = {

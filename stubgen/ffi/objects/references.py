@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import copy
+import copyreg
 import ctypes
-import functools
 import importlib
-from typing import TYPE_CHECKING, Any, ClassVar, Never, Self, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Never, Self, TypeVar, cast
 
 from ..engine.current import BARE, Handle, call_core, call_keeping_gil
+from ..engine.values.decode import borrow
 from ..engine.values.scope import Scope
+from ..native import abi
 from ..native.memory import header_at
-from . import comparison, json_graphs
+from . import attributes, comparison, pickles, states
 from .comparison import is_handle
+from .deep_copies import DeepCopy, copy_function
 from .fields import declaration
-from .reflection import TypeInfo, type_of
+from .reflection import type_of
 from .upstream import to_upstream
+
+_T = TypeVar("_T", bound="ObjectRef")
 
 PYTHON_CLASSES: dict[str, type[ObjectRef]] = {}
 """The classes of the types that were defined in Python, by type key."""
@@ -31,6 +36,10 @@ class ObjectRef(Handle):
         # that it decorates for Any too.
         _type_ = cast(Any, None)
         Obj: ClassVar[type[ctypes.Structure]]
+    else:  # type checkers would allow any attribute
+        __setattr__ = attributes.set_attribute
+
+    _any_attribute_ = False  # a hand-written class sets it to take those that it does not annotate
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -84,17 +93,27 @@ class ObjectRef(Handle):
     def __ge__(self, other: Self) -> bool:
         return comparison.ordered("ge", self, other)  # type: ignore[no-any-return]
 
-    def __copy__(self) -> Self:
-        copied = call_keeping_gil(_copy_function(type_of(self)), self._scope_, self)
-        return _rebuild(type(self), copied, vars(self))  # type: ignore[no-any-return]
+    def __getstate__(self) -> Any:
+        """The Python attributes. With a ``__setstate__`` too, a class gives its whole state."""
+        return attributes.python_state(self)
 
-    def __deepcopy__(self, memo: dict[int, object]) -> Self:
-        _copy_function(
-            type_of(self)
-        )  # DeepCopy would hand back the original of what it cannot copy
-        copied: Self = _rebuild(type(self), deep_copy(self), {})
-        memo[id(self)] = copied
-        vars(copied).update(copy.deepcopy(vars(self), memo))
+    def __copy__(self) -> Self:
+        if _supplies_state(self):
+            empty: Self = Handle.__new__(_lasting_class(self))
+            return _with_state(empty, self.__getstate__())
+        return shallow_copy(self, call_keeping_gil(copy_function(type_of(self)), BARE, self))
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        if _supplies_state(self):
+            memo[id(self)] = Handle.__new__(_lasting_class(self))
+        else:
+            copier = DeepCopy(self._scope_[None], memo)
+            try:
+                memo[id(self)] = _like(self, copier.start(self))
+                copier.finish()
+            except (RuntimeError, TypeError, ValueError) as error:
+                raise TypeError(f"cannot copy {type_of(self).key}: {error}") from error
+        copied: Self = _with_state(memo[id(self)], copy.deepcopy(self.__getstate__(), memo))
         return copied
 
     def __replace__(self, /, **changes: Any) -> Self:
@@ -107,54 +126,93 @@ class ObjectRef(Handle):
         return made
 
     def __reduce__(self) -> tuple[Any, ...]:
+        cls, state = _lasting_class(self), self.__getstate__()
+        if _supplies_state(self):
+            return copyreg.__newobj__, (cls,), state  # type: ignore[attr-defined]
         try:
-            graph = json_graphs.write(self)
+            nodes = pickles.nodes_of(self, self._scope_[None], _call_for)
         except (RuntimeError, TypeError, ValueError) as error:
             raise TypeError(f"cannot pickle {type_of(self).key}: {error}") from error
-        # The class loads its library in the other process; a reflected one has no name there.
-        cls: Any = next(c for c in type(self).__mro__ if not vars(c).get("_reflected_"))
-        defined = list(PYTHON_CLASSES.items())
-        modules = {key: each.__module__ for key, each in defined if f'"{key}"' in graph}
-        return cls._from_pickle_, (self._scope_.module, graph, modules), vars(self) or None
+        package = self._scope_.module
+        # The class loads its library in the other process, before the first node is made.
+        nodes.insert(0, pickles.Call(cls._load_, package))
+        return cls._from_pickle_, (package, nodes, attributes.is_remembered(self)), state
+
+    # Stored pickles call these three.
 
     @classmethod
-    def _from_pickle_(cls, package: str | None, graph: str, modules: dict[str, str]) -> Any:
-        """Stored pickles call this. `modules` says where the types defined in Python come from."""
-        for key, module in modules.items():
-            if key not in PYTHON_CLASSES:
-                importlib.import_module(module)
-            if key in PYTHON_CLASSES:
-                PYTHON_CLASSES[key]._type_.live()  # it may be waiting for a forward reference
+    def _load_(cls, package: str | None) -> None:
         if cls is not ObjectRef:
-            cls._type_.library.load()
+            cls._type_.live()
         if package is not None:
             importlib.import_module(package)
-        return _rebuild(cls, json_graphs.read(graph, SCOPES[package]), {})
+
+    @classmethod
+    def _from_parts_(cls, key: str, module: str | None, *parts: Any) -> Any:
+        if module:
+            define_type(key, module)
+        return states.made_of(key, list(parts))
+
+    @classmethod
+    def _from_pickle_(cls, package: str | None, nodes: list[Any], is_remembered: bool) -> Any:
+        return _wrapped(cls, nodes[-1], SCOPES[package], is_remembered)
 
 
-def deep_copy(instance: ObjectRef) -> Any:
-    try:
-        return call_core("ffi.DeepCopy", instance._scope_, instance)
-    except RuntimeError as error:
-        raise TypeError(f"cannot copy all that this {type_key(instance)} holds: {error}") from None
+_FROM_PARTS = ObjectRef._from_parts_  # one object, so that a pickle names it once
 
 
-@functools.cache
-def _copy_function(live: TypeInfo) -> Any:
-    function = live.attribute("__ffi_shallow_copy__")
-    if function is None:
-        raise TypeError(f"cannot copy {live.key}: it has no C++ copy constructor")
-    return function
+def _call_for(key: str, parts: list[Any]) -> pickles.Call:
+    module = PYTHON_CLASSES[key].__module__ if key in PYTHON_CLASSES else None
+    return pickles.Call(_FROM_PARTS, key, module, *parts)
 
 
-def _rebuild(cls: type[ObjectRef], made: ObjectRef, state: dict[str, Any]) -> Any:
-    """`made` as an instance of `cls`, which may be a subclass written in Python."""
-    if not isinstance(made, cls):
-        instance = Handle.__new__(cls)
-        instance._share_(made)
-        made = instance
-    vars(made).update(state)
-    return made
+def define_type(key: str, module: str) -> None:
+    """Register a type that this module defines in Python."""
+    if key not in PYTHON_CLASSES:
+        importlib.import_module(module)
+    if key in PYTHON_CLASSES:
+        PYTHON_CLASSES[key]._type_.live()  # it may be waiting for a forward reference
+
+
+def _supplies_state(instance: ObjectRef) -> bool:
+    cls = type(instance)
+    return cls.__getstate__ is not ObjectRef.__getstate__ and hasattr(cls, "__setstate__")
+
+
+def _lasting_class(instance: ObjectRef) -> Any:
+    """The nearest class that has a name in another process."""
+    passing = {"_reflected_", "_transient_"}
+    return next(cls for cls in type(instance).__mro__ if passing.isdisjoint(vars(cls)))
+
+
+def _wrapped(cls: type[ObjectRef], made: Handle, scope: Scope, is_remembered: bool) -> Any:
+    """A new native object as an instance of `cls`, which may be a subclass written in Python."""
+    # The scope might make a framework's array of a tensor.
+    instance = None if type_of(made).tag == abi.kTVMFFITensor else borrow(made._handle_, scope)
+    if not isinstance(instance, cls):
+        instance = attributes.instance_of(cls, made, scope)
+    if is_remembered:
+        attributes.remember(instance)
+    return instance
+
+
+def _like(original: ObjectRef, made: Handle) -> Any:
+    is_remembered = attributes.is_remembered(original)
+    return _wrapped(_lasting_class(original), made, original._scope_, is_remembered)
+
+
+def _with_state(instance: _T, state: Any) -> _T:
+    if state is not None:
+        set_state = getattr(type(instance), "__setstate__", attributes.set_python_state)
+        set_state(instance, state)
+    return instance
+
+
+def shallow_copy(original: _T, made: Handle) -> _T:
+    """A copy of the native object, with the class and the attributes of the original."""
+    copied: _T = _like(original, made)
+    attributes.set_python_state(copied, attributes.python_state(original))
+    return copied
 
 
 def _checked(instance: object) -> Handle:

@@ -15,6 +15,7 @@ from ..engine.current import (
     call_keeping_gil,
     engine,
 )
+from ..engine.mirrors import watch_containers
 from ..engine.values.decode import borrow, decode, decode_all, decode_borrowed
 from ..engine.values.scope import Scope
 from ..engine.values.signatures import lendable_parameters
@@ -136,7 +137,7 @@ class MethodInfo:
         self._cell = bytes(record.method)
 
     def function(self, scope: Scope) -> Any:
-        return decode_borrowed(*unpack_cell(self._cell), scope)
+        return watch_containers(decode_borrowed(*unpack_cell(self._cell), scope), self.metadata)
 
 
 class TypeInfo:
@@ -300,9 +301,11 @@ def global_function(name: str, scope: Scope) -> Any:
     function = None if handle is None else scope[abi.kTVMFFIFunction](handle)
     if function is not None:
         try:
-            function._lendable_ = lendable_parameters(global_metadata(name))
+            metadata = global_metadata(name)
         except RuntimeError:
             return None  # another thread has just removed it
+        function._lendable_ = lendable_parameters(metadata)
+        watch_containers(function, metadata)
     return function
 
 

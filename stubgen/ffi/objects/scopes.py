@@ -12,7 +12,8 @@ from ..engine.current import BY_VALUE, engine
 from ..engine.values.producers import Producer, Stream
 from ..engine.values.scope import Scope, Wrapper
 from ..native import abi
-from .layout_check import RUN_TIME, check_class, reflected_class
+from .attributes import RUN_TIME, recalling
+from .layout_check import check_class, reflected_class
 from .references import PYTHON_CLASSES, SCOPES, ObjectRef
 from .reflection import TypeInfo, type_at
 
@@ -56,7 +57,7 @@ class ClassScope(Scope):
         check_class(cls)
         wrap = engine.wrapper(cls, self)
         intern = getattr(cls, "_interned_", None)
-        return intern(wrap) if intern else wrap
+        return intern(wrap) if intern else recalling(wrap, tag, self)
 
     def _class_of(self, live: TypeInfo) -> type[ObjectRef]:
         if live.tag == abi.kTVMFFIObject:
@@ -89,10 +90,10 @@ class _ResultScope(Scope):
 
     def wrapper_for(self, tag: int) -> Wrapper:
         if tag not in _MAY_HOLD_TENSORS:
-            return self._base[tag]  # type: ignore[no-any-return]
+            return recalling(self._base[tag], tag, self)
         cls = self._base._class_of(type_at(tag))
         check_class(cls)
-        wrap = engine.wrapper(cls, self)
+        wrap = recalling(engine.wrapper(cls, self), tag, self)
         if self._producer is None:
             return wrap
         if tag != abi.kTVMFFITensor:

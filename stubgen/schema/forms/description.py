@@ -235,6 +235,7 @@ LITERALS = table(
 _TYPE_CHANGES: Members = {
     **TYPE.members,
     "literals": (LITERALS, "How a Python number beside such an object takes its dtype."),
+    "only_caches": (FLAG, "Whether a deep copy or a pickle may leave out its hidden members."),
     "constructor": (_CONSTRUCTOR_CHANGES, "Used unless a global function has the type's key."),
     "fields": (map_of(_FIELD_CHANGES), "The type's own fields."),
     "methods": (map_of(_METHOD_CHANGES), "Its own methods, and those to make of global functions."),

@@ -5,7 +5,7 @@
 // Python.h, above, must come before any other header.
 #include "abi.h"
 
-enum { INTERFACE = 5 };  // raised when accelerated.py and this extension no longer fit each other
+enum { INTERFACE = 6 };  // raised when accelerated.py and this extension no longer fit each other
 enum { STACK_ARGS = 16 };
 
 // Parts of libtvm_ffi, by the names in module.c.
@@ -52,14 +52,14 @@ typedef struct {
   PyObject* scope;
   PyObject* weak_references;
   uint64_t lendable;
-  PyObject *watcher, *as_argument;
+  PyObject *watcher, *mirror, *as_argument;
 } Handle;
 
 extern atomic_int is_connected, is_closed;
 extern Native native;
 extern Hooks hooks;
 extern Names names;
-extern PyTypeObject *HandleType, *WrapperType, *BoundType;
+extern PyTypeObject *HandleType, *WrapperType, *BoundType, *GetterType;
 extern PyObject* MethodType;
 extern PyType_Spec handle_spec, callable_spec, wrapper_spec, getter_spec, bound_spec;
 
@@ -109,6 +109,7 @@ PyObject* close_engine(PyObject* module, PyObject* unused);
 // ties.c
 typedef enum { UNMARKED, READ_ONLY, WRITABLE } Mark;
 int tie(Object* object, PyObject* payload);
+PyObject* tied_to(Object* object);
 int set_mark(Object* tensor, Mark mark, uintptr_t low, uintptr_t high);
 Mark mark_of(Object* tensor);
 int lies_in_read_only_memory(uintptr_t address);
@@ -288,5 +289,6 @@ void release_column(Cell* cells, Py_ssize_t count);
 int position_in(Object* sequence, PyObject* index, int64_t* position);
 int encode_key(PyObject* key, Cell* cell);
 int find_item(Object* mapping, const Cell* key, Cell* value);
+PyObject* set_field(const Request* request);  // in field.c
 Shortcut shortcut_named(const char* name);
 PyObject* new_shortcut(PyObject* module, PyObject* args);

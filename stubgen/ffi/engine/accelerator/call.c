@@ -41,6 +41,37 @@ static int tell_watcher(PyObject* watcher, const Cell* cells, Py_ssize_t count) 
   return 0;
 }
 
+// Where a Python container was given, has the function's `_mirror_` say which cells to pass.
+static NEVER_INLINE int start_mirror(PyObject* mirror, PyObject* const* args, const Argument* kept,
+                                     Py_ssize_t count, const Cell** cells, PyObject** started) {
+  int is_needed = 0;
+  for (Py_ssize_t i = 0; i < count; i++) {
+    is_needed |= kept[i].owned && ((*cells)[i].tag == TAG_ARRAY || (*cells)[i].tag == TAG_MAP);
+  }
+  if (!is_needed) return 0;
+  PyObject* given = PyTuple_New(count);
+  if (!given) return -1;
+  for (Py_ssize_t i = 0; i < count; i++) PyTuple_SetItem(given, i, Py_NewRef(args[i]));
+  *started = PyObject_CallFunction(mirror, "Ny#", given, *cells, count * (Py_ssize_t)sizeof(Cell));
+  if (!*started) return -1;
+  *cells = (const Cell*)PyBytes_AsString(TUPLE_ITEM(*started, 0));
+  return 0;
+}
+
+// Takes `started` and the call's `value`, which is null if it failed, and gives the value.
+static NEVER_INLINE PyObject* finish_mirror(PyObject* started, PyObject* value, Frame* frame) {
+  PyObject *kind, *error, *traceback;
+  PyErr_Fetch(&kind, &error, &traceback);
+  PyObject* scope = frame->producer ? scope_for_results(frame) : Py_NewRef(frame->scope);
+  PyObject* done = scope ? PyObject_CallFunctionObjArgs(TUPLE_ITEM(started, 1), scope, NULL) : NULL;
+  if (!done) Py_CLEAR(value);
+  Py_XDECREF(done);
+  Py_XDECREF(scope);
+  Py_DECREF(started);
+  if (kind) PyErr_Restore(kind, error, traceback);
+  return value;
+}
+
 // Calls with the tensors' stream and allocator set, and restores the former ones.
 static inline int invoke_among(const Frame* frame, Object* function, const Cell* cells,
                                int32_t count, Cell* result) {
@@ -109,7 +140,8 @@ static ALWAYS_INLINE PyObject* call_with(Handle* function, PyObject* const* args
                                          PyObject* scope, int keep_gil, const Check* checks,
                                          Cell* cells, Argument* kept) {
   Frame frame = {scope};
-  PyObject* value = NULL;
+  PyObject *value = NULL, *mirror = NULL;
+  const Cell* passed = cells;
   Py_ssize_t done = 0;
   for (uint64_t lendable = function->lendable; done < count; done++, lendable >>= 1) {
     kept[done].capsule = NULL;
@@ -120,17 +152,20 @@ static ALWAYS_INLINE PyObject* call_with(Handle* function, PyObject* const* args
     if (outcome == FAILED) break;
     kept[done].owned = outcome == OWNED;
   }
-  int ready = done == count && !(checks && make_checks(checks, args, cells, kept, &frame)) &&
-              !(frame.producer && settle_arguments(&frame)) &&
-              !(function->watcher && tell_watcher(function->watcher, cells, count));
+  int ready =
+      done == count && !(checks && make_checks(checks, args, cells, kept, &frame)) &&
+      !(frame.producer && settle_arguments(&frame)) &&
+      !(function->watcher && tell_watcher(function->watcher, cells, count)) &&
+      !(function->mirror && start_mirror(function->mirror, args, kept, count, &passed, &mirror));
   if (ready && !(keep_gil && take_guard())) {
     Cell result;
     PyThreadState* thread = keep_gil ? NULL : PyEval_SaveThread();
-    int failed = invoke_among(&frame, function->object, cells, (int32_t)count, &result);
+    int failed = invoke_among(&frame, function->object, passed, (int32_t)count, &result);
     thread ? PyEval_RestoreThread(thread) : drop_guard();
     if (!failed && function->watcher) drop_native_error();
     value = failed ? raise_native_error() : decode_result(&result, &frame);
   }
+  if (mirror) value = finish_mirror(mirror, value, &frame);
   while (done--) {
     Py_XDECREF(kept[done].capsule);
     if (!kept[done].owned) continue;

@@ -53,7 +53,8 @@ static int write_plain(Getter* self, Handle* handle, const Cell* cell) {
   void* address = (char*)handle->object + self->offset;
   Cell old = {0};  // held, so that its destructor runs after the setter, and without the GIL
   if (!self->is_number && take_guard()) return -1;
-  int is_empty = self->size < 8 || !*(void**)address;  // some getters crash on a null reference
+  // Some getters crash on a null reference.
+  int is_empty = self->is_number || self->size < 8 || !*(void**)address;
   if (!is_empty && self->get(address, &old)) drop_native_error();
   int status = self->set(address, cell);
   if (!self->is_number) drop_guard();
@@ -73,6 +74,27 @@ static int getter_set(Getter* self, PyObject* instance, PyObject* value) {
                          : PyObject_CallMethod(self->field, "__delete__", "(O)", instance);
   Py_XDECREF(done);
   return done ? 0 : -1;
+}
+
+// `__setattr__`, where a descriptor takes the value. A subclass's slot is left to Python.
+PyObject* set_field(const Request* request) {
+  if (request->count != 3 || request->keywords) return NULL;
+  PyObject *instance = request->args[0], *name = request->args[1], *value = request->args[2];
+  PyObject* member = PyObject_GetAttr((PyObject*)Py_TYPE(instance), name);
+  if (!member) {
+    PyErr_Clear();
+    return NULL;
+  }
+  int is_set = 0;
+  if (Py_IS_TYPE(member, GetterType)) {
+    is_set = !getter_set((Getter*)member, instance, value);
+  } else if (Py_IS_TYPE(member, &PyMemberDescr_Type)
+                 ? PyObject_HasAttr((PyObject*)HandleType, name)
+                 : PyType_GetSlot(Py_TYPE(member), Py_tp_descr_set) != NULL) {
+    is_set = !PyObject_GenericSetAttr(instance, name, value);
+  }
+  Py_DECREF(member);
+  return is_set ? Py_NewRef(Py_None) : NULL;
 }
 
 static PyObject* getter_doc(Getter* self, void* unused) {

@@ -25,6 +25,7 @@ static void handle_dealloc(Handle* self) {
   if (self->object) release(self->object);
   Py_XDECREF(self->scope);
   Py_XDECREF(self->watcher);
+  Py_XDECREF(self->mirror);
   Py_XDECREF(self->as_argument);
   free_instance(self, PyType_GetSlot(Py_TYPE((PyObject*)self), Py_tp_free));
 }
@@ -69,6 +70,7 @@ static PyMemberDef handle_members[] = {
     {"_scope_", T_OBJECT_EX, offsetof(Handle, scope), READONLY},
     {"_lendable_", T_ULONGLONG, offsetof(Handle, lendable)},
     {"_watcher_", T_OBJECT_EX, offsetof(Handle, watcher)},
+    {"_mirror_", T_OBJECT_EX, offsetof(Handle, mirror)},
     {"_as_argument_", T_OBJECT_EX, offsetof(Handle, as_argument)},
     {"__weaklistoffset__", T_PYSSIZET, offsetof(Handle, weak_references), READONLY},
     {0},

@@ -5,7 +5,7 @@ atomic_int is_connected;
 Native native;
 Hooks hooks;
 Names names;
-PyTypeObject *HandleType, *WrapperType, *BoundType;
+PyTypeObject *HandleType, *WrapperType, *BoundType, *GetterType;
 PyObject* MethodType;
 
 typedef struct {
@@ -159,6 +159,11 @@ static PyObject* engine_tie(PyObject* module, PyObject* args) {
   Py_RETURN_NONE;
 }
 
+static PyObject* engine_tied(PyObject* module, PyObject* handle) {
+  Object* object = PyLong_AsVoidPtr(handle);
+  return PyErr_Occurred() ? NULL : tied_to(object);
+}
+
 static PyObject* engine_import_tensor(PyObject* module, PyObject* args) {
   PyObject *producer, *scope;
   if (!PyArg_ParseTuple(args, "OO!", &producer, &PyDict_Type, &scope)) return NULL;
@@ -189,6 +194,7 @@ static PyMethodDef functions[] = {
     {"call_keeping_gil", (PyCFunction)(void (*)(void))engine_call_keeping_gil, METH_FASTCALL},
     {"to_cell", engine_to_cell, METH_VARARGS},
     {"tie", engine_tie, METH_VARARGS},
+    {"tied", engine_tied, METH_O},
     {"import_tensor", engine_import_tensor, METH_VARARGS},
     {"export_tensor", engine_export_tensor, METH_VARARGS},
     {"is_read_only", engine_is_read_only, METH_O},
@@ -240,7 +246,8 @@ PyMODINIT_FUNC PyInit__accelerator(void) {
       !PyModule_AddIntConstant(module, "INTERFACE", INTERFACE) &&
       (HandleType = add_type(module, handle_spec, NULL)) &&
       (WrapperType = add_type(module, wrapper_spec, NULL)) &&
-      add_type(module, callable_spec, HandleType) && add_type(module, getter_spec, NULL) &&
+      add_type(module, callable_spec, HandleType) &&
+      (GetterType = add_type(module, getter_spec, NULL)) &&
       (BoundType = add_type(module, bound_spec, NULL))) {
     return module;
   }

@@ -41,6 +41,16 @@ static PyObject* from_dlpack(const Request* request) {
   return tensor_from(request->args[0], TUPLE_ITEM(request->context, 0));
 }
 
+static int names_list_or_dict(const Cell* metadata) {
+  Span text;
+  if (!is_text(metadata, &text)) return 0;
+  const char *at = text.data, *end = at + text.size;
+  for (; (at = memchr(at, '.', end - at)) && end - at >= 5; at++) {
+    if (!memcmp(at, ".List", 5) || !memcmp(at, ".Dict", 5)) return 1;
+  }
+  return 0;
+}
+
 // get_global_func(name). The context is the scope, and what reads the lendable parameters.
 static PyObject* global_function(const Request* request) {
   if (!has_library() || request->count != 1 || request->keywords) return NULL;
@@ -53,8 +63,9 @@ static PyObject* global_function(const Request* request) {
                checked(invoke(native.function_metadata, &name, 1, &metadata)) == FAILED;
   drop_guard();
   release_cell(&name);
-  if (failed) {
+  if (failed || names_list_or_dict(&metadata)) {
     if (found) release(found);
+    if (!failed) release_cell(&metadata);
     return NULL;
   }
   PyObject* function = wrap(found, TUPLE_ITEM(request->context, 0));
@@ -73,6 +84,7 @@ static const NamedShortcut SHORTCUTS[] = {
     {"__dlpack__", dlpack},
     {"from_dlpack", from_dlpack},
     {"global_function", global_function},
+    {"set_field", set_field},
     {0},
 };
 

@@ -93,6 +93,14 @@ int tie(Object* object, PyObject* payload) {
   return PyList_Append(entry->kept.payload, payload);
 }
 
+PyObject* tied_to(Object* object) {
+  lock();
+  Tie* entry = *link_to(object);
+  PyObject* payloads = entry ? entry->kept.payload : NULL;
+  unlock();
+  return payloads ? PySequence_List(payloads) : PyList_New(0);
+}
+
 int set_mark(Object* tensor, Mark mark, uintptr_t low, uintptr_t high) {
   Tie* entry = tie_of(tensor);
   if (!entry) return -1;

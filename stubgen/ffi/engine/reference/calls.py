@@ -32,7 +32,7 @@ def call_keeping_gil(function: Handle, scope: Scope, /, *args: object) -> Any:
 
 
 def _call(enter: Any, function: Handle, scope: Scope, args: tuple[object, ...]) -> Any:
-    frame, result = Frame(scope), abi.TVMFFIAny()
+    frame, result, write_back = Frame(scope), abi.TVMFFIAny(), None
     try:
         lendable = function._lendable_
         cells = b"".join([encode(value, frame, lendable >> i & 1) for i, value in enumerate(args)])
@@ -43,12 +43,16 @@ def _call(enter: Any, function: Handle, scope: Scope, args: tuple[object, ...]) 
         tags = (tag for tag, _ in unpack_cells(cells) if tag not in _UNWATCHED)
         if function._watcher_ and any(map(holds_object, tags)):
             function._watcher_()
+        if function._mirror_:
+            cells, write_back = function._mirror_(args, cells)
         require_stack()
         _enter(enter, frame, function._handle_, *as_arguments(cells), result)
         if function._watcher_:
             _drop_error()
         return decode(result, scope)
     finally:
+        if write_back:
+            write_back(scope)
         frame.clear()
         release_unused_capsules()
         sweep()

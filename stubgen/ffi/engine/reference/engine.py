@@ -34,6 +34,9 @@ class CtypesEngine:
         _start()  # no call can be made before there is a handle
         return functools.partial(handles.wrap, cls, scope)
 
+    def tied(self, handle: int) -> list[Any]:
+        return ties.payloads_of(handle)
+
     def to_cell(self, value: object, scope: Scope) -> tuple[bytes, object]:
         frame = Frame(scope)
         frame.append(value)

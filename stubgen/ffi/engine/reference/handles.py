@@ -29,7 +29,7 @@ class Handle:
         _handle_: int
         _cell_: bytes
         _scope_: Scope
-    _lendable_, _watcher_, _as_argument_ = 0, None, None
+    _lendable_, _watcher_, _mirror_, _as_argument_ = 0, None, None, None
 
     __del__ = "".format  # takes any arguments, does nothing of note, and needs no Python frame
 

@@ -15,14 +15,22 @@ def lendable_parameters(metadata: str) -> int:
     return _parse(metadata) if "DLTensor*" in metadata else 0
 
 
-@functools.cache
-def _parse(metadata: str) -> int:
+def parameter_types(metadata: str) -> list[Any]:
+    """Empty if the metadata has no signature."""
     try:
         schema = json.loads(json.loads(metadata)["type_schema"])
         named = schema.get("named_args")  # the later of two dialects
-        parameters = named["params"] if named else schema["args"][1:]
-        return sum(_is_view(node) << place for place, node in enumerate(parameters[:64]))
+        return list(named["params"] if named else schema["args"][1:])
     except (ValueError, LookupError, TypeError, AttributeError):
+        return []
+
+
+@functools.cache
+def _parse(metadata: str) -> int:
+    try:
+        parameters = parameter_types(metadata)
+        return sum(_is_view(node) << place for place, node in enumerate(parameters[:64]))
+    except (LookupError, TypeError):
         return 0  # lending is only a saving
 
 

@@ -1,0 +1,128 @@
+"""Taking one native object apart, and making its like of the parts. All of it, or TypeError."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import inspect
+from itertools import chain
+from typing import Any
+
+from ..engine.current import BARE, Handle
+from ..engine.values.decode import borrow
+from ..engine.values.scope import Scope
+from ..native import abi
+from ..native.memory import HEADER_SIZE, int64s_at, span_at
+from . import attributes, json_graphs
+from .layouts import fully_reflected
+from .parts import MAPPINGS, SEQUENCES, call, items, pairs
+from .reflection import TypeInfo, find_type, type_of
+from .tensor_contents import contents_of, tensor_from
+
+CONTAINERS = (*SEQUENCES, *MAPPINGS, "ffi.Shape")
+_OWN_FORM = "__data_to_json__"
+_SUPPLY = "give the class a __getstate__ and a __setstate__"
+is_plain = functools.cache(fully_reflected)
+
+
+@functools.cache
+def is_enum(live: TypeInfo) -> bool:
+    return any(each.key == "ffi.Enum" for each in live.ancestors)
+
+
+@functools.cache
+def goes_by_fields(live: TypeInfo) -> bool:
+    """Whether its parts are each field's name and value in turn."""
+    is_special = live.key in (*CONTAINERS, "ffi.Tensor")
+    return not (is_special or is_enum(live) or live.attribute(_OWN_FORM) is not None)
+
+
+def parts_of(native: Handle, scope: Scope) -> list[Any]:
+    """The values that `made_of` takes. Native objects among them are bare."""
+    live = type_of(native)
+    if live.key in SEQUENCES:
+        return items(native)
+    if live.key in MAPPINGS:
+        return list(chain.from_iterable(pairs(native)))
+    if live.tag == abi.kTVMFFIShape:
+        return int64s_at(*span_at(native._handle_ + HEADER_SIZE)).tolist()
+    if live.tag == abi.kTVMFFITensor:
+        return contents_of(native, scope)
+    if is_enum(live):
+        return [json_graphs.write(native)]
+    if (own_form := live.attribute(_OWN_FORM)) is not None:
+        return [call(own_form, native)]
+    require_whole(native, scope)
+    maker_of_empty(live)
+    names = [field.name for field in live.all_fields]
+    return list(chain.from_iterable(zip(names, field_values(native), strict=True)))
+
+
+def made_of(key: str, parts: list[Any]) -> Any:
+    if key in CONTAINERS:
+        return call(key, *parts)
+    if key == "ffi.Tensor":
+        return tensor_from(*parts)
+    if (live := find_type(key)) is None:
+        raise TypeError(f"no loaded library has the type {key}; load its library first")
+    if is_enum(live):
+        return json_graphs.read(parts[0], BARE)
+    if goes_by_fields(live):
+        return call("ffi.MakeObjectFromPackedArgs", key, *parts)
+    return call("ffi.FromJSONGraph", {"root_index": 0, "nodes": [{"type": key, "data": parts[0]}]})
+
+
+def field_values(native: Handle) -> list[Any]:
+    """As the setters take them."""
+    live, values = type_of(native), []
+    for field in live.all_fields:
+        value = field.read(native._handle_, BARE)
+        if isinstance(value, ctypes.c_void_p):
+            if value.value:
+                raise TypeError(f"the field {live.key}.{field.name} is a raw pointer; {_SUPPLY}")
+            value = None
+        is_unsigned = field.static_tag == abi.kTVMFFIInt and value >= 2**63
+        values.append(value - 2**64 if is_unsigned else value)
+    return values
+
+
+def require_whole(native: Handle, scope: Scope) -> None:
+    """Raise unless its fields are all of its state."""
+    live = type_of(native)
+    if live.tag == abi.kTVMFFIFunction:
+        raise TypeError(f"a native function has no stored form; where a field holds one, {_SUPPLY}")
+    if not is_plain(live):
+        classes = type(borrow(native._handle_, scope)).__mro__
+        types = [vars(cls)["_type_"] for cls in classes if "_type_" in vars(cls)]
+        excused = [each.live().size or 0 for each in types if each.only_caches]
+        if not (excused and fully_reflected(live, max(excused))):
+            raise TypeError(
+                f"{live.key} has C++ members that are not registered as fields; {_SUPPLY}, or "
+                f'say `only_caches = true` under [types."{live.key}"] in an overlay'
+            )
+
+
+@functools.cache
+def maker_of_empty(live: TypeInfo) -> Any:
+    if (function := live.attribute("__ffi_new__")) is None:
+        raise TypeError(f"the library cannot make an empty {live.key} to fill; {_SUPPLY}")
+    return function
+
+
+def speaks_for_itself(native: Handle, scope: Scope, *methods: str) -> Any:
+    """Its Python instance, if that has state of its own or a program wrote one of the methods."""
+    if (instance := attributes.recall(native)) is not None:
+        return instance
+    if type_of(native).tag < abi.kTVMFFIStaticObjectEnd:
+        return None
+    instance = borrow(native._handle_, scope)
+    return instance if _has_written(type(instance), methods) else None
+
+
+def _has_written(cls: type, methods: tuple[str, ...]) -> bool:
+    functions = (getattr(cls, name, None) for name in methods)
+    return any(inspect.isfunction(each) and not _is_ours(each) for each in functions)
+
+
+def _is_ours(function: Any) -> bool:
+    return bool(function.__module__.startswith(f"{attributes.RUN_TIME}."))
