@@ -35,7 +35,7 @@ class TargetObj(ctypes.Structure):
 
 @final
 class Target(ffi.ObjectRef):
-    _type_ = _tvm_tirx_compiler.type("target.Target")
+    _type_ = _tvm_tirx_compiler.type("target.Target", only_caches=True)
     Obj: ClassVar[Any] = TargetObj
     __match_args__ = ()
 
@@ -57,7 +57,7 @@ class Target(ffi.ObjectRef):
     def __exit__(self, *exception: object) -> None: ...
 
 
-# stubgen checksum: bc53e0b6
+# stubgen checksum: 19dd52ee
 # tvm-ffi-stubgen(end)
 
 
