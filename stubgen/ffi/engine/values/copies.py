@@ -11,7 +11,7 @@ _THIS_COPY = __name__.removesuffix(".engine.values.copies")
 
 def is_unchanged(cls: type) -> bool:
     """Whether this is the class of any copy's `UNCHANGED`."""
-    return cls.__name__ == type(UNCHANGED).__name__ and cls.__module__.endswith("decode")
+    return cls.__name__ == type(UNCHANGED).__name__ and cls.__module__.endswith(("ffi", "decode"))
 
 
 def is_foreign_tensor(cls: type) -> bool:
