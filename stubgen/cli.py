@@ -246,7 +246,7 @@ def _add_package_options(parser: argparse.ArgumentParser, directory_help: str) -
     text = "bind only P.*, with P stripped from the names"
     parser.add_argument("--prefix", metavar="P", help=text)
     _add_sources(parser)
-    text = "what tensors come back as: ffi.Tensor (the default), or the caller's kind of array"
+    text = "what tensors come back as: the caller's kind of array (the default), or one kind"
     parser.add_argument("--tensors", choices=TENSOR_KINDS, help=text)
     text = f"keep a copy of the run time in DIR/{BUNDLE_FOLDER}, so that users need no stubgen"
     parser.add_argument("--bundle", action="store_true", help=text)

@@ -22,7 +22,7 @@ from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.forms.positions import Keys, label, line_of, toml_positions
 
 MAX_BYTES = 1 << 20
-TENSOR_KINDS = ("ffi", "caller")
+TENSOR_KINDS = ("caller", "ffi", "torch", "jax", "numpy")
 _IN_PACKAGE = re.compile(r"(?![A-Za-z]:[/\\])[A-Za-z_][\w.]*:")  # but not a drive, as in C:\
 
 
@@ -44,9 +44,13 @@ class PackageSettings(NamedTuple):
         return self.runtime.parent if self.bundle and self.runtime else None
 
     @property
-    def follows_caller(self) -> bool:
-        """Whether tensors come back from a call as the kind of array that went in."""
-        return self.tensors == "caller"
+    def tensor_kind(self) -> str:
+        return self.tensors or TENSOR_KINDS[0]
+
+    @property
+    def tensors_option(self) -> str:
+        """The keyword argument that gives the run time this setting, unless it is the default."""
+        return "" if self.tensor_kind == TENSOR_KINDS[0] else f'tensors="{self.tensors}"'
 
 
 NO_SETTINGS = PackageSettings()
@@ -154,9 +158,9 @@ def _package_settings(
         elif cause := _why_unreachable(values["runtime"], folder):
             remedy = "name a package folder or a .py file in the same top-level package"
             source.report((*keys, "runtime"), cause, remedy)
-    if values.get("tensors", "ffi") not in TENSOR_KINDS:
+    if values.get("tensors", "caller") not in TENSOR_KINDS:
         cause = f"{values['tensors']!r} is no setting for tensors"
-        remedy = 'use "caller" to get the kind of array that went in, or "ffi" for ffi.Tensor'
+        remedy = 'use "caller" for the kind that went in, or fix it: "ffi", "torch", "jax", "numpy"'
         source.report((*keys, "tensors"), cause, remedy)
     package = PackageSettings(**values)
     if package.bundle and not os.path.isfile(folder / "__init__.py"):

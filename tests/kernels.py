@@ -37,13 +37,14 @@ def route(request, kernel_package):
     """Gives the kernels, as attributes, for a value of the setting `tensors`."""
 
     def kernels(tensors):
+        setting = {"tensors": tensors} if tensors else {}
         if request.param == "wrappers":
             return kernel_package(tensors)
         if request.param == "DsoModule":
-            module = DsoModule(compile_library("kernels.cc", "-DEXPORTS_ONLY"), tensors=tensors)
+            module = DsoModule(compile_library("kernels.cc", "-DEXPORTS_ONLY"), **setting)
             return types.SimpleNamespace(**{name: module[name] for name in NAMES})
         ffi.load_library(compile_library("kernels.cc"))
-        found = {name: ffi.get_global_func(f"kernels.{name}", tensors=tensors) for name in NAMES}
+        found = {name: ffi.get_global_func(f"kernels.{name}", **setting) for name in NAMES}
         return types.SimpleNamespace(**found)
 
     return kernels
@@ -56,4 +57,4 @@ def kernels(route):
 
 @pytest.fixture(scope="session")
 def for_caller(route):
-    return route("caller")
+    return route(None)  # the default

@@ -26,7 +26,7 @@ def find_revisions(
     if not documents:
         return []
     names = settle_names(catalog, documents)
-    views = types.describe_blocks(names, settings.follows_caller)
+    views = types.describe_blocks(names, settings.tensor_kind)
     views = imports.resolve_references(names, views, settings)
     texts = [[*map(templates.fill, of_file)] for of_file in views]
     placed = [file.document for file in names.files]

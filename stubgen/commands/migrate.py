@@ -102,7 +102,7 @@ class _Migration:
 
         classes.move_classes(self._classes, self._origins, inventory)
         for file in files:
-            functions.move_loading(file, self._origins, libraries, settings.follows_caller)
+            functions.move_loading(file, self._origins, libraries, settings.tensors_option)
             functions.move_functions(file, self._origins, inventory)
         for file in files:
             file.commit()

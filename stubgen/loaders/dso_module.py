@@ -9,7 +9,8 @@ from ..ffi import Module
 from ..ffi.modules.library_module import LibraryModule
 from ..ffi.modules.linking import link
 from ..ffi.modules.members import ModuleLike
-from ..ffi.objects.scopes import Tensors, any_package
+from ..ffi.objects.scopes import any_package
+from ..ffi.objects.tensor_kinds import Tensors
 from .signatures import signature_text
 
 
@@ -17,10 +18,10 @@ class DsoModule(LibraryModule):
     """The functions of a path or ``PACKAGE:NAME``. It passes to native code as an `ffi.Module`.
 
     The library is unloaded when its modules and functions have gone, unless it may have left an
-    object behind. With ``tensors="caller"``, tensors come back as the kind of array that went in.
+    object behind. `tensors` says which kind of array tensors come back as.
     """
 
-    def __init__(self, path: str | os.PathLike[str], *, tensors: Tensors = "ffi") -> None:
+    def __init__(self, path: str | os.PathLike[str], *, tensors: Tensors = "caller") -> None:
         classes = any_package(tensors)
         self._attach_(link(path), classes)
 

@@ -17,7 +17,7 @@ _GENERATED_LOADER = "_FFI_LOAD_LIB"
 
 
 def move_loading(
-    file: EditedFile, origins: Origins, libraries: Collection[str], follows_caller: bool
+    file: EditedFile, origins: Origins, libraries: Collection[str], tensors_option: str
 ) -> None:
     """``LIB`` stays a module of the library, and is now found as the bindings find that."""
     for node in ast.walk(file.document.tree):
@@ -32,7 +32,7 @@ def move_loading(
             file.note(node.lineno, cause, "check that the two are the same")
             (name,) = libraries
         if name in libraries and library_handle(name) not in file.names.taken:
-            option = ', tensors="caller"' if follows_caller else ""
+            option = f", {tensors_option}" if tensors_option else ""
             call = f"{run_time_name(file, 'load_module')}({library_handle(name)}{option})"
             _note_what_is_lost(file, node)
             file.code.replace(node, call)

@@ -56,6 +56,20 @@ def use(x: NDArray[np.float32], mine: Mine, own: ffi.Tensor, maybe: Mine | None)
     zoo.each(x, lambda seen: assert_type(seen, NDArray[np.float32]))
     zoo.each(x, lambda seen: mine)
 """
+FIXED = """
+from typing import Any, assert_type
+
+import numpy as np
+
+import zoo
+from stubgen import ffi
+
+
+def use(pen: zoo.Pen, own: ffi.Tensor) -> None:
+    pen.feed = own
+    assert_type(pen.feed, np.ndarray[Any, Any])
+    assert_type(zoo.zeros()[0], np.ndarray[Any, Any])
+"""
 NUMBERS = """
 from collections.abc import Sequence
 
@@ -90,15 +104,32 @@ def test_results_have_the_class_of_the_first_tensor(tmp_path):
         for name, (params, returns) in SIGNATURES.items()
     )
     project = project_with(tmp_path, {"__init__.py": SECTION + block("global/zoo")}, overlay)
+    project.configure('[tool.stubgen.packages.zoo]\ntensors = "ffi"')
     project.succeed("update")
     assert "TensorT" not in project.read("zoo/__init__.py")
-    project.configure('[tool.stubgen.packages.zoo]\ntensors = "caller"')
+    project.configure("[tool.stubgen.packages.zoo]")
     project.succeed("update")
     assert "def fill(out: ffi.TensorLike) -> None" in project.read("zoo/__init__.py")
     project.write("user.py", CALLER)
     assert_tools_content(tmp_path, "zoo", "user.py")
     assert_pyright_agrees(tmp_path, "zoo", "user.py")
     assert_type_hints_resolve(tmp_path, "zoo")
+
+
+def test_a_fixed_kind_is_in_every_annotation_and_is_not_imported(tmp_path):
+    overlay = declared("functions", "zoo.zeros", 'returns = "ffi.Array[ffi.Tensor]"', "params = []")
+    overlay += declared(
+        "types", "zoo.Pen", 'fields.feed = { type = "ffi.Tensor", writable = true }'
+    )
+    files = {"__init__.py": SECTION + block("global/zoo") + block("object/zoo.Pen")}
+    project = project_with(tmp_path, files, overlay)
+    project.configure('[tool.stubgen.packages.zoo]\ntensors = "numpy"')
+    project.succeed("update")
+    project.write("user.py", FIXED)
+    assert_tools_content(tmp_path, "zoo", "user.py")
+    assert_pyright_agrees(tmp_path, "zoo", "user.py")
+    assert_type_hints_resolve(tmp_path, "zoo")
+    run_python("import sys, zoo; assert 'numpy' not in sys.modules", cwd=tmp_path)
 
 
 def test_numpy_integers_and_dtypes_are_accepted_and_overrides_may_be_plain(tmp_path):
@@ -119,9 +150,10 @@ def test_numpy_integers_and_dtypes_are_accepted_and_overrides_may_be_plain(tmp_p
 def test_init_records_the_setting_and_keeps_it(tmp_path):
     code = "import demo, numpy; print(type(demo.echo(numpy.zeros(2))).__name__)"
     for options, kind in [
-        ("--tensors caller", "ndarray"),
         ("", "ndarray"),
         ("--tensors ffi", "Tensor"),
+        ("", "Tensor"),
+        ("--tensors caller", "ndarray"),
     ]:
         command = f"init demo --lib {TESTING_LIB} --prefix testing {options}"
         assert stubgen(*command.split(), cwd=tmp_path).returncode == 0
@@ -130,7 +162,7 @@ def test_init_records_the_setting_and_keeps_it(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("value", "cause"), [('"torch"', "'torch' is no setting for tensors"), ("true", "not a string")]
+    ("value", "cause"), [('"cupy"', "'cupy' is no setting for tensors"), ("true", "not a string")]
 )
 def test_a_bad_setting_is_refused(tmp_path, value, cause):
     project = project_with(tmp_path, {})

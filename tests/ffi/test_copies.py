@@ -67,7 +67,7 @@ def test_tensors_share_their_memory_and_are_released(in_one_process):
     in_one_process("""
         for a, b in PAIRS:
             array = numpy.zeros(3)
-            alive, there = weakref.ref(array), b.echo(a.echo(array))
+            alive, there = weakref.ref(array), b.echo(a.ffi.convert(array))
             assert type(there) is b.ffi.Tensor and not there.read_only
             numpy.from_dlpack(there)[0] = 1
             assert array[0] == numpy.from_dlpack(upstream_echo(there))[0] == 1
@@ -75,7 +75,7 @@ def test_tensors_share_their_memory_and_are_released(in_one_process):
             gc.collect(), gc.collect()
             assert alive() is None
 
-            fixed = a.echo(numpy.frombuffer(bytes(24)))
+            fixed = a.ffi.convert(numpy.frombuffer(bytes(24)))
             for there in b.echo(fixed), b.ffi.from_dlpack(fixed), b.echo([fixed])[0]:
                 assert there.read_only and not numpy.from_dlpack(there).flags.writeable
     """)

@@ -53,7 +53,7 @@ def test_a_copy_works_under_any_name_and_says_why_it_fell_back(tmp_path, content
         ffi.register_global_func("tests.first", abs)  # so that the next library goes on trial
         ffi.load_library("{TESTING_LIB}")
         echo = ffi.get_global_func("testing.echo")
-        assert type(echo([{{1: numpy.zeros(2)}}])[0][1]) is ffi.Tensor
+        assert type(echo([{{1: numpy.zeros(2)}}])[0][1]) is numpy.ndarray
         assert isinstance(ffi.get_global_func("testing.enum_variant_get")("Beta"), ffi.Enum)
         ffi.register_global_func("runtime.RuntimeEnabled", abs)
         with pytest.raises(OSError, match="runtime.RuntimeEnabled"):

@@ -12,7 +12,7 @@ from tests.support import ROOT, import_producer, run_python
 
 pytestmark = pytest.mark.portable
 
-CUDA, ROCM = 2, 10
+CUDA, ROCM, ONE_API = 2, 10, 14
 
 
 @pytest.fixture
@@ -231,7 +231,7 @@ def test_ctrl_c_leaves_no_stream_behind():
     run_python(code, cwd=ROOT)
 
 
-def test_by_default_they_are_ours(kernels, vector):
+def test_with_the_setting_ffi_they_are_ours(kernels, vector):
     x = vector()
     results = kernels.doubled(x), kernels.double_all({"a": [x]})["a"][0]
     assert {*map(type, results)} == {ffi.Tensor}
@@ -239,7 +239,7 @@ def test_by_default_they_are_ours(kernels, vector):
 
 
 def test_a_result_is_no_copy_and_fields_stay_ours(kernel_package, producer):
-    layer = kernel_package("caller").Layer()
+    layer = kernel_package(None).Layer()
     assert layer.forward(producer.Vector([1.0])).data_ptr() == layer.last.data_ptr()
     assert layer.forward(np.ones(2, "f")).ctypes.data == layer.last.data_ptr()
     assert type(layer.last) is ffi.Tensor
@@ -247,7 +247,111 @@ def test_a_result_is_no_copy_and_fields_stay_ours(kernel_package, producer):
 
 def test_a_read_only_array_comes_back_read_only(testing):
     testing.nop()
-    echo = ffi.get_global_func("testing.echo", tensors="caller")
+    echo = ffi.get_global_func("testing.echo")
     assert not echo(np.frombuffer(bytes(8))).flags.writeable and echo(np.ones(1)).flags.writeable
-    with pytest.raises(ValueError, match='use "ffi" or "caller"'):
-        ffi.get_global_func("testing.echo", tensors="torch")
+    with pytest.raises(ValueError, match="use one of 'caller', 'ffi', 'torch'"):
+        ffi.get_global_func("testing.echo", tensors="cupy")
+
+
+def test_a_tensor_that_a_call_made_brings_its_stream_to_the_next(kernels, producer):
+    made = kernels.doubled(producer.Vector([1.0], CUDA))
+    groups = kernels.double_all({"a": [made]})
+    on_host = kernels.second(made, producer.Vector([1.0]))
+    producer.set_stream(0)
+    again = kernels.doubled(made)
+    for value in made, again, groups, groups["a"][0], [{"k": made}], ffi.Array([made]):
+        assert kernels.stream_with(0, value) == 0x70
+    assert (again.device, kernels.stream_with(on_host, 0)) == (ffi.cuda(), 0)
+
+
+def test_an_ffi_tensor_on_a_stream_gives_ffi_tensors(for_caller, producer):
+    ours = ffi.from_dlpack(producer.Vector([1.0], CUDA))
+    result = for_caller.doubled(ours)
+    assert (type(result), for_caller.stream_of(result)) == (ffi.Tensor, 0x70)
+
+
+def test_streams_that_cannot_be_ordered_are_refused(kernels, producer):
+    made = kernels.doubled(producer.Vector([1.0], ROCM))
+    producer.set_stream(0x90)
+    assert kernels.stream_of(made) == 0x70
+    with pytest.raises(BufferError, match="another stream"):
+        kernels.stream_with(made, producer.Vector([1.0], ROCM))
+
+
+def test_a_null_stream_counts_only_where_it_is_the_default_one(kernels, producer):
+    producer.set_stream(0)
+    with ffi.use_raw_stream("oneapi", 9), ffi.use_raw_stream("cuda", 9):
+        assert [kernels.stream_of(producer.Vector([1.0], d)) for d in (ONE_API, CUDA)] == [9, 0]
+
+
+def test_a_returned_container_without_tensors_decides_nothing(testing, producer):
+    second = ffi.convert(lambda first, second: second)
+    for plain in [1, [2]], {"a": {"b": 1}}:
+        assert type(second(second(np.ones(1), plain), producer.Vector([1.0]))) is producer.Vector
+    assert (
+        type(second(second(np.ones(1), {"a": [np.ones(1)]}), producer.Vector([1.0]))) is np.ndarray
+    )
+
+
+def test_a_fixed_kind_holds_for_every_tensor(route, kernel_package, producer):
+    kernels, layer = route("numpy"), kernel_package("numpy").Layer()
+    x, seen = producer.Vector([1.0]), []
+    results = [
+        kernels.doubled(x),
+        kernels.doubled(ffi.from_dlpack(x)),
+        layer.forward(x),
+        layer.last,
+    ]
+    kernels.visit(seen.append, x)
+    results += [*seen, kernels.double_all({"a": [x]})["a"][0]]
+    assert [(type(result), result.tolist()) for result in results] == [(np.ndarray, [2])] * 6
+    assert type(kernels.empty((2,), "float32", "cpu")) is np.ndarray
+
+
+def test_a_fixed_kind_imports_no_framework():
+    code = """
+        import pytest, sys
+        from stubgen import ffi
+        from tests.support import TESTING_LIB, import_producer
+        ffi.load_library(TESTING_LIB)
+        echo = ffi.get_global_func("testing.echo", tensors="numpy")
+        vector = import_producer().Vector([1.0])
+        held = echo([1, vector])
+        assert held[0] == 1 and "numpy" not in sys.modules
+        with pytest.raises(RuntimeError, match="needs numpy; import it first"):
+            echo(vector)
+        import numpy
+        assert type(echo(vector)) is type(held[1]) is numpy.ndarray
+        """
+    run_python(code, cwd=ROOT)
+
+
+def test_a_result_that_the_framework_lacks_names_the_remedy(for_caller):
+    with pytest.raises((BufferError, RuntimeError), match='set tensors="ffi"'):
+        for_caller.empty_like(np.ones(2), "bfloat16")
+
+
+def test_arithmetic_with_our_tensor_names_the_remedy():
+    array = np.ones(2)
+    ours = ffi.from_dlpack(array)
+    assert (ours + array).tolist() == (array + ours).tolist() == [2, 2]
+    with pytest.raises(TypeError, match=r"an ffi\.Tensor .* set tensors = "):
+        ours * ours
+
+
+@pytest.mark.parametrize("kind", ["ffi", "caller"])
+def test_a_callback_cannot_keep_what_it_was_lent(route, kind):
+    kernels, x, seen = route(kind), np.ones(1, "f"), []
+    for callback in seen.append, lambda y: y, lambda y: [np.from_dlpack(y)[1:]]:
+        with pytest.raises(BufferError, match="only lent.*keep a copy"):
+            kernels.lend_scratch(callback, x)
+    assert seen[0].shape == (0,)
+
+    def harmless(y):
+        garbage = [y, kernels.second(y, y), y.__dlpack__(max_version=(1, 0))]
+        garbage.append(garbage)
+        np.from_dlpack(y)[0] += 1
+        return np.array(y)
+
+    assert [values(kernels.lend(harmless, x)) for _ in range(3)] == [[2], [3], [4]]
+    assert x.tolist() == [4]

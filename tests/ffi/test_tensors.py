@@ -1,5 +1,6 @@
 import ctypes
 import gc
+import sys
 import weakref
 
 import numpy as np
@@ -13,6 +14,14 @@ from stubgen.ffi.native import abi
 pytestmark = [pytest.mark.portable, pytest.mark.processor]
 
 DTYPES = ["bool", "int8", "uint16", "int64", "float16", "float64", "complex64"]
+capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
+
+
+def ours(testing):
+    testing.nop()  # which loads the library
+    return ffi.get_global_func("testing.echo", tensors="ffi")
 
 
 class OldProducer:
@@ -23,10 +32,7 @@ class OldProducer:
 
     def __dlpack__(self, stream=None):
         capsule = self.array.__dlpack__()
-        pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
-            ("PyCapsule_GetPointer", ctypes.pythonapi)
-        )
-        tensor = abi.DLTensor.from_address(pointer(capsule, b"dltensor"))
+        tensor = abi.DLTensor.from_address(capsule_pointer(capsule, b"dltensor"))
         tensor.byte_offset = self.skip * self.array.itemsize
         tensor.shape[0] -= self.skip
         return capsule
@@ -45,8 +51,9 @@ def test_memory_is_shared_both_ways(dtype):
 
 @given(arrays.basic_indices((3, 4, 5), allow_ellipsis=False))
 def test_any_view_survives_a_call(testing, index):
+    echo = ours(testing)
     view = np.asarray(np.arange(60.0).reshape(3, 4, 5)[index])
-    for tensor in testing.echo(view), testing.echo([view])[0]:
+    for tensor in echo(view), echo([view])[0]:
         assert np.array_equal(np.from_dlpack(tensor), view)
         assert tensor.is_contiguous() == view.flags.c_contiguous
 
@@ -62,11 +69,30 @@ def test_read_only_memory_stays_read_only(testing):
     array = np.arange(4.0)
     frozen = array[:]
     frozen.flags.writeable = False
-    tensors = [ffi.from_dlpack(frozen), testing.echo(frozen), testing.echo([frozen])[0]]
+    tensors = [ffi.from_dlpack(frozen), ours(testing)(frozen), ours(testing)([frozen])[0]]
     assert [np.from_dlpack(t).flags.writeable for t in tensors] == [False] * 3
     assert np.from_dlpack(testing.echo(array)).flags.writeable
     with pytest.raises(BufferError, match="read-only"):
         tensors[0].__dlpack__()
+
+
+def test_padded_elements_are_refused(kernels):
+    class Padded:
+        def __dlpack__(self, **options):
+            capsule = array.__dlpack__(**options)
+            address = capsule_pointer(capsule, b"dltensor_versioned")
+            managed = abi.DLManagedTensorVersioned.from_address(address)
+            managed.dl_tensor.dtype.bits = 4
+            managed.flags = abi.DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED
+            return capsule
+
+    array = np.zeros(4, "int8")
+    references = sys.getrefcount(array)
+    for call in kernels.stream_of, ffi.from_dlpack:
+        with pytest.raises(RuntimeError, match="padded"):
+            call(Padded())
+    gc.collect()
+    assert sys.getrefcount(array) == references
 
 
 def test_each_side_keeps_the_other_alive():

@@ -16,8 +16,23 @@ def test_results_and_callback_arguments_are_jax_arrays(for_caller):
 
 
 def test_a_result_is_no_copy(kernel_package):
-    layer = kernel_package("caller").Layer()
+    layer = kernel_package(None).Layer()
     assert layer.forward(jnp.ones(4)).unsafe_buffer_pointer() == layer.last.data_ptr()
+
+
+def test_a_fixed_kind_holds_for_fields(kernel_package):
+    layer, ours = kernel_package("jax").Layer(), kernel_package(None).Layer()
+    ours.forward(jnp.ones(2))
+    assert isinstance(layer.forward(ours.last), jax.Array) and isinstance(layer.last, jax.Array)
+    with pytest.raises(TypeError, match=r"an ffi\.Tensor"):
+        layer.last + ours.last
+
+
+def test_a_callback_may_keep_what_it_was_lent(for_caller):
+    seen = []
+    for value in 1.0, 2.0, 3.0:
+        for_caller.lend(seen.append, jnp.full(1 << 20, value))
+    assert [array.mean() for array in seen] == [1, 2, 3]
 
 
 def test_a_result_that_jax_would_cut_short_is_refused(for_caller):

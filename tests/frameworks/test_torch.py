@@ -12,6 +12,7 @@ import pytest
 import torch
 
 from stubgen import ffi
+from stubgen.ffi.frameworks import torch_layout
 from tests.support import ROOT, TESTING_LIB, init_package, run_python, succeed
 from tests.test_docs import README, examples, follow_the_readme
 
@@ -22,11 +23,11 @@ DTYPES += " float8_e4m3fn float8_e5m2 float8_e8m0fnu float4_e2m1fn_x2"
 @pytest.fixture(scope="module")
 def echo():
     ffi.load_library(TESTING_LIB)
-    return ffi.get_global_func("testing.echo", tensors="caller")
+    return ffi.get_global_func("testing.echo")
 
 
-def without_storage(tensor):
-    tensor.untyped_storage().resize_(0)  # as FSDP frees a parameter
+def without_storage(tensor, but=0):
+    tensor.untyped_storage().resize_(but)  # as FSDP frees a parameter
     return tensor
 
 
@@ -52,6 +53,12 @@ def test_views_keep_their_layout_and_memory(echo):
         (lambda: torch.ones(2, dtype=torch.complex64).conj(), "conjugate bit.*resolve_conj"),
         (lambda: torch.ones(2, dtype=torch.complex64).conj().imag, "negative bit.*resolve_neg"),
         (lambda: torch.ones(1, dtype=torch.complex64).conj().imag, "negative bit"),
+        (lambda: torch._neg_view(torch.ones(2)), "negative bit"),
+        (lambda: torch._neg_view(torch.ones(2, dtype=torch.int8)), "negative bit"),
+        (lambda: without_storage(torch.ones(4)), "no memory"),
+        (lambda: without_storage(torch.ones(4), but=15), "needs 16 bytes .* has 15"),
+        (lambda: without_storage(torch.ones(4, 4)[1:, ::2].T, but=56), "needs 60 bytes"),
+        (lambda: without_storage(torch.ones(8)[6:], but=8), "needs 32 bytes"),
         (lambda: torch._efficientzerotensor(2), "no memory"),
         (lambda: without_storage(torch.ones(1 << 20)[1 << 19 :]), "no memory"),
         (lambda: torch.ones(2).to_sparse(), "layout"),
@@ -61,6 +68,59 @@ def test_a_tensor_whose_memory_is_not_its_values_is_refused(kernels, make, words
     for call in kernels.stream_of, lambda x: kernels.stream_with(0, [x]), ffi.from_dlpack:
         with pytest.raises(BufferError, match=words):
             call(make())
+
+
+def test_a_storage_may_end_with_the_last_element(for_caller):
+    view = without_storage(torch.ones(8)[1::3], but=32)
+    assert for_caller.doubled(view).tolist() == [2, 2, 2]
+
+
+def test_plain_tensors_pass_without_a_question_to_torch():
+    # Without the layout, each tensor of an accelerated call would cost microseconds.
+    assert torch_layout.find_layout()
+
+
+def test_the_first_tensor_may_come_under_a_mode():
+    code = """
+        import torch
+        from stubgen import ffi
+        from stubgen.ffi.frameworks import torch_layout
+        from torch._subclasses import FakeTensorMode
+        x = torch.ones(2)
+        with FakeTensorMode(), torch.device("meta"):
+            assert torch_layout.find_layout()
+        assert ffi.from_dlpack(x).data_ptr() == x.data_ptr()
+        """
+    run_python(code)
+
+
+def test_a_fixed_kind_holds_for_fields(kernel_package):
+    x, layer = torch.ones(2), kernel_package("torch").Layer()
+    assert (x + layer.forward(np.ones(2, "f")) + layer.last).tolist() == [5, 5]
+
+
+def test_an_error_tells_our_tensor_from_torchs():
+    x = torch.ones(2)
+    ours = ffi.from_dlpack(x)
+    for mixing in lambda: x + ours, lambda: ours @ x, lambda: torch.add(x, ours):
+        with pytest.raises(TypeError, match=r"an ffi\.Tensor .* set tensors = "):
+            mixing()
+    assert torch.from_dlpack(ours).data_ptr() == torch.as_tensor(ours).data_ptr() == x.data_ptr()
+
+
+def test_a_callback_cannot_keep_what_it_was_lent(for_caller):
+    seen = []
+    for callback in seen.append, lambda y: y[1:]:
+        with pytest.raises(BufferError, match="only lent"):
+            for_caller.lend_scratch(callback, torch.ones(1))
+    assert seen[0].shape == (0,)
+    assert for_caller.lend(lambda y: y[:1] + 1, torch.ones(2)).tolist() == [2]
+
+
+def test_a_device_without_streams_sets_none(monkeypatch):
+    monkeypatch.setattr(torch, "get_device_module", lambda: torch.mps)  # as on a Mac
+    with ffi.use_torch_stream():
+        assert ffi.get_raw_stream("metal") == 0
 
 
 def test_a_tensor_without_storage_raises(kernels):
@@ -88,6 +148,12 @@ def test_nothing_is_kept(echo, for_caller):
 @pytest.mark.parametrize("name", DTYPES.split())
 def test_dtypes_convert(for_caller, echo, name):
     dtype = getattr(torch, name)
+    if torch.__version__ < "2.10" and name.startswith(
+        ("float8", "float4")
+    ):  # its DLPack lacks them
+        with pytest.raises(BufferError, match='set tensors="ffi"'):
+            for_caller.empty_like(torch.ones(2), dtype)
+        return
     assert for_caller.empty_like(torch.ones(2), dtype).dtype == dtype
     assert echo(dtype) == ffi.DataType(dtype) == ffi.from_dlpack(torch.empty(2, dtype=dtype)).dtype
 
@@ -127,13 +193,13 @@ def test_calls_inside_an_autograd_function(for_caller):
 
 @pytest.mark.parametrize("backend", ["eager", "aot_eager"])
 def test_calls_inside_torch_compile(for_caller, kernel_package, backend):
-    layer = kernel_package("caller").Layer()
+    layer = kernel_package(None).Layer()
     torch.compiler.reset()
 
     def model(x):
         for_caller.scale(x, 2.0)
         nested = for_caller.double_all({"x": [x + 1]})["x"][0]
-        fresh = kernel_package("caller").Layer()
+        fresh = kernel_package(None).Layer()
         called_back = for_caller.visit(lambda y: y + 1, x)
         return layer.forward(nested) + layer.stream_of(x) + fresh.forward(x) + called_back
 

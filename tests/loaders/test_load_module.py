@@ -103,7 +103,7 @@ def test_what_cannot_be_loaded_is_an_error():
         with raises(FileNotFoundError, "absent.so"):
             ffi.load_module("absent.so")
         with raises(ValueError, "caller"):
-            ffi.load_module(path, tensors="numpy")
+            ffi.load_module(path, tensors="cupy")
     """
     scenario(code, *(package_dir(name) / "lib/libtvm_runtime.so" for name in ("tvm_tirx", "tvm")))
 
@@ -115,8 +115,8 @@ def test_tensors_follow_the_caller_and_the_older_abi_loads():
         ffi.load_module(paths[1])(array, 2.0)
         assert array.tolist() == [2, 2]
         ffi.register_global_func("helper", lambda tensor: tensor)
-        assert type(ffi.load_module(path).relay(array)) is ffi.Tensor
-        assert type(ffi.load_module(path, tensors="caller").relay(array)) is numpy.ndarray
+        assert type(ffi.load_module(path, tensors="ffi").relay(array)) is ffi.Tensor
+        assert type(ffi.load_module(path).relay(array)) is numpy.ndarray
     """
     scenario(code, ffi_fixture("tasks.c"), ffi_fixture("old_abi.c"))
 

@@ -66,8 +66,8 @@ def test_the_earlier_spelling(tmp_path):
 
 def test_a_bundled_package_imports_no_stubgen(orchard):
     orchard.put("staged.py", "from stubgen import ffi\n")
-    done = migrate_and_compare(orchard, "--bundle", "--tensors", "caller")
-    assert 'ffi.load_module(_orchard, tensors="caller")' in orchard.read("_ffi_api.py")
+    done = migrate_and_compare(orchard, "--bundle", "--tensors", "ffi")
+    assert 'ffi.load_module(_orchard, tensors="ffi")' in orchard.read("_ffi_api.py")
     listed = dict(orchard.listed(done))
     assert "from ._stubgen import ffi as tvm_ffi" in listed["import tvm_ffi"]
     assert "from ._stubgen import ffi" in listed["from stubgen import ffi"]

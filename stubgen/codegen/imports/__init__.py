@@ -83,7 +83,7 @@ def _section(resolver: Resolver, settings: PackageSettings) -> View:
         "package": package,
         "package_class": factory,
         "index": [(literals.string(name), literals.strings(index[name])) for name in sorted(index)],
-        "follows_caller": settings.follows_caller,
+        "tensors_option": settings.tensors_option,
         "guard": guard,
         "for_checkers": for_checkers,
         "stand_ins": stand_ins,

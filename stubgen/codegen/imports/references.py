@@ -76,6 +76,8 @@ class Resolver:
         match kind:
             case "import":
                 return self.table.use(Symbol(detail, name) if detail else Symbol(name), hidden)
+            case "foreign":
+                return self._lazy_class(Symbol(detail, name), Symbol(detail), detail, hidden)
             case "builtin" if name in hidden or name in self.table.taken:
                 return f"{self.table.use(Symbol('builtins'), hidden)}.{name}"
             case "builtin":

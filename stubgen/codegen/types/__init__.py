@@ -18,9 +18,9 @@ from stubgen.codegen.types.hints import TypeHints
 from stubgen.schema.model import ROOT
 
 
-def describe_blocks(names: Names, follows_caller: bool) -> list[list[View]]:
+def describe_blocks(names: Names, tensor_kind: str) -> list[list[View]]:
     """A view for each block of each file. That of an import section is left empty."""
-    hints = TypeHints(names, follows_caller)
+    hints = TypeHints(names, tensor_kind)
     return [[_view(hints, file, block) for block in file.blocks] for file in names.files]
 
 

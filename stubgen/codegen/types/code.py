@@ -18,6 +18,7 @@ class Reference(NamedTuple):
 
     kind: Literal[
         "import",  # `name` from the module `detail`, or without a detail the module `name`
+        "foreign",  # the class `name` of the package `detail`, which is not to be imported
         "builtin",  # the Python builtin `name`
         "runtime",  # the run time or, with a `name`, that submodule of it
         "library",  # the handle of the library `name` (or libtvm_ffi) and the plug-ins `detail`

@@ -22,16 +22,22 @@ class TensorHints(NamedTuple):
 
 
 FFI_TENSORS = TensorHints(ffi("TensorLike"), (ffi("Tensor"),))
+_FRAMEWORK_TENSORS: dict[str, tuple[Code, ...]] = {
+    "torch": (Reference("foreign", "Tensor", "torch"),),
+    "jax": (Reference("foreign", "Array", "jax"),),
+    "numpy": (generic(Reference("foreign", "ndarray", "numpy"), typing("Any"), typing("Any")),),
+}
 _INTEGER = ffi("IntLike")
 
 
 class TypeHints:
     """Annotations for one package. They are the same in all its files, so each is made once."""
 
-    def __init__(self, names: Names, follows_caller: bool = False) -> None:
+    def __init__(self, names: Names, tensor_kind: str = "caller") -> None:
         self.names = names
         self.inventory = names.inventory
-        self.follows_caller = follows_caller  # the package's setting is ``tensors = "caller"``
+        self.follows_caller = tensor_kind == "caller"  # the package's setting `tensors`
+        self._fixed_tensors = _FRAMEWORK_TENSORS.get(tensor_kind, ())
         self._hint = functools.cache(lambda *question: _union(self._choices(*question)))
 
     def result(self, ref: TypeRef, tensors: TensorHints = FFI_TENSORS) -> Code:
@@ -111,7 +117,7 @@ class TypeHints:
         if name in vocabulary.FUNCTIONS:
             return [generic(_abc("Callable"), "...", typing("Any")) if wide else ffi("Function")]
         if name in vocabulary.TENSORS:
-            return [tensors.given] if wide else [*tensors.received]
+            return [tensors.given] if wide else [*(self._fixed_tensors or tensors.received)]
         if name in ("DataType", "Device"):
             return [ffi(f"{name}Like" if wide else name)]
         if name == "void*":

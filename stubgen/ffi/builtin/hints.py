@@ -17,7 +17,7 @@ class TensorLike(Protocol):
 
 
 TensorT = TypeVar("TensorT", bound=TensorLike)
-"""With ``tensors = "caller"``: the class of a call's first tensor, which its results have too."""
+"""By default: the class of a call's first tensor, which its results have too."""
 
 ObjectLike: TypeAlias = (
     ObjectRef | str | bytes | Sequence[Any] | Mapping[Any, Any] | Callable[..., Any] | TensorLike

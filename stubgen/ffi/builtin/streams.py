@@ -1,22 +1,21 @@
-"""The stream that kernels see on this thread, and making one CUDA stream wait for another."""
+"""The stream that kernels see on this thread, and those of frameworks."""
 
 from __future__ import annotations
 
 import ctypes
-import functools
 import operator
-from contextlib import ExitStack
 from typing import Any, Self
 
 from ..engine.current import engine
-from ..engine.values.producers import DEFAULT_STREAMS, current_stream, producer_of
+from ..engine.values.producers import current_stream, producer_of
 from ..engine.values.rules import RULES
 from ..engine.values.scalars import Device
-from ..native import abi, platform
-from ..native.cdecl import CLibrary, Prototype
+from ..native import abi
 from ..native.core import api
+from ..native.cuda_streams import CUDA_DEVICES, wait_for_streams
 from ..native.errors import check
 from ..objects.scopes import ANY_PACKAGE
+from ..objects.tensor_kinds import framework_producer
 from .hints import DeviceLike
 
 
@@ -75,58 +74,13 @@ def import_for_stream(value: Any, index: int, stream: int) -> Any:
         capsule, _ = producer_of(type(value)).export(value, (kind, index, stream))
         return engine.import_tensor(capsule, ANY_PACKAGE)
     tensor = engine.import_tensor(value, ANY_PACKAGE)
-    wait_for_streams(tensor.device, stream, busy)
+    if tensor.__dlpack_device__()[0] in CUDA_DEVICES:
+        wait_for_streams(index, stream, busy)
     return tensor
 
 
-_int, _pointer, _out = ctypes.c_int, ctypes.c_void_p, ctypes.POINTER(ctypes.c_void_p)
-_CU_EVENT_DISABLE_TIMING = 2
-
-
-class _Driver(CLibrary):
-    cuDeviceGet = Prototype(lambda: (_int, ctypes.POINTER(_int), _int))
-    cuDevicePrimaryCtxRetain = Prototype(lambda: (_int, _out, _int))
-    cuDevicePrimaryCtxRelease_v2 = Prototype(lambda: (_int, _int))
-    cuCtxPushCurrent_v2 = Prototype(lambda: (_int, _pointer))
-    cuCtxPopCurrent_v2 = Prototype(lambda: (_int, _out))
-    cuEventCreate = Prototype(lambda: (_int, _out, ctypes.c_uint))
-    cuEventRecord = Prototype(lambda: (_int, _pointer, _pointer))
-    cuEventDestroy_v2 = Prototype(lambda: (_int, _pointer))
-    cuStreamWaitEvent = Prototype(lambda: (_int, _pointer, _pointer, ctypes.c_uint))
-
-
-@functools.cache
-def _driver_at(path: str) -> _Driver:
-    return _Driver(lambda: ctypes.CDLL(path))
-
-
-def wait_for_streams(device: Device, waiting: int, *busy: int) -> None:
-    """Make what is queued on the stream `waiting` from now on wait for the work on the others."""
-    kind, index = device.__dlpack_device__()
-    if kind not in (abi.kDLCUDA, abi.kDLCUDAManaged):
-        return
-    default = DEFAULT_STREAMS[kind]
-    others = {stream or default for stream in busy} - {waiting or default}
-    # With no driver in the process, no work can be pending.
-    if not others or not (path := platform.loaded_path(platform.CUDA_DRIVER)):
-        return
-    driver, ordinal, context, event = _driver_at(path), _int(), _pointer(), _pointer()
-    with ExitStack() as undo:
-        _succeed(driver.cuDeviceGet(ordinal, index))
-        _succeed(driver.cuDevicePrimaryCtxRetain(context, ordinal))
-        undo.callback(driver.cuDevicePrimaryCtxRelease_v2, ordinal)
-        _succeed(driver.cuCtxPushCurrent_v2(context))
-        undo.callback(driver.cuCtxPopCurrent_v2, _pointer())
-        _succeed(driver.cuEventCreate(event, _CU_EVENT_DISABLE_TIMING))
-        undo.callback(driver.cuEventDestroy_v2, event)
-        for stream in sorted(others):
-            _succeed(driver.cuEventRecord(event, stream))
-            _succeed(driver.cuStreamWaitEvent(waiting or default, event, 0))
-
-
-def _succeed(code: int) -> None:
-    if code:
-        raise BufferError(
-            f"cannot order two CUDA streams (CUDA error {code}); "
-            "check that both still exist and belong to the tensor's device"
-        )
+def known_streams(index: int) -> set[int]:
+    """The streams of a CUDA device that are current on this thread, for us or for a framework."""
+    producers = {rule[2] for rule in [*RULES.values()]} | {framework_producer("torch")}
+    streams = (producer.stream_on(abi.kDLCUDA, index) for producer in producers if producer)
+    return {current_stream(abi.kDLCUDA, index), *(stream[2] for stream in streams if stream)}

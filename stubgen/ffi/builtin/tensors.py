@@ -10,11 +10,12 @@ from ..engine.current import engine, sped_up
 from ..engine.values import dlpack
 from ..engine.values.scalars import DataType, Device, unpack_device, unpack_dtype
 from ..native import abi
+from ..native.cuda_streams import CUDA_DEVICES, wait_for_streams
 from ..native.errors import Error
 from ..objects.functions import also_named, core
 from ..objects.references import ObjectRef
 from ..objects.scopes import ANY_PACKAGE
-from .streams import get_raw_stream, stream_handle, wait_for_streams
+from .streams import get_raw_stream, stream_handle
 
 _NO_ORDERING = -1  # as DLPack's `stream`
 # On other devices a tensor's `data` is a handle, so only the offset has an alignment.
@@ -109,7 +110,8 @@ class Tensor(ObjectRef):
         """Order a stream after the one on which this tensor was made, and after the current one."""
         device, made_on = self.device, self._scope_.stream
         earlier = [made_on[2]] if made_on and made_on[:2] == device.__dlpack_device__() else []
-        wait_for_streams(device, stream_handle(stream), get_raw_stream(device), *earlier)
+        if device.__dlpack_device__()[0] in CUDA_DEVICES:
+            wait_for_streams(device.index, stream_handle(stream), get_raw_stream(device), *earlier)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         """For ``numpy.asarray``, which would otherwise make an array of one object."""
@@ -119,10 +121,45 @@ class Tensor(ObjectRef):
             raise ValueError(f"cannot make {dtype} of {self.dtype} without a copy; allow one")
         return converted
 
+    @classmethod
+    def __torch_function__(cls, *call: Any, **options: Any) -> Any:
+        raise _no_arithmetic()  # torch would say "must be Tensor, not Tensor"
+
     def __repr__(self) -> str:
         if not self._is_constructed_:
             return super().__repr__()
         return f"Tensor(shape={self.shape}, dtype='{self.dtype}', device='{self.device}')"
+
+
+def _no_arithmetic() -> TypeError:
+    return TypeError(
+        "an ffi.Tensor is no framework's tensor, and has no operations; convert it with "
+        'torch.from_dlpack or the like, or set tensors = "torch", "jax" or "numpy" for the bindings'
+    )
+
+
+def _operator(self: Tensor, other: object) -> Any:
+    # NumPy converts a Tensor. For the others Python would blame "'Tensor' and 'Tensor'".
+    if hasattr(other, "__dlpack__") and not getattr(other, "__array_ufunc__", None):
+        raise _no_arithmetic()
+    return NotImplemented
+
+
+for _name in (
+    "add",
+    "sub",
+    "mul",
+    "matmul",
+    "truediv",
+    "floordiv",
+    "mod",
+    "pow",
+    "and",
+    "or",
+    "xor",
+):
+    setattr(Tensor, f"__{_name}__", _operator)  # unseen by type checkers, which go on refusing it
+    setattr(Tensor, f"__r{_name}__", _operator)
 
 
 @sped_up("from_dlpack", ANY_PACKAGE)

@@ -15,12 +15,12 @@ from ..native.free_threading import FREE_THREADED, GUARD
 from ..native.platform import after_fork, find_symbol
 from ..native.raw_calls import core_handle
 from .untraced import break_graph_at
-from .values import decode, dlpack, producers, rules
+from .values import decode, dlpack, loans, producers, rules, stream_order
 from .values.scalars import DataType, Device
 from .values.scope import Scope, Wrapper
 from .wrappers import Adopt, Parameters, Resolve, python_wrapper
 
-_INTERFACE = 5  # as in accelerator.h
+_INTERFACE = 6  # as in accelerator.h
 
 
 def _import_extension() -> Any:
@@ -54,8 +54,9 @@ def _connect() -> None:
             "take_raised": errors.take_raised,
             "new_error": errors.new_error,
             "unusable_capsule": dlpack.unusable_capsule,
-            "view_of": dlpack.view_of,
-            "empty_in_place": producers.empty_in_place,
+            "lend": loans.lend,
+            "take_back": loans.take_back,
+            "fork": stream_order.fork,
             "refuse_for_torch": producers.refuse_for_torch,
             "order_again": producers.order_again,
         },

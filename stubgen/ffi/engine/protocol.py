@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
-from .values.producers import Producer, Stream
+from .values.producers import Brought, Producer
 from .values.scope import Scope, Wrapper
 from .wrappers import Adopt, Resolve
 
@@ -30,8 +30,8 @@ class Handle:
 
     After each call of such a function, an error that it raised and then ignored is released.
     """
-    _as_argument_: Callable[[], tuple[Producer, int, Stream | None]]
-    """On a container whose items read as a framework's tensors: it then counts as one."""
+    _as_argument_: Callable[[], Brought]
+    """On a tensor that was made on a stream, and on a container of such or of a framework's."""
 
     def _share_(self, other: Handle) -> None:
         """Refer to the same native object as `other`."""

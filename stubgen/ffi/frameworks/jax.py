@@ -20,5 +20,5 @@ class JaxArrays(Producer):
             )
         return array
 
-    def empty_in_place(self, array: Any) -> None:
-        array.delete()
+    def copy_of_lent(self, array: Any) -> Any:
+        return array.copy().block_until_ready()  # its operations run on after they have returned

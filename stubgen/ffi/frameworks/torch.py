@@ -8,29 +8,71 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from ..builtin.streams import StreamContext
-from ..engine.untraced import tell_torch
-from ..engine.values.producers import Producer, Stream
+from ..engine.untraced import tell_torch, untraced
+from ..engine.values.producers import DEFAULT_STREAMS, Producer, Stream, refuse_for_torch
+from . import torch_allocator, torch_layout
 
 
 class TorchTensors(Producer):
     packages = ("torch",)
     is_torch = True
 
+    @untraced
     def __init__(self, cls: type) -> None:
         super().__init__(cls)
         tell_torch()
+        self._torch = sys.modules["torch"]
+        if self.table:
+            self.layout = torch_layout.find_layout()
+        else:
+            self.allocator = torch_allocator.allocator()
 
+    @untraced
     def export(self, value: Any, stream: Stream | None) -> tuple[object, Stream | None]:
+        self._check_flags(value)
         # `__dlpack__` refuses a tensor that requires grad.
-        return super().export(value.detach(), stream)
+        exported = super().export(value.detach(), stream)
+        self.check_values(value, True)
+        return exported
 
-    def check_values(self, value: Any, has_memory: bool) -> None:
-        super().check_values(value, has_memory)
+    @untraced
+    def stream_on(self, device_type: int, index: int) -> Stream | None:
+        if device_type not in DEFAULT_STREAMS:
+            return super().stream_on(device_type, index)
+        if not self._torch.cuda.is_initialized():  # which asking would change
+            return None
+        if self.table:
+            return super().stream_on(device_type, index)
+        return device_type, index, self._torch.cuda.current_stream(index).cuda_stream
+
+    def _check_flags(self, value: Any) -> None:
         for flag, word in ("conj", "conjugate"), ("neg", "negative"):
             if getattr(value, f"is_{flag}")():
                 raise BufferError(
                     f"cannot pass a tensor with the {word} bit set; call resolve_{flag}() first"
                 )
+
+    @untraced
+    def check_values(self, value: Any, has_memory: bool) -> None:
+        self._check_flags(value)
+        if not value.numel():
+            return
+        size, start = value.element_size(), value.storage_offset()
+        # In a storage that has no memory, a view's address is null or only its offset.
+        super().check_values(value, has_memory and value.data_ptr() not in (0, start * size))
+        last = sum((n - 1) * step for n, step in zip(value.shape, value.stride(), strict=True))
+        needed, present = (start + last + 1) * size, value.untyped_storage().nbytes()
+        if needed > present:
+            raise BufferError(
+                f"this tensor needs {needed} bytes of a storage that has {present}; "
+                "resize the storage back first"
+            )
+
+    @untraced
+    def from_dlpack(self, tensor: Any) -> Any:
+        if tensor.read_only or min(tensor.strides, default=0) < 0:
+            raise refuse_for_torch(tensor.read_only)
+        return self._torch.from_dlpack(tensor)
 
     def empty_in_place(self, array: Any) -> None:
         array.data = array.new_empty(0)
@@ -47,8 +89,9 @@ def use_torch_stream(context: Any = None) -> Iterator[None]:
     with ExitStack() as entered:
         if context is not None:
             entered.enter_context(context)
-        stream = sys.modules["torch"].get_device_module().current_stream()
+        devices = sys.modules["torch"].get_device_module()
+        stream: Any = devices.current_stream() if hasattr(devices, "current_stream") else None
         handle = getattr(stream, "cuda_stream", getattr(stream, "sycl_queue", None))
-        if handle is not None:  # the CPU has no streams
+        if handle is not None:  # the CPU and mps have no streams
             entered.enter_context(StreamContext(stream.device, handle))
         yield

@@ -7,7 +7,8 @@ import os
 from ..engine.values.scope import Scope
 from ..objects.functions import in_scope
 from ..objects.global_table import get_global_func
-from ..objects.scopes import Tensors, any_package
+from ..objects.scopes import any_package
+from ..objects.tensor_kinds import Tensors
 from .library_module import LibraryModule
 from .linking import LinkedLibrary, link
 from .members import Module, load_by_extension
@@ -23,12 +24,12 @@ class _LoadedModule(LibraryModule, Module):
 
 
 def load_module(
-    path: str | os.PathLike[str], keep_module_alive: bool = True, *, tensors: Tensors = "ffi"
+    path: str | os.PathLike[str], keep_module_alive: bool = True, *, tensors: Tensors = "caller"
 ) -> Module:
     """Load a shared library, ``PACKAGE:NAME``, or a file whose extension has a registered loader.
 
     Without `keep_module_alive`, a library that allocates nothing is unloaded when its module and
-    functions have gone. With ``tensors="caller"``, tensors come back as the kind that went in.
+    functions have gone. `tensors` says which kind of array tensors come back as.
     """
     classes, name = any_package(tensors), os.fsdecode(path)
     extension = os.path.splitext(name)[1]

@@ -8,7 +8,7 @@
 # tvm-ffi-stubgen(import-object): typing.TYPE_CHECKING
 # tvm-ffi-stubgen(import-object): typing.Protocol
 # tvm-ffi-stubgen(import-object): ..objects.functions.in_scope
-# tvm-ffi-stubgen(import-object): ..objects.scopes.Tensors
+# tvm-ffi-stubgen(import-object): ..objects.tensor_kinds.Tensors
 # tvm-ffi-stubgen(import-object): ..objects.scopes.any_package
 # tvm-ffi-stubgen(import-object): ..native.errors.MissingFunctionError
 # tvm-ffi-stubgen(import-object): ..engine.values.signatures.lendable_parameters
@@ -26,13 +26,14 @@ from ..builtin import prelude as ffi
 from ..engine.values.signatures import lendable_parameters
 from ..native.errors import MissingFunctionError
 from ..objects.functions import in_scope
-from ..objects.scopes import Tensors, any_package
+from ..objects.scopes import any_package
+from ..objects.tensor_kinds import Tensors
 
 _package: ffi.Package = ffi.Package(__name__, __file__, index={})
 
 _tvm_ffi = _package.library()
 # isort: on
-# stubgen checksum: 4128a359
+# stubgen checksum: 0ace406f
 # tvm-ffi-stubgen(end)
 
 
@@ -195,7 +196,7 @@ class Module(ffi.ObjectRef, ModuleBase):
         _clear_imports(self)
 
 
-def system_lib(symbol_prefix: str = "", *, tensors: Tensors = "ffi") -> Module:
+def system_lib(symbol_prefix: str = "", *, tensors: Tensors = "caller") -> Module:
     """The functions that loaded code has registered as a system library, under this prefix."""
     module: Module = in_scope(_system_lib(symbol_prefix), any_package(tensors))
     return module

@@ -40,7 +40,8 @@ _rules = functools.cache(_Rules)
 
 
 def _values(instance: Handle, fields: list[FieldInfo]) -> tuple[Any, ...]:
-    return tuple(field.read(instance._handle_, instance._scope_) for field in fields)
+    scope = instance._scope_[None]  # a framework's array has no truth, and is new at each read
+    return tuple(field.read(instance._handle_, scope) for field in fields)
 
 
 def is_handle(value: object) -> TypeGuard[Handle]:

@@ -112,7 +112,7 @@ def convert_func(pyfunc: Callable[..., Any], tensor_cls: type | None = None) -> 
 def scope_giving(tensor_cls: type) -> Scope:
     """The scope in which tensors come as a framework's own class."""
     producer = RULES[tensor_cls][2]
-    if producer is None or not (producer.table or producer.from_dlpack):
+    if producer is None or not producer.makes_arrays:
         raise TypeError(
             f"tensors cannot be made into {tensor_cls.__name__}; "
             "name a class such as torch.Tensor or numpy.ndarray"

@@ -17,26 +17,27 @@ from ..native.memory import byte_array
 from ..native.raw_calls import global_names
 from .functions import Function, also_named
 from .reflection import global_function, global_metadata
-from .scopes import ANY_PACKAGE, Tensors, any_package
+from .scopes import ANY_PACKAGE, any_package
+from .tensor_kinds import Tensors
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 
 @overload
 def get_global_func(
-    name: str, allow_missing: Literal[False] = False, *, tensors: Tensors = "ffi"
+    name: str, allow_missing: Literal[False] = False, *, tensors: Tensors = "caller"
 ) -> Function: ...
 @overload
 def get_global_func(
-    name: str, allow_missing: bool, *, tensors: Tensors = "ffi"
+    name: str, allow_missing: bool, *, tensors: Tensors = "caller"
 ) -> Function | None: ...
-@sped_up("global_function", ANY_PACKAGE, lendable_parameters)
+@sped_up("global_function", any_package("caller"), lendable_parameters)
 def get_global_func(
-    name: str, allow_missing: bool = False, *, tensors: Tensors = "ffi"
+    name: str, allow_missing: bool = False, *, tensors: Tensors = "caller"
 ) -> Function | None:
     """A global function of the libraries that are loaded.
 
-    With ``tensors="caller"``, tensors come back from it as the kind of array that went in.
+    `tensors` says which kind of array tensors come back as; by default, the kind that went in.
     """
     function: Function | None = global_function(name, any_package(tensors))
     if function is not None:

@@ -9,13 +9,14 @@ from typing import Any
 
 from .declarations import Library
 from .references import ObjectRef
-from .scopes import PackageClasses, Tensors
+from .scopes import PackageClasses
+from .tensor_kinds import Tensors
 
 
 class Package:
     """What generated modules share. `index` maps relative module names to the keys bound there.
 
-    With ``tensors="caller"``, tensors come back from a call as the kind of array that went in.
+    `tensors` says which kind of array tensors come back as; by default, the kind that went in.
     """
 
     def __init__(
@@ -24,7 +25,7 @@ class Package:
         file: str,
         index: Mapping[str, Iterable[str]] | None = None,
         *,
-        tensors: Tensors = "ffi",
+        tensors: Tensors = "caller",
     ) -> None:
         self._folder = os.path.dirname(os.path.abspath(file))
         is_root = os.path.basename(file).startswith("__init__.")

@@ -6,21 +6,19 @@ import functools
 import importlib
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal
+from typing import Any
 
 from ..engine.current import BY_VALUE, engine
-from ..engine.values.producers import Producer, Stream
+from ..engine.values.dlpack import description_of
+from ..engine.values.producers import NativeTensors, Producer, Stream
 from ..engine.values.scope import Scope, Wrapper
 from ..native import abi
+from . import tensor_kinds
 from .layout_check import RUN_TIME, check_class, reflected_class
 from .references import PYTHON_CLASSES, SCOPES, ObjectRef
 from .reflection import TypeInfo, type_at
 
-Tensors = Literal["ffi", "caller"]
 Finder = Callable[[str], type[ObjectRef] | None]
-
-_CONTAINERS = (abi.kTVMFFIArray, abi.kTVMFFIList, abi.kTVMFFIMap, abi.kTVMFFIDict)
-_MAY_HOLD_TENSORS = (abi.kTVMFFITensor, *_CONTAINERS)
 
 _built_in: dict[str, type[ObjectRef]] = {}
 _packages: dict[str, PackageClasses] = {}  # by module, in the order of their import
@@ -32,19 +30,12 @@ _imported_on_demand: set[str] = set()
 _stand_ins: dict[tuple[str, str], list[type[ObjectRef]]] = {}
 
 
-def follows_caller(tensors: str) -> bool:
-    """Checks the setting that says which kind of array tensors come back as."""
-    if tensors not in ("ffi", "caller"):
-        raise ValueError(f'tensors is {tensors!r}; use "ffi" or "caller"')
-    return tensors == "caller"
-
-
 class ClassScope(Scope):
     """The classes that one package gives to results."""
 
-    def __init__(self, find: Finder, module: str | None, tensors: str = "ffi") -> None:
+    def __init__(self, find: Finder, module: str | None, tensors: str) -> None:
         super().__init__()
-        self._follows_caller = follows_caller(tensors)
+        self._tensors = tensor_kinds.checked_kind(tensors)
         self._find = find
         self.module = module
         self._reflected: dict[tuple[int, type], type[ObjectRef]] = {}
@@ -52,11 +43,19 @@ class ClassScope(Scope):
     def wrapper_for(self, tag: int) -> Wrapper:
         if tag in BY_VALUE:
             return BY_VALUE[tag]
+        if tag == abi.kTVMFFITensor and self._tensors in tensor_kinds.FRAMEWORK_CLASSES:
+            return self._fixed_kind_wrapper(None)
         cls = self._class_of(type_at(tag))
         check_class(cls)
         wrap = engine.wrapper(cls, self)
         intern = getattr(cls, "_interned_", None)
         return intern(wrap) if intern else wrap
+
+    def _fixed_kind_wrapper(self, stream: Stream | None) -> Wrapper:
+        if producer := tensor_kinds.framework_producer(self._tensors):
+            return _ResultScope(self, producer, stream).wrapper_for(abi.kTVMFFITensor)
+        later = functools.cache(functools.partial(self._fixed_kind_wrapper, stream))
+        return tensor_kinds.once_imported(self._tensors, later)
 
     def _class_of(self, live: TypeInfo) -> type[ObjectRef]:
         if live.tag == abi.kTVMFFIObject:
@@ -74,9 +73,14 @@ class ClassScope(Scope):
         return self._reflected[live.tag, parent]
 
     def scope_for(self, origin: Any) -> Scope:
+        """With no origin at all, tensors come as our own, whatever the setting."""
         producer, stream = origin if isinstance(origin, tuple) else (origin, None)
-        producer = producer if self._follows_caller else None
-        return _ResultScope(self, producer, stream) if producer or stream else self
+        if self._tensors in tensor_kinds.FRAMEWORK_CLASSES:
+            fixed = tensor_kinds.framework_producer(self._tensors)
+            return self if origin and not fixed else _ResultScope(self, origin and fixed, stream)
+        if self._tensors == "caller" and producer and producer.makes_arrays:
+            return _ResultScope(self, producer, stream)
+        return _ResultScope(self, NativeTensors.of(producer), stream) if stream else self
 
 
 class _ResultScope(Scope):
@@ -88,48 +92,61 @@ class _ResultScope(Scope):
         self.module = base.module
 
     def wrapper_for(self, tag: int) -> Wrapper:
-        if tag not in _MAY_HOLD_TENSORS:
+        if tag not in tensor_kinds.MAY_HOLD_TENSORS:
             return self._base[tag]  # type: ignore[no-any-return]
         cls = self._base._class_of(type_at(tag))
         check_class(cls)
         wrap = engine.wrapper(cls, self)
         if self._producer is None:
             return wrap
-        if tag != abi.kTVMFFITensor:
-            as_argument = functools.partial(self._producer.as_argument, self.stream)
+        if tag == abi.kTVMFFITensor and (array := tensor_kinds.array_wrapper(self._producer, wrap)):
+            return array
+        as_argument = functools.partial(self._producer.as_argument, self.stream)
+        counts = self._is_on_stream if tag == abi.kTVMFFITensor else tensor_kinds.holds_tensors
 
-            def wrap_container(handle: int) -> Any:
-                container = wrap(handle)
-                container._as_argument_ = as_argument
-                return container
+        def wrap_with_origin(handle: int) -> Any:
+            value = wrap(handle)
+            if counts(value):
+                value._as_argument_ = as_argument
+            return value
 
-            return wrap_container
-        if direct := engine.exporter(self._producer):
-            return direct
-        from_dlpack = self._producer.from_dlpack
-        return (lambda handle: from_dlpack(wrap(handle))) if from_dlpack else wrap
+        return wrap_with_origin
+
+    def _is_on_stream(self, tensor: Any) -> bool:
+        on_host = description_of(tensor._handle_).device.device_type == abi.kDLCPU
+        return self.stream is not None and not on_host
 
     def scope_for(self, origin: Any) -> Scope:
         return self._base[origin]  # type: ignore[no-any-return]
+
+
+class _RunTimeScope(ClassScope):
+    """Gives tensors as they are, and any other object as by default, for the calls made on it."""
+
+    def wrapper_for(self, tag: int) -> Wrapper:
+        if tag in tensor_kinds.MAY_HOLD_TENSORS:
+            return super().wrapper_for(tag)
+        return any_package("caller")[tag]  # type: ignore[no-any-return]
 
 
 def find_anywhere(key: str) -> type[ObjectRef] | None:
     return next(filter(None, (package.find(key) for package in list(_packages.values()))), None)
 
 
-ANY_PACKAGE = SCOPES[None] = ClassScope(find_anywhere, None)
-"""For functions that belong to no package: the first imported one that binds a key gives it."""
-_ANY_PACKAGE_FOR_CALLER = ClassScope(find_anywhere, None, "caller")
+ANY_PACKAGE: ClassScope = _RunTimeScope(find_anywhere, None, "ffi")
+"""For values that belong to no package: the first imported one that binds a key gives its class."""
+SCOPES[None] = ANY_PACKAGE
+_BY_SETTING = {kind: ClassScope(find_anywhere, None, kind) for kind in tensor_kinds.KINDS}
 
 
 def any_package(tensors: str) -> ClassScope:
-    """`ANY_PACKAGE`, with this setting for tensors."""
-    return _ANY_PACKAGE_FOR_CALLER if follows_caller(tensors) else ANY_PACKAGE
+    """The classes of `ANY_PACKAGE`, with this setting for tensors."""
+    return _BY_SETTING[tensor_kinds.checked_kind(tensors)]
 
 
 def _forget_classes() -> None:
-    ANY_PACKAGE.clear()
-    _ANY_PACKAGE_FOR_CALLER.clear()
+    for scope in (*_BY_SETTING.values(), ANY_PACKAGE):
+        scope.clear()
 
 
 def register_python_class(key: str, cls: type[ObjectRef]) -> None:
@@ -148,7 +165,7 @@ def scope_of(cls: type) -> Scope:
 
 def classes_of_module(module: str) -> PackageClasses:
     """For a hand-written module that binds a native type."""
-    return _packages.get(module) or PackageClasses(module, module, {}, "ffi")
+    return _packages.get(module) or PackageClasses(module, module, {}, "caller")
 
 
 class PackageClasses:

@@ -5,11 +5,14 @@ from __future__ import annotations
 import ctypes
 import operator
 import struct
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ... import ffi
 from ...ffi.builtin.streams import producers_stream, stream_handle
+from ...ffi.engine.values.producers import current_stream
+from ...ffi.engine.values.stream_order import fork
+from ...ffi.native.abi import kDLCUDA
 from .context import Context
 from .images import Kind, Parameter
 
@@ -39,13 +42,20 @@ def dimensions(value: Any, what: str) -> list[int]:
     return [bounded(length, f"a length of the {what}", 1, 32) for length in (*lengths, 1, 1)[:3]]
 
 
-def launch_stream(stream: Any, args: Iterable[object], context: Context) -> int:
-    """The stream that was asked for; else the first tensor's current one; else this thread's."""
-    if stream is not None:
-        return stream_handle(stream)
-    own = (producers_stream(value, context.device.index) for value in args)
-    default = ffi.get_raw_stream(ffi.Device("cuda", context.device.index))
-    return next((handle for handle in own if handle is not None), default)
+def launch_stream(
+    stream: Any, args: Sequence[object], context: Context
+) -> tuple[int, Callable[[], None] | None]:
+    """The stream that was asked for, else that of a call; and anything to call after the launch."""
+    device = kDLCUDA, context.device.index
+    own = (producers_stream(value, device[1]) for value in args)
+    first = next((handle for handle in own if handle is not None), None)
+    chosen = first if stream is None else stream_handle(stream)
+    origins = (getattr(x, "_as_argument_", None) for x in args if isinstance(x, ffi.Tensor))
+    pending = [each for origin in origins if origin and (each := origin()[3])]
+    if not pending:
+        return current_stream(*device) if chosen is None else chosen, None
+    queue, join = fork(pending, None if chosen is None else (*device, chosen), True)
+    return queue[2], join
 
 
 def pack(value: object, parameter: Parameter) -> bytes:

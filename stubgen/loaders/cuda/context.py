@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import operator
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
@@ -11,12 +12,14 @@ from typing import NoReturn
 
 from ... import ffi
 from ...ffi.builtin.shapes import ShapeLike, measure
-from ...ffi.builtin.streams import import_for_stream
+from ...ffi.builtin.streams import import_for_stream, known_streams
 from .. import transfers
 from . import abi
-from .driver import api, check, release_with
+from .driver import api, check, logging_failure, release_with
 
 _NAME_BYTES = 256
+# By context: releases that had to wait for the end of a graph's capture.
+_postponed: defaultdict[int, list[tuple[Callable[[], None], Context]]] = defaultdict(list)
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,20 @@ class Context:
         """Wait for all work in the context. The errors of earlier launches show here."""
         with self.guard():
             check(api.cuCtxSynchronize(), "finish the context's work")
+            self._release_postponed()
+
+    def _is_capturing(self) -> bool:
+        """Whether a graph is being captured. The default stream tells for all that block it."""
+        status = abi.CUstreamCaptureStatus()
+        for stream in {0, *known_streams(self.device.index)}:
+            code = api.cuStreamIsCapturing(stream, status)
+            if code == abi.CUDA_ERROR_STREAM_CAPTURE_IMPLICIT or (not code and status.value):
+                return True
+        return False
+
+    def _release_postponed(self) -> None:
+        for release, _kept_alive in _postponed.pop(self.handle, ()):
+            logging_failure("what was dropped during a capture", release)
 
     @property
     def version(self) -> int:
@@ -164,8 +181,12 @@ class Resource:
 
         def under_context() -> None:
             with context.guard():
+                if context._is_capturing():  # which waiting or freeing would break off
+                    _postponed[context.handle].append((release, context))
+                    return
                 # A queued kernel may still use it, and cuda.h does not promise to wait.
                 finished = api.cuCtxSynchronize()
+                context._release_postponed()
                 release()
                 check(finished, "finish the work before it")
 

@@ -86,16 +86,20 @@ def check(code: int, action: str, log: str = "") -> None:
         raise CudaError(f"cannot {action}: {text}", code, name, log)
 
 
+def logging_failure(what: str, release: Callable[[], None]) -> None:
+    try:
+        release()
+    except CudaError as error:
+        _log.error("while releasing %s: %s", what, str(error))
+
+
 def release_with(owner: object, what: str, release: Callable[[], None]) -> None:
     """Call `release`, which must not refer to `owner`, when `owner` goes. Failures are logged."""
     process = os.getpid()
 
     def run() -> None:
         if os.getpid() == process:  # a forked child cannot use the driver
-            try:
-                release()
-            except CudaError as error:
-                _log.error("while releasing %s: %s", what, str(error))
+            logging_failure(what, release)
 
     # At exit the driver takes everything back, and later exit handlers may still use `owner`.
     weakref.finalize(owner, run).atexit = False

@@ -146,7 +146,7 @@ class Kernel(Resource):
         shape = arguments.dimensions(grid, "grid") + arguments.dimensions(block, "block")
         shared_memory = arguments.bounded(shared_memory, "shared_memory", 0, 31)
         with self.guard():  # a producer may refuse to export for a device that is not current
-            queue = arguments.launch_stream(stream, args, self.context)
+            queue, join = arguments.launch_stream(stream, args, self.context)
             _borrowed, buffers = self._pack(args, queue)
             pointers = (ctypes.c_void_p * len(buffers))(*map(ctypes.addressof, buffers))
             if shared_memory:
@@ -155,6 +155,8 @@ class Kernel(Resource):
                 self.handle, *shape, shared_memory, queue, pointers if buffers else None, None
             )
             check(code, f"launch {self.name} with grid {shape[:3]} and block {shape[3:]}")
+            if join:
+                join()
 
     def _pack(self, args: tuple[Any, ...], stream: int) -> tuple[list[object], list[Any]]:
         """The tensors that the arguments point into, and a buffer for each argument."""

@@ -1,5 +1,6 @@
 """Building and questioning the C double of the CUDA driver."""
 
+import contextlib
 import ctypes
 import functools
 
@@ -11,6 +12,7 @@ EXAMPLE = ROOT / "examples" / "cuda_vector_add.py"
 
 PUSH, POP = "cuCtxPushCurrent_v2", "cuCtxPopCurrent_v2"
 SYNC, RELEASE = "cuCtxSynchronize", "cuDevicePrimaryCtxRelease_v2"
+CAPTURING = "cuStreamIsCapturing"
 
 
 def load_kernel(name, device=0):
@@ -46,6 +48,15 @@ class Double:
     def fail(self, symbol, code):
         self._variable(ctypes.c_char * 64, "failing_call").value = symbol.encode()
         self._variable(ctypes.c_int, "failing_code").value = code
+
+    @contextlib.contextmanager
+    def capture(self, *streams, blocking=False):
+        """The work of these streams goes into a graph, and what would break that off fails."""
+        captured = self._variable(ctypes.c_size_t * 2, "captured")
+        self._variable(ctypes.c_int, "capture_blocks").value = blocking
+        captured[: len(streams)] = streams
+        yield
+        captured[:] = 0, 0
 
     def current(self):
         return self._library.double_current()

@@ -11,7 +11,7 @@ import pytest
 from stubgen import ffi
 from stubgen.loaders import cuda
 from stubgen.loaders.cuda import abi
-from tests.loaders.cuda.double import POP, PUSH, RELEASE, SYNC, load_kernel
+from tests.loaders.cuda.double import CAPTURING, POP, PUSH, RELEASE, SYNC, load_kernel
 from tests.loaders.isolation import isolated
 from tests.support import ROOT, run_python
 
@@ -92,7 +92,7 @@ def test_memory_keeps_its_context_until_the_last_user_is_gone(double):
     holder = ffi.convert([ffi.from_dlpack(cuda.Context().empty((2, 3), "int32"))])
     assert holder[0].shape == (2, 3) and "cuMemFree_v2" not in double.calls()
     del holder
-    assert double.calls() == [PUSH, SYNC, "cuMemFree_v2", POP, RELEASE]
+    assert double.calls() == [PUSH, CAPTURING, SYNC, "cuMemFree_v2", POP, RELEASE]
 
 
 @isolated

@@ -9,8 +9,7 @@ import tomllib
 
 import pytest
 
-from stubgen.ffi.builtin import streams
-from stubgen.ffi.native import cdecl
+from stubgen.ffi.native import cdecl, cuda_streams
 from stubgen.ffi.native.platform.elf import ElfFile
 from stubgen.loaders import cuda
 from stubgen.loaders.cuda import abi, driver
@@ -42,7 +41,7 @@ def test_only_the_prototypes_in_use_are_bound():
 
 def test_the_symbols_are_those_that_c_would_call(built_double):
     defined = {name for name in ElfFile(built_double.path).defined_symbols() if name[:2] == "cu"}
-    ordering = {name for name in vars(streams._Driver) if name[:2] == "cu"}
+    ordering = {name for name in vars(cuda_streams._Driver) if name[:2] == "cu"}
     assert {
         prototype._symbol or name for name, prototype in PROTOTYPES.items()
     } | ordering == defined

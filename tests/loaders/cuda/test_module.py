@@ -15,6 +15,7 @@ import pytest
 from stubgen.loaders import cuda
 from stubgen.loaders.cuda import abi
 from tests.loaders.cuda.double import (
+    CAPTURING,
     EXAMPLE,
     KERNELS,
     POP,
@@ -67,7 +68,7 @@ def test_the_order_of_calls_in_a_kernels_life(double):
         kernel.launch(grid=1, block=1)
         assert double.calls() == [PUSH, "cuLaunchKernel", POP]
         del kernel
-        assert double.calls() == [PUSH, SYNC, "cuModuleUnload", POP, RELEASE]
+        assert double.calls() == [PUSH, CAPTURING, SYNC, "cuModuleUnload", POP, RELEASE]
         assert double.current() == other.handle
 
 

@@ -28,7 +28,8 @@ enum {
   TAG_DICT = 76,
   TAG_BIG_INT = 78,
 };
-enum { SMALL_LENGTH = 7, DELETER_FREES_MEMORY = 2, DLPACK_READ_ONLY = 1, DEVICE_CPU = 1 };
+enum { SMALL_LENGTH = 7, DELETER_FREES_MEMORY = 2, DLPACK_READ_ONLY = 1, DLPACK_PADDED = 4 };
+enum { DEVICE_CPU = 1, DEVICE_CUDA = 2, DEVICE_ROCM = 10, DEVICE_CUDA_MANAGED = 13 };
 
 typedef struct Object {
   _Atomic uint64_t counts;  // strong references in the low half

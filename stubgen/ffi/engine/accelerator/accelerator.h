@@ -5,7 +5,7 @@
 // Python.h, above, must come before any other header.
 #include "abi.h"
 
-enum { INTERFACE = 5 };  // raised when accelerated.py and this extension no longer fit each other
+enum { INTERFACE = 6 };  // raised when accelerated.py and this extension no longer fit each other
 enum { STACK_ARGS = 16 };
 
 // Parts of libtvm_ffi, by the names in module.c.
@@ -39,12 +39,11 @@ typedef struct {
 // Python objects, by the names in accelerated.py.
 typedef struct {
   PyObject *rules, *too_deep, *data_type, *device, *decode_borrowed, *take_raised, *new_error;
-  PyObject *unusable_capsule, *view_of, *order_again, *empty_in_place, *refuse_for_torch;
+  PyObject *unusable_capsule, *lend, *take_back, *order_again, *fork, *refuse_for_torch;
 } Hooks;
 
 typedef struct {  // interned strings
-  PyObject *_packed, *_tag_, *__dlpack__, *max_version, *stream, *dl_device, *copy, *detach,
-      *storage_offset;
+  PyObject *_packed, *_tag_, *__dlpack__, *max_version, *stream, *dl_device, *copy, *detach;
 } Names;
 
 typedef struct {
@@ -141,6 +140,8 @@ typedef struct {  // what the arguments of one call share. End it with `finish_f
   Py_ssize_t imported_count;
   PyObject* producer;        // of the first tensor; None if that is one of ours
   PyObject* exported_early;  // tensors that `__dlpack__` gave before the stream was known
+  PyObject* pending;         // a list, for native tensors that were made on a stream
+  PyObject* join;            // to call when the function has returned
   Allocator allocator;
   void* stream;
   int32_t device_type, device_index;
@@ -153,10 +154,18 @@ typedef struct {  // what one argument holds for the length of its call
   PyObject* capsule;
   Tensor lent;
 } Argument;
+typedef struct {           // offsets, from frameworks/torch_layout.py
+  uint64_t impl;           // in the Python object
+  uint64_t keys, storage;  // in the TensorImpl
+  uint64_t data, size;     // in the StorageImpl
+  uint64_t lazy_keys;      // no offset: the keys that say that memory differs from the values
+} TorchLayout;
 typedef struct {  // a rule of values/rules.py, unpacked. It owns `tuple`, which owns the rest
   PyTypeObject* type;
   PyObject *tuple, *function, *producer;
   const Exchange* table;
+  Allocator allocator;
+  const TorchLayout* layout;
   int kind, has_no_streams, is_torch;
 } Rule;
 // The one found last, since most calls pass several tensors of one class. Empty without a GIL.
@@ -201,6 +210,7 @@ PyObject* decode(Cell* owned, PyObject* scope);
 PyObject* decode_borrowed(const Cell* cell, PyObject* scope);
 PyObject* raise_made(PyObject* exception);
 PyObject* raise_native_error(void);
+int call_regardless(PyObject* function, PyObject* first, PyObject* second);
 void drop_native_error(void);
 
 // tensor.c
@@ -218,7 +228,8 @@ int is_read_only(Object* tensor);
 PyObject* stream_of(const Frame* frame);
 PyObject* scope_for_results(const Frame* frame);
 Encoded encode_tensor(PyObject* value, const Rule* rule, Cell* cell, Frame* frame, Argument* room);
-int note_container(Handle* container, Frame* frame);
+int note_origin(Handle* value, Frame* frame);
+int fork_stream(Frame* frame, int runs_kernels);
 PyObject* tensor_from(PyObject* value, PyObject* scope);
 PyObject* give_to_producer(Object* owned, const Exchange* table, int is_torch);
 void detach_kept_tensors(Frame* frame);

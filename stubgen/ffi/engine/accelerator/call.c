@@ -4,6 +4,8 @@
 void drop_frame_contents(Frame* frame) {
   Py_XDECREF(frame->producer);
   Py_XDECREF(frame->exported_early);
+  Py_XDECREF(frame->pending);
+  Py_XDECREF(frame->join);
   for (Callback *callback = frame->callbacks, *next; callback; callback = next) {
     next = callback->sibling;
     release_with_gil(callback->function);  // whose deleter only queues its objects
@@ -13,7 +15,8 @@ void drop_frame_contents(Frame* frame) {
 }
 
 // Once all arguments are known: what the tensors decide also holds for those before them.
-static int settle_arguments(Frame* frame) {
+static int settle_arguments(Frame* frame, int runs_kernels) {
+  if (frame->pending && fork_stream(frame, runs_kernels)) return -1;
   if (frame->callbacks) {
     PyObject* scope = scope_for_results(frame);
     if (!scope) return -1;
@@ -121,7 +124,7 @@ static ALWAYS_INLINE PyObject* call_with(Handle* function, PyObject* const* args
     kept[done].owned = outcome == OWNED;
   }
   int ready = done == count && !(checks && make_checks(checks, args, cells, kept, &frame)) &&
-              !(frame.producer && settle_arguments(&frame)) &&
+              !(frame.producer && settle_arguments(&frame, !keep_gil)) &&
               !(function->watcher && tell_watcher(function->watcher, cells, count));
   if (ready && !(keep_gil && take_guard())) {
     Cell result;
@@ -130,6 +133,7 @@ static ALWAYS_INLINE PyObject* call_with(Handle* function, PyObject* const* args
     thread ? PyEval_RestoreThread(thread) : drop_guard();
     if (!failed && function->watcher) drop_native_error();
     value = failed ? raise_native_error() : decode_result(&result, &frame);
+    if (frame.join && call_regardless(frame.join, NULL, NULL)) Py_CLEAR(value);
   }
   while (done--) {
     Py_XDECREF(kept[done].capsule);

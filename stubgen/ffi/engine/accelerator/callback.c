@@ -1,56 +1,25 @@
 // Python callables as native functions.
 #include "accelerator.h"
 
-// A bare DLTensor is only lent, so it comes as a view that is emptied when the callback returns.
-static PyObject* lend_view(const Cell* cell, PyObject* scope, Object** view) {
-  PyObject* handle = PyObject_CallFunction(hooks.view_of, "n", (Py_ssize_t)cell->pointer);
-  if (!handle) return NULL;
-  retain(*view = PyLong_AsVoidPtr(handle));
-  Py_DECREF(handle);
-  return wrap(*view, scope);
-}
-
-static void revoke_view(Object* view) {
-  static int64_t zero;
-  Tensor* tensor = BODY(Tensor, view);
-  tensor->data = NULL;
-  tensor->byte_offset = 0;
-  tensor->ndim = 1;
-  tensor->shape = tensor->strides = &zero;
-  release(view);
-}
-
-// For a framework's array over a view, which the exception's traceback may still show.
-static void empty_in_place(PyObject* array) {
-  PyObject *type, *in_flight, *traceback;
-  PyErr_Fetch(&type, &in_flight, &traceback);
-  PyObject* done = PyObject_CallFunctionObjArgs(hooks.empty_in_place, array, NULL);
-  if (done) {
-    Py_DECREF(done);
-    PyErr_Restore(type, in_flight, traceback);
-  } else {  // such as Ctrl-C, which goes on instead
-    Py_XDECREF(type);
-    Py_XDECREF(in_flight);
-    Py_XDECREF(traceback);
-  }
+// A bare DLTensor is only lent: see values/loans.py.
+static PyObject* lend(const Cell* cell, PyObject* scope, PyObject** loans) {
+  if (!*loans && !(*loans = PyList_New(0))) return NULL;
+  return PyObject_CallFunction(hooks.lend, "OnO", *loans, (Py_ssize_t)cell->pointer, scope);
 }
 
 static int run(Kept* callback, const Cell* args, int32_t count, Cell* result) {
-  void* few[2 * STACK_ARGS];
+  PyObject *few[STACK_ARGS], *loans = NULL;
   few[0] = NULL;
-  void** room = count <= STACK_ARGS ? few : PyMem_New(void*, 2 * (size_t)count);
-  if (!room) {
+  PyObject** values = count <= STACK_ARGS ? few : PyMem_New(PyObject*, count);
+  if (!values) {
     PyErr_NoMemory();
     return -1;
   }
-  PyObject** values = (PyObject**)room;
-  Object** views = (Object**)room + count;
   int32_t done = 0;
   int failed = 0;
   for (; done < count && !failed; done++) {
-    views[done] = NULL;
     values[done] = args[done].tag == TAG_LENT_TENSOR && args[done].pointer
-                       ? lend_view(&args[done], callback->scope, &views[done])
+                       ? lend(&args[done], callback->scope, &loans)
                        : decode_borrowed(&args[done], callback->scope);
     failed = !values[done];
   }
@@ -59,14 +28,15 @@ static int run(Kept* callback, const Cell* args, int32_t count, Cell* result) {
   Frame frame = {callback->scope};
   failed = !value || encode_owned(value, &cell, &frame);
   finish_frame(&frame);
-  if (!failed) *result = cell;
   Py_XDECREF(value);
-  while (done--) {
-    if (failed && views[done] && values[done]) empty_in_place(values[done]);
-    Py_XDECREF(values[done]);
-    if (views[done]) revoke_view(views[done]);
+  while (done--) Py_XDECREF(values[done]);
+  if (values != few) PyMem_Free(values);
+  if (loans && call_regardless(hooks.take_back, loans, failed ? Py_True : Py_False) && !failed) {
+    release_cell(&cell);
+    failed = 1;
   }
-  if (room != few) PyMem_Free(room);
+  Py_XDECREF(loans);
+  if (!failed) *result = cell;
   return failed ? -1 : 0;
 }
 

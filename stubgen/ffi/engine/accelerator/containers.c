@@ -54,7 +54,7 @@ static PyObject* fill(const Request* request) {
   Frame frame = {TUPLE_ITEM(request->context, 0)};
   Cell made;
   Encoded outcome = encode_items(source, factory, &made, &frame);
-  int has_origin = frame.producer && frame.has_stream;  // then its scope is another
+  int has_origin = frame.has_stream || frame.pending;  // then its scope is another
   finish_frame(&frame);
   if (outcome == FAILED) return NULL;
   if (self->object || has_origin) {

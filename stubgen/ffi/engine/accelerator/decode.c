@@ -8,6 +8,22 @@ PyObject* raise_made(PyObject* exception) {
   return NULL;
 }
 
+// Calls while an exception may be on its way up. If the call raises, that goes on instead.
+int call_regardless(PyObject* function, PyObject* first, PyObject* second) {
+  PyObject *type, *in_flight, *traceback;
+  PyErr_Fetch(&type, &in_flight, &traceback);
+  PyObject* done = PyObject_CallFunctionObjArgs(function, first, second, NULL);
+  if (!done) {
+    Py_XDECREF(type);
+    Py_XDECREF(in_flight);
+    Py_XDECREF(traceback);
+    return -1;
+  }
+  Py_DECREF(done);
+  PyErr_Restore(type, in_flight, traceback);
+  return 0;
+}
+
 void drop_native_error(void) {
   Object* error = NULL;
   native.take_error(&error);

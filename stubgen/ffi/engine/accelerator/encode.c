@@ -189,6 +189,8 @@ int find_rule(PyObject* value, Rule* rule) {
                  .function = TUPLE_ITEM(tuple, 1),
                  .producer = TUPLE_ITEM(tuple, 2),
                  .table = PyLong_AsVoidPtr(TUPLE_ITEM(tuple, 3)),
+                 .allocator = (Allocator)PyLong_AsSize_t(TUPLE_ITEM(tuple, 6)),
+                 .layout = PyLong_AsVoidPtr(TUPLE_ITEM(tuple, 7)),
                  .has_no_streams = TUPLE_ITEM(tuple, 4) == Py_True,
                  .is_torch = TUPLE_ITEM(tuple, 5) == Py_True};
   if (FREE_THREADED || is_handle(value)) return 0;  // `encode_plain` must go on taking handles
@@ -248,7 +250,7 @@ Encoded encode_other(PyObject* value, Cell* cell, Frame* frame, Argument* room) 
     *cell = (Cell){.tag = (PyObject*)type == hooks.device ? TAG_DEVICE : TAG_DTYPE};
     return copy_bytes(PyObject_GetAttr(value, names._packed), cell->text, sizeof cell->text);
   } else if (type != last_rule.type && is_handle(value) && ((Handle*)value)->as_argument) {
-    if (note_container((Handle*)value, frame)) return FAILED;
+    if (note_origin((Handle*)value, frame)) return FAILED;
   }
   return encode_by_rule(value, cell, frame, room);
 }

@@ -1,9 +1,6 @@
 // Tensors as arguments: how each is taken from its producer, and what that asks of the call.
 #include "accelerator.h"
 
-enum { CODE_FLOAT = 2, CODE_COMPLEX = 5 };
-static const uint64_t LOW_ADDRESSES = 1ull << 38;
-
 PyObject* stream_of(const Frame* frame) {
   if (!frame->has_stream) Py_RETURN_NONE;
   return Py_BuildValue("(iiK)", frame->device_type, frame->device_index,
@@ -19,18 +16,35 @@ static int take_stream(PyObject* stream, Frame* frame) {
   return 0;
 }
 
-// A native container whose items read as a framework's tensors counts as one of them.
-int note_container(Handle* container, Frame* frame) {
-  PyObject *brought = PyObject_CallNoArgs(container->as_argument), *producer, *stream;
+static int append(PyObject** list, PyObject* item) {
+  return !(*list || (*list = PyList_New(0))) || PyList_Append(*list, item);
+}
+
+// What a native tensor or container brings from the call that made it.
+int note_origin(Handle* value, Frame* frame) {
+  PyObject *brought = PyObject_CallNoArgs(value->as_argument), *producer, *stream, *pending;
   Py_ssize_t allocator;
-  int failed = !brought || !PyArg_ParseTuple(brought, "OnO", &producer, &allocator, &stream);
+  int failed =
+      !brought || !PyArg_ParseTuple(brought, "OnOO", &producer, &allocator, &stream, &pending);
   if (!failed) {
     if (!frame->producer) frame->producer = Py_NewRef(frame->ours_came_first ? Py_None : producer);
     if (!frame->allocator) frame->allocator = (Allocator)allocator;
-    failed = !frame->has_stream && stream != Py_None && take_stream(stream, frame);
+    failed = (!frame->has_stream && stream != Py_None && take_stream(stream, frame)) ||
+             (pending != Py_None && append(&frame->pending, pending));
   }
   Py_XDECREF(brought);
   return failed ? -1 : 0;
+}
+
+// See values/stream_order.py.
+int fork_stream(Frame* frame, int runs_kernels) {
+  PyObject* pair =
+      PyObject_CallFunction(hooks.fork, "ONi", frame->pending, stream_of(frame), runs_kernels);
+  if (!pair) return -1;
+  if (TUPLE_ITEM(pair, 1) != Py_None) frame->join = Py_NewRef(TUPLE_ITEM(pair, 1));
+  int failed = take_stream(TUPLE_ITEM(pair, 0), frame);
+  Py_DECREF(pair);
+  return failed;
 }
 
 // The scope for a call's results and for the arguments of its callbacks. See values/scope.py.
@@ -45,28 +59,30 @@ PyObject* scope_for_results(const Frame* frame) {
   return scope;
 }
 
-// Says 1 for a torch view of a storage that has no memory: its address is only its offset.
-static int is_offset_alone(PyObject* value, const Tensor* tensor) {
-  if ((uintptr_t)tensor->data >= LOW_ADDRESSES) return 0;
-  PyObject* offset = PyObject_VectorcallMethod(names.storage_offset, &value, 1, NULL);
-  long long elements = offset ? PyLong_AsLongLong(offset) : -1;
-  Py_XDECREF(offset);
-  if (elements < 0) return -1;
-  return (uintptr_t)tensor->data == (uintptr_t)elements * ((tensor->bits * tensor->lanes + 7) / 8);
+static inline uint64_t word_at(uint64_t address) { return *(const uint64_t*)(uintptr_t)address; }
+
+// Whether a torch tensor plainly lies inside its storage, with no sign or conjugation outstanding.
+static int is_plain_torch(PyObject* value, const Tensor* tensor, const TorchLayout* layout) {
+  uint64_t impl = word_at((uintptr_t)value + layout->impl);
+  uint64_t storage = word_at(impl + layout->storage), elements = 1;
+  if (!storage || !tensor->strides || word_at(impl + layout->keys) & layout->lazy_keys) return 0;
+  for (int32_t axis = 0; axis < tensor->ndim; axis++) {
+    if (!tensor->shape[axis]) return 1;
+    elements += (uint64_t)(tensor->shape[axis] - 1) * tensor->strides[axis];
+  }
+  uint64_t data = word_at(storage + layout->data);
+  int64_t size = (int64_t)word_at(storage + layout->size);  // negative if it is symbolic
+  uint64_t start = (uintptr_t)tensor->data + tensor->byte_offset - data;
+  return data && size > 0 && start < (uint64_t)size &&
+         elements * ((tensor->bits * tensor->lanes + 7) / 8) <= size - start;
 }
 
 // The producer's table exports tensors whose memory does not hold their values, too.
 static int check_values(PyObject* value, const Tensor* tensor, const Rule* rule) {
-  int32_t last = tensor->ndim - 1;
-  // torch's lazily negated views are the imaginary parts of conjugates: none has a stride of 1.
-  int is_strided =
-      tensor->code == CODE_FLOAT &&
-      !(last >= 0 && tensor->strides && tensor->strides[last] == 1 && tensor->shape[last] > 1);
-  int is_null = !tensor->data ? 1 : rule->is_torch ? is_offset_alone(value, tensor) : 0;
-  if (is_null < 0) return -1;
-  if (!is_null && !is_strided && tensor->code != CODE_COMPLEX) return 0;
-  int has_memory = !is_null;
-  for (int32_t axis = 0; axis <= last; axis++) has_memory |= tensor->shape[axis] == 0;
+  if (rule->is_torch ? rule->layout && is_plain_torch(value, tensor, rule->layout) : !!tensor->data)
+    return 0;
+  int has_memory = !!tensor->data;
+  for (int32_t axis = 0; axis < tensor->ndim; axis++) has_memory |= tensor->shape[axis] == 0;
   PyObject* done = PyObject_CallMethod(rule->producer, "check_values", "Oi", value, has_memory);
   Py_XDECREF(done);
   return done ? 0 : -1;
@@ -119,13 +135,18 @@ void detach_kept_tensors(Frame* frame) {
 static int note(PyObject* value, const Tensor* tensor, const Rule* rule, Frame* frame) {
   const Exchange* table = rule->table;
   if (check_values(value, tensor, rule)) return -1;
-  if (!frame->allocator) frame->allocator = table->allocate;
+  if (!frame->allocator) frame->allocator = rule->allocator;
   if (tensor->device_type == DEVICE_CPU || frame->has_stream || !table->current_stream) return 0;
   frame->device_type = tensor->device_type;
   frame->device_index = tensor->device_index;
-  frame->has_stream =
-      !table->current_stream(frame->device_type, frame->device_index, &frame->stream);
-  return !frame->has_stream && PyErr_Occurred() ? -1 : 0;
+  if (table->current_stream(frame->device_type, frame->device_index, &frame->stream)) {
+    return PyErr_Occurred() ? -1 : 0;
+  }
+  // Elsewhere null is no stream.
+  frame->has_stream = frame->stream || frame->device_type == DEVICE_CUDA ||
+                      frame->device_type == DEVICE_CUDA_MANAGED ||
+                      frame->device_type == DEVICE_ROCM;
+  return 0;
 }
 
 static Encoded lend(Tensor* tensor, Cell* cell) {
@@ -143,8 +164,7 @@ static PyObject* export_in_order(PyObject* value, PyObject* producer, Frame* fra
     failed = take_stream(own, frame);
   } else if (!frame->has_stream) {
     PyObject* entry = PyTuple_Pack(2, producer, value);
-    if (entry && !frame->exported_early) frame->exported_early = PyList_New(0);
-    failed = !entry || !frame->exported_early || PyList_Append(frame->exported_early, entry);
+    failed = !entry || append(&frame->exported_early, entry);
     Py_XDECREF(entry);
   }
   Py_DECREF(pair);
@@ -178,6 +198,7 @@ Encoded encode_tensor(PyObject* value, const Rule* rule, Cell* cell, Frame* fram
   PyObject* capsule =
       rule->has_no_streams ? host_capsule_of(value) : export_in_order(value, producer, frame);
   if (!capsule) return FAILED;
+  if (!frame->allocator) frame->allocator = rule->allocator;
   Tensor* lendable = room ? lendable_content(capsule) : NULL;
   if (lendable) {
     room->capsule = capsule;

@@ -56,6 +56,7 @@ static PyObject* handle_share(Handle* self, PyObject* other) {
   if ((is_new = !self->object)) {
     retain(object);
     self->scope = Py_NewRef(((Handle*)other)->scope);
+    self->as_argument = Py_XNewRef(((Handle*)other)->as_argument);
     atomic_thread_fence(memory_order_release);  // whoever sees the object goes on to the scope
     self->object = object;
   }

@@ -59,25 +59,15 @@ static const Need FUNCTIONS[] = {
 };
 #define HOOK(name) {#name, &hooks.name}
 static const Need HOOKS[] = {
-    HOOK(rules),
-    HOOK(too_deep),
-    HOOK(data_type),
-    HOOK(device),
-    HOOK(decode_borrowed),
-    HOOK(take_raised),
-    HOOK(new_error),
-    HOOK(unusable_capsule),
-    HOOK(view_of),
-    HOOK(order_again),
-    HOOK(empty_in_place),
-    HOOK(refuse_for_torch),
-    {0},
+    HOOK(rules),       HOOK(too_deep),  HOOK(data_type),        HOOK(device), HOOK(decode_borrowed),
+    HOOK(take_raised), HOOK(new_error), HOOK(unusable_capsule), HOOK(lend),   HOOK(take_back),
+    HOOK(order_again), HOOK(fork),      HOOK(refuse_for_torch), {0},
 };
 
 #define NAME(name) {#name, &names.name}
-static const Need NAMES[] = {
-    NAME(_packed), NAME(__dlpack__), NAME(max_version),    NAME(stream), NAME(dl_device),
-    NAME(copy),    NAME(detach),     NAME(storage_offset), NAME(_tag_),  {0}};
+static const Need NAMES[] = {NAME(_packed), NAME(__dlpack__), NAME(max_version),
+                             NAME(stream),  NAME(dl_device),  NAME(copy),
+                             NAME(detach),  NAME(_tag_),      {0}};
 
 static int intern_names(void) {
   for (const Need* need = NAMES; need->name; need++) {

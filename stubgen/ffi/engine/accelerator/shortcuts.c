@@ -35,6 +35,18 @@ static PyObject* dlpack(const Request* request) {
   return versioned ? export_capsule(tensor, 1) : NULL;
 }
 
+// For an Array with no container before its first tensor.
+static PyObject* holds_tensors(const Request* request) {
+  Object* array = receiver(request, 1);
+  if (!array || array->tag != TAG_ARRAY) return NULL;
+  const Cell* cells = (const Cell*)BODY(Span, array)->data;
+  for (size_t i = 0; i < BODY(Span, array)->size; i++) {
+    if (cells[i].tag == TAG_TENSOR) Py_RETURN_TRUE;
+    if (is_sequence(cells[i].tag) || is_mapping(cells[i].tag)) return NULL;
+  }
+  Py_RETURN_FALSE;
+}
+
 // The context is the scope.
 static PyObject* from_dlpack(const Request* request) {
   if (!has_library() || request->count != 1 || request->keywords) return NULL;
@@ -71,6 +83,7 @@ static PyObject* global_function(const Request* request) {
 static const NamedShortcut SHORTCUTS[] = {
     {"shape", shape},
     {"__dlpack__", dlpack},
+    {"holds_tensors", holds_tensors},
     {"from_dlpack", from_dlpack},
     {"global_function", global_function},
     {0},

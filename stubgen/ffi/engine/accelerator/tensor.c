@@ -89,7 +89,8 @@ static void* content_of(PyObject* capsule, const char* name) {
 // The description in a capsule, if a function can be given it as it is.
 Tensor* lendable_content(PyObject* capsule) {
   ManagedTensor* managed = content_of(capsule, VERSIONED);
-  int fits = managed && managed->major == 1 && !(managed->flags & DLPACK_READ_ONLY);
+  int fits =
+      managed && managed->major == 1 && !(managed->flags & (DLPACK_READ_ONLY | DLPACK_PADDED));
   return fits && managed->tensor.strides ? &managed->tensor : NULL;
 }
 
@@ -101,7 +102,9 @@ static Object* imported(int status, Object** tensor) {
 
 Object* import_managed(ManagedTensor* managed) {
   Object* tensor;
-  if (!imported(native.import_tensor(managed, 0, 0, &tensor), &tensor)) return NULL;
+  int status = native.import_tensor(managed, 0, 0, &tensor);
+  if (status && managed->deleter) managed->deleter(managed);  // the library has not taken it
+  if (!imported(status, &tensor)) return NULL;
   if (!(managed->flags & DLPACK_READ_ONLY) || !mark_tensor(tensor, READ_ONLY)) return tensor;
   release(tensor);
   return NULL;

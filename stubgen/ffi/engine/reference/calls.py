@@ -13,6 +13,7 @@ from ...native.raw_calls import as_arguments, require_stack
 from ..untraced import untraced
 from ..values.decode import decode
 from ..values.scope import Scope
+from ..values.stream_order import fork
 from .capsules import release_unused_capsules
 from .encode import Frame, encode
 from .handles import Handle, own
@@ -23,21 +24,24 @@ _UNWATCHED = (abi.kTVMFFIStr, abi.kTVMFFIBytes, abi.kTVMFFITensor)
 
 @untraced
 def call(function: Handle, scope: Scope, /, *args: object) -> Any:
-    return _call(api_without_gil.TVMFFIFunctionCall, function, scope, args)
+    return _call(True, function, scope, args)
 
 
 @untraced
 def call_keeping_gil(function: Handle, scope: Scope, /, *args: object) -> Any:
-    return _call(api.TVMFFIFunctionCall, function, scope, args)
+    return _call(False, function, scope, args)
 
 
-def _call(enter: Any, function: Handle, scope: Scope, args: tuple[object, ...]) -> Any:
-    frame, result = Frame(scope), abi.TVMFFIAny()
+def _call(releases_gil: bool, function: Handle, scope: Scope, args: tuple[object, ...]) -> Any:
+    enter = (api_without_gil if releases_gil else api).TVMFFIFunctionCall
+    frame, result, join = Frame(scope), abi.TVMFFIAny(), None
     try:
         lendable = function._lendable_
         cells = b"".join([encode(value, frame, lendable >> i & 1) for i, value in enumerate(args)])
-        if frame.surroundings:
-            scope = scope[frame.surroundings.origin]
+        if around := frame.surroundings:
+            if around.pending:
+                around.stream, join = fork(around.pending, around.stream, releases_gil)
+            scope = scope[around.origin]
             for callback in frame.callbacks:
                 callback.scope = scope
         tags = (tag for tag, _ in unpack_cells(cells) if tag not in _UNWATCHED)
@@ -49,6 +53,8 @@ def _call(enter: Any, function: Handle, scope: Scope, args: tuple[object, ...]) 
             _drop_error()
         return decode(result, scope)
     finally:
+        if join:
+            join()
         frame.clear()
         release_unused_capsules()
         sweep()

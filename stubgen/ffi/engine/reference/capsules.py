@@ -66,15 +66,13 @@ class _Table:
             return ctypes.PYFUNCTYPE(ctypes.c_int, _void_p, _void_p)(pointer) if pointer else None
 
         table = abi.DLPackExchangeAPI
-        self.allocator = pointer_at(address + table.managed_tensor_allocator.offset)
         self.export = function(table.managed_tensor_from_py_object_no_sync)
         self.adopt = function(table.managed_tensor_to_py_object_no_sync)
         self.describe = function(table.dltensor_from_py_object_no_sync)
 
 
-_LOW_ADDRESSES = 2**38
 _table_at = functools.cache(_Table)
-_unpack_description = struct.Struct("PiiiB3xPP").unpack_from
+_unpack_description = struct.Struct("Piii4xP").unpack_from
 
 
 def encode(value: Any, producer: Producer, call: Surroundings, lend: int) -> tuple[bytes, object]:
@@ -84,40 +82,31 @@ def encode(value: Any, producer: Producer, call: Surroundings, lend: int) -> tup
         if lend and table and table.describe:
             lent = abi.DLTensor()
             if not table.describe(id(value), ctypes.byref(lent)):
-                _note(value, ctypes.addressof(lent), producer, table, call)
+                _note(value, ctypes.addressof(lent), producer, call)
                 return pack_cell(abi.kTVMFFIDLTensorPtr, ctypes.addressof(lent)), lent
         # The function may keep it, and torch's export follows later changes to its shape or data.
         out, stable = _void_p(), value.detach() if producer.is_torch else value
         exported = table and table.export and not table.export(id(stable), ctypes.byref(out))
     except RuntimeError:
         exported = False  # `__dlpack__` says better what is wrong
-    if exported and table:
+    if exported:
         handle = _import(abi.DLManagedTensorVersioned.from_address(out.value or 0))
         owner = own(handle)
-        _note(value, handle + HEADER_SIZE, producer, table, call)
+        _note(value, handle + HEADER_SIZE, producer, call)
     else:
         capsule, stream = producer.export(value, call.stream)
         handle = _import_capsule(capsule, value)
         owner = own(handle)
         if not (call.stream or stream or producer.has_no_streams):
             call.exported_early.append((producer, value))
-        call.stream = call.stream or stream
+        call.stream, call.allocator = call.stream or stream, call.allocator or producer.allocator
     return pack_cell(abi.kTVMFFITensor, handle), owner
 
 
-def _note(value: Any, address: int, producer: Producer, table: _Table, call: Surroundings) -> None:
-    data, device_type, index, ndim, code, shape, strides = _unpack_description(MEMORY, address)
-    # torch's lazily negated views are the imaginary parts of conjugates: none has a stride of 1.
-    is_strided = code == abi.kDLFloat and not (
-        ndim
-        and strides
-        and pointer_at(strides + 8 * ndim - 8) == 1 < pointer_at(shape + 8 * ndim - 8)
-    )
-    if producer.is_torch and data < _LOW_ADDRESSES:  # which may be an offset into no memory
-        data -= value.storage_offset() * value.element_size()
-    if code == abi.kDLComplex or is_strided or not data:
-        producer.check_values(value, bool(data) or 0 in int64s_at(shape, ndim))
-    call.allocator = call.allocator or table.allocator
+def _note(value: Any, address: int, producer: Producer, call: Surroundings) -> None:
+    data, device_type, index, ndim, shape = _unpack_description(MEMORY, address)
+    producer.check_values(value, bool(data) or 0 in int64s_at(shape, ndim))
+    call.allocator = call.allocator or producer.allocator
     if device_type != abi.kDLCPU and not call.stream:
         call.stream = producer.stream_on(device_type, index)
 

@@ -12,9 +12,8 @@ from ...native.core import api
 from ...native.errors import new_error, new_handle
 from ...native.memory import CELL_SIZE, MEMORY, holds_object, pack_cell, unpack_cell, unpack_cells
 from ...native.raw_calls import NO_DELETER, SafeCall, c_function, call_with_cells, core_handle
-from ..values import dlpack
-from ..values.decode import borrow, decode_borrowed
-from ..values.producers import empty_in_place
+from ..values.decode import decode_borrowed
+from ..values.loans import Loan, lend, take_back
 from ..values.rules import MAX_NESTING, RULES, Kind, too_deep
 from ..values.scope import Scope
 from . import capsules
@@ -45,20 +44,21 @@ class Frame(list[object]):
         return cell
 
 
-def encode(value: object, frame: Frame, lend: int = 0) -> bytes:
+def encode(value: object, frame: Frame, may_lend: int = 0) -> bytes:
     """The cell for a value. It borrows from the value and from the frame."""
-    kind, function, producer, _, _, _ = RULES[type(value)]
+    kind, function, producer = RULES[type(value)][:3]
+    if isinstance(value, Handle) and value._as_argument_:
+        producer, allocator, stream, pending = value._as_argument_()
+        call = frame.surroundings = frame.surroundings or Surroundings(producer)
+        call.allocator, call.stream = call.allocator or allocator, call.stream or stream
+        call.pending += [pending] if pending else []
     if producer:
         frame.surroundings = frame.surroundings or Surroundings(producer)
         if kind == Kind.TENSOR:
-            cell, owner = capsules.encode(value, producer, frame.surroundings, lend)
+            cell, owner = capsules.encode(value, producer, frame.surroundings, may_lend)
             frame.append(owner)
             return cell
     if kind == Kind.CELL:
-        if isinstance(value, Handle) and value._as_argument_:
-            producer, allocator, stream = value._as_argument_()
-            call = frame.surroundings = frame.surroundings or Surroundings(producer)
-            call.allocator, call.stream = call.allocator or allocator, call.stream or stream
         return function(value)  # type: ignore[no-any-return]
     if kind == Kind.NEW_CELL:
         return frame.keep_cell(function(value))
@@ -116,30 +116,34 @@ def _callback_entry() -> Any:
 
 def _run_callback(address: int, args: int, count: int, result: int) -> int:
     callback = ctypes.cast(address, ctypes.py_object).value
-    frame, values, lent, borrowers = Frame(callback.scope), [], [], []
+    loans: list[Loan] = []
+    cell = None
     try:
-        for tag, bits in unpack_cells(MEMORY[args : args + count * CELL_SIZE]):
-            if tag == abi.kTVMFFIDLTensorPtr and bits:
-                lent.append(dlpack.view_of(bits))
-                frame.append(own(lent[-1]))
-                values.append(borrow(lent[-1], frame.scope))
-                borrowers.append(values[-1])
-            else:
-                values.append(decode_borrowed(tag, bits, frame.scope))
-        value = callback.target(*values)
-        cell = encode(value, frame)
-    except BaseException:
-        for array in borrowers:
-            empty_in_place(array)
-        raise
+        cell, _owner = _result_of(callback, MEMORY[args : args + count * CELL_SIZE], loans)
     finally:
-        for view in lent:
-            dlpack.revoke(view)
+        if loans:
+            take_back(loans, cell is None, capsules.release_unused_capsules)
     tag, bits = unpack_cell(cell)
     if holds_object(tag):
         api.TVMFFIObjectIncRef(bits)
     MEMORY[result : result + CELL_SIZE] = cell
     return 0
+
+
+def _result_of(callback: Callback, cells: Any, loans: list[Loan]) -> tuple[bytes, object]:
+    """A cell and what keeps it valid. The arguments are dropped when this returns."""
+    frame = Frame(callback.scope)
+    values = [
+        (
+            lend(loans, bits, frame.scope)
+            if tag == abi.kTVMFFIDLTensorPtr and bits
+            else decode_borrowed(tag, bits, frame.scope)
+        )
+        for tag, bits in unpack_cells(cells)
+    ]
+    value = callback.target(*values)
+    cell = encode(value, frame)
+    return cell, (value, frame)
 
 
 def set_raised(exception: BaseException) -> None:

@@ -48,6 +48,8 @@ class Handle:
             raise TypeError(f"this {type(self).__name__} is initialised already; make a new one")
         api.TVMFFIObjectIncRef(other._handle_)
         _take_over(self, other._handle_, other._scope_)
+        if other._as_argument_:
+            object.__setattr__(self, "_as_argument_", other._as_argument_)
 
 
 def _take_over(instance: Handle, handle: int, scope: Scope) -> None:

@@ -14,7 +14,7 @@ from ...native.memory import set_pointer_at
 from ...native.platform import allocate_aligned, free_function
 from ...native.raw_calls import c_function
 from ..values import dlpack
-from ..values.producers import Producer, Stream, current_stream, order_again
+from ..values.producers import Pending, Producer, Stream, current_stream, order_again
 
 _ALIGNMENT = 64  # what compiled kernels and JAX expect
 _UNCHANGED = 1  # no allocator lies at this address
@@ -44,6 +44,7 @@ class Surroundings:
     def __init__(self, producer: Producer) -> None:
         self.producer = producer  # of the first tensor
         self.exported_early: list[tuple[Producer, object]] = []
+        self.pending: list[Pending] = []
 
     @property
     def origin(self) -> object:

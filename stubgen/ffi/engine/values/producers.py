@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import sys
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -10,11 +11,14 @@ from typing import Any, TypeAlias
 from ...native import abi
 from ...native.core import api
 from ...native.cpython import c_api
+from ...native.cuda_streams import CUDA_DEVICES
 from ...native.memory import pointer_at
 from .dlpack import VERSION
 
 Stream: TypeAlias = tuple[int, int, int]
 """A device's type and index, and the handle of a stream on it."""
+Pending: TypeAlias = tuple[Stream, Stream]
+"""For a native tensor: the stream on which it was made, and its framework's current one."""
 
 # What DLPack's `stream` argument calls the default stream, whose handle is null.
 DEFAULT_STREAMS = {abi.kDLCUDA: 1, abi.kDLCUDAManaged: 1, abi.kDLROCM: 0}
@@ -49,10 +53,15 @@ class Producer:
     packages: tuple[str, ...] = ()
     is_torch = False
     has_no_streams = False
+    layout = 0  # see frameworks/torch_layout.py
 
     def __init__(self, cls: type) -> None:
         self.table = 0 if hasattr(cls, "__chandle__") else _exchange_table(cls)
+        self.allocator = self._function(_TABLE.managed_tensor_allocator)
         self._cls = cls
+
+    def _function(self, member: Any) -> int:
+        return self.table and pointer_at(self.table + member.offset)
 
     def export(self, value: Any, stream: Stream | None) -> tuple[object, Stream | None]:
         """A capsule from ``__dlpack__``, whose work is ordered before what a kernel will queue.
@@ -64,6 +73,8 @@ class Producer:
             kind, index = map(int, value.__dlpack_device__())
             if kind != abi.kDLCPU and hasattr(value, "__tvm_ffi_env_stream__"):
                 own = kind, index, int(value.__tvm_ffi_env_stream__())
+            elif kind in DEFAULT_STREAMS:
+                own = self.stream_on(kind, index)
             if kind in DEFAULT_STREAMS:
                 known = stream or own
                 here = known is not None and known[:2] == (kind, index)
@@ -76,16 +87,16 @@ class Producer:
 
     def stream_on(self, device_type: int, index: int) -> Stream | None:
         """The framework's current stream for a device, if its C table tells."""
-        ask = self.table and pointer_at(self.table + _TABLE.current_work_stream.offset)
-        stream = ctypes.c_void_p()
+        ask, stream = self._function(_TABLE.current_work_stream), ctypes.c_void_p()
         if not ask or _CurrentStream(ask)(device_type, index, stream):
             return None
-        return device_type, index, stream.value or 0
+        # Elsewhere null is no stream: torch gives it for each device that it has no answer for.
+        is_stream = stream.value or device_type in DEFAULT_STREAMS
+        return (device_type, index, stream.value or 0) if is_stream else None
 
-    def as_argument(self, made_on: Stream | None) -> tuple[Producer, int, Stream | None]:
+    def as_argument(self, made_on: Stream | None) -> Brought:
         """What a native container whose items read as this class brings to a call."""
-        allocator = self.table and pointer_at(self.table + _TABLE.managed_tensor_allocator.offset)
-        return self, allocator, made_on and self.stream_on(*made_on[:2])
+        return self, self.allocator, made_on and self.stream_on(*made_on[:2]), None
 
     def check_values(self, value: Any, has_memory: bool) -> None:
         """Refuse a tensor whose memory does not hold its values. The C table exports those too."""
@@ -100,8 +111,43 @@ class Producer:
         modules = map(sys.modules.get, self.packages or _packages_of(self._cls))
         return next(filter(None, (getattr(each, "from_dlpack", None) for each in modules)), None)
 
+    @property
+    def makes_arrays(self) -> bool:
+        return bool(self._function(_TABLE.managed_tensor_to_py_object_no_sync) or self.from_dlpack)
+
+    def copy_of_lent(self, array: Any) -> Any:
+        """A copy to give to a callback, where the framework may still read an array afterwards."""
+
     def empty_in_place(self, array: Any) -> None:
         """Cut an array off from its memory, if the framework has a way."""
+
+
+Brought: TypeAlias = tuple[Producer, int, Stream | None, Pending | None]
+"""What an argument brings to a call: a kind of array, an allocator, a stream, and work to await."""
+
+
+class NativeTensors(Producer):
+    """Our own tensors, where a call made them on the stream of a framework, `source`."""
+
+    from_dlpack = None
+
+    def __init__(self, source: Producer) -> None:
+        super().__init__(object)
+        self._source = source
+
+    @staticmethod
+    @functools.lru_cache(64)
+    def of(source: Producer | None) -> Producer:
+        if isinstance(source, NativeTensors):
+            return source
+        return NativeTensors(source or Producer(object))
+
+    def as_argument(self, made_on: Stream | None) -> Brought:
+        assert made_on
+        now = self._source.stream_on(*made_on[:2]) or made_on
+        if now != made_on and made_on[0] not in CUDA_DEVICES:  # the two cannot be ordered
+            return self, 0, None, (made_on, made_on)
+        return self, self._source.allocator, None, (made_on, now)
 
 
 def _packages_of(cls: type) -> list[str]:
@@ -118,11 +164,6 @@ def refuse_for_torch(is_read_only: bool) -> BufferError:
     """The error for a result that torch would write to regardless, or would abort on."""
     what = "is read-only" if is_read_only else "has a negative stride"
     return BufferError(f"torch cannot take a tensor that {what}; have the function return a copy")
-
-
-def empty_in_place(array: Any) -> None:
-    """Cut a framework's array off from lent memory, so that a traceback can show it safely."""
-    producer_of(type(array)).empty_in_place(array)
 
 
 def order_again(exported: list[tuple[Producer, object]], stream: Stream) -> None:

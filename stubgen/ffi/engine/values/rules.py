@@ -41,8 +41,8 @@ class Kind:
     OPAQUE = 8
 
 
-Rule = tuple[int, Any, Any, int, bool, bool]
-"""The kind and its function. For tensors also their producer, and three of its members for C."""
+Rule = tuple[int, Any, Any, int, bool, bool, int, int]
+"""The kind and its function. For tensors also their producer, and five of its members for C."""
 
 
 class Opaque:
@@ -240,9 +240,15 @@ class _Rules(dict[type, Rule]):
         exports = hasattr(cls, "__dlpack__") and not _is_numpy_scalar(cls)
         producer = producer_of(cls) if kind == Kind.TENSOR or exports else None
         members = (
-            (producer.table, producer.has_no_streams, producer.is_torch)
+            (
+                producer.table,
+                producer.has_no_streams,
+                producer.is_torch,
+                producer.allocator,
+                producer.layout,
+            )
             if producer
-            else (0, False, False)
+            else (0, False, False, 0, 0)
         )
         return self.setdefault(cls, (kind, function, producer, *members))
 
