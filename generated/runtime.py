@@ -416,11 +416,11 @@ def TensorCopyToBytes(
 @_tvm_runtime.function("runtime.TensorCreateView")
 @ffi.checked(not_none="source")
 def TensorCreateView(
-    source: ffi.TensorLike,
+    source: ffi.TensorT,
     shape: Sequence[ffi.IntLike],
     dtype: ffi.DataTypeLike,
     relative_byte_offset: ffi.IntLike = 0,
-) -> ffi.Tensor:
+) -> ffi.TensorT:
     """A tensor over the storage of another, with a new shape and dtype."""
     ffi.native()
 
@@ -431,5 +431,5 @@ def config_threadpool(*args: Any) -> Any:
     ffi.native()
 
 
-# stubgen checksum: 4380c7f7
+# stubgen checksum: d10569a3
 # tvm-ffi-stubgen(end)

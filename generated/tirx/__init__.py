@@ -624,7 +624,7 @@ def IndexMapMapShape(
 
 @_tvm_tirx_compiler.function("tirx.IndexMapMapTensor")
 @ffi.checked(not_none="arr_src")
-def IndexMapMapTensor(index_map: IndexMap, arr_src: ffi.TensorLike) -> ffi.Tensor:
+def IndexMapMapTensor(index_map: IndexMap, arr_src: ffi.TensorT) -> ffi.TensorT:
     ffi.native()
 
 
@@ -805,5 +805,5 @@ def reinterpret(type: _ir.Type, /, value: ExprLike, loc: _ir.Location = _UNKNOWN
     ffi.native()
 
 
-# stubgen checksum: f58e60cc
+# stubgen checksum: 24ff7c50
 # tvm-ffi-stubgen(end)

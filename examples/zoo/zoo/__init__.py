@@ -16,12 +16,11 @@ _package: ffi.Package = ffi.Package(
     index={
         ".": ("zoo.Animal", "zoo.Diet"),
     },
-    tensors="caller",
 )
 
 _zoo = _package.library("../build/libzoo.so")
 # isort: on
-# stubgen checksum: 63a3afbc
+# stubgen checksum: 21273b49
 # tvm-ffi-stubgen(end)
 
 

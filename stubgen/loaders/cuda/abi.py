@@ -79,6 +79,11 @@ CU_JIT_SPLIT_COMPILE = 34
 CU_JIT_BINARY_LOADER_THREAD_COUNT = 35
 CU_JIT_NUM_OPTIONS = 36
 CUjit_option = CUjit_option_enum
+CUstreamCaptureStatus_enum = ctypes.c_uint
+CU_STREAM_CAPTURE_STATUS_NONE = 0
+CU_STREAM_CAPTURE_STATUS_ACTIVE = 1
+CU_STREAM_CAPTURE_STATUS_INVALIDATED = 2
+CUstreamCaptureStatus = CUstreamCaptureStatus_enum
 cudaError_enum = ctypes.c_uint
 CUDA_SUCCESS = 0
 CUDA_ERROR_INVALID_VALUE = 1
@@ -235,6 +240,10 @@ class CudaDriver(cdecl.CLibrary):
         lambda: (CUresult, ctypes.POINTER(CUfunction), cdecl.handle("CUmod_st"), ctypes.c_char_p)
     )
     """cuModuleGetFunction(hfunc, hmod, name)"""
+    cuStreamIsCapturing = cdecl.Prototype(
+        lambda: (CUresult, cdecl.handle("CUstream_st"), ctypes.POINTER(CUstreamCaptureStatus))
+    )
+    """cuStreamIsCapturing(hStream, captureStatus)"""
     cuFuncGetAttribute = cdecl.Prototype(
         lambda: (
             CUresult,
@@ -306,5 +315,5 @@ class CudaDriver(cdecl.CLibrary):
     """cuDevicePrimaryCtxRelease(dev)"""
 
 
-# stubgen checksum: 8adaebcd
+# stubgen checksum: d84197e5
 # tvm-ffi-stubgen(end)
