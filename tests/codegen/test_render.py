@@ -29,7 +29,7 @@ def squeezed(text):
         ("std::string", "str", "str"),
         ("DataType", "ffi.DataTypeLike", "ffi.DataType"),
         ("Optional[Device]", "ffi.DeviceLike | None", "ffi.Device | None"),
-        ("DLTensor*", "ffi.TensorLike", "ffi.Tensor"),
+        ("DLTensor*", "ffi.TensorT", "ffi.TensorT"),
         ("ffi.Shape", "Sequence[ffi.IntLike]", "ffi.Shape"),
         ("ffi.Object", "ffi.ObjectLike", "ffi.ObjectRef"),
         ("ffi.List[ffi.Array[Any]]", "Sequence[Sequence[Any]]", "ffi.List[ffi.Array[Any]]"),
