@@ -63,7 +63,9 @@ def _compare(
         elif name == "doc":
             if theirs and theirs != ours:
                 yield Difference((*keys, name), f"'doc'{owner}", brief(ours or ""), brief(theirs))
-        elif name not in ("defaults", "metadata") and _show(name, ours) != _show(name, theirs):
+        elif name not in ("defaults", "metadata", "width") and _show(name, ours) != _show(
+            name, theirs
+        ):
             subject = f"{name!r}{owner}"
             yield Difference((*keys, name), subject, _show(name, ours), _show(name, theirs))
 

@@ -20,7 +20,8 @@ class TypeRef(NamedTuple):
 ANY = TypeRef("Any")
 ROOT = "ffi.Object"  # the type that all others derive from
 WIDTHS = tuple(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64))
-
+UNKNOWN_WIDTH = "unknown"
+Width = str | tuple[str, ...]  # of all the integers in a type, or of each in turn
 
 Scalar = bool | int | float | str | None
 LiteralValue = Scalar | tuple[Scalar, ...]
@@ -43,10 +44,11 @@ class Param(NamedTuple):
     type: TypeRef
     name: str | None = None
     default: Default | None = None
-    width: str | None = None  # of an integer: one of WIDTHS
-    nullable: bool | None = None  # False: None is refused before the library sees it
+    width: Width | None = None
+    nullable: bool | None = None  # False: None is refused even where the type has it
     enum: str | None = None  # of an integer: the key of an overlay's enum
     operand_of: str | None = None  # the key of the type whose `literals` make a constant of it
+    is_restated: bool = False  # an overlay gave the type, so the library may take more
 
 
 class Signature(NamedTuple):
@@ -81,6 +83,8 @@ class Field(NamedTuple):
     metadata: tuple[str, ...] = ()  # the keys that the library attached for its own use
     nullable: bool | None = None  # as for a parameter
     enum: str | None = None
+    width: Width | None = None
+    is_restated: bool = False
 
 
 class Attachment(NamedTuple):

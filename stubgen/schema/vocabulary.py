@@ -15,6 +15,7 @@ SEQUENCES = {
     **dict.fromkeys(("ffi.Array", "std::vector", "std::array", "Tuple", "std::tuple"), "Array"),
     "ffi.List": "List",
 }
+TUPLES = ("Tuple", "std::tuple")
 MAPPINGS = {
     **dict.fromkeys(("ffi.Map", "std::map", "std::unordered_map"), "Map"),
     "ffi.Dict": "Dict",
@@ -45,6 +46,11 @@ def admits(ref: TypeRef, value: LiteralValue) -> bool:
         items = (TypeRef("int"),) if ref.name == "ffi.Shape" else ref.args
         return not items or all(admits(TypeRef("Variant", items), item) for item in value)
     return ref.name in ANYTHING or PLAIN.get(ref.name) in _ACCEPTING.get(type(value), ())
+
+
+def item_types(ref: TypeRef) -> tuple[TypeRef, ...]:
+    """The type's arguments, less the length of a ``std::array``."""
+    return ref.args[:1] if ref.name == "std::array" else ref.args
 
 
 def is_integer(ref: TypeRef) -> bool:

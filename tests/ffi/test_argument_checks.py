@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stubgen import ffi
-from stubgen.ffi.engine.checks import with_checks
 from stubgen.ffi.engine.current import engine
 from stubgen.ffi.objects.overloads import overloaded
 
@@ -20,7 +19,9 @@ WIDTHS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 
 
 def checked(**checks):
-    return lambda prototype: with_checks(prototype, checks)
+    """Gives each parameter, by its name, one kind of check."""
+    places = {kind: " ".join(n for n in checks if checks[n] == kind) for kind in checks.values()}
+    return ffi.checked(**places)
 
 
 def bind(prototype):

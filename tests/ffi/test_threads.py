@@ -147,7 +147,7 @@ def test_first_calls_come_at_once(stress):
         def declare(lazy):
             def make(a: int, b: int = 2, *, c: int = 3): ...
             library = testing.TestIntPair._type_.library
-            return library.function("ffi.Array", lazy=lazy)(with_checks(make, {"a": "int32"}))
+            return library.function("ffi.Array", lazy=lazy)(with_checks(make, {"int32": "a"}))
         wrappers, in_step = [declare(i % 2) for i in range(ROUNDS // 4)], threading.Barrier(4)
         def call(thread, round):
             in_step.wait(60)

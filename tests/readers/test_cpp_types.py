@@ -48,6 +48,7 @@ def test_defaults_of_tvm_ffis_types():
         ("std::int64_t", "int64"),
         ("Index", "int64"),
         ("const Index&", "int64"),
+        ("Mode", "int16"),
         ("size_t", "uint64"),
         ("ptrdiff_t", "int64"),
         # These differ between platforms, and a schema serves them all.
@@ -57,7 +58,6 @@ def test_defaults_of_tvm_ffis_types():
         ("wchar_t", "int"),
         ("int_fast8_t", "int"),
         ("Native", "int"),
-        ("Mode", "int"),
         ("bool", "bool"),
     ],
 )

@@ -48,7 +48,7 @@ def test_it_adds_to_functions(tmp_path):
     """
     catalog = catalog_of(tmp_path, zoo_json=ZOO, zoo_toml=overlay)
     add = catalog.functions["zoo.add"]
-    params = (Param(INT, "a", Default(7)), Param(STRING, "b", Default(None)))
+    params = (Param(INT, "a", Default(7)), Param(STRING, "b", Default(None), is_restated=True))
     assert add.signature == Signature(params, INT)
     assert (add.doc, add.rename, add.lookup, add.library) == ("Adds.", "plus", "lazy", "zoo")
     assert catalog.functions["zoo.packed"].skip

@@ -18,7 +18,7 @@ from stubgen.codegen.types.code import (
     joined,
     typing,
 )
-from stubgen.codegen.types.hints import TypeHints, item_types
+from stubgen.codegen.types.hints import TypeHints
 from stubgen.schema import vocabulary
 from stubgen.schema.model import (
     ANY,
@@ -26,7 +26,6 @@ from stubgen.schema.model import (
     Field,
     Literals,
     Method,
-    Param,
     Signature,
     TypeRef,
 )
@@ -104,14 +103,17 @@ def _special(
     hints: TypeHints, decorators: list[Code], method: Method, signature: Signature, special: Special
 ) -> Wrapper:
     name = method.name
-    if special.is_operator:  # the run time answers None with NotImplemented
+    if special.is_operator:
         operand = signature.params[0]._replace(name="other", nullable=False)
         signature = signature._replace(params=(operand,))
     made = callables.wrapper(
         hints, decorators, name, signature, method.doc, has_receiver=True, by_position=True
     )
-    if special.is_operator and not _has_width(signature.params[0]):
-        made = made._replace(decorators=decorators)
+    if special.is_operator:  # the run time answers None with NotImplemented, so that is no error
+        operand = operand._replace(type=TypeRef("Optional", (operand.type,)), nullable=None)
+        made = made._replace(
+            decorators=[*decorators, *callables.checked(hints, [(operand, "other")])]
+        )
     if name in ("__eq__", "__ne__"):
         made = made._replace(params=["self", ("other: ", annotation(builtin("object")))])
     elif name == "__exit__":
@@ -122,10 +124,6 @@ def _special(
         returns = _result(hints, special, signature.returns)
         return made._replace(returns=returns, statement=made.statement or _NATIVE)
     return made
-
-
-def _has_width(param: Param) -> bool:
-    return callables.check_of(param) not in (None, callables.NOT_NONE)
 
 
 def _field_reader(hints: TypeHints, method: Method, field: Field, attribute: str) -> Wrapper:
@@ -145,7 +143,7 @@ def _result(hints: TypeHints, special: Special, source: TypeRef) -> Code:
         return annotation(typing("Self"))
     if special.result != "iter":
         return annotation(builtin("int" if special.result in ("len", "hash") else special.result))
-    items = source.args[:1] if source.name in vocabulary.MAPPINGS else item_types(source)
+    items = source.args[:1] if source.name in vocabulary.MAPPINGS else vocabulary.item_types(source)
     items = (TypeRef("int"),) if source.name == "ffi.Shape" else items
     item = hints.result(TypeRef("Variant", items or (ANY,)))
     return annotation(generic(Reference("import", "Iterator", "collections.abc"), item))

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from stubgen.codegen import identifiers, literals
+from stubgen.codegen.types import checks
 from stubgen.codegen.types.code import Code, Reference, Shadowed, annotation, builtin, ffi, typing
 from stubgen.codegen.types.hints import TensorHints, TypeHints
 from stubgen.codegen.types.tensors import tensor_hints
 from stubgen.schema import vocabulary
 from stubgen.schema.model import ANY, Default, Field, Function, Param, Signature, TypeRef
 
-NOT_NONE = "not_none"
 # What to call a parameter of such a type when its name is unknown.
 _PLACEHOLDERS = {
     "DataType": "dtype",
@@ -71,7 +71,7 @@ def wrapper(
     types = [param.type for param in given]
     *tensors, in_result = tensor_hints(hints, types, ANY if name == "__init__" else result)
     params, names = _params(hints, given, tensors, taken) if signature else ([anything], [])
-    decorators = [*decorators, *_checks(zip(given, names, strict=True))]
+    decorators = [*decorators, *checked(hints, zip(given, names, strict=True))]
     if by_position and params:
         params = [*(param for param in params if param != "/"), "/"]
     operands = [(param.operand_of, name) for param, name in zip(given, names, strict=True)]
@@ -110,7 +110,7 @@ def automatic_constructor(
             value = default_value(hints, default) if is_ours else ffi("DEFAULT")
             params[-1] = params[-1], " = ", value
     return Wrapper(
-        [decorator, *_checks(fields)], "__init__", params, "None", literals.docstring(doc)
+        [decorator, *checked(hints, fields)], "__init__", params, "None", literals.docstring(doc)
     )
 
 
@@ -121,21 +121,10 @@ def default_value(hints: TypeHints, default: Default) -> Code:
     return literals.value(default.value)
 
 
-def check_of(slot: Param | Field) -> str | None:
-    """What the run time has to check, because the library would not."""
-    if isinstance(slot, Param) and slot.width not in (None, "int64"):
-        return slot.width
-    return NOT_NONE if slot.nullable is False and slot.type.name not in vocabulary.PLAIN else None
-
-
-def _checks(named: Iterable[tuple[Param | Field, str]]) -> list[Code]:
+def checked(hints: TypeHints, named: Iterable[tuple[Param | Field, str]]) -> list[Code]:
     """The decorator that declares the parameters' checks, if they have any."""
-    by_check: dict[str, list[str]] = {}
-    for slot, name in named:
-        if check := check_of(slot):
-            by_check.setdefault(check, []).append(name)
-    options = (f"{check}={literals.string(' '.join(names))}" for check, names in by_check.items())
-    return [ffi(f"checked({', '.join(options)})")] if by_check else []
+    options = checks.options(hints.inventory.types, named)
+    return [ffi(f"checked({', '.join(options)})")] if options else []
 
 
 def _with_operands(

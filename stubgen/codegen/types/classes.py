@@ -11,7 +11,15 @@ from stubgen.codegen.inventory import ENUM, builtin_class
 from stubgen.codegen.names import Names
 from stubgen.codegen.names.files import Binding
 from stubgen.codegen.names.members import Members
-from stubgen.codegen.types import attachments, callables, code, overloads, patterns, structures
+from stubgen.codegen.types import (
+    attachments,
+    callables,
+    checks,
+    code,
+    overloads,
+    patterns,
+    structures,
+)
 from stubgen.codegen.types.callables import Wrapper
 from stubgen.codegen.types.code import Code, Reference, View, annotation, ffi, generic, typing
 from stubgen.codegen.types.hints import TypeHints
@@ -156,8 +164,9 @@ def _field(hints: TypeHints, field: Field, name: str) -> Attribute:
     options = [literals.string(field.name)]
     if enum := hints.enum_of(field):
         options.append(f"enum={literals.string(enum)}")
-    if field.writable and callables.check_of(field):
-        options.append("not_none=True")
+    if field.writable:
+        declared = checks.options(hints.inventory.types, [(field, "value")])
+        options += (option.replace('="value"', "=True") for option in declared)
     value = f"_type_.field({', '.join(options)})"
     return Attribute(name, hint, value, literals.docstring(field.doc))
 

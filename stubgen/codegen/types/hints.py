@@ -12,6 +12,7 @@ from stubgen.codegen.names import Names
 from stubgen.codegen.types.code import Code, Reference, builtin, ctypes, ffi, generic, typing
 from stubgen.schema import vocabulary
 from stubgen.schema.model import ANY, ROOT, Field, ObjectType, Param, TypeRef
+from stubgen.schema.vocabulary import item_types
 
 
 class TensorHints(NamedTuple):
@@ -136,11 +137,6 @@ class TypeHints:
             return choices
         name = item.rename or identifiers.identifier(identifiers.last_part(key))
         return [Reference("alias", f"{identifiers.capitalised(name)}Like", _union(choices))]
-
-
-def item_types(ref: TypeRef) -> tuple[TypeRef, ...]:
-    """The type's arguments, less the length of a ``std::array``."""
-    return ref.args[:1] if ref.name == "std::array" else ref.args
 
 
 def unknown_names(ref: TypeRef, types: Mapping[str, ObjectType]) -> Iterator[str]:

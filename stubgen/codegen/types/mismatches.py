@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from stubgen.codegen.inventory import Inventory
-from stubgen.codegen.types.hints import item_types
 from stubgen.schema import vocabulary
 from stubgen.schema.model import ANY, ROOT, Default, Param, TypeRef
-from stubgen.schema.vocabulary import admits
+from stubgen.schema.vocabulary import admits, item_types
 
 _NULLABLE = (*vocabulary.FUNCTIONS, "ffi.Tensor", ROOT)
 _NEVER_NULL = ("ffi.Shape", "ffi.Module", "ffi.Error")
@@ -31,16 +30,12 @@ def takes_none(param: Param) -> bool:
     return is_none or admits(param.type, None) or param.default == Default(None)
 
 
-def is_nullable(ref: TypeRef) -> bool:
-    """Whether the library is known to convert None to a null reference of this type."""
-    return any(choice.name in _NULLABLE for choice in _choices(ref))
-
-
 def may_be_null(inventory: Inventory, ref: TypeRef) -> bool:
-    """The same, or it is in doubt: the registry does not say which classes are nullable."""
-    names = {choice.name for choice in _choices(ref)} - {*vocabulary.KNOWN, *_NEVER_NULL}
-    is_class = any(name not in inventory.types or not inventory.is_enum(name) for name in names)
-    return is_class or is_nullable(ref)
+    """Whether None may become a null reference. The registry does not say so of any class."""
+    names = {choice.name for choice in _choices(ref)}
+    classes = names - {*vocabulary.KNOWN, *_NEVER_NULL}
+    is_class = any(name not in inventory.types or not inventory.is_enum(name) for name in classes)
+    return is_class or not names.isdisjoint(_NULLABLE)
 
 
 def without_none(inventory: Inventory, earlier: TypeRef, later: TypeRef) -> TypeRef:

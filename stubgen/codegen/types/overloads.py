@@ -100,13 +100,13 @@ def _makes_null(hints: TypeHints, first: Param, second: Param) -> bool:
 def _places_refusing_none(
     hints: TypeHints, signatures: Sequence[Signature]
 ) -> list[tuple[int, int]]:
-    """Where each overload that takes None is known to be hidden: an argument count and an index."""
+    """Where each overload that takes None may be hidden: an argument count and an index."""
     hidden, reached = set[tuple[int, int]](), set[tuple[int, int]]()
     for place, later in enumerate(signatures):
         rivals = [one for one in signatures[:place] if _may_win(hints, one, later, with_null=True)]
         for index, param in enumerate(later.params):
             if mismatches.takes_none(param):
-                is_hidden = any(mismatches.is_nullable(one.params[index].type) for one in rivals)
+                is_hidden = any(_makes_null(hints, one.params[index], param) for one in rivals)
                 (hidden if is_hidden else reached).add((len(later.params), index))
     return sorted(hidden - reached)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 from stubgen.codegen.types.code import ffi
-from stubgen.codegen.types.hints import FFI_TENSORS, TensorHints, TypeHints, item_types
+from stubgen.codegen.types.hints import FFI_TENSORS, TensorHints, TypeHints
 from stubgen.schema import vocabulary
 from stubgen.schema.model import ANY, ROOT, TypeRef
 
@@ -45,7 +45,7 @@ def _holds(hints: TypeHints, ref: TypeRef) -> _Holds:
     if name in vocabulary.TENSORS:
         return _Holds.UNSEEN if name in hints.names.mapped_in else _Holds.ALWAYS
     if name in vocabulary.SEQUENCES or name in vocabulary.MAPPINGS:
-        items = ref.args[1:] if name in vocabulary.MAPPINGS else item_types(ref)
+        items = ref.args[1:] if name in vocabulary.MAPPINGS else vocabulary.item_types(ref)
         return max(_holds(hints, item) for item in items or [ANY])
     if name in vocabulary.UNIONS:
         each = {_holds(hints, choice) for choice in ref.args or [ANY]}

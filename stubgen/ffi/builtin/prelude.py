@@ -10,7 +10,7 @@ from ..native.abi import TVMFFIObject as ObjectHeader
 from ..native.core import too_old_for
 from ..native.memory import AnyCell
 from ..objects import packages
-from ..objects.declarations import Library, native
+from ..objects.declarations import Library, checked, native
 from ..objects.functions import Function
 from ..objects.lazy_modules import lazy_module
 from ..objects.references import ObjectRef
@@ -28,6 +28,7 @@ __all__ = [
     "ObjectHeader",
     "ObjectRef",
     "Package",
+    "checked",
     "lazy_module",
     "native",
 ]

@@ -20,7 +20,7 @@ from .values.scalars import DataType, Device
 from .values.scope import Scope, Wrapper
 from .wrappers import Adopt, Parameters, Resolve, python_wrapper
 
-_INTERFACE = 5  # as in accelerator.h
+_INTERFACE = 6  # as in accelerator.h
 
 
 def _import_extension() -> Any:
@@ -81,6 +81,7 @@ class _Plan:
         """What `follow_plan` in bound.c reads."""
         parameters, required = Parameters(self._prototype), object()
         first = 1 if self._adopt else 0  # of the parameters that the native function takes
+        checks = parameters.checks.items()
         return (
             self._resolve(),
             self._adopt,
@@ -90,10 +91,8 @@ class _Plan:
             parameters.positional_only,
             parameters.positional,
             parameters.variadic,
-            tuple(
-                (position - first, check.is_width, check.lowest, check.highest_plain, check.fitted)
-                for position, check in sorted(parameters.checks.items())
-            ),
+            tuple(check.for_accelerator(position - first) for position, check in checks),
+            tuple(functools.partial(parameters.fitted, position) for position, _ in checks),
         )
 
 
@@ -134,11 +133,12 @@ class AcceleratedEngine:
     def field_descriptor(self, owner: type, field: Any, info: Any) -> Any:
         by_function = info.has(abi.kTVMFFIFieldFlagBitSetterIsFunctionObj)
         writable = info.has(abi.kTVMFFIFieldFlagBitMaskWritable) and not by_function
-        setter = info._setter if writable else 0
+        check = field.check  # of which C makes only the part about None
+        setter = info._setter if writable and not (check and (check.parts or check.width)) else 0
         limits = (setter and info.integer_range) or range(-(2**63), 2**63)
         place = info.offset, info.size, info.getter, setter
         is_number = info.static_tag in (abi.kTVMFFIInt, abi.kTVMFFIFloat, abi.kTVMFFIBool)
-        return _c.Getter(owner, field, *place, limits[0], limits[-1], is_number)
+        return _c.Getter(owner, field, *place, limits[0], limits[-1], is_number, bool(check))
 
     def bind(self, prototype: Any, resolve: Resolve, adopt: Adopt | None = None) -> Any:
         bound = _c.Bound(_Plan(prototype, resolve, adopt))

@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from .checks import Check
+from .checks import Check, read_checks
 from .untraced import tell_torch, untraced
 
 Resolve = Callable[[], Any]
@@ -45,13 +45,15 @@ class Parameters:
         for name, default in (prototype.__kwdefaults__ or {}).items():
             self.defaults[self.names[written.index(name)]] = default
         self.checks: dict[int, Check] = {}  # by position
-        for name, kind in getattr(prototype, "_checks_", {}).items():
+        declared = getattr(prototype, "_checks_", {})
+        for name, check in read_checks(prototype.__qualname__, declared).items():
             if name not in self.names:
                 raise ValueError(
                     f"{prototype.__qualname__} has a check for {name!r}, which is none of its "
                     "parameters; run `ffi-stubgen update`"
                 )
-            self.checks[self.names.index(name)] = Check(prototype.__qualname__, name, kind)
+            self.checks[self.names.index(name)] = check
+        self.checks = dict(sorted(self.checks.items()))
 
     def in_order(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
         """A call's arguments by position, with the defaults filled in."""
@@ -69,11 +71,18 @@ class Parameters:
             raise TypeError(f"{self._prototype.__qualname__}() does not take {min(kwargs)!r}")
         return (*args[:given], *map(values.__getitem__, self.names[given:]), *rest)
 
+    def fitted(self, position: int, value: Any) -> Any:
+        """What to pass for one parameter that has a check, unless that raises."""
+        if self.checks[position].is_idle_for(value):
+            return value
+        subject = f"{self._prototype.__qualname__}() argument {self.names[position]!r}"
+        return self.checks[position].fitted(subject, value)
+
     def checked(self, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
         """What to pass for the arguments that `in_order` gave, unless a check raises."""
         values = list(arguments)
-        for position, check in self.checks.items():
-            values[position] = check.fitted(values[position])
+        for position in self.checks:
+            values[position] = self.fitted(position, values[position])
         return tuple(values)
 
 

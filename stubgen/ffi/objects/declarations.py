@@ -8,7 +8,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NoReturn, TypeVar
 
-from ..engine.checks import with_checks
+from ..engine.checks import NOT_NONE, read_checks, with_checks
 from ..engine.current import engine
 from ..engine.values.signatures import lendable_parameters
 from ..engine.wrappers import Parameters, python_wrapper, unmangled
@@ -20,7 +20,7 @@ from ..native.locate import locate
 from ..native.platform import DEFAULT_PLATFORM, find_symbol
 from ..native.raw_calls import NO_DELETER
 from .constructors import NativeDefault, adopt, automatic, keywords_follow
-from .fields import REGENERATE, Field, QualifiedField
+from .fields import REGENERATE, EnumField, Field
 from .integer_enums import keep_unnamed_values
 from .layout_check import check_class
 from .literals import Literals, Maker, with_operands
@@ -39,13 +39,23 @@ def native() -> NoReturn:
     raise TypeError("this wrapper has lost its decorator; run `ffi-stubgen update`")
 
 
-def checked(**names: str) -> Callable[[_F], _F]:
-    """Declare checks of a wrapper's arguments, as in ``checked(int32="rows columns")``.
+def checked(**places: str) -> Callable[[_F], _F]:
+    """Declare checks of a wrapper's arguments, as in ``checked(int32="rows sizes[]")``.
 
-    Each keyword is a width or ``not_none``, and its value names the parameters.
+    Each keyword is a width or ``not_none``. Its value names the parameters, or their items.
     """
-    checks = {name: check for check, text in names.items() for name in text.split()}
-    return lambda prototype: with_checks(prototype, checks)
+    return lambda prototype: with_checks(prototype, places)
+
+
+def _with_receiver_checked(prototype: Any) -> Any:
+    """``Type.method(None)`` would reach the library as a null receiver."""
+    names = prototype.__code__.co_varnames[: prototype.__code__.co_argcount]
+    if not names or names[0] in prototype.__annotations__:  # a static method
+        return prototype
+    declared = getattr(prototype, "_checks_", {})
+    return with_checks(
+        prototype, {**declared, NOT_NONE: f"{names[0]} {declared.get(NOT_NONE, '')}"}
+    )
 
 
 def _looked_up_each_time(find: Callable[[], Any]) -> Callable[..., Any]:
@@ -221,12 +231,16 @@ class NativeType:
         check_class(self.cls)
         return live
 
-    def field(self, name: str, *, enum: str | None = None, not_none: bool = False) -> Any:
+    def field(self, name: str, *, enum: str | None = None, **places: str | bool) -> Any:
+        """`places` are as for `checked`, of a parameter ``value``. True is short for that name."""
         find_doc = functools.partial(self._field_doc, name)
-        if enum is None and not not_none:
-            return Field(name, find_doc)
-        find_enum = functools.partial(self.library.classes.find, enum) if enum else None
-        return QualifiedField(name, find_doc, find_enum, not_none)
+        check = None
+        if places:
+            declared = {kind: "value" if at is True else str(at) for kind, at in places.items()}
+            check = read_checks(f"{self.key}.{name}", declared)["value"]
+        if enum is None:
+            return Field(name, find_doc, check)
+        return EnumField(name, find_doc, check, functools.partial(self.library.classes.find, enum))
 
     def _field_doc(self, name: str) -> str:
         try:
@@ -268,7 +282,9 @@ class NativeType:
         return list(functions.values())
 
     def method(self, name: str) -> Callable[[_F], _F]:
-        return lambda prototype: engine.bind(prototype, lambda: self._functions(name, prototype)[0])
+        return lambda prototype: engine.bind(
+            _with_receiver_checked(prototype), lambda: self._functions(name, prototype)[0]
+        )
 
     def overloaded(
         self, name: str, *, refuses_none: Sequence[tuple[int, int]] = ()

@@ -7,6 +7,7 @@ import operator
 from collections.abc import Callable
 from typing import Any, Generic, Self, TypeVar, overload
 
+from ..engine.checks import Check
 from ..engine.current import Handle, engine
 from ..engine.untraced import untraced
 from ..native import abi
@@ -39,15 +40,18 @@ class Field(Generic[_Out_co, _In_contra]):
     a class has been checked against the registry, it need not ask for that class's instances.
     """
 
-    def __init__(self, native_name: str, find_doc: Callable[[], str] = str) -> None:
+    def __init__(
+        self, native_name: str, find_doc: Callable[[], str] = str, check: Check | None = None
+    ) -> None:
         self.native_name = native_name
         self.find_doc = find_doc
+        self.check = check  # of an assigned value
         self.unsigned_64 = False  # a binding may know it where the library does not show it
         self.checked: tuple[type, FieldInfo] | None = None
 
     def without_assumptions(self) -> Field[Any, Any]:
         """The same declaration, for a class whose layout has turned out to be stale."""
-        return Field(self.native_name, self.find_doc)
+        return Field(self.native_name, self.find_doc, self.check)
 
     def info(self, instance: Handle) -> FieldInfo:
         if self.checked and isinstance(instance, self.checked[0]):
@@ -77,6 +81,8 @@ class Field(Generic[_Out_co, _In_contra]):
     def set(self, instance: Any, value: Any) -> None:
         """Set the field even if it is read-only."""
         info = self.info(instance)
+        if self.check:
+            value = self.check.fitted(f"the field {info.name!r}", value)
         info.write(instance._handle_, self.fitted(info, value), instance._scope_)
 
     def __delete__(self, instance: Handle) -> None:
@@ -98,34 +104,29 @@ class Field(Generic[_Out_co, _In_contra]):
         return number if number in INT64_RANGE else number - 2**64
 
 
-class QualifiedField(Field[Any, Any]):
-    """A field that is read as an enum, or that refuses None. No quicker descriptor replaces it."""
+class EnumField(Field[Any, Any]):
+    """A field that is read as an enum. No quicker descriptor replaces it."""
 
     def __init__(
         self,
         native_name: str,
         find_doc: Callable[[], str],
-        find_enum: Callable[[], Any] | None,
-        not_none: bool,
+        check: Check | None,
+        find_enum: Callable[[], Any],
     ) -> None:
-        super().__init__(native_name, find_doc)
-        self._find_enum, self._not_none = find_enum, not_none
+        super().__init__(native_name, find_doc, check)
+        self._find_enum = find_enum
 
     def without_assumptions(self) -> Field[Any, Any]:
-        return QualifiedField(self.native_name, self.find_doc, self._find_enum, self._not_none)
+        return EnumField(self.native_name, self.find_doc, self.check, self._find_enum)
 
     def __get__(self, instance: Any, owner: type | None = None) -> Any:
         value = super().__get__(instance, owner)
-        enum = self._find_enum() if self._find_enum and type(value) is int else None
+        enum = self._find_enum() if type(value) is int else None
         return value if enum is None else enum(value)
 
-    def fitted(self, info: FieldInfo, value: Any) -> Any:
-        if value is None and self._not_none:
-            raise TypeError(f"the field {info.name!r} cannot be None; assign a value")
-        return super().fitted(info, value)
 
-
-for _class in (Field, QualifiedField):
+for _class in (Field, EnumField):
     _class.__doc__ = _LibraryDoc(_class.__doc__)  # type: ignore[assignment]
 _QUICK_TYPES: set[type] = set()
 
@@ -144,7 +145,7 @@ def quick_descriptor(
     if ctype is ctypes.c_uint64 or (info.size == 8 and info.integer_range == UINT64_RANGE):
         field.unsigned_64 = True
         return field
-    if isinstance(field, QualifiedField):
+    if isinstance(field, EnumField):
         return field
     descriptor = engine.field_descriptor(owner, field, info)
     if descriptor is not field:

@@ -8,12 +8,17 @@ from __future__ import annotations
 
 import functools
 import operator
+import re
 import typing
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ..engine.wrappers import Parameters
 from .constructors import realised
+
+# What an annotation mentions if it may be meant for a value that another overload's check refused.
+_TAKES_NONE = re.compile(r"\b(None|Any|object)\b")
+_TAKES_NUMBER = re.compile(r"\b(IntLike|float|bool|Any|object)\b")
 
 
 def overloaded(
@@ -44,22 +49,30 @@ def overloaded(
                 )
 
     def readings(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
-        objections = []
+        passed: list[tuple[_Overload, tuple[Any, ...]]] = []
+        objections: list[_Objection] = []
         for overload in overloads if kwargs or needs_binding else ():
             if (arguments := overload.arguments(args, kwargs)) is None:
                 continue
-            try:  # an overflow is final: the library would choose this overload, not a wider one
-                arguments = overload.parameters.checked(arguments)
-            except TypeError as objection:  # a later overload may take None
-                objections.append(objection)
+            refuse_none(arguments)
+            checked = overload.checked(arguments)
+            if isinstance(checked, _Objection):
+                objections.append(checked)
+                if isinstance(checked.error, OverflowError):
+                    break  # the library would choose this overload, not a wider one after it
             else:
+                passed.append((overload, checked))
+        for overload, arguments in passed:
+            if all(objection.spares(overload, arguments) for objection in objections):
                 yield arguments
         if objections:
-            raise objections[0]
+            raise objections[0].error
         if not kwargs:
             yield args
 
     def wrapper(*args: Any, **kwargs: Any) -> Any:
+        if has_receiver and args and args[0] is None:
+            raise TypeError(f"{prototype.__qualname__} cannot be called on None")
         refusals = []
         for arguments in readings(args, kwargs):
             refuse_none(arguments)
@@ -101,6 +114,15 @@ class _Overload:
         except TypeError:
             return None
 
+    def checked(self, arguments: tuple[Any, ...]) -> tuple[Any, ...] | _Objection:
+        values = list(arguments)
+        for position in self.parameters.checks:
+            try:
+                values[position] = self.parameters.fitted(position, values[position])
+            except (TypeError, OverflowError) as error:
+                return _Objection(error, arguments, position)
+        return tuple(values)
+
     def __str__(self) -> str:
         parameters, texts = self.parameters, []
         for name, annotation in zip(parameters.names, parameters.annotations, strict=True):
@@ -110,6 +132,24 @@ class _Overload:
             texts.insert(parameters.positional_only, "/")
         returns = self.prototype.__annotations__.get("return")
         return f"{self.prototype.__name__}({', '.join(texts)}) -> {returns}"
+
+
+class _Objection:
+    """One overload's check has refused an argument."""
+
+    def __init__(self, error: Exception, arguments: tuple[Any, ...], position: int) -> None:
+        self.error, self._arguments, self._position = error, arguments, position
+
+    def spares(self, overload: _Overload, arguments: tuple[Any, ...]) -> bool:
+        """Whether another overload may be tried.
+
+        If that one is not meant for the value, the library would fall back on the one that refused.
+        """
+        at = self._position
+        if len(arguments) != len(self._arguments) or arguments[at] is not self._arguments[at]:
+            return True
+        wanted = _TAKES_NUMBER if isinstance(self.error, OverflowError) else _TAKES_NONE
+        return bool(wanted.search(overload.parameters.annotations[at]))
 
 
 def _as_annotated(value: Any, annotation: str) -> Any:

@@ -9,7 +9,8 @@ from stubgen.readers.coverage import CONSTRUCTOR, Entry
 from stubgen.readers.cpp.description import Description, Parameter, agreed
 from stubgen.readers.cpp.findings import Findings
 from stubgen.schema import model
-from stubgen.schema.vocabulary import admits, is_integer
+from stubgen.schema.vocabulary import admits
+from stubgen.schema.widths import suits
 
 _Callable = TypeVar("_Callable", model.Function, model.Method, model.Constructor, model.Overload)
 _Overloadable = TypeVar("_Overloadable", model.Method, model.Constructor)
@@ -35,32 +36,39 @@ def partly_typed(schema: model.Schema, found: Findings) -> dict[Entry, str]:
     causes = {}
     for library in schema.libraries.values():
         for entry in (Entry("export", f.name) for f in library.exports if f.signature is None):
-            params, _, returns, is_cut, cause = found.description(entry)
+            params, _, returns, is_cut, cause, _ = found.description(entry)
             if params is not None and not is_cut and not (returns and all(p.type for p in params)):
                 causes[entry] = found.cause(entry) if cause else "the reader does not know the type"
     return causes
 
 
 def _type(item: model.ObjectType, found: Findings) -> model.ObjectType:
-    def doc(entry: Entry) -> str:
-        return found.description(entry).doc
-
     constructor = item.constructor
     if constructor and constructor.kind == "function":
         constructor = _described(constructor, found.description(Entry("function", item.key)))
     elif constructor and constructor.kind == "explicit":
         constructor = _member(constructor, found, Entry("method", CONSTRUCTOR, item.key))
-    fields = (f._replace(doc=f.doc or doc(Entry("field", f.name, item.key))) for f in item.fields)
+    fields = (_field(f, found.description(Entry("field", f.name, item.key))) for f in item.fields)
     methods = (
         _member(m, found, Entry("static" if m.static else "method", m.name, item.key))
         for m in item.methods
     )
     return item._replace(
-        doc=item.doc or doc(Entry("type", item.key)),
+        doc=item.doc or found.description(Entry("type", item.key)).doc,
         fields=tuple(fields),
         methods=tuple(methods),
         constructor=constructor,
     )
+
+
+def _field(field: model.Field, known: Description) -> model.Field:
+    # The library itself shows the width of a field that is just an integer.
+    width = None if field.type.name == "int" else _suiting(known.width, field.type)
+    return field._replace(doc=field.doc or known.doc, width=field.width or width)
+
+
+def _suiting(width: model.Width | None, ref: model.TypeRef) -> model.Width | None:
+    return width if width and suits(width, ref) else None
 
 
 def _member(item: _Overloadable, found: Findings, entry: Entry) -> _Overloadable:
@@ -116,7 +124,7 @@ def _param(param: model.Param, known: Parameter) -> model.Param:
     fits = name and known.default and admits(param.type, known.default.value)
     return param._replace(
         name=name,
-        width=param.width or (known.width if is_integer(param.type) else None),
+        width=param.width or _suiting(known.width, param.type),
         default=param.default or (known.default if fits else None),
     )
 

@@ -40,6 +40,11 @@ class Callables:
             return Description(cause=cause)  # the real build may name another function
         return described._replace(doc=doc or described.doc)
 
+    def describe_field(self, expression: Cursor) -> Description:
+        """A pointer to a member."""
+        member = origin(expression)[-1]
+        return Description(doc=doc_of(member), width=self._signatures.width_of_member(member))
+
     def describe_export(self, variable: Cursor) -> Description:
         """What the export macro of include/exports.h has put into a variable."""
         children = list(variable.get_children())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from stubgen.schema.model import Default, TypeRef
+from stubgen.schema.model import Default, TypeRef, Width
 
 _Value = TypeVar("_Value")
 
@@ -15,7 +15,7 @@ class Parameter(NamedTuple):
 
     name: str | None = None
     type: TypeRef | None = None
-    width: str | None = None
+    width: Width | None = None
     default: Default | None = None
 
 
@@ -27,6 +27,7 @@ class Description(NamedTuple):
     returns: TypeRef | None = None
     is_cut: bool = False  # an error hides the rest of the parameters, and how many they are
     cause: str = ""  # the first error or condition that hides something
+    width: Width | None = None  # of a field
 
 
 def agreed(descriptions: Sequence[Description]) -> Description:
@@ -35,7 +36,7 @@ def agreed(descriptions: Sequence[Description]) -> Description:
     cause = next((each.cause for each in descriptions if each.cause), "")
     lists = [each.params for each in descriptions if each.params is not None]
     if len(lists) < len(descriptions) or len(set(map(len, lists))) != 1:
-        return Description(None, doc, cause=cause)
+        return Description(None, doc, cause=cause, width=_shared(d.width for d in descriptions))
     params = (
         Parameter._make(map(_shared, zip(*versions, strict=True)))
         for versions in zip(*lists, strict=True)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 
 from stubgen.readers import clang
 from stubgen.readers.clang import Cursor, CursorKind, Type, TypeKind
 from stubgen.readers.cpp.expressions import string_of
 from stubgen.schema.forms.type_text import MAX_NESTING
-from stubgen.schema.model import TypeRef
+from stubgen.schema.model import UNKNOWN_WIDTH, TypeRef, Width
 
 OPTIONALS = ("tvm::ffi::Optional", "std::optional")
 _REFERENCES = (TypeKind.LVALUEREFERENCE, TypeKind.RVALUEREFERENCE)
@@ -32,6 +32,7 @@ _NAMED_WIDTHS = {
     **dict.fromkeys(("size_t", "uintptr_t", "uintmax_t"), "uint64"),
     **dict.fromkeys(("ssize_t", "ptrdiff_t", "intptr_t", "intmax_t"), "int64"),
 }
+_ALIASES = (CursorKind.TYPEDEF_DECL, CursorKind.TYPE_ALIAS_DECL)
 _PLATFORM_ALIAS = re.compile(r"__\w+|u?int_fast\d+_t")
 _BUILT_IN = {
     **dict.fromkeys(_INTEGERS, "int"),
@@ -116,14 +117,39 @@ def ffi_type(ctype: Type, customised: Container[str], depth: int = 0) -> TypeRef
     return _named(_CLASSES.get(name) or _referred_key(ctype))
 
 
-def width_of(ctype: Type, depends_on_platform: Callable[[Cursor], bool]) -> str | None:
-    """The width of an integer type or an optional one, if every platform gives it the same."""
-    ctype = without_reference(ctype)
-    if class_name(ctype) in OPTIONALS:
-        ctype = ctype.get_template_argument_type(0)
-    canonical = without_reference(ctype.get_canonical())
-    if clang.kind(canonical) not in _INTEGERS:
+def width_of(ctype: Type, depends_on_platform: Callable[[Cursor], bool]) -> Width | None:
+    """The width of the integers in a type, or of each in turn, if every platform gives the same."""
+    widths = tuple(width or UNKNOWN_WIDTH for width in _widths(ctype, depends_on_platform))
+    if set(widths) <= {UNKNOWN_WIDTH}:
         return None
+    return widths[0] if len(set(widths)) == 1 else widths
+
+
+def _widths(ctype: Type, depends_on_platform: Callable[[Cursor], bool]) -> Iterator[str | None]:
+    ctype = without_reference(ctype)
+    canonical = without_reference(ctype.get_canonical())
+    name = class_name(canonical)
+    if clang.kind(canonical) in _INTEGERS:
+        yield _integer_width(ctype, depends_on_platform)
+    elif name in _TEMPLATES or name == "std::array":
+        alias = ctype.get_declaration()
+        is_in_doubt = clang.kind(alias) in _ALIASES and depends_on_platform(alias)
+        count = _TEMPLATES[name][1] if name in _TEMPLATES else 1
+        for index in range(_argument_count(canonical))[:count]:
+            # Only as it is written is an `int64_t` more than a `long`. An alias may hide that.
+            written, real = (each.get_template_argument_type(index) for each in (ctype, canonical))
+            argument = written if written.get_canonical() == real.get_canonical() else real
+            for width in _widths(argument, depends_on_platform):
+                yield None if is_in_doubt else width
+
+
+def _integer_width(ctype: Type, depends_on_platform: Callable[[Cursor], bool]) -> str | None:
+    canonical = without_reference(ctype.get_canonical())
+    if clang.kind(canonical) == TypeKind.ENUM:
+        enum = canonical.get_declaration()
+        if depends_on_platform(enum):
+            return None
+        return _integer_width(enum.enum_type, depends_on_platform)
     while True:
         name = re.sub(r"^(const |volatile )*(::)?(std::)?", "", ctype.spelling)
         if width := _NAMED_WIDTHS.get(name):
@@ -131,7 +157,7 @@ def width_of(ctype: Type, depends_on_platform: Callable[[Cursor], bool]) -> str 
         alias = ctype.get_declaration()
         if _PLATFORM_ALIAS.fullmatch(name):
             return None
-        if clang.kind(alias) not in (CursorKind.TYPEDEF_DECL, CursorKind.TYPE_ALIAS_DECL):
+        if clang.kind(alias) not in _ALIASES:
             return _WIDTHS.get(clang.kind(canonical))
         if depends_on_platform(alias):
             return None

@@ -11,7 +11,7 @@ from stubgen.readers.cpp.default_arguments import default_of
 from stubgen.readers.cpp.description import Description, Parameter
 from stubgen.readers.cpp.doubts import Doubts, Span, span_of
 from stubgen.readers.cpp.ffi_types import ffi_type, width_of
-from stubgen.schema.model import TypeRef
+from stubgen.schema.model import TypeRef, Width
 
 _TYPE_WORDS = "bool|char|short|int|long|signed|unsigned|float|double|void"
 # As in `EXTRA int a`, where a macro that is not defined may stand for more parameters.
@@ -98,7 +98,14 @@ class Signatures:
             return Parameter(name), cause
         width = width_of(param.type, self._doubts.depends_on_platform)
         spelled = ffi_type(param.type, self._customised)
-        return Parameter(name, spelled, width, default_of(param, width)), ""
+        default = default_of(param, width if isinstance(width, str) else None)
+        return Parameter(name, spelled, width, default), ""
+
+    def width_of_member(self, member: Cursor) -> Width | None:
+        is_sure = clang.kind(member) == CursorKind.FIELD_DECL and not clang.is_invalid(member)
+        if not is_sure or self._doubts.about_types([member]):
+            return None
+        return width_of(member.type, self._doubts.depends_on_platform)
 
     def _result(
         self, function: Cursor, params: Sequence[Cursor], head: Span

@@ -12,7 +12,7 @@ from stubgen.readers.coverage import CONSTRUCTOR, Entry
 from stubgen.readers.cpp.callees import FUNCTIONS, Callables
 from stubgen.readers.cpp.description import Description
 from stubgen.readers.cpp.doubts import Doubts, Span, span_of
-from stubgen.readers.cpp.expressions import origin, string_of
+from stubgen.readers.cpp.expressions import string_of
 from stubgen.readers.cpp.ffi_types import qualified_name
 from stubgen.readers.cpp.prototypes import Signatures, doc_of
 
@@ -123,7 +123,7 @@ def _member(
         description = _with_call_doc(callables.describe_constructor(record, types), call, first)
         yield Entry("method", CONSTRUCTOR, key), description
     elif (name := string_of(first)) and call.spelling in ("def_ro", "def_rw"):
-        description = Description(doc=doc_of(origin(others[0])[-1]))
+        description = callables.describe_field(others[0])
         yield Entry("field", name, key), _with_call_doc(description, call, others[0])
     elif name:
         description = _with_call_doc(callables.describe(others[0]), call, others[0])

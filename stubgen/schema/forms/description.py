@@ -61,12 +61,18 @@ JSON_FILE: Members = {"$schema": (TEXT, "Where an editor finds the JSON Schema."
 
 # A dump. Its keys are written in this order.
 
+_WIDTH = choice(*model.WIDTHS)
 PARAM = table(
     "param",
     {
         "name": (TEXT, "The parameter's name. Without one, it is positional-only."),
         "type": (_TYPE_TEXT, "Such as ffi.Array[int]."),
-        "width": (choice(*model.WIDTHS), "The C type of an integer, whose range is checked."),
+        "width": (
+            either(
+                _WIDTH, list_of(choice(*model.WIDTHS, model.UNKNOWN_WIDTH)), remedy=_WIDTH.remedy
+            ),
+            "The C type of the integers in the type, or of each in turn. Their range is checked.",
+        ),
     },
 )
 _CALLABLE: Members = {
@@ -101,6 +107,7 @@ FIELD = table(
     {
         **_NAME,
         "type": PARAM.members["type"],
+        "width": PARAM.members["width"],
         "offset": (_OFFSET, "In bytes from the start of the object header."),
         "size": (_SIZE, "In bytes."),
         "alignment": (at_least(1, "give a power of two"), "In bytes."),
@@ -166,7 +173,10 @@ _MAKER: Members = {"function": (TEXT, "The global function that makes it at each
 _WRITTEN_DEFAULT = _default(table("maker", _MAKER, required=_MAKER, marks=_MAKER))
 _SETTINGS: Members = {  # of parameters and fields, and so of rules
     "default": (_WRITTEN_DEFAULT, "What is passed when the argument is left out."),
-    "nullable": (FLAG, "True if None is meant as a value; false to make None a TypeError."),
+    "nullable": (
+        FLAG,
+        "True if None is meant as a value; false to refuse it even for an Optional.",
+    ),
     "enum": (TEXT, "For an integer, the name of one of the overlays' enums."),
 }
 PARAM_CHANGES = table("param", {**PARAM.members, **_SETTINGS})

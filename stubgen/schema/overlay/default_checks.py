@@ -54,7 +54,7 @@ def _fault_of_literal(
     given = type_of_literal(value)
     if given == NONE and slot.nullable is False:
         return f"{subject(slot)} must not be None, but that is its default", "remove one of the two"
-    if isinstance(slot, Param) and slot.width and isinstance(value, int):
+    if isinstance(slot, Param) and isinstance(slot.width, str) and isinstance(value, int):
         bits = int(slot.width.removeprefix("u").removeprefix("int"))
         lowest = 0 if slot.width.startswith("u") else -(2 ** (bits - 1))
         if not lowest <= value < lowest + 2**bits:

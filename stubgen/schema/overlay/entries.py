@@ -10,7 +10,7 @@ from stubgen.schema import model
 from stubgen.schema.forms.description import CALLABLE_CHANGES
 from stubgen.schema.forms.positions import Keys, label
 from stubgen.schema.overlay.overlay_file import Overlay, Table
-from stubgen.schema.overlay.settings import with_settings
+from stubgen.schema.overlay.settings import retyped, with_settings
 from stubgen.schema.overlay.signature_changes import changed_callable, changed_overloadable
 
 # Unless a field is a whole Any, these are stored as they are and all else as a reference.
@@ -111,7 +111,7 @@ def _field(overlay: Overlay, known: model.Field | None, table: Table, keys: Keys
     if known and known.size != _ANY_SIZE and len(names) > 1 and names & _UNBOXED:
         cause = f"the field is stored as {field.type.name}, not as {ref.name}"
         overlay.report((*keys, "type"), cause, "give a type that is stored alike")
-    return with_settings(overlay, field._replace(type=ref), table, known, keys)
+    return with_settings(overlay, retyped(field, ref), table, known, keys)
 
 
 def _method(overlay: Overlay, known: model.Method | None, table: Table, keys: Keys) -> model.Method:

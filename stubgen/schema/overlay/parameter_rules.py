@@ -11,6 +11,7 @@ from stubgen.schema.model import Default, Field, Param, TypeRef
 from stubgen.schema.overlay.overlay_file import Overlay, Table
 from stubgen.schema.overlay.settings import Slot, with_settings
 from stubgen.schema.vocabulary import admits
+from stubgen.schema.widths import count_integers
 
 
 class Rule:
@@ -28,6 +29,8 @@ class Rule:
         for index in reversed(chosen):
             slot = slots[index]
             unsaid = {k: v for k, v in self._settings.items() if getattr(slot, k, "") is None}
+            if isinstance(slot, Field) and not count_integers(slot.type):
+                unsaid.pop("width", None)
             if len(chosen) > 1 or any(other.name == unsaid.get("name") for other in slots):
                 unsaid.pop("name", None)
             if "default" in unsaid and not self._may_have_default(slots, index, owners[0]):

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from stubgen.schema import model, vocabulary
 from stubgen.schema.draft import Draft
-from stubgen.schema.model import Param, Signature, TypeRef
+from stubgen.schema.model import Default, Field, Param, Signature, TypeRef
 from stubgen.schema.overlay.default_checks import checked_default
 from stubgen.schema.overlay.parameter_rules import Rule
 from stubgen.schema.overlay.settings import Slot, WrittenDefault, subject
@@ -54,7 +54,13 @@ def _settled(
     for rule in rules:
         rule.apply(slots, owners)
     for index, slot in enumerate(slots):
-        if slot.nullable and not vocabulary.admits(slot.type, None):
+        # A field that the library itself makes null by default is meant to hold None.
+        is_null = (
+            isinstance(slot, Field)
+            and type(slot.default) is Default
+            and slot.default == Default(None)
+        )
+        if (slot.nullable or is_null) and not vocabulary.admits(slot.type, None):
             slots[index] = slot = slot._replace(type=TypeRef("Optional", (slot.type,)))
         if isinstance(written := slot.default, WrittenDefault):
             slots[index] = slot._replace(default=checked_default(slot, written))

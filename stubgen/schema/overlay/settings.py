@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TypeVar
 
 from stubgen.problems import did_you_mean
-from stubgen.schema import vocabulary
+from stubgen.schema import vocabulary, widths
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.type_text import format_type
 from stubgen.schema.model import Default, Field, Param, TypeRef
@@ -28,6 +28,14 @@ def subject(slot: Param | Field) -> str:
     return f"the {noun} {slot.name!r}" if slot.name else "the parameter"
 
 
+def retyped(slot: Slot, ref: TypeRef) -> Slot:
+    """What a dump knows besides the type stays, as far as it still makes sense."""
+    if ref == slot.type:
+        return slot
+    width = slot.width if slot.width and widths.suits(slot.width, ref) else None
+    return slot._replace(type=ref, width=width, is_restated=True)
+
+
 def with_settings(
     overlay: Overlay, slot: Slot, table: Table, before: Slot | None, keys: Keys
 ) -> Slot:
@@ -40,9 +48,13 @@ def with_settings(
         del table[setting]
 
     is_of_type = f"{subject(slot)} is {format_type(slot.type)}"
-    for setting in ("enum", "width"):
-        if setting in table and not vocabulary.is_integer(slot.type):
-            refuse(setting, f"{is_of_type}, so it has no {setting}", "give that only to an int")
+    if "enum" in table and not vocabulary.is_integer(slot.type):
+        refuse("enum", f"{is_of_type}, so it has no enum", "give that only to an int")
+    if "width" in table and not widths.suits(table["width"], slot.type):
+        if count := widths.count_integers(slot.type):
+            refuse("width", f"{is_of_type}, which has {count} int", "give one width, or one each")
+        else:
+            refuse("width", f"{is_of_type}, so it has no width", "give that only to an int")
     enums = overlay.draft.enums
     if "enum" in table and table["enum"] not in enums and overlay.draft.complete:
         remedy = f"{did_you_mean(table['enum'], enums)}declare it under [enums]"
@@ -50,9 +62,6 @@ def with_settings(
     if table.get("nullable") and not Conversions(overlay.draft).takes(slot.type, NONE):
         refuse("nullable", f"{is_of_type}, for which the library refuses None", "remove `nullable`")
     slot = slot._replace(**table)
-    if isinstance(slot, Param) and slot.width and slot.nullable is False and slot.type.args:
-        cause = f"{subject(slot)} has a width and must not be None, but it can have only one check"
-        overlay.report(keys, cause, "remove `nullable`")
     if default:
         return with_default(overlay, slot, default, before, (*keys, "default"))
     # A dump's default may contradict these two, so it is checked as if it were written here.

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeVar
 
-from stubgen.schema import model, vocabulary
+from stubgen.schema import model
 from stubgen.schema.forms.converters import read_param, read_type
 from stubgen.schema.forms.data_file import brief
 from stubgen.schema.forms.positions import Keys, label
 from stubgen.schema.forms.type_text import format_type
 from stubgen.schema.model import Param, Signature
 from stubgen.schema.overlay.overlay_file import Overlay, Table
-from stubgen.schema.overlay.settings import with_default, with_settings
+from stubgen.schema.overlay.settings import retyped, with_default, with_settings
 
 _Callable = TypeVar("_Callable", model.Function, model.Method, model.Constructor)
 _Overloadable = TypeVar("_Overloadable", model.Method, model.Constructor)
@@ -123,7 +123,7 @@ def _listed_params(
             param = before._replace(name=text.strip()) if before else Param(model.ANY)
         else:
             written = read_param(overlay.source, text, place)
-            param = _retyped(before or written, written.type)._replace(name=written.name)
+            param = retyped(before or written, written.type)._replace(name=written.name)
         is_whole = not (before and isinstance(text, dict))
         if is_whole and param.name is None and overlay.source.is_sound(place):
             cause = f"the parameter {brief(text)} needs both a name and a type"
@@ -135,10 +135,5 @@ def _listed_params(
 def _from_table(overlay: Overlay, before: Param | None, table: Table, keys: Keys) -> Param:
     param, table = before or Param(model.ANY), dict(table)  # two overloads may share the table
     if "type" in table:
-        param = _retyped(param, table.pop("type"))
+        param = retyped(param, table.pop("type"))
     return with_settings(overlay, param, table, before, keys)
-
-
-def _retyped(param: Param, ref: model.TypeRef) -> Param:
-    """What a dump knows besides the type stays, as far as it still makes sense."""
-    return param._replace(type=ref, width=param.width if vocabulary.is_integer(ref) else None)

@@ -5,7 +5,7 @@
 // Python.h, above, must come before any other header.
 #include "abi.h"
 
-enum { INTERFACE = 5 };  // raised when accelerated.py and this extension no longer fit each other
+enum { INTERFACE = 6 };  // raised when accelerated.py and this extension no longer fit each other
 enum { STACK_ARGS = 16 };
 
 // Parts of libtvm_ffi, by the names in module.c.
@@ -226,6 +226,27 @@ void detach_kept_tensors(Frame* frame);
 // allocator.c
 void install_default_allocator(void);
 
+// checks.c
+enum { EACH_ITEM = -1, EACH_KEY = -2, EACH_VALUE = -3, NO_MORE = -4 };
+enum { TAG_REFUSED = -1 };  // in the cell of an argument that could not be converted as it is
+typedef struct Check {      // a `Check` of checks.py, unpacked. A list of them ends with NO_MORE
+  Py_ssize_t position;      // of an argument or a tuple's item, or one of the above
+  uint64_t lowest, span;    // of the integers that pass as they are
+  int refuses_none, has_width;
+  struct Check* parts;  // null if it has none
+  PyObject* fit;        // judges an argument that did not plainly pass
+} Check;
+int unpack_checks(PyObject* rows, PyObject* fits, Check** checks);
+void free_checks(Check* checks);
+int parts_pass(const Check* parts, Object* container);
+static inline int passes(const Check* check, const Cell* cell) {
+  if (cell->tag == TAG_INT) return (uint64_t)cell->integer - check->lowest <= check->span;
+  if (cell->tag == TAG_NONE) return !check->refuses_none;
+  if (cell->tag == TAG_BIG_INT) return !check->has_width;
+  if (cell->tag < TAG_FIRST_OBJECT) return cell->tag != TAG_REFUSED;
+  return !check->parts || parts_pass(check->parts, cell->object);
+}
+
 // call.c
 void drop_frame_contents(Frame* frame);
 static inline void finish_frame(Frame* frame) {
@@ -233,12 +254,6 @@ static inline void finish_frame(Frame* frame) {
 }
 PyObject* call(PyObject* function, PyObject* const* args, Py_ssize_t count, PyObject* scope,
                int keep_gil);
-typedef struct {  // a `Check` of checks.py, unpacked. A list of them ends with a null `fit`
-  Py_ssize_t position;
-  uint64_t lowest, span;  // of the integers that pass as they are
-  int32_t suspect_tag;    // the only other kind of cell that may not pass
-  PyObject* fit;
-} Check;
 PyObject* call_checked(PyObject* function, PyObject* const* args, Py_ssize_t count,
                        const Check* checks);
 PyObject* call_with_tuple(PyObject* function, PyObject* args);

@@ -92,37 +92,15 @@ static PyObject* checked_call(PyObject* self, PyObject* const* args, size_t flag
   return call_bound((Bound*)self, args, flags, keywords, 1);
 }
 
-static int unpack_checks(Bound* self, PyObject* checks) {
-  if (!Py_SIZE(checks)) return 0;
-  PyMem_Free(self->checks);
-  if (!(self->checks = PyMem_Calloc(Py_SIZE(checks) + 1, sizeof(Check)))) {
-    PyErr_NoMemory();
-    return -1;
-  }
-  for (Py_ssize_t i = 0; i < Py_SIZE(checks); i++) {
-    Check* check = &self->checks[i];
-    long long lowest, highest;
-    int is_width;
-    if (!PyArg_ParseTuple(TUPLE_ITEM(checks, i), "npLLO", &check->position, &is_width, &lowest,
-                          &highest, &check->fit)) {
-      return -1;
-    }
-    check->lowest = (uint64_t)lowest;
-    check->span = (uint64_t)highest - (uint64_t)lowest;
-    check->suspect_tag = is_width ? TAG_BIG_INT : TAG_NONE;
-  }
-  return 0;
-}
-
 static int follow_plan(Bound* self, PyObject* plan) {
   if (self->planned) return 0;  // another thread was quicker
-  PyObject* checks;
+  PyObject *checks, *fits;
   int variadic;
-  if (!PyArg_ParseTuple(plan, "O!OO!O!OnnpO!", HandleType, &self->function, &self->adopt,
+  if (!PyArg_ParseTuple(plan, "O!OO!O!OnnpO!O!", HandleType, &self->function, &self->adopt,
                         &PyTuple_Type, &self->names, &PyTuple_Type, &self->defaults,
                         &self->required, &self->positional_only, &self->positional, &variadic,
-                        &PyTuple_Type, &checks) ||
-      unpack_checks(self, checks)) {
+                        &PyTuple_Type, &checks, &PyTuple_Type, &fits) ||
+      unpack_checks(checks, fits, &self->checks)) {
     return -1;
   }
   Py_ssize_t total = Py_SIZE(self->names);
@@ -196,7 +174,7 @@ static void bound_dealloc(Bound* self) {
   if (self->weak_references) PyObject_ClearWeakRefs((PyObject*)self);
   Py_DECREF(self->plan);
   Py_XDECREF(self->planned);
-  PyMem_Free(self->checks);
+  free_checks(self->checks);
   Py_XDECREF(self->attributes);
   free_instance(self, PyObject_GC_Del);
 }

@@ -83,11 +83,11 @@ static NEVER_INLINE int refit(const Check* check, PyObject* value, Cell* cell, A
 // A library without big integers has refused one, which a check may accept or explain better.
 static NEVER_INLINE Encoded refit_refused(const Check* check, Py_ssize_t position, PyObject* value,
                                           Cell* cell, Frame* frame) {
-  while (check->fit && check->position != position) check++;
-  if (!check->fit || check->suspect_tag == TAG_NONE) return FAILED;
+  while (check->position != NO_MORE && check->position != position) check++;
+  if (!check->has_width && !check->parts) return FAILED;
   if (!PyErr_ExceptionMatches(PyExc_OverflowError)) return FAILED;
   PyErr_Clear();
-  *cell = (Cell){.tag = check->suspect_tag};  // so that `make_checks` has it judged
+  *cell = (Cell){.tag = TAG_REFUSED};  // so that `make_checks` has it judged
   return BORROWED;
 }
 
@@ -96,11 +96,10 @@ static ALWAYS_INLINE int make_checks(const Check* check, PyObject* const* args, 
                                      Argument* kept, Frame* frame) {
   do {
     Py_ssize_t at = check->position;
-    int passes = cells[at].tag == TAG_INT
-                     ? (uint64_t)cells[at].integer - check->lowest <= check->span
-                     : cells[at].tag != check->suspect_tag;
-    if (!passes && refit(check, args[at], &cells[at], &kept[at], frame)) return -1;
-  } while ((++check)->fit);
+    if (!passes(check, &cells[at]) && refit(check, args[at], &cells[at], &kept[at], frame)) {
+      return -1;
+    }
+  } while ((++check)->position != NO_MORE);
   return 0;
 }
 

@@ -1,6 +1,6 @@
-// Getter(owner, field, offset, size, getter, setter, lowest, highest, is_number) reads a field
-// through the ABI's getter, and writes plain values through its setter, if that is not 0. `field`,
-// which is the Python descriptor that it replaces, does everything else.
+// Getter(owner, field, offset, size, getter, setter, lowest, highest, is_number, refuses_none)
+// reads a field through the ABI's getter, and writes plain values through its setter, if that is
+// not 0. `field`, which is the Python descriptor that it replaces, does everything else.
 #include "accelerator.h"
 
 typedef struct {
@@ -10,15 +10,16 @@ typedef struct {
   Py_ssize_t offset, size;
   long long lowest, highest;  // the integers that the setter does not cut short
   int is_number;              // one load or store, which needs no guard
+  int refuses_none;
 } Getter;
 
 static PyObject* getter_new(PyTypeObject* type, PyObject* args, PyObject* keywords) {
   PyObject *owner, *field;
   Py_ssize_t get, set, offset, size;
   long long lowest, highest;
-  int is_number;
-  if (!PyArg_ParseTuple(args, "O!OnnnnLLp", &PyType_Type, &owner, &field, &offset, &size, &get,
-                        &set, &lowest, &highest, &is_number)) {
+  int is_number, refuses_none;
+  if (!PyArg_ParseTuple(args, "O!OnnnnLLpp", &PyType_Type, &owner, &field, &offset, &size, &get,
+                        &set, &lowest, &highest, &is_number, &refuses_none)) {
     return NULL;
   }
   Getter* self = (Getter*)PyType_GenericAlloc(type, 0);
@@ -32,6 +33,7 @@ static PyObject* getter_new(PyTypeObject* type, PyObject* args, PyObject* keywor
   self->lowest = lowest;
   self->highest = highest;
   self->is_number = is_number;
+  self->refuses_none = refuses_none;
   return (PyObject*)self;
 }
 
@@ -66,6 +68,7 @@ static int getter_set(Getter* self, PyObject* instance, PyObject* value) {
   Cell cell;
   if (value && self->set && PyObject_TypeCheck(instance, (PyTypeObject*)self->owner) &&
       ((Handle*)instance)->object && encode_plain(value, &cell, &(Frame){0}) &&
+      (cell.tag != TAG_NONE || !self->refuses_none) &&
       (cell.tag != TAG_INT || (self->lowest <= cell.integer && cell.integer <= self->highest))) {
     return write_plain(self, (Handle*)instance, &cell);
   }
