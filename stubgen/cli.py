@@ -186,7 +186,7 @@ def _parser() -> argparse.ArgumentParser:
     dump.add_argument("--prefix", **_many("prefixes", "P", "keep only this namespace's keys"))
     _add_sources(dump)
     dump.add_argument("--only", **_many("only", "NAME", "keep only these C declarations"))
-    text = "list every callable that got no names from --source"
+    text = "list every callable that got no names from --source, or remains unchecked"
     dump.add_argument("-v", "--verbose", action="store_true", help=text)
     dump.add_argument("-o", "--output", type=Path, metavar="FILE", help="the schema to write")
 

@@ -12,7 +12,7 @@ from stubgen.blocks.writing import Change, read_existing, write_all
 from stubgen.config import Config, Dump, load_config, record
 from stubgen.problems import Problem, StubgenError, display_path, gathering, raise_any
 from stubgen.readers.c.header import empty_notice, read_headers
-from stubgen.readers.coverage import report
+from stubgen.readers.coverage import report, unchecked_report
 from stubgen.readers.cpp import annotating as cpp
 from stubgen.readers.cpp.findings import read_sources
 from stubgen.readers.python import annotating as python
@@ -61,6 +61,17 @@ def dump_text(
         if notice := empty_notice(header):
             print(f"{display_path(output)}: {notice}", file=sys.stderr)
         return header_text(header)
+    schema = read_libraries(dump, output, places)
+    if dump.sources:
+        schema = with_sources(schema, dump, output, verbose)
+    if verbose:
+        for line in unchecked_report(schema, in_full=True):
+            print(line)
+    return text_of(schema, dump, output)
+
+
+def read_libraries(dump: Dump, output: Path, places: Mapping[str, Path] = {}) -> Schema:
+    """What the libraries tell about themselves."""
     schema = read_registry(dump.libs)
     if not (schema.types or schema.functions or any(x.exports for x in schema.libraries.values())):
         cause = "no TVM FFI type or function is registered or exported"
@@ -70,16 +81,17 @@ def dump_text(
         name: library._replace(location=str(places.get(name, library.location)))
         for name, library in schema.libraries.items()
     }
-    schema = keeping_platform(output, limit_to(schema._replace(libraries=libraries), dump.prefixes))
-    if dump.sources:
-        schema = _with_sources(schema, dump, output, verbose)
+    return keeping_platform(output, limit_to(schema._replace(libraries=libraries), dump.prefixes))
+
+
+def text_of(schema: Schema, dump: Dump, output: Path) -> str:
     text = schema_text(schema if dump.docs else without_docs(schema), output.parent)
     if found := re.search(r'"[^"\ud800-\udfff]*+[\ud800-\udfff][^"]*"', text):
         raise StubgenError(Problem(output, 1, f"the name {found[0]!a} is not UTF-8", "rename it"))
     return text
 
 
-def _with_sources(schema: Schema, dump: Dump, output: Path, verbose: bool) -> Schema:
+def with_sources(schema: Schema, dump: Dump, output: Path, verbose: bool) -> Schema:
     """C++ goes first, and each reader keeps what the schema says already."""
     files = source_files(dump.sources)
     found = read_sources(files.cpp, dump.include_dirs, dump.defines)

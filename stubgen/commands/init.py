@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import keyword
+import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -18,10 +19,13 @@ from stubgen.codegen.identifiers import namespace_of
 from stubgen.codegen.pipeline import find_revisions
 from stubgen.codegen.placement.scaffold import Scaffold
 from stubgen.commands.discovery import Discovery
-from stubgen.commands.dump import dump_text
+from stubgen.commands.dump import read_libraries, text_of, with_sources
 from stubgen.config import Config, Dump, PackageSettings, black_settings, load_config, record
 from stubgen.problems import Problem, StubgenError, display_path, raise_any
+from stubgen.readers import project_sources
+from stubgen.readers.coverage import unchecked_report
 from stubgen.schema.catalog import Catalog, load_catalog
+from stubgen.schema.model import Schema
 
 _BATCH = 2_000_000  # characters to format between two lines of progress; a few seconds of black
 
@@ -83,14 +87,17 @@ def plan(
             cause = "this package names a run time of its own, which --bundle would replace"
             raise StubgenError(Problem(config.path, 1, cause, "remove its `runtime` setting"))
         package = package.bundled(directory)
-    recording = record(config, {directory: package}, {schema: dump})
     existing = {document.path: document for document in _marked_files(directory, config)}
 
     print(f"reading {', '.join([*dump.libs, *map(display_path, dump.sources)])}", flush=True)
     before = read_existing(schema)
-    text = dump_text(dump, schema)
+    dump, found = _with_sources(read_libraries(dump, schema), dump, schema, config)
+    text = text_of(found, dump, schema)
+    recording = record(config, {directory: package}, {schema: dump})
     catalog = load_catalog(config.schemas, names, {schema: text})
     _check_prefix(prefix, catalog, directory)
+    for line in unchecked_report(_own_part(catalog), in_full=False):
+        print(line)
     edits = rewrite(catalog, package) if rewrite else []
     for edit in edits:
         existing.pop(edit.path, None)
@@ -121,6 +128,35 @@ def plan(
     if existing and directory in config.packages:
         notices += _changed_prefix(directory, config.packages[directory], prefix)
     return Plan(changes, layout.moves, notices, package)
+
+
+def _with_sources(schema: Schema, dump: Dump, output: Path, config: Config) -> tuple[Dump, Schema]:
+    """With no sources given or recorded, the first found that say something of the libraries."""
+    if dump.sources:
+        return dump, with_sources(schema, dump, output, verbose=False)
+    libraries = [Path(library).absolute() for library in dump.libs if os.path.isfile(library)]
+    # A project may keep its pyproject.toml in a folder beside that of the C++.
+    roots = [config.root, *([Path.cwd()] if config.root.is_relative_to(Path.cwd()) else [])]
+    for paths, include_dirs in project_sources.candidates(libraries, roots):
+        print(f"found sources: {', '.join(map(display_path, paths))}", flush=True)
+        folders = dump.include_dirs or tuple(map(str, include_dirs))
+        tried = dump._replace(sources=tuple(map(str, paths)), include_dirs=folders)
+        try:
+            annotated = with_sources(schema, tried, output, verbose=False)
+        except StubgenError as error:  # nobody has asked for these, so they stop nothing
+            print(*error.problems, sep="\n", file=sys.stderr)
+            annotated = schema
+        if annotated != schema:
+            return tried, annotated
+        print("those sources gave nothing, so they are not recorded; name others with --source")
+    return dump, schema
+
+
+def _own_part(catalog: Catalog) -> Schema:
+    """As the overlays have left it, and without what libtvm_ffi itself has."""
+    types = {key: item for key, item in catalog.types.items() if key not in catalog.builtin}
+    functions = {key: item for key, item in catalog.functions.items() if key not in catalog.builtin}
+    return Schema(catalog.libraries, types, functions)
 
 
 def _changed_prefix(directory: Path, recorded: PackageSettings, prefix: str) -> list[Problem]:

@@ -1,16 +1,20 @@
-"""The report of how many callables got their parameter names from the sources."""
+"""The report of what the sources did not give: parameter names, and the widths of integers."""
 
 from __future__ import annotations
 
+import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from stubgen.schema import model
+from stubgen.schema.widths import lacks_width
 
 CONSTRUCTOR = "__ffi_init__"
 _MAX_CAUSES = 5
 _MAX_NAMES = 4  # for each cause
+_MAX_UNCHECKED = 40
+_Callable = model.Function | model.Method | model.Constructor
 
 
 class Entry(NamedTuple):
@@ -46,6 +50,51 @@ def report(
     return [*lines, "`dump --verbose` lists them all."] if is_cut else lines
 
 
+def unchecked_report(schema: model.Schema, in_full: bool) -> list[str]:
+    """The callables and fields to which a wrong value can still get through."""
+    untyped, too_wide = [], []
+    for entry, item in _items(schema):
+        signatures = model.signatures_of(item)
+        if not signatures:
+            untyped.append(entry)
+        elif any(lacks_width(p.type, p.width) for each in signatures for p in each.params):
+            too_wide.append(entry)
+    for key, owner in schema.types.items():
+        is_automatic = owner.constructor and owner.constructor.kind == "automatic"
+        for field in owner.fields:
+            is_set = not field.skip and (field.writable or (is_automatic and field.init))
+            if is_set and field.type.name != "int" and lacks_width(field.type, field.width):
+                too_wide.append(Entry("field", field.name, key))
+    lines = []
+    for entries, cause, remedy in (
+        (too_wide, "may cut an integer short", "give --source, or `width` in an overlay"),
+        (untyped, "pass on any argument, None too", "give their `params` in an overlay"),
+    ):
+        if names := sorted(set(map(str, entries))):
+            shown = names if in_full else names[:_MAX_UNCHECKED]
+            text = ", ".join(shown)
+            if shown != names:
+                text += f" and {len(names) - len(shown)} more, which `dump --verbose` lists"
+            lines.append(f"These remain unchecked, and {cause}; {remedy}:")
+            lines += (f"  {line}" for line in textwrap.wrap(text, 98, break_long_words=False))
+    return lines
+
+
+def _items(schema: model.Schema) -> Iterator[tuple[Entry, _Callable]]:
+    """The callables that get a wrapper."""
+    for library in schema.libraries.values():
+        yield from ((Entry("export", item.name), item) for item in library.exports if not item.skip)
+    for name, function in schema.functions.items():
+        if not function.skip:
+            yield Entry("function", name), function
+    for key, item in schema.types.items():
+        if not item.skip:
+            if item.constructor and item.constructor.kind == "explicit":
+                yield Entry("method", CONSTRUCTOR, key), item.constructor
+            methods = (m for m in item.methods if not (m.skip or m.attachment))
+            yield from ((Entry("method", method.name, key), method) for method in methods)
+
+
 def _grouped(causes: Mapping[Entry, str], in_full: bool) -> Iterator[str]:
     by_cause: defaultdict[str, list[str]] = defaultdict(list)
     for entry in sorted(causes, key=str):
@@ -75,6 +124,6 @@ def _callables(schema: model.Schema) -> Iterator[tuple[Entry, bool]]:
             yield entry, _is_named(method)
 
 
-def _is_named(item: model.Function | model.Method | model.Constructor) -> bool:
+def _is_named(item: _Callable) -> bool:
     signatures = model.signatures_of(item)
     return bool(signatures) and all(param.name for each in signatures for param in each.params)

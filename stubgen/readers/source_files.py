@@ -31,7 +31,7 @@ def source_files(locations: clang.Locations) -> SourceFiles:
             files.append(path)
         elif not path.is_dir():
             problems.append(Problem(path, 1, "no such file or folder", "correct the path"))
-        elif found := sorted(_files_below(path)):
+        elif found := sorted(files_below(path)):
             files += found
         else:
             cause = "this folder holds no C++, CUDA or Python source"
@@ -45,7 +45,7 @@ def source_files(locations: clang.Locations) -> SourceFiles:
     )
 
 
-def _files_below(root: Path) -> Iterator[Path]:
+def files_below(root: Path) -> Iterator[Path]:
     for folder, children, names in os.walk(root):
         children[:] = [child for child in children if _may_hold_sources(Path(folder, child))]
         files = (Path(folder, name) for name in names if not name.startswith("."))
