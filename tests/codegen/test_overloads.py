@@ -195,7 +195,7 @@ def test_check_live_compares_every_overload(project, change, cause):
     assert stubgen("check", "--live", cwd=project).returncode == 0
     path = project / "schemas/over.json"
     schema = json.loads(path.read_text())
-    assert schema["format"] == 2 and schema["types"]["over.Crate"]["accepts"] == ["float"]
+    assert schema["format"] == 3 and schema["types"]["over.Crate"]["accepts"] == ["float"]
     (grow,) = (m for m in schema["types"]["over.Box"]["methods"] if m["name"] == "grow")
     change(grow["overloads"])
     path.write_text(json.dumps(schema))

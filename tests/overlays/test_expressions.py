@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stubgen.schema.model import WIDTHS
-from tests.codegen.helpers import assert_pyright_content, assert_tools_content
+from tests.codegen.helpers import assert_tools_content
 from tests.support import ROOT, compile_library, init_package
 from tests.test_docs import examples
+from tests.type_checkers import assert_pyright_agrees
 
 STATIC = '\ntimes = { function = "terms.OpMul", static = true }\n'
 
@@ -76,4 +77,4 @@ assert_type({x: 1}[x], int)
 """
     (root / "program.py").write_text(program)
     assert_tools_content(root, "terms", "program.py")
-    assert_pyright_content(root, "terms", "program.py")
+    assert_pyright_agrees(root, "terms", "program.py")
