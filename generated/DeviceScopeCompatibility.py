@@ -27,11 +27,12 @@ _tvm_tirx_compiler = _package.library(
 
 # tvm-ffi-stubgen(begin): global/DeviceScopeCompatibility
 @_tvm_tirx_compiler.function("DeviceScopeCompatibility.opencl")
+@ffi.checked(not_none="target memory_scope")
 def opencl(
     target: target.Target, memory_scope: runtime.MemoryScope | str, /
 ) -> runtime.MemoryScope:
     ffi.native()
 
 
-# stubgen checksum: 19419b81
+# stubgen checksum: e2b5bab6
 # tvm-ffi-stubgen(end)

@@ -158,6 +158,7 @@ class Expr(ffi.ObjectRef):
     )
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="loc ty")
     def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
 
     @_tvm_tirx_compiler.special("prim._OpAdd", _UNKNOWN_LOC, literals=True)
@@ -325,23 +326,26 @@ class Expr(ffi.ObjectRef):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "self b")
     @_tvm_tirx_compiler.function("prim._OpEQ")
+    @ffi.checked(not_none="b loc")
     def equal(self, b: ExprLike, loc: Location = _UNKNOWN_LOC) -> Expr:
         """The expression for `a == b`."""
         ffi.native()
 
     @_tvm_tirx_compiler.operands("ir.Expr", "self rhs")
     @_tvm_tirx_compiler.function("prim._OpNE")
+    @ffi.checked(not_none="rhs loc")
     def not_equal(self, rhs: ExprLike, loc: Location = _UNKNOWN_LOC) -> Expr:
         """The expression for `a != b`."""
         ffi.native()
 
     @_tvm_tirx_compiler.function("prim._cast")
+    @ffi.checked(not_none="dtype loc")
     def astype(self, dtype: PrimType | ffi.DataTypeLike, loc: Location = _UNKNOWN_LOC) -> Expr:
         """This value, converted to another dtype."""
         ffi.native()
 
 
-# stubgen checksum: d9ccee96
+# stubgen checksum: 7c2a686a
 # tvm-ffi-stubgen(end)
 
 
@@ -363,6 +367,7 @@ class BaseFunc(Expr):
     attrs: Final[DictAttrs] = _type_.field("attrs")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="attrs loc ty")
     def __init__(
         self, attrs: DictAttrs, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT
     ) -> None: ...
@@ -376,7 +381,7 @@ class BaseFunc(Expr):
         ffi.native()
 
 
-# stubgen checksum: ee578e1e
+# stubgen checksum: d5847507
 # tvm-ffi-stubgen(end)
 
 
@@ -405,6 +410,7 @@ class Call(Expr):
     ty_args: Final[ffi.Array[Type]] = _type_.field("ty_args")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="op args[] ty_args[] loc")
     def __init__(
         self,
         ty: Type | None,
@@ -417,7 +423,7 @@ class Call(Expr):
         """A call of an operator or a function."""
 
 
-# stubgen checksum: f179ae72
+# stubgen checksum: bc54607e
 # tvm-ffi-stubgen(end)
 
 
@@ -436,10 +442,11 @@ class Constant(Expr):
     __match_args__ = ("loc", "ty")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="loc ty")
     def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
 
 
-# stubgen checksum: 75ea03d6
+# stubgen checksum: e4c5519c
 # tvm-ffi-stubgen(end)
 
 
@@ -462,11 +469,12 @@ class DataTypeImm(Constant):
     value: Final[ffi.DataType] = _type_.field("value")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="loc")
     def __init__(self, value: ffi.DataTypeLike, loc: Location = _UNKNOWN_LOC) -> None:
         """A constant that names a dtype."""
 
 
-# stubgen checksum: 03ae21b4
+# stubgen checksum: 5b502316
 # tvm-ffi-stubgen(end)
 
 
@@ -489,6 +497,7 @@ class FloatImm(Constant):
     value: Final[float] = _type_.field("value")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="loc")
     def __init__(self, dtype: ffi.DataTypeLike, value: float, loc: Location = _UNKNOWN_LOC) -> None:
         """A floating-point constant."""
 
@@ -502,7 +511,7 @@ class FloatImm(Constant):
         return bool(self.value)
 
 
-# stubgen checksum: ca70be23
+# stubgen checksum: 33106a31
 # tvm-ffi-stubgen(end)
 
 
@@ -525,11 +534,12 @@ class GenericConst(Constant):
     value: Final[Any] = _type_.field("value")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="ty loc")
     def __init__(self, ty: Type, value: Any, loc: Location = _UNKNOWN_LOC) -> None:
         """A constant of any type."""
 
 
-# stubgen checksum: 78ba00a3
+# stubgen checksum: 87ea40d0
 # tvm-ffi-stubgen(end)
 
 
@@ -552,6 +562,7 @@ class IntImm(Constant):
     value: Final[int] = _type_.field("value")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="loc")
     def __init__(
         self, dtype: ffi.DataTypeLike, value: ffi.IntLike, loc: Location = _UNKNOWN_LOC
     ) -> None:
@@ -567,7 +578,7 @@ class IntImm(Constant):
         return bool(self.value)
 
 
-# stubgen checksum: faffcf12
+# stubgen checksum: d7ccbc3b
 # tvm-ffi-stubgen(end)
 
 
@@ -590,6 +601,7 @@ class StringImm(Constant):
     value: Final[str] = _type_.field("value")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="loc")
     def __init__(self, value: str, loc: Location = _UNKNOWN_LOC) -> None:
         """A string constant."""
 
@@ -597,7 +609,7 @@ class StringImm(Constant):
         return bool(self.value)
 
 
-# stubgen checksum: 2213e874
+# stubgen checksum: cdcd3ae5
 # tvm-ffi-stubgen(end)
 
 
@@ -620,6 +632,7 @@ class GlobalVar(Expr):
     name_hint: Final[str] = _type_.field("name_hint")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="loc")
     def __init__(self, name_hint: str, loc: Location = _UNKNOWN_LOC) -> None:
         """The name of a function in a module."""
 
@@ -627,7 +640,7 @@ class GlobalVar(Expr):
         return True
 
 
-# stubgen checksum: 99eeb5fc
+# stubgen checksum: 9c415706
 # tvm-ffi-stubgen(end)
 
 
@@ -665,6 +678,7 @@ class Op(Expr):
     var_ty_args_info: Final[ArgumentInfo | None] = _type_.field("var_ty_args_info")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="args_info[] ty_args_info[] loc ty")
     def __init__(
         self,
         index: ffi.IntLike,
@@ -718,7 +732,7 @@ class Op(Expr):
         return True
 
 
-# stubgen checksum: 0dd42794
+# stubgen checksum: 0a4c8ef5
 # tvm-ffi-stubgen(end)
 
 
@@ -737,10 +751,11 @@ class OpaqueExpr(Expr):
     __match_args__ = ("loc", "ty")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="loc ty")
     def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
 
 
-# stubgen checksum: 98d222b7
+# stubgen checksum: 4b19f4c0
 # tvm-ffi-stubgen(end)
 
 
@@ -759,10 +774,11 @@ class StagingExpr(Expr):
     __match_args__ = ("loc", "ty")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="loc ty")
     def __init__(self, loc: Location = ffi.DEFAULT, ty: Type = ffi.DEFAULT) -> None: ...
 
 
-# stubgen checksum: 286622ba
+# stubgen checksum: 49a89219
 # tvm-ffi-stubgen(end)
 
 
@@ -787,11 +803,12 @@ class LambdaExpr(StagingExpr):
     body: Final[Expr] = _type_.field("body")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="vars[] body loc")
     def __init__(self, vars: Sequence[Var], body: ExprLike, loc: Location = _UNKNOWN_LOC) -> None:
         """An expression with parameters."""
 
 
-# stubgen checksum: e534862f
+# stubgen checksum: 7aef0360
 # tvm-ffi-stubgen(end)
 
 
@@ -816,13 +833,14 @@ class TensorLoad(Expr):
     indices: Final[ffi.Array[Expr]] = _type_.field("indices")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="source indices[] loc")
     def __init__(
         self, source: ExprLike, indices: Sequence[ExprLike], loc: Location = _UNKNOWN_LOC
     ) -> None:
         """Read an element of a tensor."""
 
 
-# stubgen checksum: d8fdb9a8
+# stubgen checksum: 2b0b3d4b
 # tvm-ffi-stubgen(end)
 
 
@@ -847,13 +865,14 @@ class TensorRegion(Expr):
     region: Final[ffi.Array[Range]] = _type_.field("region")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="source region[] ty loc")
     def __init__(
         self, source: ExprLike, region: Sequence[Range], ty: Type, loc: Location = _UNKNOWN_LOC
     ) -> None:
         """A part of a tensor, with one range for each axis."""
 
 
-# stubgen checksum: 06ab971c
+# stubgen checksum: f3be46b9
 # tvm-ffi-stubgen(end)
 
 
@@ -876,11 +895,12 @@ class Tuple(Expr):
     fields: Final[ffi.Array[Expr]] = _type_.field("fields")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="fields[] loc")
     def __init__(self, fields: Sequence[ExprLike], loc: Location = _UNKNOWN_LOC) -> None:
         """Several values as one."""
 
 
-# stubgen checksum: 5bf4adac
+# stubgen checksum: a1754568
 # tvm-ffi-stubgen(end)
 
 
@@ -905,13 +925,14 @@ class TupleGetItem(Expr):
     index: Final[int] = _type_.field("index")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="tuple_value loc")
     def __init__(
         self, tuple_value: ExprLike, index: ffi.IntLike, loc: Location = _UNKNOWN_LOC
     ) -> None:
         """One member of a tuple."""
 
 
-# stubgen checksum: 6d383518
+# stubgen checksum: df96cd5a
 # tvm-ffi-stubgen(end)
 
 
@@ -933,11 +954,12 @@ class Var(Expr):
     name: Final[str] = _type_.field("name")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="ty loc")
     def __init__(self, name: str, ty: Type, loc: Location = _UNKNOWN_LOC) -> None:
         """A variable. Two with the same name are still different."""
 
 
-# stubgen checksum: 2db612e2
+# stubgen checksum: 83d8fc46
 # tvm-ffi-stubgen(end)
 
 
@@ -983,6 +1005,7 @@ class IRModule(ffi.ObjectRef):
     __iter__: ClassVar[Any] = None
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="functions[key] functions[value] global_infos[value][]")
     def __init__(
         self,
         functions: Mapping[GlobalVar, BaseFunc] = _EMPTY_MAP,
@@ -996,11 +1019,12 @@ class IRModule(ffi.ObjectRef):
         ffi.native()
 
     @_tvm_tirx_compiler.special("ir.IRModuleContains")
+    @ffi.checked(not_none="var")
     def __contains__(self, var: str | GlobalVar, /) -> bool:
         ffi.native()
 
 
-# stubgen checksum: 1265bfc7
+# stubgen checksum: dd0b58bd
 # tvm-ffi-stubgen(end)
 
 
@@ -1040,11 +1064,12 @@ class CallSiteLoc(Location):
     caller: Final[Location] = _type_.field("caller")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="callee caller")
     def __init__(self, callee: Location, caller: Location) -> None:
         """A location together with the place that it was called from."""
 
 
-# stubgen checksum: d42bda6d
+# stubgen checksum: 19c204e1
 # tvm-ffi-stubgen(end)
 
 
@@ -1073,6 +1098,7 @@ class SourceLoc(Location):
     end_column: Final[int] = _type_.field("end_column")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="source_name")
     def __init__(
         self,
         source_name: SourceName,
@@ -1084,7 +1110,7 @@ class SourceLoc(Location):
         """A stretch of a source file."""
 
 
-# stubgen checksum: 09f53e2d
+# stubgen checksum: 3b088268
 # tvm-ffi-stubgen(end)
 
 
@@ -1128,11 +1154,12 @@ class Range(ffi.ObjectRef):
     loc: Final[Location] = _type_.field("loc")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="begin loc")
     def __init__(self, begin: ExprLike, end: ExprLike | None, loc: Location = _UNKNOWN_LOC) -> None:
         """The half-open interval from begin to end; without an end, from 0 to begin."""
 
 
-# stubgen checksum: fb57aab9
+# stubgen checksum: f0c17612
 # tvm-ffi-stubgen(end)
 
 
@@ -1179,10 +1206,11 @@ class Stmt(ffi.ObjectRef):
     loc: Final[Location] = _type_.field("loc")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="loc")
     def __init__(self, loc: Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: 1de08496
+# stubgen checksum: a31bef7c
 # tvm-ffi-stubgen(end)
 
 
@@ -1208,6 +1236,7 @@ class AssertStmt(Stmt):
     message_parts: Final[ffi.Array[StringImm]] = _type_.field("message_parts")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="condition error_kind message_parts[] loc")
     def __init__(
         self,
         condition: ExprLike,
@@ -1218,7 +1247,7 @@ class AssertStmt(Stmt):
         """Raise an error unless the condition holds."""
 
 
-# stubgen checksum: 685bd286
+# stubgen checksum: decd64c9
 # tvm-ffi-stubgen(end)
 
 
@@ -1243,11 +1272,12 @@ class Bind(Stmt):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "var value")
     @_type_.constructor("function")
+    @ffi.checked(not_none="var value loc")
     def __init__(self, var: Var, value: ExprLike, loc: Location = _UNKNOWN_LOC) -> None:
         """Give a variable its value for the statements that follow."""
 
 
-# stubgen checksum: c3e8b615
+# stubgen checksum: 209ecded
 # tvm-ffi-stubgen(end)
 
 
@@ -1266,11 +1296,12 @@ class Break(Stmt):
     __match_args__ = ("loc",)
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="loc")
     def __init__(self, loc: Location = _UNKNOWN_LOC) -> None:
         """Leave the innermost loop."""
 
 
-# stubgen checksum: 1d8ca1aa
+# stubgen checksum: 77a58611
 # tvm-ffi-stubgen(end)
 
 
@@ -1289,11 +1320,12 @@ class Continue(Stmt):
     __match_args__ = ("loc",)
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="loc")
     def __init__(self, loc: Location = _UNKNOWN_LOC) -> None:
         """Go on to the next round of the innermost loop."""
 
 
-# stubgen checksum: c145f124
+# stubgen checksum: 00f9a21d
 # tvm-ffi-stubgen(end)
 
 
@@ -1315,11 +1347,12 @@ class Evaluate(Stmt):
     value: Final[Expr] = _type_.field("value")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="value loc")
     def __init__(self, value: ExprLike, loc: Location = _UNKNOWN_LOC) -> None:
         """Compute an expression for its effects."""
 
 
-# stubgen checksum: 71cd2cec
+# stubgen checksum: b0b752d6
 # tvm-ffi-stubgen(end)
 
 
@@ -1353,6 +1386,7 @@ class For(Stmt):
     annotations: Final[ffi.Map[str, Any]] = _type_.field("annotations")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="var begin end step body body[] loc")
     def __init__(
         self,
         var: Var,
@@ -1367,7 +1401,7 @@ class For(Stmt):
         """A counted loop from begin up to, but not including, end."""
 
 
-# stubgen checksum: e636a49d
+# stubgen checksum: 5cf772dd
 # tvm-ffi-stubgen(end)
 
 
@@ -1393,6 +1427,7 @@ class If(Stmt):
     else_case: Final[SeqStmt | None] = _type_.field("else_case")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="condition then_case then_case[] else_case[] loc")
     def __init__(
         self,
         condition: ExprLike,
@@ -1403,7 +1438,7 @@ class If(Stmt):
         """A branch."""
 
 
-# stubgen checksum: be7fcea6
+# stubgen checksum: be35f3a2
 # tvm-ffi-stubgen(end)
 
 
@@ -1435,6 +1470,7 @@ class RegionStmt(Stmt):
     result_vars: Final[ffi.Array[Var]] = _type_.field("result_vars")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="op args[] body_params[] attrs body body[] result_vars[] loc")
     def __init__(
         self,
         op: Op,
@@ -1447,7 +1483,7 @@ class RegionStmt(Stmt):
     ) -> None: ...
 
 
-# stubgen checksum: 00ef73ab
+# stubgen checksum: d3c176c9
 # tvm-ffi-stubgen(end)
 
 
@@ -1469,11 +1505,12 @@ class Return(Stmt):
     value: Final[Expr] = _type_.field("value")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="value loc")
     def __init__(self, value: ExprLike, loc: Location = _UNKNOWN_LOC) -> None:
         """Leave the function with a result."""
 
 
-# stubgen checksum: cdc75f7b
+# stubgen checksum: 932b409b
 # tvm-ffi-stubgen(end)
 
 
@@ -1495,11 +1532,12 @@ class SeqStmt(Stmt):
     seq: Final[ffi.Array[Stmt]] = _type_.field("seq")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="seq seq[]")
     def __init__(self, seq: SeqStmtLike, loc: Location | None = None) -> None:
         """Statements that run one after another."""
 
 
-# stubgen checksum: 482669f8
+# stubgen checksum: 37750d6e
 # tvm-ffi-stubgen(end)
 
 
@@ -1526,6 +1564,7 @@ class TensorStore(Stmt):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "dest value")
     @_type_.constructor("function")
+    @ffi.checked(not_none="dest indices[] value loc")
     def __init__(
         self,
         dest: ExprLike,
@@ -1536,7 +1575,7 @@ class TensorStore(Stmt):
         """Write an element of a tensor."""
 
 
-# stubgen checksum: d53d7b71
+# stubgen checksum: 147e83d7
 # tvm-ffi-stubgen(end)
 
 
@@ -1560,13 +1599,14 @@ class While(Stmt):
     body: Final[SeqStmt] = _type_.field("body")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="condition body body[] loc")
     def __init__(
         self, condition: ExprLike, body: SeqStmtLike, loc: Location = _UNKNOWN_LOC
     ) -> None:
         """A loop that runs while the condition holds."""
 
 
-# stubgen checksum: 9a253ba7
+# stubgen checksum: 92731c31
 # tvm-ffi-stubgen(end)
 
 
@@ -1610,11 +1650,12 @@ class AnyType(Type):
     __match_args__ = ("loc",)
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="loc")
     def __init__(self, loc: Location = _UNKNOWN_LOC) -> None:
         """The type of a value of any kind."""
 
 
-# stubgen checksum: ecbf1757
+# stubgen checksum: 6d02f5f1
 # tvm-ffi-stubgen(end)
 
 
@@ -1638,11 +1679,12 @@ class FuncType(Type):
     ret_type: Final[Type] = _type_.field("ret_type")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="arg_types[] ret_type")
     def __init__(self, arg_types: Sequence[Type], ret_type: Type) -> None:
         """The type of a function."""
 
 
-# stubgen checksum: 120a1821
+# stubgen checksum: ba85072b
 # tvm-ffi-stubgen(end)
 
 
@@ -1758,11 +1800,12 @@ class PtrType(Type):
     scope: Final[runtime.MemoryScope] = _type_.field("scope")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="element_type scope")
     def __init__(self, element_type: Type, scope: runtime.MemoryScope | str) -> None:
         """The type of a pointer into a memory scope."""
 
 
-# stubgen checksum: 1b845992
+# stubgen checksum: d62f2944
 # tvm-ffi-stubgen(end)
 
 
@@ -1828,11 +1871,12 @@ class TupleType(Type):
     fields: Final[ffi.Array[Type]] = _type_.field("fields")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="fields[] loc")
     def __init__(self, fields: Sequence[Type], loc: Location = _UNKNOWN_LOC) -> None:
         """The type of a tuple."""
 
 
-# stubgen checksum: 0a043a26
+# stubgen checksum: 72f5ce38
 # tvm-ffi-stubgen(end)
 
 
@@ -1873,31 +1917,37 @@ class ForKind(enum.IntEnum):
 
 # tvm-ffi-stubgen(begin): global/ir
 @_tvm_tirx_compiler.function("ir.BaseFuncCopy")
+@ffi.checked(not_none="base_func")
 def BaseFuncCopy(base_func: BaseFunc) -> BaseFunc:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.BaseFuncWithAttr")
+@ffi.checked(not_none="base_func")
 def BaseFuncWithAttr(base_func: BaseFunc, attr_key: str, attr_value: Any) -> BaseFunc:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.BaseFuncWithAttrs")
+@ffi.checked(not_none="base_func")
 def BaseFuncWithAttrs(base_func: BaseFunc, attrs: Mapping[str, Any]) -> BaseFunc:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.BaseFuncWithoutAttr")
+@ffi.checked(not_none="base_func")
 def BaseFuncWithoutAttr(base_func: BaseFunc, attr_key: str) -> BaseFunc:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.CallReinferType")
+@ffi.checked(not_none="call")
 def CallReinferType(call: Call) -> Type:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.CallValidate")
+@ffi.checked(not_none="call")
 def CallValidate(call: Call) -> None: ...
 
 
@@ -1923,7 +1973,7 @@ def GetOpAttrColumn(arg: str, /) -> ffi.List[Any] | None:
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleAdd")
-@ffi.checked(not_none="func")
+@ffi.checked(not_none="ir_module var func")
 def IRModuleAdd(
     ir_module: IRModule, var: GlobalVar, func: ffi.ObjectLike, update: bool = True
 ) -> IRModule:
@@ -1931,21 +1981,25 @@ def IRModuleAdd(
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleClone")
+@ffi.checked(not_none="ir_module")
 def IRModuleClone(ir_module: IRModule) -> IRModule:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleContainGlobalVar")
+@ffi.checked(not_none="ir_module")
 def IRModuleContainGlobalVar(ir_module: IRModule, name: str) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleContains")
+@ffi.checked(not_none="ir_module var")
 def IRModuleContains(ir_module: IRModule, var: str | GlobalVar) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleFromExpr")
+@ffi.checked(not_none="expr functions[key] functions[value]")
 def IRModuleFromExpr(
     expr: ExprLike, functions: Mapping[GlobalVar, BaseFunc] = _EMPTY_MAP
 ) -> IRModule:
@@ -1954,65 +2008,78 @@ def IRModuleFromExpr(
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleGetAttr")
+@ffi.checked(not_none="ir_module")
 def IRModuleGetAttr(ir_module: IRModule, attr_key: str) -> ffi.ObjectRef | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleGetGlobalVar")
+@ffi.checked(not_none="ir_module")
 def IRModuleGetGlobalVar(ir_module: IRModule, name: str) -> GlobalVar:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleGetGlobalVars")
+@ffi.checked(not_none="ir_module")
 def IRModuleGetGlobalVars(ir_module: IRModule) -> ffi.Array[GlobalVar]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleLookup")
+@ffi.checked(not_none="ir_module var")
 def IRModuleLookup(ir_module: IRModule, var: GlobalVar) -> BaseFunc:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleLookupStr")
+@ffi.checked(not_none="ir_module")
 def IRModuleLookupStr(ir_module: IRModule, name: str) -> BaseFunc:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleRemove")
+@ffi.checked(not_none="ir_module var")
 def IRModuleRemove(ir_module: IRModule, var: str | GlobalVar) -> IRModule:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleUpdate")
+@ffi.checked(not_none="ir_module other")
 def IRModuleUpdate(ir_module: IRModule, other: IRModule) -> None: ...
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleUpdateFunction")
+@ffi.checked(not_none="ir_module var func")
 def IRModuleUpdateFunction(ir_module: IRModule, var: GlobalVar, func: BaseFunc) -> None: ...
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleUpdateGlobalInfo")
+@ffi.checked(not_none="ir_module global_info[]")
 def IRModuleUpdateGlobalInfo(
     ir_module: IRModule, name: str, global_info: Sequence[GlobalInfo]
 ) -> None: ...
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleWithAttr")
+@ffi.checked(not_none="ir_module")
 def IRModuleWithAttr(ir_module: IRModule, attr_key: str, attr_value: Any) -> IRModule:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleWithAttrs")
+@ffi.checked(not_none="ir_module")
 def IRModuleWithAttrs(ir_module: IRModule, attrs: Mapping[str, Any]) -> IRModule:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.IRModuleWithoutAttr")
+@ffi.checked(not_none="ir_module")
 def IRModuleWithoutAttr(ir_module: IRModule, attr_key: str) -> IRModule:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.LambdaExprApply")
+@ffi.checked(not_none="lambda_expr arguments[]")
 def LambdaExprApply(lambda_expr: LambdaExpr, arguments: Sequence[ExprLike]) -> Expr:
     ffi.native()
 
@@ -2028,12 +2095,14 @@ def ListOpNames() -> ffi.Array[str]:
 
 
 @_tvm_tirx_compiler.function("ir.RangeFromMinExtent")
+@ffi.checked(not_none="begin extent loc")
 def RangeFromMinExtent(begin: ExprLike, extent: ExprLike, loc: Location = _UNKNOWN_LOC) -> Range:
     """The interval with this start and length."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("ir.RangeGetExtentFromBeginEnd")
+@ffi.checked(not_none="begin end")
 def RangeGetExtentFromBeginEnd(begin: ExprLike, end: ExprLike) -> Expr:
     ffi.native()
 
@@ -2043,6 +2112,7 @@ def RegisterOp(arg0: str, arg1: str, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("ir.SubscriptExprRealize")
+@ffi.checked(not_none="expr arg[] loc")
 def SubscriptExprRealize(
     expr: ExprLike,
     arg: Sequence[Sequence[ExprLike | None] | ExprLike],
@@ -2053,6 +2123,7 @@ def SubscriptExprRealize(
 
 
 @_tvm_tirx_compiler.function("ir.UniqueNameSupplyContainsName")
+@ffi.checked(not_none="unique_name_supply")
 def UniqueNameSupplyContainsName(
     unique_name_supply: UniqueNameSupply, name: str, add_prefix: bool = True
 ) -> bool:
@@ -2060,6 +2131,7 @@ def UniqueNameSupplyContainsName(
 
 
 @_tvm_tirx_compiler.function("ir.UniqueNameSupplyFreshName")
+@ffi.checked(not_none="unique_name_supply")
 def UniqueNameSupplyFreshName(
     unique_name_supply: UniqueNameSupply,
     name: str,
@@ -2070,6 +2142,7 @@ def UniqueNameSupplyFreshName(
 
 
 @_tvm_tirx_compiler.function("ir.UniqueNameSupplyReserveName")
+@ffi.checked(not_none="unique_name_supply")
 def UniqueNameSupplyReserveName(
     unique_name_supply: UniqueNameSupply, name: str, add_prefix: bool = True
 ) -> str:
@@ -2081,5 +2154,5 @@ def _const(*args: Any) -> Any:
     ffi.native()
 
 
-# stubgen checksum: 8e500b0d
+# stubgen checksum: 6f37cf07
 # tvm-ffi-stubgen(end)

@@ -32,10 +32,10 @@ def PrinterConfig(arg: Mapping[str, Any], /) -> script.PrinterConfig:
 
 @_tvm_tirx_compiler.function("node.TVMScriptPrinterScript")
 def TVMScriptPrinterScript(
-    arg: ffi.ObjectLike, printer_config: script.PrinterConfig | None, /
+    arg: ffi.ObjectLike | None, printer_config: script.PrinterConfig | None, /
 ) -> str:
     ffi.native()
 
 
-# stubgen checksum: 9e2adaa7
+# stubgen checksum: 454c05e8
 # tvm-ffi-stubgen(end)

@@ -53,13 +53,14 @@ class Add(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None:
         """The sum of two values of one dtype, as written. `a + b` also converts and
         folds constants.
         """
 
 
-# stubgen checksum: 72d873f8
+# stubgen checksum: cdd110fe
 # tvm-ffi-stubgen(end)
 
 
@@ -84,10 +85,11 @@ class And(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: 68899490
+# stubgen checksum: e2f0bef7
 # tvm-ffi-stubgen(end)
 
 
@@ -113,10 +115,11 @@ class BitwiseAnd(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: 229ba5f7
+# stubgen checksum: 6ef172a4
 # tvm-ffi-stubgen(end)
 
 
@@ -139,10 +142,11 @@ class BitwiseNot(Expr):
     a: Final[ir.Expr] = _type_.field("a")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="a loc")
     def __init__(self, a: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: 2186fc0a
+# stubgen checksum: 02c69bc5
 # tvm-ffi-stubgen(end)
 
 
@@ -168,10 +172,11 @@ class BitwiseOr(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: ffcac395
+# stubgen checksum: c02c57ee
 # tvm-ffi-stubgen(end)
 
 
@@ -197,10 +202,11 @@ class BitwiseXor(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: a75e29c3
+# stubgen checksum: 2ecfd450
 # tvm-ffi-stubgen(end)
 
 
@@ -225,12 +231,13 @@ class Broadcast(Expr):
     lanes: Final[ir.Expr] = _type_.field("lanes")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="value lanes loc")
     def __init__(
         self, value: ExprLike, lanes: ExprLike, loc: ir.Location = _UNKNOWN_LOC
     ) -> None: ...
 
 
-# stubgen checksum: 2f7c7b61
+# stubgen checksum: f8d4bf13
 # tvm-ffi-stubgen(end)
 
 
@@ -254,13 +261,14 @@ class Cast(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "ty value")
     @_type_.constructor("function")
+    @ffi.checked(not_none="ty value loc")
     def __init__(
         self, ty: ir.PrimType | ffi.DataTypeLike, value: ExprLike, loc: ir.Location = _UNKNOWN_LOC
     ) -> None:
         """A value converted to another dtype."""
 
 
-# stubgen checksum: e2bf9e95
+# stubgen checksum: bbcaa11e
 # tvm-ffi-stubgen(end)
 
 
@@ -286,10 +294,11 @@ class Div(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: 01ef0584
+# stubgen checksum: 4ccb6315
 # tvm-ffi-stubgen(end)
 
 
@@ -315,10 +324,11 @@ class EQ(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: a8b5261e
+# stubgen checksum: a41568e5
 # tvm-ffi-stubgen(end)
 
 
@@ -344,10 +354,11 @@ class FloorDiv(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: e45df524
+# stubgen checksum: 8c903684
 # tvm-ffi-stubgen(end)
 
 
@@ -373,10 +384,11 @@ class FloorMod(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: e62884ab
+# stubgen checksum: fe8be151
 # tvm-ffi-stubgen(end)
 
 
@@ -402,10 +414,11 @@ class GE(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: 379b88ad
+# stubgen checksum: 969bb8b7
 # tvm-ffi-stubgen(end)
 
 
@@ -431,10 +444,11 @@ class GT(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: c855d446
+# stubgen checksum: b7849bcc
 # tvm-ffi-stubgen(end)
 
 
@@ -460,10 +474,11 @@ class LE(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: 59a11b3d
+# stubgen checksum: e6e68da6
 # tvm-ffi-stubgen(end)
 
 
@@ -489,10 +504,11 @@ class LShift(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: c9514f42
+# stubgen checksum: fa80b688
 # tvm-ffi-stubgen(end)
 
 
@@ -518,10 +534,11 @@ class LT(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: a66f47d6
+# stubgen checksum: c7f9aedd
 # tvm-ffi-stubgen(end)
 
 
@@ -549,12 +566,13 @@ class Let(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "var value")
     @_type_.constructor("function")
+    @ffi.checked(not_none="var value body loc")
     def __init__(
         self, var: ir.Var, value: ExprLike, body: ExprLike, loc: ir.Location = _UNKNOWN_LOC
     ) -> None: ...
 
 
-# stubgen checksum: b4222a11
+# stubgen checksum: 2c63812f
 # tvm-ffi-stubgen(end)
 
 
@@ -580,10 +598,11 @@ class Max(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: dac82c40
+# stubgen checksum: bb2ec6aa
 # tvm-ffi-stubgen(end)
 
 
@@ -609,10 +628,11 @@ class Min(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: d159c1c9
+# stubgen checksum: f96516c0
 # tvm-ffi-stubgen(end)
 
 
@@ -638,10 +658,11 @@ class Mod(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: 57324a6e
+# stubgen checksum: 4bf4bf4c
 # tvm-ffi-stubgen(end)
 
 
@@ -667,10 +688,11 @@ class Mul(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: 4c795eed
+# stubgen checksum: 08c10edf
 # tvm-ffi-stubgen(end)
 
 
@@ -696,10 +718,11 @@ class NE(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: d11df978
+# stubgen checksum: ff8ede68
 # tvm-ffi-stubgen(end)
 
 
@@ -722,10 +745,11 @@ class Not(Expr):
     a: Final[ir.Expr] = _type_.field("a")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="a loc")
     def __init__(self, a: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: d9d47e15
+# stubgen checksum: 408eecf3
 # tvm-ffi-stubgen(end)
 
 
@@ -750,10 +774,11 @@ class Or(Expr):
     b: Final[ir.Expr] = _type_.field("b")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: fc3fd415
+# stubgen checksum: dca5e58c
 # tvm-ffi-stubgen(end)
 
 
@@ -779,10 +804,11 @@ class RShift(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: 59c1da42
+# stubgen checksum: 8ff3e52d
 # tvm-ffi-stubgen(end)
 
 
@@ -809,12 +835,13 @@ class Ramp(Expr):
     lanes: Final[ir.Expr] = _type_.field("lanes")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="base stride lanes loc")
     def __init__(
         self, base: ExprLike, stride: ExprLike, lanes: ExprLike, loc: ir.Location = _UNKNOWN_LOC
     ) -> None: ...
 
 
-# stubgen checksum: d14c680b
+# stubgen checksum: 36c9a53e
 # tvm-ffi-stubgen(end)
 
 
@@ -842,6 +869,7 @@ class Select(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "true_value false_value")
     @_type_.constructor("function")
+    @ffi.checked(not_none="condition true_value false_value loc")
     def __init__(
         self,
         condition: ExprLike,
@@ -852,7 +880,7 @@ class Select(Expr):
         """One of two values. Both may be computed."""
 
 
-# stubgen checksum: 0c8600f0
+# stubgen checksum: 6d4dfc51
 # tvm-ffi-stubgen(end)
 
 
@@ -877,6 +905,7 @@ class Shuffle(Expr):
     indices: Final[ffi.Array[ir.Expr]] = _type_.field("indices")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="vectors[] indices[] loc")
     def __init__(
         self,
         vectors: Sequence[ExprLike],
@@ -885,7 +914,7 @@ class Shuffle(Expr):
     ) -> None: ...
 
 
-# stubgen checksum: 9a2ea938
+# stubgen checksum: 84ae543b
 # tvm-ffi-stubgen(end)
 
 
@@ -911,70 +940,81 @@ class Sub(Expr):
 
     @_tvm_tirx_compiler.operands("ir.Expr", "a b")
     @_type_.constructor("function")
+    @ffi.checked(not_none="a b loc")
     def __init__(self, a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: 70f7cf10
+# stubgen checksum: fbe19ce5
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): global/prim
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpAdd")
+@ffi.checked(not_none="a b loc")
 def _OpAdd(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpAnd")
+@ffi.checked(not_none="a b loc")
 def _OpAnd(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "lhs rhs")
 @_tvm_tirx_compiler.function("prim._OpCeilDiv")
+@ffi.checked(not_none="lhs rhs loc")
 def _OpCeilDiv(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpDiv")
+@ffi.checked(not_none="a b loc")
 def _OpDiv(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpEQ")
+@ffi.checked(not_none="a b loc")
 def _OpEQ(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpFloorDiv")
+@ffi.checked(not_none="a b loc")
 def _OpFloorDiv(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpFloorMod")
+@ffi.checked(not_none="a b loc")
 def _OpFloorMod(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "lhs rhs")
 @_tvm_tirx_compiler.function("prim._OpGE")
+@ffi.checked(not_none="lhs rhs loc")
 def _OpGE(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "lhs rhs")
 @_tvm_tirx_compiler.function("prim._OpGT")
+@ffi.checked(not_none="lhs rhs loc")
 def _OpGT(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "t f")
 @_tvm_tirx_compiler.function("prim._OpIfThenElse")
+@ffi.checked(not_none="cond t f loc")
 def _OpIfThenElse(
     cond: ExprLike, t: ExprLike, f: ExprLike, loc: ir.Location = _UNKNOWN_LOC
 ) -> ir.Expr:
@@ -983,83 +1023,97 @@ def _OpIfThenElse(
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpIndexDiv")
+@ffi.checked(not_none="a b loc")
 def _OpIndexDiv(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpIndexMod")
+@ffi.checked(not_none="a b loc")
 def _OpIndexMod(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "lhs rhs")
 @_tvm_tirx_compiler.function("prim._OpLE")
+@ffi.checked(not_none="lhs rhs loc")
 def _OpLE(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "lhs rhs")
 @_tvm_tirx_compiler.function("prim._OpLT")
+@ffi.checked(not_none="lhs rhs loc")
 def _OpLT(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpMax")
+@ffi.checked(not_none="a b loc")
 def _OpMax(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpMin")
+@ffi.checked(not_none="a b loc")
 def _OpMin(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpMul")
+@ffi.checked(not_none="a b loc")
 def _OpMul(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "lhs rhs")
 @_tvm_tirx_compiler.function("prim._OpNE")
+@ffi.checked(not_none="lhs rhs loc")
 def _OpNE(lhs: ExprLike, rhs: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpOr")
+@ffi.checked(not_none="a b loc")
 def _OpOr(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "x y")
 @_tvm_tirx_compiler.function("prim._OpPow")
+@ffi.checked(not_none="x y loc")
 def _OpPow(x: ExprLike, y: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpSub")
+@ffi.checked(not_none="a b loc")
 def _OpSub(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpTruncDiv")
+@ffi.checked(not_none="a b loc")
 def _OpTruncDiv(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim._OpTruncMod")
+@ffi.checked(not_none="a b loc")
 def _OpTruncMod(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim._cast")
+@ffi.checked(not_none="a dtype loc")
 def _cast(
     a: ExprLike, dtype: ir.PrimType | ffi.DataTypeLike, loc: ir.Location = _UNKNOWN_LOC
 ) -> ir.Expr:
@@ -1067,116 +1121,137 @@ def _cast(
 
 
 @_tvm_tirx_compiler.function("prim.abs")
+@ffi.checked(not_none="x loc")
 def abs(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.assume")
+@ffi.checked(not_none="expr loc")
 def assume(expr: ExprLike, /, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim.bitwise_and")
+@ffi.checked(not_none="a b loc")
 def _bitwise_and(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim.bitwise_or")
+@ffi.checked(not_none="a b loc")
 def _bitwise_or(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim.bitwise_xor")
+@ffi.checked(not_none="a b loc")
 def _bitwise_xor(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.ceil")
+@ffi.checked(not_none="x loc")
 def ceil(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.convert")
+@ffi.checked(not_none="expr expr[]")
 def convert(expr: ExprLike | Sequence[ExprLike]) -> ir.Expr | ffi.Array[ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.expr_deep_equal")
+@ffi.checked(not_none="lhs rhs")
 def expr_deep_equal(lhs: ExprLike, rhs: ExprLike) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.floor")
+@ffi.checked(not_none="x loc")
 def floor(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.infinity")
+@ffi.checked(not_none="ty loc")
 def infinity(ty: ir.PrimType | ffi.DataTypeLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.isfinite")
+@ffi.checked(not_none="x loc")
 def isfinite(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.isinf")
+@ffi.checked(not_none="x loc")
 def isinf(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.isnan")
+@ffi.checked(not_none="expr loc")
 def isnan(expr: ExprLike, /, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim.left_shift")
+@ffi.checked(not_none="a b loc")
 def _left_shift(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.likely")
+@ffi.checked(not_none="cond loc")
 def likely(cond: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.max_value")
+@ffi.checked(not_none="ty loc")
 def max_value(ty: ir.PrimType | ffi.DataTypeLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.min_value")
+@ffi.checked(not_none="ty loc")
 def min_value(ty: ir.PrimType | ffi.DataTypeLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.nearbyint")
+@ffi.checked(not_none="x loc")
 def nearbyint(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("prim.right_shift")
+@ffi.checked(not_none="a b loc")
 def _right_shift(a: ExprLike, b: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.round")
+@ffi.checked(not_none="x loc")
 def round(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("prim.trunc")
+@ffi.checked(not_none="x loc")
 def trunc(x: ExprLike, loc: ir.Location = _UNKNOWN_LOC) -> ir.Expr:
     ffi.native()
 
 
-# stubgen checksum: 5f2879ad
+# stubgen checksum: 36d7e1c7
 # tvm-ffi-stubgen(end)
 
 

@@ -347,12 +347,14 @@ def ModuleLoadStaticLibrary(path: str, func_names: Sequence[str]) -> ffi.Module:
 
 
 @_tvm_tirx_compiler.function("runtime.ModulePackImportsToC")
+@ffi.checked(not_none="module")
 def ModulePackImportsToC(module: ffi.Module, system_lib: bool, prefix: str) -> str:
     """C source that embeds the module's imports."""
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("runtime.ModulePackImportsToObjectFile")
+@ffi.checked(not_none="module")
 def ModulePackImportsToObjectFile(
     module: ffi.Module, system_lib: bool, llvm_target: str, path: str, prefix: str
 ) -> None:
@@ -360,6 +362,7 @@ def ModulePackImportsToObjectFile(
 
 
 @_tvm_tirx_compiler.function("runtime.ModulePackImportsToTensor")
+@ffi.checked(not_none="module")
 def ModulePackImportsToTensor(module: ffi.Module) -> ffi.Tensor:
     """The module's imports, serialised into a tensor of bytes."""
     ffi.native()
@@ -431,5 +434,5 @@ def config_threadpool(*args: Any) -> Any:
     ffi.native()
 
 
-# stubgen checksum: 4380c7f7
+# stubgen checksum: 7dcad68e
 # tvm-ffi-stubgen(end)

@@ -165,10 +165,11 @@ class BindingConstraint(Constraint):
     value: Final[ir.Expr] = _type_.field("value")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="var value")
     def __init__(self, var: ir.Var, value: ExprLike) -> None: ...
 
 
-# stubgen checksum: 9a3dff91
+# stubgen checksum: a059527c
 # tvm-ffi-stubgen(end)
 
 
@@ -217,10 +218,11 @@ class RangeConstraint(Constraint):
     range: Final[ir.Range] = _type_.field("range")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="var domain")
     def __init__(self, var: ir.Var, domain: ir.Range) -> None: ...
 
 
-# stubgen checksum: aafb5da4
+# stubgen checksum: 8ad6547f
 # tvm-ffi-stubgen(end)
 
 
@@ -281,10 +283,11 @@ class IntervalSet(IntSet):
     max_value: Final[ir.Expr] = _type_.field("max_value")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="min_value max_value")
     def __init__(self, min_value: ExprLike, max_value: ExprLike) -> None: ...
 
 
-# stubgen checksum: 79c89297
+# stubgen checksum: 6e633ad0
 # tvm-ffi-stubgen(end)
 
 
@@ -330,12 +333,13 @@ class IterSplitExpr(IterMapExpr):
     scale: Final[ir.Expr] = _type_.field("scale")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="source lower_factor extent scale")
     def __init__(
         self, source: IterMark, lower_factor: ExprLike, extent: ExprLike, scale: ExprLike
     ) -> None: ...
 
 
-# stubgen checksum: bc709d08
+# stubgen checksum: 8eb61732
 # tvm-ffi-stubgen(end)
 
 
@@ -360,10 +364,11 @@ class IterSumExpr(IterMapExpr):
     base: Final[ir.Expr] = _type_.field("base")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="args[] base")
     def __init__(self, args: Sequence[IterSplitExpr], base: ExprLike) -> None: ...
 
 
-# stubgen checksum: 1ef19205
+# stubgen checksum: ae7e7755
 # tvm-ffi-stubgen(end)
 
 
@@ -388,6 +393,7 @@ class IterMapResult(ffi.ObjectRef):
     padding_predicate: Final[ir.Expr | None] = _type_.field("padding_predicate")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="indices[]")
     def __init__(
         self,
         indices: Sequence[IterSumExpr],
@@ -396,7 +402,7 @@ class IterMapResult(ffi.ObjectRef):
     ) -> None: ...
 
 
-# stubgen checksum: 57dad207
+# stubgen checksum: de2b7058
 # tvm-ffi-stubgen(end)
 
 
@@ -419,10 +425,11 @@ class IterMark(ffi.ObjectRef):
     extent: Final[ir.Expr] = _type_.field("extent")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="source extent")
     def __init__(self, source: ExprLike, extent: ExprLike) -> None: ...
 
 
-# stubgen checksum: d3912e5d
+# stubgen checksum: 0b62507b
 # tvm-ffi-stubgen(end)
 
 
@@ -517,31 +524,37 @@ class IterMapLevel(enum.IntEnum):
 
 # tvm-ffi-stubgen(begin): global/sym
 @_tvm_tirx_compiler.function("sym.AnalyzerCanProve")
+@ffi.checked(not_none="analyzer expr")
 def AnalyzerCanProve(analyzer: Analyzer, expr: ExprLike, strength: ffi.IntLike) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerCanProveEqual")
+@ffi.checked(not_none="analyzer lhs rhs")
 def AnalyzerCanProveEqual(analyzer: Analyzer, lhs: ExprLike, rhs: ExprLike) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerCanonicalSimplify")
+@ffi.checked(not_none="analyzer expr")
 def AnalyzerCanonicalSimplify(analyzer: Analyzer, expr: ExprLike) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerClone")
+@ffi.checked(not_none="analyzer")
 def AnalyzerClone(analyzer: Analyzer) -> Analyzer:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerConstIntBound")
+@ffi.checked(not_none="analyzer expr")
 def AnalyzerConstIntBound(analyzer: Analyzer, expr: ExprLike) -> ConstIntBound:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerConstIntBoundIsBound")
+@ffi.checked(not_none="analyzer var")
 def AnalyzerConstIntBoundIsBound(analyzer: Analyzer, var: ir.Var) -> bool:
     ffi.native()
 
@@ -552,26 +565,31 @@ def AnalyzerEnterAllowUintAsIndex() -> ffi.Function:
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerGetConstraintContext")
+@ffi.checked(not_none="analyzer")
 def AnalyzerGetConstraintContext(analyzer: Analyzer, /) -> ConstraintContext:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerGetRewriteSimplifyStats")
+@ffi.checked(not_none="analyzer")
 def AnalyzerGetRewriteSimplifyStats(analyzer: Analyzer) -> ffi.ObjectRef:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerGetSMTLIB2")
+@ffi.checked(not_none="analyzer")
 def AnalyzerGetSMTLIB2(analyzer: Analyzer, expr: ExprLike | None = None) -> str:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerGetZ3Stats")
+@ffi.checked(not_none="analyzer")
 def AnalyzerGetZ3Stats(analyzer: Analyzer) -> str:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerIntSet")
+@ffi.checked(not_none="analyzer expr dom_map[key] dom_map[value]")
 def AnalyzerIntSet(
     analyzer: Analyzer, expr: ExprLike, dom_map: Mapping[ir.Var, IntSet] | None = None
 ) -> IntSet:
@@ -579,57 +597,69 @@ def AnalyzerIntSet(
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerIsZ3Enabled")
+@ffi.checked(not_none="analyzer")
 def AnalyzerIsZ3Enabled(analyzer: Analyzer) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerModularSet")
+@ffi.checked(not_none="analyzer expr")
 def AnalyzerModularSet(analyzer: Analyzer, expr: ExprLike) -> ModularSet:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerResetRewriteSimplifyStats")
+@ffi.checked(not_none="analyzer")
 def AnalyzerResetRewriteSimplifyStats(analyzer: Analyzer) -> None: ...
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerRewriteSimplify")
+@ffi.checked(not_none="analyzer expr")
 def AnalyzerRewriteSimplify(analyzer: Analyzer, expr: ExprLike) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerSetMaximumRewriteSteps")
+@ffi.checked(not_none="analyzer")
 def AnalyzerSetMaximumRewriteSteps(analyzer: Analyzer, maximum: ffi.IntLike) -> None: ...
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerSetZ3RLimit")
+@ffi.checked(not_none="analyzer")
 def AnalyzerSetZ3RLimit(analyzer: Analyzer, rlimit: ffi.IntLike) -> None: ...
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerSetZ3TimeoutMs")
+@ffi.checked(not_none="analyzer")
 def AnalyzerSetZ3TimeoutMs(analyzer: Analyzer, timeout_ms: ffi.IntLike) -> None: ...
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerSimplify")
+@ffi.checked(not_none="analyzer expr")
 def AnalyzerSimplify(analyzer: Analyzer, expr: ExprLike, steps: ffi.IntLike = 2) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerSyncConstraintContext")
+@ffi.checked(not_none="analyzer context")
 def AnalyzerSyncConstraintContext(analyzer: Analyzer, context: ConstraintContext) -> None: ...
 
 
 @_tvm_tirx_compiler.function("sym.AnalyzerTryCompare")
+@ffi.checked(not_none="analyzer lhs rhs")
 def AnalyzerTryCompare(analyzer: Analyzer, lhs: ExprLike, rhs: ExprLike) -> int:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.ConstraintContextAppend")
+@ffi.checked(not_none="constraint_context constraint")
 def ConstraintContextAppend(
     constraint_context: ConstraintContext, constraint: Constraint
 ) -> None: ...
 
 
 @_tvm_tirx_compiler.function("sym.ConstraintContextGetLocal")
+@ffi.checked(not_none="constraint_context")
 def ConstraintContextGetLocal(
     constraint_context: ConstraintContext, arg: ffi.IntLike, /
 ) -> Constraint:
@@ -637,6 +667,7 @@ def ConstraintContextGetLocal(
 
 
 @_tvm_tirx_compiler.function("sym.ConstraintContextGetParent")
+@ffi.checked(not_none="constraint_context")
 def ConstraintContextGetParent(
     constraint_context: ConstraintContext, /
 ) -> ffi.Array[ConstraintContext | int | None]:
@@ -644,16 +675,19 @@ def ConstraintContextGetParent(
 
 
 @_tvm_tirx_compiler.function("sym.ConstraintContextLocalSize")
+@ffi.checked(not_none="constraint_context")
 def ConstraintContextLocalSize(constraint_context: ConstraintContext) -> int:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.ConstraintContextSnapshot")
+@ffi.checked(not_none="constraint_context")
 def ConstraintContextSnapshot(constraint_context: ConstraintContext) -> ConstraintContext:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.DeduceBound")
+@ffi.checked(not_none="var cond hint_map[key] hint_map[value] relax_map[key] relax_map[value]")
 def DeduceBound(
     var: ExprLike,
     cond: ExprLike,
@@ -664,6 +698,7 @@ def DeduceBound(
 
 
 @_tvm_tirx_compiler.function("sym.DetectIterMap")
+@ffi.checked(not_none="indices[] input_iters[key] input_iters[value] predicate")
 def DetectIterMap(
     indices: Sequence[ExprLike],
     input_iters: Mapping[ir.Var, ir.Range],
@@ -676,6 +711,7 @@ def DetectIterMap(
 
 
 @_tvm_tirx_compiler.function("sym.EstimateRegionLowerBound")
+@ffi.checked(not_none="region[] var_dom[key] var_dom[value] predicate")
 def EstimateRegionLowerBound(
     region: Sequence[ir.Range],
     var_dom: Mapping[ir.Var, ir.Range],
@@ -686,6 +722,7 @@ def EstimateRegionLowerBound(
 
 
 @_tvm_tirx_compiler.function("sym.EstimateRegionStrictBound")
+@ffi.checked(not_none="region[] var_dom[key] var_dom[value] predicate")
 def EstimateRegionStrictBound(
     region: Sequence[ir.Range],
     var_dom: Mapping[ir.Var, ir.Range],
@@ -696,6 +733,7 @@ def EstimateRegionStrictBound(
 
 
 @_tvm_tirx_compiler.function("sym.EstimateRegionUpperBound")
+@ffi.checked(not_none="region[] var_dom[key] var_dom[value] predicate")
 def EstimateRegionUpperBound(
     region: Sequence[ir.Range],
     var_dom: Mapping[ir.Var, ir.Range],
@@ -706,26 +744,31 @@ def EstimateRegionUpperBound(
 
 
 @_tvm_tirx_compiler.function("sym.IntSetIsEverything")
+@ffi.checked(not_none="int_set")
 def IntSetIsEverything(int_set: IntSet) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.IntSetIsNothing")
+@ffi.checked(not_none="int_set")
 def IntSetIsNothing(int_set: IntSet) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.IntSetSinglePoint")
+@ffi.checked(not_none="point")
 def IntSetSinglePoint(point: ExprLike) -> IntSet:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.IntSetVector")
+@ffi.checked(not_none="vec")
 def IntSetVector(vec: ExprLike) -> IntSet:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.InverseAffineIterMap")
+@ffi.checked(not_none="iter_map[] outputs[]")
 def InverseAffineIterMap(
     iter_map: Sequence[IterSumExpr], outputs: Sequence[ExprLike]
 ) -> ffi.Map[ir.Var, ir.Expr]:
@@ -733,6 +776,7 @@ def InverseAffineIterMap(
 
 
 @_tvm_tirx_compiler.function("sym.IterMapSimplify")
+@ffi.checked(not_none="indices[] input_iters[key] input_iters[value] predicate")
 def IterMapSimplify(
     indices: Sequence[ExprLike],
     input_iters: Mapping[ir.Var, ir.Range],
@@ -750,11 +794,13 @@ def NegInf() -> ir.Expr:
 
 
 @_tvm_tirx_compiler.function("sym.NormalizeIterMapToExpr")
+@ffi.checked(not_none="expr")
 def NormalizeIterMapToExpr(expr: ExprLike) -> ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("sym.NormalizeToIterSum")
+@ffi.checked(not_none="index input_iters[key] input_iters[value]")
 def NormalizeToIterSum(
     index: ExprLike, input_iters: Mapping[ir.Var, ir.Range], analyzer: Analyzer | None = None
 ) -> IterSumExpr:
@@ -767,6 +813,7 @@ def PosInf() -> ir.Expr:
 
 
 @_tvm_tirx_compiler.function("sym.SubspaceDivide")
+@ffi.checked(not_none="bindings[] input_iters[key] input_iters[value] sub_iters[] predicate")
 def SubspaceDivide(
     bindings: Sequence[ExprLike],
     input_iters: Mapping[ir.Var, ir.Range],
@@ -780,9 +827,10 @@ def SubspaceDivide(
 
 
 @_tvm_tirx_compiler.function("sym.UnionLowerBound")
+@ffi.checked(not_none="sets[]")
 def UnionLowerBound(sets: Sequence[IntSet]) -> IntSet:
     ffi.native()
 
 
-# stubgen checksum: 4cb836af
+# stubgen checksum: 6b5eceb4
 # tvm-ffi-stubgen(end)

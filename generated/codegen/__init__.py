@@ -33,6 +33,7 @@ _tvm_tirx_llvm_backend_native = _package.library(
 
 # tvm-ffi-stubgen(begin): global/codegen
 @_tvm_tirx_compiler_with_plugins.function("codegen.Build")
+@ffi.checked(not_none="mod target")
 def Build(mod: _ir.IRModule, target: _target.Target) -> ffi.Module:
     """Generate code for a module that is already lowered. `compiler.compile_module` does both."""
     ffi.native()
@@ -118,5 +119,5 @@ def target_has_feature(feature: str, target: _target.Target | None) -> bool:
     ffi.native()
 
 
-# stubgen checksum: b2c73a18
+# stubgen checksum: b26fe928
 # tvm-ffi-stubgen(end)

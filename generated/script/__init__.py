@@ -79,6 +79,9 @@ class PrinterConfig(ffi.ObjectRef):
     extra_config: Final[ffi.Map[str, Any]] = _type_.field("extra_config")
 
     @_type_.constructor("automatic")
+    @ffi.checked(
+        not_none="path_to_underline[] path_to_annotate[key] obj_to_underline[] obj_to_annotate[key]"
+    )
     def __init__(
         self,
         binding_names: Sequence[str],
@@ -96,5 +99,5 @@ class PrinterConfig(ffi.ObjectRef):
     ) -> None: ...
 
 
-# stubgen checksum: c32f91a5
+# stubgen checksum: efc7b3ac
 # tvm-ffi-stubgen(end)

@@ -40,14 +40,15 @@ class Doc(ffi.ObjectRef):
     __match_args__ = ("source_paths",)
 
     source_paths: ffi.Field[ffi.Array[ffi.AccessPath], Sequence[ffi.AccessPath]] = _type_.field(
-        "source_paths"
+        "source_paths", not_none="value[]"
     )
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="source_paths[]")
     def __init__(self, source_paths: Sequence[ffi.AccessPath]) -> None: ...
 
 
-# stubgen checksum: 035efb76
+# stubgen checksum: 3a515b22
 # tvm-ffi-stubgen(end)
 
 
@@ -65,10 +66,11 @@ class ExprDoc(Doc):
     __match_args__ = ("source_paths",)
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="source_paths[]")
     def __init__(self, source_paths: Sequence[ffi.AccessPath]) -> None: ...
 
 
-# stubgen checksum: 4a4ef14c
+# stubgen checksum: b87ca638
 # tvm-ffi-stubgen(end)
 
 
@@ -92,10 +94,11 @@ class AttrAccessDoc(ExprDoc):
     name: Final[str] = _type_.field("name")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="value")
     def __init__(self, value: ExprDoc, name: str) -> None: ...
 
 
-# stubgen checksum: 42637926
+# stubgen checksum: 3b89fc56
 # tvm-ffi-stubgen(end)
 
 
@@ -123,6 +126,7 @@ class CallDoc(ExprDoc):
     kwargs_values: Final[ffi.Array[ExprDoc]] = _type_.field("kwargs_values")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="callee args[] kwargs_values[]")
     def __init__(
         self,
         callee: ExprDoc,
@@ -132,7 +136,7 @@ class CallDoc(ExprDoc):
     ) -> None: ...
 
 
-# stubgen checksum: b6dc7548
+# stubgen checksum: 24767669
 # tvm-ffi-stubgen(end)
 
 
@@ -156,10 +160,11 @@ class DictDoc(ExprDoc):
     values: Final[ffi.Array[ExprDoc]] = _type_.field("values")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="keys[] values[]")
     def __init__(self, keys: Sequence[ExprDoc], values: Sequence[ExprDoc]) -> None: ...
 
 
-# stubgen checksum: 0cb60299
+# stubgen checksum: de11e180
 # tvm-ffi-stubgen(end)
 
 
@@ -181,10 +186,11 @@ class ExprStringDoc(ExprDoc):
     value: Final[ExprDoc] = _type_.field("value")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="source_paths[] value")
     def __init__(self, source_paths: Sequence[ffi.AccessPath], value: ExprDoc) -> None: ...
 
 
-# stubgen checksum: 437c55e1
+# stubgen checksum: d7267b4e
 # tvm-ffi-stubgen(end)
 
 
@@ -233,10 +239,11 @@ class IndexDoc(ExprDoc):
     indices: Final[ffi.Array[Doc]] = _type_.field("indices")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="value indices[]")
     def __init__(self, value: ExprDoc, indices: Sequence[Doc]) -> None: ...
 
 
-# stubgen checksum: 0c2246df
+# stubgen checksum: 0aca0d0b
 # tvm-ffi-stubgen(end)
 
 
@@ -260,10 +267,11 @@ class LambdaDoc(ExprDoc):
     body: Final[ExprDoc] = _type_.field("body")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="args[] body")
     def __init__(self, args: Sequence[IdDoc], body: ExprDoc) -> None: ...
 
 
-# stubgen checksum: 2771cf8f
+# stubgen checksum: 3d030414
 # tvm-ffi-stubgen(end)
 
 
@@ -285,10 +293,11 @@ class ListDoc(ExprDoc):
     elements: Final[ffi.Array[ExprDoc]] = _type_.field("elements")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="elements[]")
     def __init__(self, elements: Sequence[ExprDoc]) -> None: ...
 
 
-# stubgen checksum: 24036fda
+# stubgen checksum: 2f7b40b3
 # tvm-ffi-stubgen(end)
 
 
@@ -310,10 +319,11 @@ class LiteralDoc(ExprDoc):
     value: Final[Any] = _type_.field("value")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="source_paths[]")
     def __init__(self, source_paths: Sequence[ffi.AccessPath], value: Any) -> None: ...
 
 
-# stubgen checksum: 61163293
+# stubgen checksum: e73d60cb
 # tvm-ffi-stubgen(end)
 
 
@@ -335,10 +345,11 @@ class NamespaceDoc(ExprDoc):
     canonical_name: Final[str] = _type_.field("canonical_name")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="source_paths[]")
     def __init__(self, source_paths: Sequence[ffi.AccessPath], canonical_name: str) -> None: ...
 
 
-# stubgen checksum: a502cbf1
+# stubgen checksum: 7f0f362f
 # tvm-ffi-stubgen(end)
 
 
@@ -362,10 +373,11 @@ class OperationDoc(ExprDoc):
     operands: Final[ffi.Array[ExprDoc]] = _type_.field("operands")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="operands[]")
     def __init__(self, kind: ffi.IntLike, operands: Sequence[ExprDoc]) -> None: ...
 
 
-# stubgen checksum: 3c0e938e
+# stubgen checksum: ea32034f
 # tvm-ffi-stubgen(end)
 
 
@@ -387,10 +399,11 @@ class TupleDoc(ExprDoc):
     elements: Final[ffi.Array[ExprDoc]] = _type_.field("elements")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="elements[]")
     def __init__(self, elements: Sequence[ExprDoc]) -> None: ...
 
 
-# stubgen checksum: 90f6127a
+# stubgen checksum: dfec389a
 # tvm-ffi-stubgen(end)
 
 
@@ -443,10 +456,11 @@ class StmtBlockDoc(Doc):
     stmts: Final[ffi.Array[StmtDoc]] = _type_.field("stmts")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="stmts[]")
     def __init__(self, stmts: Sequence[StmtDoc]) -> None: ...
 
 
-# stubgen checksum: dab36faf
+# stubgen checksum: d38eac2a
 # tvm-ffi-stubgen(end)
 
 
@@ -467,10 +481,11 @@ class StmtDoc(Doc):
     comment: str | None = _type_.field("comment")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="source_paths[]")
     def __init__(self, source_paths: Sequence[ffi.AccessPath], comment: str | None) -> None: ...
 
 
-# stubgen checksum: 21c7509e
+# stubgen checksum: 95078cd0
 # tvm-ffi-stubgen(end)
 
 
@@ -495,10 +510,11 @@ class AssertDoc(StmtDoc):
     msg: Final[ExprDoc | None] = _type_.field("msg")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="test")
     def __init__(self, test: ExprDoc, msg: ExprDoc | None = None) -> None: ...
 
 
-# stubgen checksum: 884eb2b6
+# stubgen checksum: 83844e18
 # tvm-ffi-stubgen(end)
 
 
@@ -525,12 +541,13 @@ class AssignDoc(StmtDoc):
     annotation: Final[ExprDoc | None] = _type_.field("annotation")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="lhs")
     def __init__(
         self, lhs: ExprDoc, rhs: ExprDoc | None, annotation: ExprDoc | None = None
     ) -> None: ...
 
 
-# stubgen checksum: 08886840
+# stubgen checksum: ffaa9bca
 # tvm-ffi-stubgen(end)
 
 
@@ -580,12 +597,13 @@ class ClassDoc(StmtDoc):
     body: Final[ffi.Array[StmtDoc]] = _type_.field("body")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="name decorators[] body[]")
     def __init__(
         self, name: IdDoc, decorators: Sequence[ExprDoc], body: Sequence[StmtDoc]
     ) -> None: ...
 
 
-# stubgen checksum: 155bd966
+# stubgen checksum: aada2ac0
 # tvm-ffi-stubgen(end)
 
 
@@ -677,10 +695,11 @@ class ExprStmtDoc(StmtDoc):
     expr: Final[ExprDoc] = _type_.field("expr")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="expr")
     def __init__(self, expr: ExprDoc) -> None: ...
 
 
-# stubgen checksum: 0c3d2d13
+# stubgen checksum: f3ba889b
 # tvm-ffi-stubgen(end)
 
 
@@ -707,10 +726,11 @@ class ForDoc(StmtDoc):
     body: Final[ffi.Array[StmtDoc]] = _type_.field("body")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="lhs rhs body[]")
     def __init__(self, lhs: ExprDoc, rhs: ExprDoc, body: Sequence[StmtDoc]) -> None: ...
 
 
-# stubgen checksum: 4d698f3b
+# stubgen checksum: 3e8f8140
 # tvm-ffi-stubgen(end)
 
 
@@ -743,6 +763,7 @@ class FunctionDoc(StmtDoc):
     type_params: Final[ffi.Array[Doc]] = _type_.field("type_params")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="name args[] decorators[] body[] type_params[]")
     def __init__(
         self,
         name: IdDoc,
@@ -754,7 +775,7 @@ class FunctionDoc(StmtDoc):
     ) -> None: ...
 
 
-# stubgen checksum: 63446a1f
+# stubgen checksum: 98de0d9b
 # tvm-ffi-stubgen(end)
 
 
@@ -781,6 +802,7 @@ class IfDoc(StmtDoc):
     else_branch: Final[ffi.Array[StmtDoc] | None] = _type_.field("else_branch")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="predicate then_branch[] else_branch[]")
     def __init__(
         self,
         predicate: ExprDoc,
@@ -789,7 +811,7 @@ class IfDoc(StmtDoc):
     ) -> None: ...
 
 
-# stubgen checksum: 141b7998
+# stubgen checksum: f0c4ea4f
 # tvm-ffi-stubgen(end)
 
 
@@ -812,10 +834,11 @@ class ReturnDoc(StmtDoc):
     value: Final[ExprDoc] = _type_.field("value")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="value")
     def __init__(self, value: ExprDoc) -> None: ...
 
 
-# stubgen checksum: 507663bd
+# stubgen checksum: adcd945d
 # tvm-ffi-stubgen(end)
 
 
@@ -844,10 +867,11 @@ class ScopeDoc(StmtDoc):
     allow_concise_scoping: Final[bool] = _type_.field("allow_concise_scoping")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="rhs body[]")
     def __init__(self, lhs: ExprDoc | None, rhs: ExprDoc, body: Sequence[StmtDoc]) -> None: ...
 
 
-# stubgen checksum: bc38da64
+# stubgen checksum: 0346edd2
 # tvm-ffi-stubgen(end)
 
 
@@ -872,10 +896,11 @@ class WhileDoc(StmtDoc):
     body: Final[ffi.Array[StmtDoc]] = _type_.field("body")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="predicate body[]")
     def __init__(self, predicate: ExprDoc, body: Sequence[StmtDoc]) -> None: ...
 
 
-# stubgen checksum: 8750c970
+# stubgen checksum: 85cbdd2e
 # tvm-ffi-stubgen(end)
 
 
@@ -897,20 +922,24 @@ class DocTranslator(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): global/script.printer
 @_tvm_tirx_compiler.function("script.printer.DocSetSourcePaths")
+@ffi.checked(not_none="doc arg[]")
 def DocSetSourcePaths(doc: Doc, arg: Sequence[ffi.AccessPath], /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.printer.DocToPythonScript")
+@ffi.checked(not_none="doc printer_config")
 def DocToPythonScript(doc: Doc, printer_config: script.PrinterConfig, /) -> str:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.ExprDocAttr")
+@ffi.checked(not_none="expr_doc")
 def ExprDocAttr(expr_doc: ExprDoc, name: str) -> ExprDoc:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.ExprDocCall")
+@ffi.checked(not_none="expr_doc arg1[] arg3[]")
 def ExprDocCall(
     expr_doc: ExprDoc, arg1: Sequence[ExprDoc], arg2: Sequence[str], arg3: Sequence[ExprDoc], /
 ) -> ExprDoc:
@@ -918,6 +947,7 @@ def ExprDocCall(
 
 
 @_tvm_tirx_compiler.function("script.printer.ExprDocIndex")
+@ffi.checked(not_none="expr_doc arg[]")
 def ExprDocIndex(expr_doc: ExprDoc, arg: Sequence[Doc], /) -> ExprDoc:
     ffi.native()
 
@@ -958,13 +988,14 @@ def PrinterConfig(arg: Mapping[str, Any], /) -> script.PrinterConfig:
 
 
 @_tvm_tirx_compiler.function("script.printer.Script")
-def Script(obj: ffi.ObjectLike, config: script.PrinterConfig | None) -> str:
+def Script(obj: ffi.ObjectLike | None, config: script.PrinterConfig | None) -> str:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.printer.StmtDocSetComment")
+@ffi.checked(not_none="stmt_doc")
 def StmtDocSetComment(stmt_doc: StmtDoc, arg: str | None, /) -> None: ...
 
 
-# stubgen checksum: 7870e68e
+# stubgen checksum: 63372777
 # tvm-ffi-stubgen(end)

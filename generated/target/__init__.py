@@ -90,6 +90,7 @@ class TargetKind(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): global/target
 @_tvm_tirx_compiler.function("target.ListTargetKindOptions")
+@ffi.checked(not_none="target_kind")
 def ListTargetKindOptions(target_kind: TargetKind) -> ffi.Map[str, str]:
     ffi.native()
 
@@ -105,6 +106,7 @@ def ListTargetKinds() -> ffi.Array[str]:
 
 
 @_tvm_tirx_compiler.function("target.TargetAsJSON")
+@ffi.checked(not_none="target")
 def TargetAsJSON(target: Target) -> str:
     ffi.native()
 
@@ -115,24 +117,29 @@ def TargetCurrent(allow_none: bool = True) -> Target | None:
 
 
 @_tvm_tirx_compiler.function("target.TargetEnterScope")
+@ffi.checked(not_none="target")
 def TargetEnterScope(target: Target) -> None: ...
 
 
 @_tvm_tirx_compiler.function("target.TargetExitScope")
+@ffi.checked(not_none="target")
 def TargetExitScope(target: Target) -> None: ...
 
 
 @_tvm_tirx_compiler.function("target.TargetExport")
+@ffi.checked(not_none="target")
 def TargetExport(target: Target) -> ffi.Map[str, Any]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.TargetGetDeviceType")
+@ffi.checked(not_none="target")
 def TargetGetDeviceType(target: Target) -> int:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.TargetGetFeature")
+@ffi.checked(not_none="target")
 def TargetGetFeature(target: Target, arg: str, /) -> Any:
     ffi.native()
 
@@ -148,9 +155,10 @@ def TargetTagListTags() -> ffi.Map[str, Target]:
 
 
 @_tvm_tirx_compiler.function("target.WithHost")
+@ffi.checked(not_none="target")
 def WithHost(target: Target, host: Target | None) -> Target:
     ffi.native()
 
 
-# stubgen checksum: f1ed47e4
+# stubgen checksum: 7343fed8
 # tvm-ffi-stubgen(end)

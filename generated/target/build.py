@@ -29,44 +29,52 @@ _tvm_tirx_llvm_backend_native_with_plugins = _package.library(
 
 # tvm-ffi-stubgen(begin): global/target.build
 @_tvm_tirx_compiler.function("target.build.c")
+@ffi.checked(not_none="ir_module target")
 def c(ir_module: ir.IRModule, target: target.Target) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.cuda")
+@ffi.checked(not_none="ir_module target")
 def cuda(ir_module: ir.IRModule, target: target.Target) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.cuda_host")
+@ffi.checked(not_none="ir_module target")
 def cuda_host(ir_module: ir.IRModule, target: target.Target) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_llvm_backend_native_with_plugins.function("target.build.llvm")
+@ffi.checked(not_none="ir_module target")
 def llvm(ir_module: ir.IRModule, target: target.Target) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.metal")
+@ffi.checked(not_none="ir_module target")
 def metal(ir_module: ir.IRModule, target: target.Target) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.opencl")
+@ffi.checked(not_none="ir_module target")
 def opencl(ir_module: ir.IRModule, target: target.Target) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.trn")
+@ffi.checked(not_none="ir_module target")
 def trn(ir_module: ir.IRModule, target: target.Target) -> ffi.Module:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("target.build.webgpu")
+@ffi.checked(not_none="ir_module target")
 def webgpu(ir_module: ir.IRModule, target: target.Target) -> ffi.Module:
     ffi.native()
 
 
-# stubgen checksum: 25fa4721
+# stubgen checksum: eae8456a
 # tvm-ffi-stubgen(end)

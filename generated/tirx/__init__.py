@@ -159,6 +159,9 @@ class DispatchContext(ffi.ObjectRef):
     scope_kind: Final[str] = _type_.field("scope_kind")
 
     @_type_.constructor("function")
+    @ffi.checked(
+        not_none="target thread_scope launch_params[value][0] launch_params[value][1] var_range_map[key] var_range_map[value] callbacks[value] shared_state[value] inter[value][] intra[value][]"
+    )
     def __init__(
         self,
         target: _target.Target,
@@ -174,7 +177,7 @@ class DispatchContext(ffi.ObjectRef):
     ) -> None: ...
 
 
-# stubgen checksum: 1d4b37ad
+# stubgen checksum: c30449c2
 # tvm-ffi-stubgen(end)
 
 
@@ -202,6 +205,7 @@ class Function(BaseFunc):
     body: Final[_ir.SeqStmt | None] = _type_.field("body")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="params[] body[] ret_type attrs loc")
     def __init__(
         self,
         params: Sequence[_ir.Var],
@@ -213,7 +217,7 @@ class Function(BaseFunc):
         """A kernel. With `ir.MissingType()` as its result type, that type is inferred."""
 
 
-# stubgen checksum: 992da74a
+# stubgen checksum: 00048270
 # tvm-ffi-stubgen(end)
 
 
@@ -233,10 +237,11 @@ class FunctionPass(Pass):
     pass_info: Final[_transform.PassInfo] = _type_.field("pass_info")
 
     @_type_.refused_constructor("tirx.transform.CreateFunctionPass")
+    @ffi.checked(not_none="pass_info")
     def __init__(self, pass_info: _transform.PassInfo) -> None: ...
 
 
-# stubgen checksum: b34f7fdc
+# stubgen checksum: 4db79bd8
 # tvm-ffi-stubgen(end)
 
 
@@ -261,6 +266,7 @@ class IndexMap(ffi.ObjectRef):
     inverse_index_map: Final[ffi.ObjectRef | None] = _type_.field("inverse_index_map")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="initial_indices[] final_indices[]")
     def __init__(
         self,
         initial_indices: Sequence[_ir.Var],
@@ -269,7 +275,7 @@ class IndexMap(ffi.ObjectRef):
     ) -> None: ...
 
 
-# stubgen checksum: dd7fb077
+# stubgen checksum: 79f08860
 # tvm-ffi-stubgen(end)
 
 
@@ -294,10 +300,11 @@ class Iter(ffi.ObjectRef):
     axis: Final[Axis] = _type_.field("axis")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="extent stride axis")
     def __init__(self, extent: ExprLike, stride: ExprLike, axis: Axis) -> None: ...
 
 
-# stubgen checksum: e387f8d3
+# stubgen checksum: adb256fb
 # tvm-ffi-stubgen(end)
 
 
@@ -346,6 +353,7 @@ class ComposeLayout(Layout):
     tile_layout: Final[TileLayout] = _type_.field("tile_layout")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="tile_layout")
     def __init__(
         self,
         per_element: ffi.IntLike,
@@ -356,7 +364,7 @@ class ComposeLayout(Layout):
     ) -> None: ...
 
 
-# stubgen checksum: be19c6a9
+# stubgen checksum: fab88650
 # tvm-ffi-stubgen(end)
 
 
@@ -381,12 +389,13 @@ class TileLayout(Layout):
     offset: Final[ffi.Map[Axis, _ir.Expr]] = _type_.field("offset")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="shard[] replica[] offset[key] offset[value]")
     def __init__(
         self, shard: Sequence[Iter], replica: Sequence[Iter], offset: Mapping[Axis, ExprLike]
     ) -> None: ...
 
 
-# stubgen checksum: ceec4e31
+# stubgen checksum: 9c0d0199
 # tvm-ffi-stubgen(end)
 
 
@@ -449,10 +458,11 @@ class TensorMapType(Type):
     __match_args__ = ("loc",)
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="loc")
     def __init__(self, loc: _ir.Location = _UNKNOWN_LOC) -> None: ...
 
 
-# stubgen checksum: 16247180
+# stubgen checksum: 46d80175
 # tvm-ffi-stubgen(end)
 
 
@@ -482,6 +492,7 @@ class TensorType(Type):
     layout: Final[Layout | None] = _type_.field("layout")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="shape[] dtype scope loc")
     def __init__(
         self,
         shape: Sequence[ExprLike],
@@ -494,7 +505,7 @@ class TensorType(Type):
         """The type of a tensor. An alignment of 0 means 64 bytes, more than NumPy promises."""
 
 
-# stubgen checksum: 4300fc94
+# stubgen checksum: 69f17c32
 # tvm-ffi-stubgen(end)
 
 
@@ -528,6 +539,7 @@ class ThreadScope(ffi.Enum):
 
 # tvm-ffi-stubgen(begin): global/tirx
 @_tvm_tirx_compiler.function("tirx.AsTensorRegion")
+@ffi.checked(not_none="tensor_region")
 def AsTensorRegion(tensor_region: _ir.TensorRegion | _ir.TensorLoad, /) -> _ir.TensorRegion:
     ffi.native()
 
@@ -538,36 +550,42 @@ def AxisGet(name: str) -> Axis:
 
 
 @_tvm_tirx_compiler.function("tirx.AxisGetBackend")
+@ffi.checked(not_none="axis")
 def AxisGetBackend(axis: Axis) -> str | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.AxisGetScope")
+@ffi.checked(not_none="axis")
 def AxisGetScope(axis: Axis) -> ThreadScope | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.AxisGetSubscope")
+@ffi.checked(not_none="axis")
 def AxisGetSubscope(axis: Axis) -> ThreadScope | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.AxisIsMemoryAxis")
+@ffi.checked(not_none="axis")
 def AxisIsMemoryAxis(axis: Axis) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.AxisIsThreadAxis")
+@ffi.checked(not_none="axis")
 def AxisIsThreadAxis(axis: Axis) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.ConfigureTensorInstruction")
-@ffi.checked(not_none="func")
+@ffi.checked(not_none="op func")
 def ConfigureTensorInstruction(op: _ir.Op, func: Callable[..., Any], /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextAddAllocTensor")
+@ffi.checked(not_none="dispatch_context tensor allocated_addr[]")
 def DispatchContextAddAllocTensor(
     dispatch_context: DispatchContext,
     tensor: _ir.Var,
@@ -577,18 +595,21 @@ def DispatchContextAddAllocTensor(
 
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextAddInitStmt")
+@ffi.checked(not_none="dispatch_context stmt")
 def DispatchContextAddInitStmt(
     dispatch_context: DispatchContext, stmt: _ir.Stmt, host: bool = False
 ) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextAddPostTensorDefStmt")
+@ffi.checked(not_none="dispatch_context tensor stmt")
 def DispatchContextAddPostTensorDefStmt(
     dispatch_context: DispatchContext, tensor: _ir.Var, stmt: _ir.Stmt
 ) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextSharedStateGet")
+@ffi.checked(not_none="dispatch_context")
 def DispatchContextSharedStateGet(
     dispatch_context: DispatchContext, key: str
 ) -> ffi.ObjectRef | None:
@@ -596,12 +617,14 @@ def DispatchContextSharedStateGet(
 
 
 @_tvm_tirx_compiler.function("tirx.DispatchContextSharedStateSet")
+@ffi.checked(not_none="dispatch_context")
 def DispatchContextSharedStateSet(
-    dispatch_context: DispatchContext, key: str, value: ffi.ObjectLike
+    dispatch_context: DispatchContext, key: str, value: ffi.ObjectLike | None
 ) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.IndexMapInverse")
+@ffi.checked(not_none="index_map arg[]")
 def IndexMapInverse(
     index_map: IndexMap, arg: Sequence[_ir.Range], /, analyzer: _sym.Analyzer | None = None
 ) -> IndexMap:
@@ -609,6 +632,7 @@ def IndexMapInverse(
 
 
 @_tvm_tirx_compiler.function("tirx.IndexMapMapIndices")
+@ffi.checked(not_none="index_map indices[]")
 def IndexMapMapIndices(
     index_map: IndexMap, indices: Sequence[ExprLike], analyzer: _sym.Analyzer | None = None
 ) -> ffi.Array[_ir.Expr]:
@@ -616,6 +640,7 @@ def IndexMapMapIndices(
 
 
 @_tvm_tirx_compiler.function("tirx.IndexMapMapShape")
+@ffi.checked(not_none="index_map shape[]")
 def IndexMapMapShape(
     index_map: IndexMap, shape: Sequence[ExprLike], analyzer: _sym.Analyzer | None = None
 ) -> ffi.Array[_ir.Expr]:
@@ -623,12 +648,13 @@ def IndexMapMapShape(
 
 
 @_tvm_tirx_compiler.function("tirx.IndexMapMapTensor")
-@ffi.checked(not_none="arr_src")
+@ffi.checked(not_none="index_map arr_src")
 def IndexMapMapTensor(index_map: IndexMap, arr_src: ffi.TensorLike) -> ffi.Tensor:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.IndexMapNonSurjectiveInverse")
+@ffi.checked(not_none="index_map arg[]")
 def IndexMapNonSurjectiveInverse(
     index_map: IndexMap, arg: Sequence[_ir.Range], /, analyzer: _sym.Analyzer | None = None
 ) -> ffi.Array[ffi.ObjectRef]:
@@ -636,16 +662,19 @@ def IndexMapNonSurjectiveInverse(
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutApply")
+@ffi.checked(not_none="layout arg[]")
 def LayoutApply(layout: Layout, arg: Sequence[ExprLike], /) -> ffi.Map[str, _ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutApplyLinear")
+@ffi.checked(not_none="layout expr")
 def LayoutApplyLinear(layout: Layout, expr: ExprLike, /) -> ffi.Map[str, _ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutApplyWithShape")
+@ffi.checked(not_none="layout arg[] shape[]")
 def LayoutApplyWithShape(
     layout: Layout, arg: Sequence[ExprLike], /, shape: Sequence[ExprLike]
 ) -> ffi.Map[str, _ir.Expr]:
@@ -653,25 +682,30 @@ def LayoutApplyWithShape(
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutCanonicalize")
+@ffi.checked(not_none="layout")
 def LayoutCanonicalize(layout: Layout) -> Layout:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutCheckWellFormed")
+@ffi.checked(not_none="layout")
 def LayoutCheckWellFormed(layout: Layout) -> None: ...
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutGetSize")
+@ffi.checked(not_none="layout")
 def LayoutGetSize(layout: Layout, axis_name: str | None = None) -> _ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutGetSpan")
+@ffi.checked(not_none="layout")
 def LayoutGetSpan(layout: Layout, axis_name: str | None = None) -> _ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.LayoutTile")
+@ffi.checked(not_none="layout outer outer_shape[] inner_shape[]")
 def LayoutTile(
     layout: Layout,
     outer: TileLayout,
@@ -682,11 +716,13 @@ def LayoutTile(
 
 
 @_tvm_tirx_compiler.function("tirx.RenewDef")
+@ffi.checked(not_none="func")
 def RenewDef(func: Function) -> Function:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.ScopeHigher")
+@ffi.checked(not_none="thread_scope0 thread_scope1")
 def ScopeHigher(thread_scope0: ThreadScope | str, thread_scope1: ThreadScope | str, /) -> bool:
     ffi.native()
 
@@ -706,6 +742,7 @@ def StructuralMutateWithConstraintContext(root: Any, callback: Callable[..., Any
 
 
 @_tvm_tirx_compiler.function("tirx.StructuralMutatorWithConstraintContextDefaultMutate")
+@ffi.checked(not_none="structural_mutator_with_constraint_context")
 def StructuralMutatorWithConstraintContextDefaultMutate(
     structural_mutator_with_constraint_context: StructuralMutatorWithConstraintContext, value: Any
 ) -> Any:
@@ -721,6 +758,7 @@ def StructuralVisitWithConstraintContext(
 
 
 @_tvm_tirx_compiler.function("tirx.StructuralVisitorWithConstraintContextDefaultVisit")
+@ffi.checked(not_none="structural_visitor_with_constraint_context")
 def StructuralVisitorWithConstraintContextDefaultVisit(
     structural_visitor_with_constraint_context: StructuralVisitorWithConstraintContext, value: Any
 ) -> ffi.VisitInterrupt | None:
@@ -736,11 +774,13 @@ def StructuralWalkWithConstraintContext(
 
 
 @_tvm_tirx_compiler.function("tirx.TensorIsScalar")
+@ffi.checked(not_none="expr")
 def TensorIsScalar(expr: _ir.Var, alloc_or_decl: bool = True) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.TensorTypeHasDefaultLayout")
+@ffi.checked(not_none="tensor_type")
 def TensorTypeHasDefaultLayout(
     tensor_type: TensorType, analyzer: _sym.Analyzer | None = None
 ) -> bool:
@@ -753,26 +793,31 @@ def ThreadScopeGet(name: str) -> ThreadScope:
 
 
 @_tvm_tirx_compiler.function("tirx.ThreadScopeGetBackend")
+@ffi.checked(not_none="thread_scope")
 def ThreadScopeGetBackend(thread_scope: ThreadScope | str) -> str:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.ThreadScopeGetLocalName")
+@ffi.checked(not_none="thread_scope")
 def ThreadScopeGetLocalName(thread_scope: ThreadScope | str) -> str:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.ThreadScopeGetRank")
+@ffi.checked(not_none="thread_scope")
 def ThreadScopeGetRank(thread_scope: ThreadScope | str) -> int:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.TileLayoutGetScope")
+@ffi.checked(not_none="tile_layout")
 def TileLayoutGetScope(tile_layout: TileLayout) -> ffi.Array[ThreadScope] | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.TileLayoutGroup")
+@ffi.checked(not_none="tile_layout shape[]")
 def TileLayoutGroup(
     tile_layout: TileLayout, shape: Sequence[ExprLike]
 ) -> ffi.Array[TileLayout | ffi.Array[int]]:
@@ -780,30 +825,35 @@ def TileLayoutGroup(
 
 
 @_tvm_tirx_compiler.function("tirx.TileLayoutIsContiguous")
+@ffi.checked(not_none="tile_layout")
 def TileLayoutIsContiguous(tile_layout: TileLayout, analyzer: _sym.Analyzer | None = None) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.TileLayoutIsTrivial")
+@ffi.checked(not_none="tile_layout")
 def TileLayoutIsTrivial(tile_layout: TileLayout) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.operands("ir.Expr", "a b")
 @_tvm_tirx_compiler.function("tirx._OpLogAddExp")
+@ffi.checked(not_none="a b loc")
 def _OpLogAddExp(a: ExprLike, b: ExprLike, loc: _ir.Location = _UNKNOWN_LOC) -> _ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.gpu_thread_return")
+@ffi.checked(not_none="loc")
 def gpu_thread_return(loc: _ir.Location = _UNKNOWN_LOC) -> _ir.Expr:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.reinterpret")
+@ffi.checked(not_none="type value loc")
 def reinterpret(type: _ir.Type, /, value: ExprLike, loc: _ir.Location = _UNKNOWN_LOC) -> _ir.Expr:
     ffi.native()
 
 
-# stubgen checksum: f58e60cc
+# stubgen checksum: 9d6b5b85
 # tvm-ffi-stubgen(end)

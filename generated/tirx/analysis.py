@@ -36,24 +36,28 @@ def CheckWellFormed(obj: ffi.ObjectLike, assert_mode: bool = True) -> bool:
 
 
 @_tvm_tirx_compiler.function("tirx.analysis.DetectClipBound")
+@ffi.checked(not_none="expr var_list[]")
 def DetectClipBound(expr: ExprLike, var_list: Sequence[ir.Var]) -> ffi.Array[ir.Expr | None]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.analysis.DetectLinearEquation")
+@ffi.checked(not_none="expr var_list[]")
 def DetectLinearEquation(expr: ExprLike, var_list: Sequence[ir.Var]) -> ffi.Array[ir.Expr]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.analysis.UndefinedVars")
+@ffi.checked(not_none="defs[]")
 def UndefinedVars(node: Any, defs: Sequence[ir.Var]) -> ffi.Array[ir.Var]:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.analysis.VerifyMemory")
+@ffi.checked(not_none="func")
 def VerifyMemory(func: tirx.Function) -> bool:
     ffi.native()
 
 
-# stubgen checksum: bfafbfa0
+# stubgen checksum: 106ddb7d
 # tvm-ffi-stubgen(end)

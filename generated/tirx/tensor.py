@@ -44,10 +44,11 @@ class ScopeAttrs(Attrs):
     scope: Final[tirx.ThreadScope] = _type_.field("scope")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="scope")
     def __init__(self, scope: tirx.ThreadScope | str) -> None: ...
 
 
-# stubgen checksum: cf8dd36b
+# stubgen checksum: 4fd1e11d
 # tvm-ffi-stubgen(end)
 
 
@@ -94,6 +95,7 @@ class TrnAttrs(Attrs):
     reverse1: Final[bool] = _type_.field("reverse1")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="scope")
     def __init__(
         self,
         scope: tirx.ThreadScope | str,
@@ -108,5 +110,5 @@ class TrnAttrs(Attrs):
     ) -> None: ...
 
 
-# stubgen checksum: 22922c38
+# stubgen checksum: 0a1817f6
 # tvm-ffi-stubgen(end)

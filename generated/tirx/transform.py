@@ -119,6 +119,7 @@ def BF16StorageLegalize() -> transform.Pass:
 
 
 @_tvm_tirx_compiler.function("tirx.transform.BindTarget")
+@ffi.checked(not_none="target")
 def BindTarget(target: target.Target) -> transform.Pass:
     ffi.native()
 
@@ -134,7 +135,7 @@ def ConvertSSA() -> transform.Pass:
 
 
 @_tvm_tirx_compiler.function("tirx.transform.CreateFunctionPass")
-@ffi.checked(not_none="func")
+@ffi.checked(not_none="func info")
 def CreateFunctionPass(
     func: Callable[[tirx.Function, ir.IRModule, transform.PassContext], tirx.Function | None],
     info: transform.PassInfo,
@@ -264,5 +265,5 @@ def VerifyMemory() -> transform.Pass:
     ffi.native()
 
 
-# stubgen checksum: 25b50c01
+# stubgen checksum: d28b7d50
 # tvm-ffi-stubgen(end)

@@ -42,12 +42,13 @@ class Pass(ffi.ObjectRef):
     Obj: ClassVar[Any] = PassObj
 
     @_tvm_tirx_compiler.function("transform.RunPass")
+    @ffi.checked(not_none="mod")
     def __call__(self, mod: _ir.IRModule) -> _ir.IRModule:
         """The module after the pass."""
         ffi.native()
 
 
-# stubgen checksum: ce82c6a7
+# stubgen checksum: 49d74499
 # tvm-ffi-stubgen(end)
 
 
@@ -67,10 +68,11 @@ class ModulePass(Pass):
     pass_info: Final[PassInfo] = _type_.field("pass_info")
 
     @_type_.refused_constructor("transform.MakeModulePass")
+    @ffi.checked(not_none="pass_info")
     def __init__(self, pass_info: PassInfo) -> None: ...
 
 
-# stubgen checksum: 16927631
+# stubgen checksum: f5529814
 # tvm-ffi-stubgen(end)
 
 
@@ -91,13 +93,14 @@ class Sequential(Pass):
     passes: Final[ffi.Array[Pass]] = _type_.field("passes")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="passes[]")
     def __init__(
         self, passes: Sequence[Pass], opt_level: ffi.IntLike = 0, name: str = "sequential"
     ) -> None:
         """Passes that run one after another, as far as the current `PassContext` enables them."""
 
 
-# stubgen checksum: d9096f7c
+# stubgen checksum: a322048c
 # tvm-ffi-stubgen(end)
 
 
@@ -126,6 +129,7 @@ class PassContext(ffi.ObjectRef):
     config: Final[ffi.Map[str, Any]] = _type_.field("config")
 
     @_type_.constructor("function")
+    @ffi.checked(not_none="instruments[]")
     def __init__(
         self,
         opt_level: ffi.IntLike = 2,
@@ -150,7 +154,7 @@ class PassContext(ffi.ObjectRef):
         ffi.native()
 
 
-# stubgen checksum: 1fcbcade
+# stubgen checksum: ec562d3f
 # tvm-ffi-stubgen(end)
 
 
@@ -230,10 +234,12 @@ class BasePassInstrument(PassInstrument):
 
 # tvm-ffi-stubgen(begin): global/transform
 @_tvm_tirx_compiler.function("transform.EnterPassContext")
+@ffi.checked(not_none="pass_context")
 def EnterPassContext(pass_context: PassContext) -> None: ...
 
 
 @_tvm_tirx_compiler.function("transform.ExitPassContext")
+@ffi.checked(not_none="pass_context")
 def ExitPassContext(pass_context: PassContext) -> None: ...
 
 
@@ -253,7 +259,7 @@ def ListConfigs() -> ffi.Map[str, ffi.Map[str, str]]:
 
 
 @_tvm_tirx_compiler.function("transform.MakeModulePass")
-@ffi.checked(not_none="func")
+@ffi.checked(not_none="func info")
 def MakeModulePass(
     func: Callable[[_ir.IRModule, PassContext], _ir.IRModule], info: PassInfo
 ) -> ModulePass:
@@ -262,6 +268,7 @@ def MakeModulePass(
 
 
 @_tvm_tirx_compiler.function("transform.OverrideInstruments")
+@ffi.checked(not_none="pass_context instruments[]")
 def OverrideInstruments(
     pass_context: PassContext, instruments: Sequence[PassInstrument]
 ) -> None: ...
@@ -273,10 +280,11 @@ def PrintIR(header: str = "") -> Pass:
 
 
 @_tvm_tirx_compiler.function("transform.RunPass")
+@ffi.checked(not_none="pass_ mod")
 def RunPass(pass_: Pass, mod: _ir.IRModule) -> _ir.IRModule:
     """The module after the pass."""
     ffi.native()
 
 
-# stubgen checksum: 0b42bc0c
+# stubgen checksum: 56ad4801
 # tvm-ffi-stubgen(end)

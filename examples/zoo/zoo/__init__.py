@@ -70,6 +70,7 @@ class Animal(ffi.ObjectRef):
     """In kilograms."""
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="diet")
     def __init__(self, name: str, diet: Diet, weight: float) -> None: ...
 
     @_type_.method("feed")
@@ -77,7 +78,7 @@ class Animal(ffi.ObjectRef):
         """Eat a meal, and return the new weight."""
         ffi.native()
 
-    # stubgen checksum: 1b1521c1
+    # stubgen checksum: cc69dd9e
     # tvm-ffi-stubgen(end)
 
     def ration(self) -> float:

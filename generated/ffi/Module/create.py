@@ -26,6 +26,7 @@ _tvm_tirx_compiler = _package.library(
 
 # tvm-ffi-stubgen(begin): global/ffi.Module.create
 @_tvm_tirx_compiler.function("ffi.Module.create.cuda_fallback")
+@ffi.checked(not_none="arg2[value]")
 def cuda_fallback(
     arg0: bytes, arg1: str, arg2: Mapping[str, runtime.FunctionInfo], arg3: Mapping[str, str], /
 ) -> ffi.Module:
@@ -33,6 +34,7 @@ def cuda_fallback(
 
 
 @_tvm_tirx_compiler.function("ffi.Module.create.hexagon_fallback")
+@ffi.checked(not_none="arg2[value]")
 def hexagon_fallback(
     arg0: bytes,
     arg1: str,
@@ -44,11 +46,12 @@ def hexagon_fallback(
 
 
 @_tvm_tirx_compiler.function("ffi.Module.create.rocm_fallback")
+@ffi.checked(not_none="arg2[value]")
 def rocm_fallback(
     arg0: bytes, arg1: str, arg2: Mapping[str, runtime.FunctionInfo], arg3: Mapping[str, str], /
 ) -> ffi.Module:
     ffi.native()
 
 
-# stubgen checksum: 98bd9eba
+# stubgen checksum: 6a90629d
 # tvm-ffi-stubgen(end)

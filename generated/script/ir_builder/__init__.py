@@ -72,10 +72,11 @@ class IRBuilderFrame(ffi.ObjectRef):
     loc: Final[_ir.Location] = _type_.field("loc")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="loc")
     def __init__(self, loc: _ir.Location) -> None: ...
 
 
-# stubgen checksum: 1b7650f4
+# stubgen checksum: 8e847930
 # tvm-ffi-stubgen(end)
 
 
@@ -98,6 +99,9 @@ class IRModuleFrame(IRBuilderFrame):
     global_infos: Final[ffi.Map[str, ffi.Array[_ir.GlobalInfo]]] = _type_.field("global_infos")
 
     @_type_.constructor("automatic")
+    @ffi.checked(
+        not_none="loc global_vars[value] functions[key] functions[value] global_infos[value][]"
+    )
     def __init__(
         self,
         loc: _ir.Location,
@@ -108,7 +112,7 @@ class IRModuleFrame(IRBuilderFrame):
     ) -> None: ...
 
 
-# stubgen checksum: b085775b
+# stubgen checksum: 4ad07ac1
 # tvm-ffi-stubgen(end)
 
 
@@ -127,10 +131,11 @@ class StmtFrame(IRBuilderFrame):
     stmts: Final[ffi.Array[_ir.Stmt]] = _type_.field("stmts")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="loc stmts[]")
     def __init__(self, loc: _ir.Location, stmts: Sequence[_ir.Stmt]) -> None: ...
 
 
-# stubgen checksum: fc0c8ba3
+# stubgen checksum: 964088cb
 # tvm-ffi-stubgen(end)
 
 
@@ -152,6 +157,7 @@ class AssertFrame(StmtFrame):
     message_parts: Final[ffi.Array[_ir.StringImm]] = _type_.field("message_parts")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="loc stmts[] condition error_kind message_parts[]")
     def __init__(
         self,
         loc: _ir.Location,
@@ -162,7 +168,7 @@ class AssertFrame(StmtFrame):
     ) -> None: ...
 
 
-# stubgen checksum: 6b95333d
+# stubgen checksum: fe705166
 # tvm-ffi-stubgen(end)
 
 
@@ -180,10 +186,11 @@ class ElseFrame(StmtFrame):
     __match_args__ = ("loc", "stmts")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="loc stmts[]")
     def __init__(self, loc: _ir.Location, stmts: Sequence[_ir.Stmt]) -> None: ...
 
 
-# stubgen checksum: 1f16da00
+# stubgen checksum: 76985657
 # tvm-ffi-stubgen(end)
 
 
@@ -204,6 +211,7 @@ class ForFrame(StmtFrame):
     doms: Final[ffi.Array[_ir.Range]] = _type_.field("doms")
 
     @_type_.refused_constructor("script.ir_builder.For", "script.ir_builder.Grid")
+    @ffi.checked(not_none="loc stmts[] vars[] doms[]")
     def __init__(
         self,
         loc: _ir.Location,
@@ -213,7 +221,7 @@ class ForFrame(StmtFrame):
     ) -> None: ...
 
 
-# stubgen checksum: 30075555
+# stubgen checksum: 00fe2b61
 # tvm-ffi-stubgen(end)
 
 
@@ -235,6 +243,7 @@ class IfFrame(StmtFrame):
     else_stmts: Final[ffi.Array[_ir.Stmt] | None] = _type_.field("else_stmts")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="loc stmts[] condition then_stmts[] else_stmts[]")
     def __init__(
         self,
         loc: _ir.Location,
@@ -245,7 +254,7 @@ class IfFrame(StmtFrame):
     ) -> None: ...
 
 
-# stubgen checksum: e5ada40e
+# stubgen checksum: d354dc25
 # tvm-ffi-stubgen(end)
 
 
@@ -268,6 +277,7 @@ class RegionFrame(StmtFrame):
     attrs: Final[_ir.DictAttrs] = _type_.field("attrs")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="loc stmts[] op args[] body_params[] attrs")
     def __init__(
         self,
         loc: _ir.Location,
@@ -279,7 +289,7 @@ class RegionFrame(StmtFrame):
     ) -> None: ...
 
 
-# stubgen checksum: cedd2240
+# stubgen checksum: 99faa6d4
 # tvm-ffi-stubgen(end)
 
 
@@ -297,10 +307,11 @@ class ThenFrame(StmtFrame):
     __match_args__ = ("loc", "stmts")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="loc stmts[]")
     def __init__(self, loc: _ir.Location, stmts: Sequence[_ir.Stmt]) -> None: ...
 
 
-# stubgen checksum: 373b6e53
+# stubgen checksum: 7c95b19f
 # tvm-ffi-stubgen(end)
 
 
@@ -320,21 +331,24 @@ class WhileFrame(StmtFrame):
     condition: Final[_ir.Expr] = _type_.field("condition")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="loc stmts[] condition")
     def __init__(
         self, loc: _ir.Location, stmts: Sequence[_ir.Stmt], condition: ExprLike
     ) -> None: ...
 
 
-# stubgen checksum: 3df4eb7f
+# stubgen checksum: 6d9262d1
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): global/script.ir_builder
 @_tvm_tirx_compiler.function("script.ir_builder.AddToParent")
+@ffi.checked(not_none="stmt")
 def AddToParent(stmt: _ir.Stmt) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.Assert")
+@ffi.checked(not_none="expr")
 def Assert(expr: ExprLike, arg1: str, arg2: Sequence[str], /) -> AssertFrame:
     ffi.native()
 
@@ -355,11 +369,13 @@ def Else() -> ElseFrame:
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.Evaluate")
+@ffi.checked(not_none="expr")
 def Evaluate(expr: ExprLike, /) -> _ir.Stmt:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.For")
+@ffi.checked(not_none="start stop")
 def For(
     kind: _ir.ForKind | ffi.IntLike,
     start: ExprLike,
@@ -372,10 +388,12 @@ def For(
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.ForFrameSetNames")
+@ffi.checked(not_none="for_frame")
 def ForFrameSetNames(for_frame: ForFrame, names: str | Sequence[str] | None) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.Grid")
+@ffi.checked(not_none="arg[] arg[][0] arg[][1]")
 def Grid(
     arg: Sequence[ExprLike | Sequence[ExprLike]], /, dtype: _ir.PrimType | ffi.DataTypeLike | None
 ) -> ForFrame:
@@ -383,8 +401,9 @@ def Grid(
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderAttachLoc")
+@ffi.checked(not_none="ir_builder loc")
 def IRBuilderAttachLoc(
-    ir_builder: IRBuilder, value: ffi.ObjectLike, loc: _ir.Location = _UNKNOWN_LOC
+    ir_builder: IRBuilder, value: ffi.ObjectLike | None, loc: _ir.Location = _UNKNOWN_LOC
 ) -> ffi.ObjectRef:
     ffi.native()
 
@@ -395,29 +414,34 @@ def IRBuilderCurrent() -> IRBuilder:
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderEnter")
+@ffi.checked(not_none="ir_builder")
 def IRBuilderEnter(ir_builder: IRBuilder) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderExit")
+@ffi.checked(not_none="ir_builder")
 def IRBuilderExit(ir_builder: IRBuilder) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderFrameAddCallback")
-@ffi.checked(not_none="callback")
+@ffi.checked(not_none="ir_builder_frame callback")
 def IRBuilderFrameAddCallback(
     ir_builder_frame: IRBuilderFrame, callback: Callable[[], object]
 ) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderFrameEnter")
+@ffi.checked(not_none="ir_builder_frame")
 def IRBuilderFrameEnter(ir_builder_frame: IRBuilderFrame) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderFrameExit")
+@ffi.checked(not_none="ir_builder_frame")
 def IRBuilderFrameExit(ir_builder_frame: IRBuilderFrame) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderGet")
+@ffi.checked(not_none="ir_builder")
 def IRBuilderGet(ir_builder: IRBuilder) -> ffi.ObjectRef:
     ffi.native()
 
@@ -434,31 +458,37 @@ def IRBuilderName(s: str, v: ffi.ObjectLike) -> ffi.ObjectRef:
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderPopLoc")
+@ffi.checked(not_none="ir_builder")
 def IRBuilderPopLoc(ir_builder: IRBuilder, /) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderPushLoc")
+@ffi.checked(not_none="ir_builder loc")
 def IRBuilderPushLoc(ir_builder: IRBuilder, /, loc: _ir.Location = _UNKNOWN_LOC) -> int:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.IRBuilderUpdateLoc")
+@ffi.checked(not_none="ir_builder loc")
 def IRBuilderUpdateLoc(
     ir_builder: IRBuilder, arg: ffi.IntLike, /, loc: _ir.Location = _UNKNOWN_LOC
 ) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.If")
+@ffi.checked(not_none="expr")
 def If(expr: ExprLike, /) -> IfFrame:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.MaybeEmitVoidCall")
+@ffi.checked(not_none="call")
 def MaybeEmitVoidCall(call: _ir.Call, /) -> bool:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.Region")
+@ffi.checked(not_none="op args[] body_params[] attrs")
 def Region(
     op: _ir.Op,
     args: Sequence[ExprLike],
@@ -469,6 +499,7 @@ def Region(
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.Return")
+@ffi.checked(not_none="expr")
 def Return(expr: ExprLike, /) -> _ir.Stmt:
     ffi.native()
 
@@ -479,9 +510,10 @@ def Then() -> ThenFrame:
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.While")
+@ffi.checked(not_none="expr")
 def While(expr: ExprLike, /) -> WhileFrame:
     ffi.native()
 
 
-# stubgen checksum: c04d0595
+# stubgen checksum: eee079b4
 # tvm-ffi-stubgen(end)

@@ -28,11 +28,13 @@ _tvm_tirx_compiler = _package.library(
 
 # tvm-ffi-stubgen(begin): global/script.ir_builder.ir
 @_tvm_tirx_compiler.function("script.ir_builder.ir.DeclFunction")
+@ffi.checked(not_none="func_signature")
 def DeclFunction(func_name: str, func_signature: ir.BaseFunc) -> ir.GlobalVar:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.ir.DefFunction")
+@ffi.checked(not_none="base_func")
 def DefFunction(arg: str, base_func: ir.BaseFunc, /) -> None: ...
 
 
@@ -42,6 +44,7 @@ def IRModule() -> ir_builder.IRModuleFrame:
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.ir.IRModuleFrameAbort")
+@ffi.checked(not_none="ir_module_frame")
 def IRModuleFrameAbort(ir_module_frame: ir_builder.IRModuleFrame, /) -> None: ...
 
 
@@ -55,6 +58,7 @@ def ModuleGetAttr(attr_key: str) -> Any:
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.ir.ModuleGlobalInfos")
+@ffi.checked(not_none="global_infos[value][]")
 def ModuleGlobalInfos(global_infos: Mapping[str, Sequence[ir.GlobalInfo]]) -> None: ...
 
 
@@ -64,5 +68,5 @@ def ModuleSetAttr(
 ) -> None: ...
 
 
-# stubgen checksum: 05edf7a3
+# stubgen checksum: 7fe5dccf
 # tvm-ffi-stubgen(end)

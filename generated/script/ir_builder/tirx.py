@@ -67,6 +67,7 @@ class FunctionFrame(StmtFrame):
     global_var: Final[ir.GlobalVar | None] = _type_.field("global_var")
 
     @_type_.constructor("automatic")
+    @ffi.checked(not_none="loc stmts[] args[]")
     def __init__(
         self,
         loc: ir.Location,
@@ -83,7 +84,7 @@ class FunctionFrame(StmtFrame):
     ) -> None: ...
 
 
-# stubgen checksum: 9faae910
+# stubgen checksum: 7b9f2a13
 # tvm-ffi-stubgen(end)
 
 
@@ -107,6 +108,7 @@ def FuncName(name: str) -> None: ...
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.FuncRet")
+@ffi.checked(not_none="type")
 def FuncRet(type: ir.Type, /) -> ir.Type:
     ffi.native()
 
@@ -117,6 +119,7 @@ def Function(private: bool, persistent: bool, decl: bool) -> FunctionFrame:
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.Handle")
+@ffi.checked(not_none="storage_scope")
 def Handle(
     dtype: ir.PrimType | ffi.DataTypeLike | None, storage_scope: runtime.MemoryScope | str
 ) -> ir.Var:
@@ -124,6 +127,7 @@ def Handle(
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.Ptr")
+@ffi.checked(not_none="dtype storage_scope")
 def Ptr(dtype: ir.PrimType | ffi.DataTypeLike, storage_scope: runtime.MemoryScope | str) -> ir.Var:
     ffi.native()
 
@@ -135,11 +139,13 @@ def TensorMap() -> ir.Var:
 
 @_tvm_tirx_compiler.operands("ir.Expr", "dest value")
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.TensorStore")
+@ffi.checked(not_none="dest indices[] value")
 def TensorStore(dest: ExprLike, indices: Sequence[ExprLike], value: ExprLike) -> ir.Stmt:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("script.ir_builder.tirx.TensorType")
+@ffi.checked(not_none="arg0[] prim_type memory_scope")
 def TensorType(
     arg0: Sequence[ExprLike],
     prim_type: ir.PrimType | ffi.DataTypeLike,
@@ -152,5 +158,5 @@ def TensorType(
     ffi.native()
 
 
-# stubgen checksum: 40df3ef1
+# stubgen checksum: 7633be41
 # tvm-ffi-stubgen(end)

@@ -226,108 +226,119 @@ def _load_library(path: str, fmt: str) -> Module:
 
 # tvm-ffi-stubgen(begin): function/ffi.ModuleClearImports
 @_tvm_ffi.function("ffi.ModuleClearImports")
+@ffi.checked(not_none="module")
 def _clear_imports(module: Module) -> None: ...
 
 
-# stubgen checksum: 829b07c4
+# stubgen checksum: 11cccf4e
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.ModuleGetFunction
 @_tvm_ffi.function("ffi.ModuleGetFunction")
+@ffi.checked(not_none="module")
 def _function(module: Module, name: str, query_imports: bool) -> ffi.Function | None:
     ffi.native()
 
 
-# stubgen checksum: 6143f702
+# stubgen checksum: 6d8e9938
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.ModuleGetFunctionDoc
 @_tvm_ffi.function("ffi.ModuleGetFunctionDoc")
+@ffi.checked(not_none="module")
 def _doc(module: Module, name: str, query_imports: bool) -> str | None:
     ffi.native()
 
 
-# stubgen checksum: faa12ca7
+# stubgen checksum: 73155a92
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.ModuleGetFunctionMetadata
 @_tvm_ffi.function("ffi.ModuleGetFunctionMetadata")
+@ffi.checked(not_none="module")
 def _metadata(module: Module, name: str, query_imports: bool) -> str | None:
     ffi.native()
 
 
-# stubgen checksum: 67d73ee8
+# stubgen checksum: 35242605
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.ModuleGetKind
 @_tvm_ffi.function("ffi.ModuleGetKind")
+@ffi.checked(not_none="module")
 def _kind(module: Module) -> str:
     ffi.native()
 
 
-# stubgen checksum: 2df4cac2
+# stubgen checksum: a692d380
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.ModuleGetPropertyMask
 @_tvm_ffi.function("ffi.ModuleGetPropertyMask")
+@ffi.checked(not_none="module")
 def _property_mask(module: Module) -> int:
     ffi.native()
 
 
-# stubgen checksum: 4505cffb
+# stubgen checksum: 4ebf89cc
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.ModuleGetWriteFormats
 @_tvm_ffi.function("ffi.ModuleGetWriteFormats")
+@ffi.checked(not_none="module")
 def _write_formats(module: Module) -> ffi.Array[str]:
     ffi.native()
 
 
-# stubgen checksum: 9a279d60
+# stubgen checksum: 7015ac6e
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.ModuleGlobalsAdd
 @_tvm_ffi.function("ffi.ModuleGlobalsAdd")
+@ffi.checked(not_none="module")
 def _keep(module: Module) -> None: ...
 
 
-# stubgen checksum: b87cb146
+# stubgen checksum: 2f287106
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.ModuleImplementsFunction
 @_tvm_ffi.function("ffi.ModuleImplementsFunction")
+@ffi.checked(not_none="module")
 def _implements(module: Module, name: str, query_imports: bool) -> bool:
     ffi.native()
 
 
-# stubgen checksum: 345d1d1c
+# stubgen checksum: 84d2abc1
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.ModuleImportModule
 @_tvm_ffi.function("ffi.ModuleImportModule")
+@ffi.checked(not_none="module other")
 def _import(module: Module, other: Module) -> None: ...
 
 
-# stubgen checksum: 6cc029fb
+# stubgen checksum: 9c8f601f
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.ModuleInspectSource
 @_tvm_ffi.function("ffi.ModuleInspectSource")
+@ffi.checked(not_none="module")
 def _source(module: Module, fmt: str) -> str:
     ffi.native()
 
 
-# stubgen checksum: f28593b3
+# stubgen checksum: c9babb99
 # tvm-ffi-stubgen(end)
 
 
@@ -343,10 +354,11 @@ def _load(path: str) -> Module:
 
 # tvm-ffi-stubgen(begin): function/ffi.ModuleWriteToFile
 @_tvm_ffi.function("ffi.ModuleWriteToFile")
+@ffi.checked(not_none="module")
 def _write(module: Module, path: str, fmt: str) -> None: ...
 
 
-# stubgen checksum: 73fcb613
+# stubgen checksum: 722cd7c1
 # tvm-ffi-stubgen(end)
 
 

@@ -97,10 +97,12 @@ class AccessPath(ffi.ObjectRef):
         ffi.native()
 
     @_type_.method("_extend")
+    @ffi.checked(not_none="arg")
     def _extend(self, arg: AccessStep, /) -> AccessPath:
         ffi.native()
 
     @_type_.method("_is_prefix_of")
+    @ffi.checked(not_none="other")
     def is_prefix_of(self, other: AccessPath) -> bool:
         """Whether the other starts with this."""
         ffi.native()
@@ -116,6 +118,7 @@ class AccessPath(ffi.ObjectRef):
         ffi.native()
 
     @_type_.method("_path_equal")
+    @ffi.checked(not_none="arg")
     def _path_equal(self, arg: AccessPath, /) -> bool:
         ffi.native()
 
@@ -130,7 +133,7 @@ class AccessPath(ffi.ObjectRef):
         """The steps, from the root on."""
         ffi.native()
 
-    # stubgen checksum: 999a5265
+    # stubgen checksum: bc371858
     # tvm-ffi-stubgen(end)
 
     def __eq__(self, other: object) -> bool:

@@ -175,6 +175,7 @@ def _objects_in(root: object) -> dict[int, object]:
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralMap
 @_tvm_ffi.function("ffi.StructuralMap")
+@ffi.checked(not_none="callbacks[][1] callbacks_with_region[][1]")
 def native_map(
     root: Any,
     callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
@@ -184,139 +185,152 @@ def native_map(
     ffi.native()
 
 
-# stubgen checksum: e839958a
+# stubgen checksum: 8f698235
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralMutate
 @_tvm_ffi.function("ffi.StructuralMutate")
+@ffi.checked(not_none="callbacks[][1]")
 def native_mutate(
     root: Any, callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]]
 ) -> Any:
     ffi.native()
 
 
-# stubgen checksum: 51a66a27
+# stubgen checksum: 2ceb41de
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralMutatorDefRegionKind
 @_tvm_ffi.function("ffi.StructuralMutatorDefRegionKind")
+@ffi.checked(not_none="mutator")
 def _mutator_region(mutator: StructuralMutator) -> int:
     ffi.native()
 
 
-# stubgen checksum: 79f3858f
+# stubgen checksum: 64c352a6
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralMutatorDefaultMutate
 @_tvm_ffi.function("ffi.StructuralMutatorDefaultMutate")
+@ffi.checked(not_none="mutator")
 def _default_mutate(mutator: StructuralMutator, value: Any) -> Any:
     ffi.native()
 
 
-# stubgen checksum: 7b40d7fd
+# stubgen checksum: febb26de
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralMutatorMutate
 @_tvm_ffi.function("ffi.StructuralMutatorMutate")
+@ffi.checked(not_none="mutator")
 def _mutate(mutator: StructuralMutator, value: Any) -> Any:
     ffi.native()
 
 
-# stubgen checksum: b5b7dd14
+# stubgen checksum: 90cd2fb2
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralMutatorVarRemapGet
 @_tvm_ffi.function("ffi.StructuralMutatorVarRemapGet")
+@ffi.checked(not_none="mutator")
 def _remap_get(mutator: StructuralMutator, var: Any) -> Any:
     ffi.native()
 
 
-# stubgen checksum: 63d62183
+# stubgen checksum: 0517e55f
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralMutatorVarRemapSet
 @_tvm_ffi.function("ffi.StructuralMutatorVarRemapSet")
+@ffi.checked(not_none="mutator")
 def _remap_set(mutator: StructuralMutator, var: Any, value: Any) -> None: ...
 
 
-# stubgen checksum: bc01078b
+# stubgen checksum: b741373f
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralMutatorWithDefRegionKind
 @_tvm_ffi.function("ffi.StructuralMutatorWithDefRegionKind")
+@ffi.checked(not_none="mutator callback")
 def _mutator_in_region(
     mutator: StructuralMutator, kind: ffi.IntLike, callback: Callable[..., Any]
 ) -> Any:
     ffi.native()
 
 
-# stubgen checksum: bb7f8dc1
+# stubgen checksum: 5b0db602
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralVisit
 @_tvm_ffi.function("ffi.StructuralVisit")
+@ffi.checked(not_none="callbacks[][1]")
 def native_visit(
     root: Any, callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]]
 ) -> VisitInterrupt | None:
     ffi.native()
 
 
-# stubgen checksum: eef3521c
+# stubgen checksum: de806cea
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralVisitorDefRegionKind
 @_tvm_ffi.function("ffi.StructuralVisitorDefRegionKind")
+@ffi.checked(not_none="visitor")
 def _visitor_region(visitor: StructuralVisitor) -> int:
     ffi.native()
 
 
-# stubgen checksum: a1a62219
+# stubgen checksum: 9befd2f8
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralVisitorDefaultVisit
 @_tvm_ffi.function("ffi.StructuralVisitorDefaultVisit")
+@ffi.checked(not_none="visitor")
 def _default_visit(visitor: StructuralVisitor, value: Any) -> VisitInterrupt | None:
     ffi.native()
 
 
-# stubgen checksum: 1ebd1ae7
+# stubgen checksum: d624a17a
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralVisitorVisit
 @_tvm_ffi.function("ffi.StructuralVisitorVisit")
+@ffi.checked(not_none="visitor")
 def _visit(visitor: StructuralVisitor, value: Any) -> VisitInterrupt | None:
     ffi.native()
 
 
-# stubgen checksum: c4015f61
+# stubgen checksum: 420cd1ce
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralVisitorWithDefRegionKind
 @_tvm_ffi.function("ffi.StructuralVisitorWithDefRegionKind")
+@ffi.checked(not_none="visitor callback")
 def _visitor_in_region(
     visitor: StructuralVisitor, kind: ffi.IntLike, callback: Callable[..., Any]
 ) -> Any:
     ffi.native()
 
 
-# stubgen checksum: 28324b78
+# stubgen checksum: feb8b76f
 # tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralWalk
 @_tvm_ffi.function("ffi.StructuralWalk")
+@ffi.checked(not_none="callbacks[][1] callbacks_with_region[][1]")
 def native_walk(
     root: Any,
     callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
@@ -326,5 +340,5 @@ def native_walk(
     ffi.native()
 
 
-# stubgen checksum: 5cd29894
+# stubgen checksum: 93e3e3bd
 # tvm-ffi-stubgen(end)
