@@ -96,8 +96,6 @@ def plan(
     recording = record(config, {directory: package}, {schema: dump})
     catalog = load_catalog(config.schemas, names, {schema: text})
     _check_prefix(prefix, catalog, directory)
-    for line in unchecked_report(_own_part(catalog), in_full=False):
-        print(line)
     edits = rewrite(catalog, package) if rewrite else []
     for edit in edits:
         existing.pop(edit.path, None)
@@ -127,6 +125,8 @@ def plan(
     notices = [*layout.notices]
     if existing and directory in config.packages:
         notices += _changed_prefix(directory, config.packages[directory], prefix)
+    for line in unchecked_report(_own_part(catalog), in_full=False):
+        print(line)
     return Plan(changes, layout.moves, notices, package)
 
 
