@@ -86,7 +86,8 @@ def test_overlays_rename_skip_widen_and_defer(tmp_path):
         'limbs: Final[int] = _type_.field("legs")' in text and '("limbs", ctypes.c_int64)' in text
     )
     assert 'BeastLike: TypeAlias = "Beast | ffi.IntLike | Sequence[Beast]"' in text
-    assert '("zoo.feed", lazy=True) def nourish(animal: BeastLike,' in text
+    checks = '@ffi.checked(not_none="animal animal[]")'
+    assert f'("zoo.feed", lazy=True) {checks} def nourish(animal: BeastLike,' in text
     assert 'keeper: str = "Ann")' in text
 
 
