@@ -19,7 +19,10 @@ _RUN_TIME = r"(?:_\w+|ffi|cdecl)\.[\w.]+"
 _DECLARATION = re.compile(rf"{_RUN_TIME}\(.*\)|(?:\w+\.)?_?ForwardRef\d*\(.*\)")
 _ALIAS = re.compile(_RUN_TIME)
 _MODIFIER = re.compile(r"(?:\w+\.)?_?(?:overload|final|staticmethod|property)\d*")
-_FIELD_READER = re.compile(r"return (?:self\.\w+|[\w.]+\(self\.\w+\))")
+# It reads a field, hashes as the base does, or says what is true.
+_SPECIAL_BODY = re.compile(
+    r"return (?:True|self\.\w+|[\w.]+\(self(?:\.\w+)?\))|raise [\w.]*TypeError\(['\"].*\)"
+)
 _STRUCTURE = re.compile(r"_?ctypes\d*\.(?:Structure|Union)")
 _CLASS_SETTINGS = ("_fields_", "_pack_", "_layout_", "__match_args__", "Obj")
 _OUR_MODULES = ("__future__", "builtins", "collections", "ctypes", "enum", "stubgen", "typing")
@@ -82,7 +85,7 @@ class Shapes:
         decorators = [*map(ast.unparse, node.decorator_list)]
         code = "\n".join(ast.unparse(line) for line in node.body if not _is_filler(line))
         if not decorators:  # people write the same, so it has to be one that is still wanted
-            return node.name in self._kept_names and bool(_FIELD_READER.fullmatch(code))
+            return node.name in self._kept_names and bool(_SPECIAL_BODY.fullmatch(code))
         others = [text for text in decorators if not _DECLARATION.fullmatch(text)]
         is_bound = others != decorators or any("overload" in text for text in others)
         is_empty = re.fullmatch(r"(?:\w+\.native\(\))?", code) is not None
