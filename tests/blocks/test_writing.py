@@ -71,7 +71,7 @@ def test_a_quicker_second_run_is_no_conflict(tmp_path, changes):
 
 
 WRITE = """
-import os, resource, signal
+import os, signal
 from pathlib import Path
 from stubgen.blocks.writing import Change, write_all
 from stubgen.problems import StubgenError
@@ -82,6 +82,7 @@ changes = [Change(Path("a"), b"old", b"new"), Change(Path("b"), b"old", b"new" *
 @pytest.mark.posix
 def test_a_write_that_is_cut_short_changes_nothing(tmp_path, changes):
     code = """
+import resource
 resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 try:
     write_all(changes)
