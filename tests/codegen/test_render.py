@@ -178,7 +178,7 @@ class Named(Pair):
         self.name = name
 
 named = Named("n")
-assert (named.name, named.b, named.sum(), type(echo(named))) == ("n", 2, "mine", Pair)
+assert (named.name, named.b, named.sum(), type(echo(named))) == ("n", 2, "mine", Named)
 deep = TestCxxClassDerivedDerived(v_i64=1, v_i32=2, v_f64=3.0, v_bool=True)
 deep.v_i64 += 1
 assert (deep.v_i64, deep.v_f32, deep.v_str) == (2, 8.0, "default")

@@ -82,7 +82,8 @@ def assert_commands_work(environment, accelerated):
     fresh = module.read_text()
     module.write_text(fresh.replace("def add_one(", "def add_two("))
     assert environment.run(environment.script, "check").returncode == 1
-    environment.succeed(environment.python, "-m", "stubgen", "update")
+    assert environment.run(environment.script, "update").returncode == 2  # the edit is kept
+    environment.succeed(environment.python, "-m", "stubgen", "update", "--force")
     assert module.read_text() == fresh
     used = environment.succeed(environment.python, "-c", USE)
     assert (used.stdout, used.stderr) == (f"{accelerated}\n", "")
