@@ -210,8 +210,10 @@ def test_what_native_objects_held_goes_as_soon_as_they_do(isolated):
         def read_only():
             return np.frombuffer(bytes(8))
 
+        testing.nop()  # which loads the library
+        echo = ffi.get_global_func("testing.echo", tensors="ffi")
         for make in Thing, lambda: lambda: 0, lambda: type("E", (OSError,), {})(), read_only:
-            for drop in testing.nop, testing.echo, lambda value: ffi.List([[value]]).clear():
+            for drop in testing.nop, echo, lambda value: ffi.List([[value]]).clear():
                 value = make()
                 watcher = weakref.ref(value)
                 drop(value)
