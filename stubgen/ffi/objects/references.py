@@ -210,6 +210,10 @@ def _with_state(instance: _T, state: Any) -> _T:
 
 def shallow_copy(original: _T, made: Handle) -> _T:
     """A copy of the native object, with the class and the attributes of the original."""
+    if not (vars(original) or attributes.is_remembered(original)):
+        plain: _T = borrow(made._handle_, original._scope_)
+        if type(plain) is type(original):
+            return plain
     copied: _T = _like(original, made)
     attributes.set_python_state(copied, attributes.python_state(original))
     return copied
