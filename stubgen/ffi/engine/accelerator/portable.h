@@ -9,6 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <structmember.h>
+#ifndef _WIN32  // all headers come before the pragma below, or their names would be hidden too
+#include <pthread.h>
+#include <unistd.h>
+#endif
 
 #if defined(Py_LIMITED_API) && (Py_LIMITED_API < 0x030C0000 || defined(Py_GIL_DISABLED))
 #error "the limited API needs Python 3.12 or later with a GIL; build without Py_LIMITED_API"
@@ -54,8 +58,6 @@
 #define BEGIN_NO_UNWINDING() {
 #define END_NO_UNWINDING() }
 #else
-#include <pthread.h>
-#include <unistd.h>
 static inline void stop_for_good(void* unused) {
   for (;;) pause();
 }
