@@ -1,7 +1,8 @@
-"""The library of fixtures/kernels.cc, by each of the ways in which a program can call it."""
+"""The libraries of kernels. That of fixtures/kernels.cc comes by each way of calling it."""
 
 import functools
 import importlib
+import shutil
 import sys
 import types
 
@@ -9,7 +10,7 @@ import pytest
 
 from stubgen import ffi
 from stubgen.loaders import DsoModule
-from tests.support import compile_library, init_package
+from tests.support import FIXTURES, ROOT, compile_library, init_package, succeed
 
 NAMES = ["stream_of", "stream_with", "scale", "empty", "doubled", "empty_like", "double_all"]
 NAMES += ["visit", "lend", "lend_scratch", "second"]
@@ -58,3 +59,27 @@ def kernels(route):
 @pytest.fixture(scope="session")
 def for_caller(route):
     return route(None)  # the default
+
+
+@pytest.fixture(scope="session")
+def contracts(tmp_path_factory, cache_of_this_run):
+    """The bindings of fixtures/contracts.cc."""
+    name, source = "contracts", FIXTURES / "contracts.cc"
+    folder = tmp_path_factory.mktemp(name)
+    options = ["--lib", compile_library(source), "--prefix", name, "--source", source]
+    succeed(sys.executable, "-m", "stubgen", "init", name, *options, cwd=folder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(folder)
+        yield importlib.import_module(name)
+
+
+@pytest.fixture(scope="session")
+def layers(tmp_path_factory, cache_of_this_run):
+    """The committed bindings of examples/layers, with CUDA kernels where there is an nvcc."""
+    project = tmp_path_factory.mktemp("layers") / "project"
+    shutil.copytree(ROOT / "examples/layers", project, ignore=shutil.ignore_patterns("build"))
+    succeed("cmake", "-S", ".", "-B", "build", f"-DPython_EXECUTABLE={sys.executable}", cwd=project)
+    succeed("cmake", "--build", "build", cwd=project)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(project)
+        yield importlib.import_module("layers")

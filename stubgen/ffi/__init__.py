@@ -12,16 +12,28 @@ from . import stream as stream
 from .access_path import AccessPath, AccessStep
 from .builtin.core_types import EnumState, VisitErrorContext
 from .builtin.devices import DLDeviceType, cpu, cuda, device
-from .builtin.hints import DataTypeLike, DeviceLike, IntLike, ObjectLike, TensorLike, TensorT
+from .builtin.hints import (
+    DataTypeLike,
+    DeviceLike,
+    In,
+    InOut,
+    IntLike,
+    ObjectLike,
+    Out,
+    TensorLike,
+    TensorT,
+)
 from .builtin.sequences import Shape
 from .builtin.tensors import Tensor, from_dlpack
 from .container import Array, Dict, List, Map
 from .dataclasses import Enum, IntEnum, StrEnum, method
 from .engine.current import ACCELERATED, why_not_accelerated
+from .engine.values.access import as_input
 from .engine.values.decode import UNCHANGED
 from .engine.values.scalars import DataType, Device
 from .frameworks import jax as _jax  # noqa: F401
 from .frameworks import numpy as _numpy  # noqa: F401
+from .frameworks.torch_operators import torch_op
 from .module import Module, load_module, system_lib
 from .native.abi import DLDataType, DLDevice
 from .native.abi import TVMFFIObject as ObjectHeader
@@ -36,6 +48,7 @@ from .native.loading.libraries import load_library
 from .native.memory import AnyCell
 from .objects import pickle_names as _pickle_names
 from .objects.constructors import DEFAULT, adopt
+from .objects.contracts.slots import contract
 from .objects.declarations import checked, native
 from .objects.fields import Field
 from .objects.functions import Function, ObjectConvertible, convert, convert_func
@@ -111,6 +124,8 @@ __all__ = [
     "Error",
     "Field",
     "Function",
+    "In",
+    "InOut",
     "InplaceMode",
     "IntEnum",
     "IntLike",
@@ -124,6 +139,7 @@ __all__ = [
     "ObjectHeader",
     "ObjectLike",
     "ObjectRef",
+    "Out",
     "Package",
     "Shape",
     "StaleBindingsWarning",
@@ -141,7 +157,9 @@ __all__ = [
     "WalkResult",
     "access_path",
     "adopt",
+    "as_input",
     "checked",
+    "contract",
     "convert",
     "convert_func",
     "cpu",
@@ -174,6 +192,7 @@ __all__ = [
     "structural_walk",
     "submodules",
     "system_lib",
+    "torch_op",
     "type_key",
     "use_count",
     "use_raw_stream",

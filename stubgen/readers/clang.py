@@ -44,6 +44,7 @@ def _unwrapped(name: str, result: Any, argument: Any = ctypes.c_void_p) -> Any:
 
 
 _is_invalid = _unwrapped("isInvalidDeclaration", ctypes.c_uint, cindex.Cursor)
+_comment_range = _unwrapped("Cursor_getCommentRange", cindex.SourceRange, cindex.Cursor)
 _evaluate = _unwrapped("Cursor_Evaluate", ctypes.c_void_p, cindex.Cursor)
 _result_kind = _unwrapped("EvalResult_getKind", ctypes.c_int)
 _is_unsigned = _unwrapped("EvalResult_isUnsignedInt", ctypes.c_uint)
@@ -183,6 +184,10 @@ def comments_between(unit: Unit, start: Any, end: Any) -> list[str]:
     tokens = unit.get_tokens(extent=cindex.SourceRange.from_locations(*ends))
     comments = (token for token in tokens if token.kind == cindex.TokenKind.COMMENT)
     return [token.spelling for token in comments if token.location.offset < end.offset]
+
+
+def comment_start(declaration: Cursor) -> Location:
+    return _comment_range(declaration).start
 
 
 def checked_comment(comment: str, place: Location, other_remedy: str = "") -> str:

@@ -5,9 +5,13 @@ from __future__ import annotations
 import re
 import textwrap
 
+from stubgen.schema.contracts.notation import starts_like_one
+
 _OPENING = re.compile(r"//[/!](?!/)<?|/\*[*!](?![*/])<?")
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
-_COMMAND = re.compile(r"^[ \t]*[\\@](\w+)(?:\[[a-z, ]*\]|\{[.\w]*\})?[ \t]*", re.MULTILINE)
+_COMMAND = re.compile(
+    r"^[ \t]*[\\@](\w+)(?:[ \t]?\[[inoutINOUT, ]*\]|\{[.\w]*\})?[ \t]*", re.MULTILINE
+)
 _SECTIONS = {
     "param": "Args",
     **dict.fromkeys(("return", "returns", "result"), "Returns"),
@@ -40,8 +44,18 @@ def plain_text(comments: str) -> str:
             # A literal block of reStructuredText. Tools would take it for the summary if it led.
             parts += ["" if any(parts) else "Example:", "::", textwrap.indent(code, "    ")]
     for title, entries in sections.items():
-        parts.append("\n".join([f"{title}:", *(f"    {entry.strip()}" for entry in entries)]))
+        if entries := [*filter(None, map(_without_description, entries))]:
+            parts.append("\n".join([f"{title}:", *(f"    {entry}" for entry in entries)]))
     return "\n\n".join(filter(None, parts))
+
+
+def _without_description(entry: str) -> str:
+    """The schema has a tensor's description apart, where an overlay can change it."""
+    found = re.fullmatch(r"(\S+?:?\s+)?\s*`([^`]*)`[ .:,-]*(.*)", entry.strip())
+    if not (found and starts_like_one(found[2], is_tensor=False)):
+        return entry.strip()
+    name = f"{found[1].rstrip(': ')}: " if found[1] else ""
+    return found[3] and name + found[3]
 
 
 def _prose(text: str, sections: dict[str, list[str]]) -> str:
@@ -54,7 +68,7 @@ def _prose(text: str, sections: dict[str, list[str]]) -> str:
             lines, rest = sections.setdefault(_SECTIONS[command[1]], []), line[command.end() :]
             named = _SECTIONS[command[1]] in ("Args", "Raises")
             lines.append(re.sub(r"^(\S+?):?\s+", r"\1: ", rest) if named else rest)
-        elif command and command[1] == "tparam":  # means nothing in Python
+        elif command and command[1] in ("tparam", "backward"):  # which say nothing to a caller
             lines = [""]
         elif command and command[1] in _PLAIN:
             lines = prose

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from stubgen.problems import Problem, did_you_mean, gathering, raise_any
 from stubgen.schema.c.json_form import read_header
 from stubgen.schema.c.model import Header
+from stubgen.schema.contracts.faults import contract_faults
 from stubgen.schema.draft import Draft
 from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.forms.json_reader import read_schema
@@ -122,6 +123,7 @@ def load_catalog(
     for source in sources:
         problems += sorted(dict.fromkeys(source.problems), key=lambda problem: problem.line)
     raise_any(problems)
+    raise_any(contract_faults(draft.libraries.values(), draft.types.values(), draft.functions))
     return Catalog(draft, headers, builtin)
 
 

@@ -12,6 +12,7 @@ from stubgen.schema.forms.json_writer import table_of
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.model import ANY, Function, ObjectType
 
+_FROM_SOURCES = ("defaults", "metadata", "width", "backward")
 _MEMBERS = {"fields": "field", "methods": "method", "entries": "entry"}
 
 
@@ -25,7 +26,7 @@ class Difference(NamedTuple):
 def differences(
     first: ObjectType | Function, second: ObjectType | Function, is_export: bool = False
 ) -> Iterator[Difference]:
-    """Parameters' names, widths and defaults do not count, nor does a doc that only the first has.
+    """Parameters' names, widths, defaults and contracts do not count, nor does a doc that only the first has.
 
     Those come from sources, not from the library, and so may an export's signature that only the
     first has. Metadata changes no binding.
@@ -63,9 +64,7 @@ def _compare(
         elif name == "doc":
             if theirs and theirs != ours:
                 yield Difference((*keys, name), f"'doc'{owner}", brief(ours or ""), brief(theirs))
-        elif name not in ("defaults", "metadata", "width") and _show(name, ours) != _show(
-            name, theirs
-        ):
+        elif name not in _FROM_SOURCES and _show(name, ours) != _show(name, theirs):
             subject = f"{name!r}{owner}"
             yield Difference((*keys, name), subject, _show(name, ours), _show(name, theirs))
 
@@ -107,6 +106,8 @@ def _show(name: str, value: Any) -> str:
         return " or ".join(_show("params", overload["params"]) for overload in value)
     if name == "params":
         return "(" + ", ".join(map(_type_of, value)) + ")"
+    if name == "returns" and isinstance(value, dict):
+        value = value["type"]
     return json.dumps(value["kind"] if name == "constructor" else value, ensure_ascii=False)
 
 

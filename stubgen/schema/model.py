@@ -49,11 +49,15 @@ class Param(NamedTuple):
     enum: str | None = None  # of an integer: the key of an overlay's enum
     operand_of: str | None = None  # the key of the type whose `literals` make a constant of it
     is_restated: bool = False  # an overlay gave the type, so the library may take more
+    access: Literal["in", "out", "inout"] | None = None  # to the tensors that it holds
+    tensor: str | None = None  # their description
 
 
 class Signature(NamedTuple):
     params: tuple[Param, ...]
     returns: TypeRef
+    tensor: str | None = None  # the descriptions of the tensors that it returns
+    backward: str | None = None  # the function or method that gives its gradients
 
 
 class Overload(NamedTuple):

@@ -7,10 +7,21 @@ from typing import NamedTuple
 
 from stubgen.codegen import identifiers, literals
 from stubgen.codegen.types import checks
-from stubgen.codegen.types.code import Code, Reference, Shadowed, annotation, builtin, ffi, typing
+from stubgen.codegen.types.code import (
+    Code,
+    Reference,
+    Shadowed,
+    annotation,
+    builtin,
+    ffi,
+    generic,
+    typing,
+)
+from stubgen.codegen.types.contracts import Spelling, marked
 from stubgen.codegen.types.hints import TensorHints, TypeHints
-from stubgen.codegen.types.tensors import tensor_hints
+from stubgen.codegen.types.tensors import following_caller, tensor_hints
 from stubgen.schema import vocabulary
+from stubgen.schema.contracts import meaning
 from stubgen.schema.model import ANY, Default, Field, Function, Param, Signature, TypeRef
 
 # What to call a parameter of such a type when its name is unknown.
@@ -68,9 +79,19 @@ def wrapper(
     anything: Code = "*args: ", annotation(typing("Any"))
     result = signature.returns if signature else ANY
     given = [*map(_accepted, signature.params if signature else ())]
+    made = meaning.allocated(given) if name != "__init__" else []
+    order = [index for index in range(len(given)) if index not in made] + made
+    given = [_as_output(given[index]) if index in made else given[index] for index in order]
     types = [param.type for param in given]
     *tensors, in_result = tensor_hints(hints, types, ANY if name == "__init__" else result)
-    params, names = _params(hints, given, tensors, taken) if signature else ([anything], [])
+    if made:  # which follow the caller, whatever the package's setting
+        *tensors, in_outputs = following_caller(hints, types)
+        in_result = in_outputs if hints.follows_caller else in_result
+    params, names = _params(hints, given, tensors, taken, len(made))
+    params = params if signature else [anything]
+    if signature and meaning.has_contract(signature):
+        spelling = Spelling(signature, [names[order.index(at)] for at in range(len(order))])
+        decorators, doc = [*decorators, spelling.decorator()], spelling.documented(doc, order)
     decorators = [*decorators, *checked(hints, zip(given, names, strict=True))]
     if by_position and params:
         params = [*(param for param in params if param != "/"), "/"]
@@ -80,10 +101,24 @@ def wrapper(
         operands.insert(0, (receiver_operand_of, receiver))
     decorators = _with_operands(hints, decorators, operands)
     returns = "None" if name == "__init__" else hints.result(result, in_result)
+    if made:
+        returns = _with_outputs(hints, [hints.received(in_outputs)] * len(made), result, in_result)
     statement = None if returns == "None" else Shadowed.by(taken, ffi("native()"))
     return Wrapper(
         decorators, name, params, annotation(returns), literals.docstring(doc), statement
     )
+
+
+def _as_output(param: Param) -> Param:
+    return _accepted(param._replace(default=Default(None), nullable=None))
+
+
+def _with_outputs(
+    hints: TypeHints, outputs: list[Code], result: TypeRef, tensors: TensorHints
+) -> Code:
+    """The outputs that a call allocates come before what the function itself returns."""
+    items = outputs + [hints.result(ref, tensors) for ref in meaning.returned(result)]
+    return items[0] if len(items) == 1 else generic(builtin("tuple"), *items)
 
 
 def automatic_parameters(fields: Sequence[tuple[Field, str]]) -> list[tuple[Field, str]]:
@@ -148,7 +183,11 @@ def _accepted(param: Param) -> Param:
 
 
 def _params(
-    hints: TypeHints, params: Sequence[Param], tensors: Sequence[TensorHints], taken: set[str]
+    hints: TypeHints,
+    params: Sequence[Param],
+    tensors: Sequence[TensorHints],
+    taken: set[str],
+    keyword_only: int,
 ) -> tuple[list[Code], list[str]]:
     """What stands between the parentheses, and the name of each parameter."""
     known = iter(identifiers.claim_all([param.name for param in params if param.name], taken))
@@ -164,7 +203,9 @@ def _params(
         else:
             name = next(known)
             positional += positional == index and identifiers.is_mangled(name)  # as mypy reads it
-        texts.append((f"{name}: ", annotation(hints.taken_by(param, tensors[index]))))
+        texts.append(
+            (f"{name}: ", annotation(marked(param, hints.taken_by(param, tensors[index]))))
+        )
         names.append(name)
     # Every argument is passed, so only a run of defaults at the end can be left out.
     for index in reversed(range(len(params))):
@@ -172,6 +213,8 @@ def _params(
         if default is None or not (default.literal or default.function):
             break
         texts[index] = *texts[index], " = ", default_value(hints, default)
+    if keyword_only:
+        texts.insert(len(texts) - keyword_only, "*")
     if positional:
         texts.insert(positional, "/")
     return texts, names

@@ -44,6 +44,10 @@ class TypeHints:
     def result(self, ref: TypeRef, tensors: TensorHints = FFI_TENSORS) -> Code:
         return self._hint(ref, False, False, tensors)
 
+    def received(self, tensors: TensorHints) -> Code:
+        """A tensor of the caller's kind."""
+        return _union([*tensors.received])
+
     def parameter(self, ref: TypeRef, tensors: TensorHints = FFI_TENSORS) -> Code:
         return self._hint(ref, True, True, tensors)
 

@@ -27,6 +27,10 @@ def tensor_hints(
     callbacks = [ref for param in params for ref in _callback_parameters(param)]
     if not hints.follows_caller or not any(map(_names_a_tensor, [returns, *callbacks])):
         return [FFI_TENSORS] * (len(params) + 1)
+    return following_caller(hints, params)
+
+
+def following_caller(hints: TypeHints, params: Sequence[TypeRef]) -> list[TensorHints]:
     holds = [_holds(hints, param) for param in params]
     is_certain = _Holds.ALWAYS in holds
     deciding = holds[: holds.index(_Holds.ALWAYS) + 1] if is_certain else holds

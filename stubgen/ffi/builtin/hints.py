@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeAlias, TypeVar
 
 from ..engine.values.scalars import DataType, Device
 from ..objects.references import ObjectRef
@@ -18,6 +18,14 @@ class TensorLike(Protocol):
 
 TensorT = TypeVar("TensorT", bound=TensorLike)
 """By default: the class of a call's first tensor, which its results have too."""
+
+_T = TypeVar("_T")
+In: TypeAlias = Annotated[_T, "in"]
+"""The function only reads the tensors of this parameter."""
+Out: TypeAlias = Annotated[_T, "out"]
+"""The function writes to the tensors of this parameter, and does not read them."""
+InOut: TypeAlias = Annotated[_T, "inout"]
+"""The function changes the tensors of this parameter in place."""
 
 ObjectLike: TypeAlias = (
     ObjectRef | str | bytes | Sequence[Any] | Mapping[Any, Any] | Callable[..., Any] | TensorLike

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from ..engine.current import engine, sped_up
 from ..engine.values import dlpack
+from ..engine.values.producers import Producer
 from ..engine.values.scalars import DataType, Device, unpack_device, unpack_dtype
 from ..native import abi
 from ..native.cuda_streams import CUDA_DEVICES, wait_for_streams
@@ -100,11 +101,15 @@ class Tensor(ObjectRef):
         if copy or (dl_device is not None and tuple(dl_device) != self.__dlpack_device__()):
             raise BufferError("a Tensor is exported only as it is; copy or move the result")
         versioned = max_version is not None and max_version[0] >= 1
-        if not versioned and self.read_only:
+        if not versioned and self.read_only and not self._came_without_flag():
             raise BufferError("a read-only Tensor needs a consumer of DLPack 1.0; upgrade it")
         if self._description.device.device_type != abi.kDLCPU and stream != _NO_ORDERING:
             self._finish_before(stream)
         return engine.export_tensor(self, versioned)
+
+    def _came_without_flag(self) -> bool:
+        """JAX gives its arrays so, and takes none in any other way."""
+        return any(isinstance(each, Producer) for each in engine.tied(self._handle_))
 
     def _finish_before(self, stream: Any) -> None:
         """Order a stream after the one on which this tensor was made, and after the current one."""

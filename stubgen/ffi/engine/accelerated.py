@@ -15,12 +15,12 @@ from ..native.free_threading import FREE_THREADED, GUARD
 from ..native.platform import after_fork, find_symbol
 from ..native.raw_calls import core_handle
 from .untraced import break_graph_at
-from .values import decode, dlpack, loans, producers, rules, stream_order
+from .values import decode, dlpack, loans, producers, read_only, rules, stream_order
 from .values.scalars import DataType, Device
 from .values.scope import Scope, Wrapper
-from .wrappers import Adopt, Parameters, Resolve, python_wrapper
+from .wrappers import Adopt, ContractPlan, Parameters, Resolve, python_wrapper
 
-_INTERFACE = 6  # as in accelerator.h
+_INTERFACE = 7  # as in accelerator.h
 
 
 def _import_extension() -> Any:
@@ -35,6 +35,10 @@ _c = _import_extension()
 if getattr(_c, "INTERFACE", None) != _INTERFACE:
     raise ImportError(f"{_c.__file__} was built from other sources")
 after_fork(_c.after_fork)
+
+
+def _refuse_read_only(cells: bytes, vouched: list[int] | None, is_call: bool) -> None:
+    read_only.refuse_read_only(cells, vouched or (), _c.is_read_only_at, is_call)
 
 
 @functools.cache
@@ -58,6 +62,7 @@ def _connect() -> None:
             "take_back": loans.take_back,
             "fork": stream_order.fork,
             "refuse_for_torch": producers.refuse_for_torch,
+            "refuse_read_only": _refuse_read_only,
             "order_again": producers.order_again,
         },
     )
@@ -79,22 +84,37 @@ class _Plan:
         return python_wrapper(self._prototype, self._resolve, self._adopt)
 
     def __call__(self) -> tuple[object, ...]:
-        """What `follow_plan` in bound.c reads."""
-        parameters, required = Parameters(self._prototype), object()
-        first = 1 if self._adopt else 0  # of the parameters that the native function takes
-        checks = parameters.checks.items()
-        return (
-            self._resolve(),
-            self._adopt,
-            tuple(map(sys.intern, parameters.names)),
-            tuple(parameters.defaults.get(name, required) for name in parameters.names),
-            required,
-            parameters.positional_only,
-            parameters.positional,
-            parameters.variadic,
-            tuple(check.for_accelerator(position - first) for position, check in checks),
-            tuple(functools.partial(parameters.fitted, position) for position, _ in checks),
-        )
+        return _planned(Parameters(self._prototype), self._resolve(), (), self._adopt)
+
+
+class _ContractPlan:
+    def __init__(self, in_python: Any, plan: ContractPlan) -> None:
+        self.in_python, self._plan = in_python, plan
+
+    def __call__(self) -> tuple[object, ...]:
+        return _planned(*self._plan(), None)
+
+
+def _planned(
+    parameters: Parameters, function: Any, contract: tuple[Any, ...], adopt: Adopt | None
+) -> tuple[object, ...]:
+    """What `follow_plan` in bound.c reads."""
+    required, checks = object(), parameters.checks.items()
+    # The native function takes no new instance, and has its own order under a contract.
+    native = contract[0] if contract else range(bool(adopt), len(parameters.names))
+    return (
+        function,
+        adopt,
+        tuple(map(sys.intern, parameters.names)),
+        tuple(parameters.defaults.get(name, required) for name in parameters.names),
+        required,
+        parameters.positional_only,
+        parameters.positional,
+        parameters.variadic,
+        tuple(check.for_accelerator(native.index(position)) for position, check in checks),
+        tuple(functools.partial(parameters.fitted, position) for position, _ in checks),
+        contract[1:],
+    )
 
 
 class AcceleratedEngine:
@@ -115,9 +135,12 @@ class AcceleratedEngine:
     def exporter(self, producer: producers.Producer) -> Wrapper | None:
         return _c.exporter(producer.table, producer.is_torch)  # type: ignore[no-any-return]
 
-    def to_cell(self, value: object, scope: Scope) -> tuple[bytes, object]:
+    def to_cell(self, value: object, scope: Scope, is_kept: bool = False) -> tuple[bytes, object]:
         _connect()
-        return _c.to_cell(value, scope)  # type: ignore[no-any-return]
+        return _c.to_cell(value, scope, is_kept)  # type: ignore[no-any-return]
+
+    def rearranging(self, function: Any) -> Any:
+        return _c.rearranging(function)
 
     def import_tensor(self, producer: object, scope: Scope) -> Any:
         _connect()
@@ -145,6 +168,11 @@ class AcceleratedEngine:
     def bind(self, prototype: Any, resolve: Resolve, adopt: Adopt | None = None) -> Any:
         bound = _c.Bound(_Plan(prototype, resolve, adopt))
         return functools.update_wrapper(break_graph_at(bound), prototype)
+
+    def bind_contract(self, in_python: Any, plan: ContractPlan) -> Any:
+        bound = functools.update_wrapper(_c.Bound(_ContractPlan(in_python, plan)), in_python)
+        vars(bound)["__wrapped__"] = in_python.__wrapped__
+        return bound
 
     def speed_up(self, name: str, function: Any, context: tuple[object, ...]) -> Any:
         return functools.update_wrapper(_c.shortcut(name, function, context), function)

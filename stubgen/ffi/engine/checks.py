@@ -13,6 +13,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
+from .values.access import Declared, is_declared
 from .values.rules import RULES, Kind
 
 _T = TypeVar("_T")
@@ -70,11 +71,13 @@ class Check:
 
     def is_idle_for(self, value: Any) -> bool:
         """A quick answer for the commonest case: it asks only for a value, and this is one."""
-        is_value = value is not None and RULES[type(value)][0] != Kind.STAND_IN
+        is_value = value is not None and RULES[type(value)][0] not in (Kind.STAND_IN, Kind.DECLARED)
         return is_value and not (self.width or self.parts)
 
     def fitted(self, subject: str, value: Any) -> Any:
         """What to pass for `value`, unless this raises. `subject` names it in the error."""
+        if is_declared(type(value)):
+            return Declared(self.fitted(subject, value.value), value._declared_use_)
         value = _meant(value)
         if value is None and self.refuses_none:
             remedy = "say so with `nullable = true`"

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from ..native import abi
 from ..native.memory import CELL_SIZE, HEADER_SIZE, MEMORY, header_at, span_at, unpack_cell
 from .current import BARE, HANDLES, Handle, call_core, call_keeping_gil
+from .values.access import undeclared
 from .values.decode import borrow, decode_all, decode_borrowed
 from .values.scalars import DataType, Device
 from .values.scope import Scope
@@ -144,7 +145,7 @@ def _mirror(types: dict[int, Any], args: tuple[Any, ...], cells: bytes) -> tuple
     for place, node in types.items():
         tag, bits = unpack_cell(passed[place]) if place < len(args) else (0, 0)
         if tag in (abi.kTVMFFIArray, abi.kTVMFFIMap) and id(args[place]) not in SHARED_DEFAULTS:
-            kept.append(twins.native_for(args[place], borrow(bits, HANDLES), node))
+            kept.append(twins.native_for(undeclared(args[place]), borrow(bits, HANDLES), node))
             passed[place] = kept[-1]._cell_
 
     def write_back(scope: Scope) -> None:

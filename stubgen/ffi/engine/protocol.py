@@ -11,7 +11,7 @@ from typing import Any, Protocol, TypeVar
 
 from .values.producers import Brought, Producer
 from .values.scope import Scope, Wrapper
-from .wrappers import Adopt, Resolve
+from .wrappers import Adopt, ContractPlan, Resolve
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
@@ -65,10 +65,19 @@ class Engine(Protocol):
         """
 
     def call_keeping_gil(self, function: Any, scope: Scope, /, *args: object) -> Any:
-        """The same with the GIL held, or `free_threading.GUARD` where there is none."""
+        """The same with the GIL held, or `free_threading.GUARD` where there is none.
 
-    def to_cell(self, value: object, scope: Scope) -> tuple[bytes, object]:
-        """A value's cell, and an object that keeps the cell valid."""
+        It is for libtvm_ffi's own functions, which write to no tensor.
+        """
+
+    def to_cell(self, value: object, scope: Scope, is_kept: bool = False) -> tuple[bytes, object]:
+        """A value's cell, and an object that keeps the cell valid.
+
+        Where native code keeps it, it may write to it, and so read-only memory is refused.
+        """
+
+    def rearranging(self, function: Any) -> Any:
+        """What calls a native function by a recipe and tensors: see values/recipes.py."""
 
     def tie(self, handle: int, payload: object) -> None:
         """Keep `payload` until the native object is gone. It is never dropped inside a deleter."""
@@ -94,10 +103,13 @@ class Engine(Protocol):
     def close(self) -> None:
         """At exit: native code must not enter Python any more, except on this thread."""
 
-    # These three only make things quicker. The ctypes engine gives the plain Python back.
+    # These four only make things quicker. The ctypes engine gives the plain Python back.
 
     def bind(self, prototype: Any, resolve: Resolve, adopt: Adopt | None = None) -> Any:
         """`wrappers.python_wrapper`, where `resolve` gives a native function."""
+
+    def bind_contract(self, in_python: Any, plan: ContractPlan) -> Any:
+        """`in_python`, or the same with the calls that plainly keep their contract made in C."""
 
     def field_descriptor(self, owner: type, field: Any, info: Any) -> Any:
         """The descriptor `field`, or one that has it as its attribute ``field``."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import inspect
 from collections.abc import Callable
@@ -14,6 +15,8 @@ Resolve = Callable[[], Any]
 """Finds the function behind a wrapper, loading its library if need be."""
 Adopt = Callable[[Any, Any], None]
 """For an ``__init__``: takes the instance, and what the function made of the other arguments."""
+ContractPlan = Callable[[], tuple["Parameters", Any, tuple[object, ...]]]
+"""Gives the parameters, the native function, and what `unpack_contract` in contract.c reads."""
 SHARED_DEFAULTS: dict[int, object] = {}
 """The lists and dicts that are defaults, by id. No call may change them."""
 
@@ -59,6 +62,13 @@ class Parameters:
                 )
             self.checks[self.names.index(name)] = check
         self.checks = dict(sorted(self.checks.items()))
+
+    def by_position(self, names: list[str]) -> Parameters:
+        """The same parameters in another order, with none that needs its keyword."""
+        other = copy.copy(self)
+        other.names, other.positional_only, other.positional = names, 0, len(names)
+        other.checks = {names.index(self.names[at]): check for at, check in self.checks.items()}
+        return other
 
     def in_order(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
         """A call's arguments by position, with the defaults filled in."""

@@ -9,8 +9,11 @@ from typing import Any
 
 from ..builtin.streams import StreamContext
 from ..engine.untraced import tell_torch, untraced
+from ..engine.values.access import Use
 from ..engine.values.producers import DEFAULT_STREAMS, Producer, Stream, refuse_for_torch
-from . import torch_allocator, torch_layout
+from ..objects.contracts.kernels import Kernel, Values
+from . import torch_allocator, torch_dtypes, torch_layout, torch_operators, torch_state
+from .torch_gradients import call_with_gradients
 
 
 class TorchTensors(Producer):
@@ -22,15 +25,58 @@ class TorchTensors(Producer):
         super().__init__(cls)
         tell_torch()
         self._torch = sys.modules["torch"]
-        if self.table:
-            self.layout = torch_layout.find_layout()
-        else:
+        self.layout = torch_layout.find_layout() if torch_state.is_plain_class(cls) else 0
+        if not self.table:
             self.allocator = torch_allocator.allocator()
+
+    @untraced
+    def admit(self, value: Any, use: int, has_contract: bool = False) -> None:
+        if has_contract and (torch_state.is_watched() or not torch_state.is_plain(value)):
+            raise RuntimeError("this call is for `call_kernel`")
+        if torch_state.is_traced():
+            raise RuntimeError(
+                "a tracer cannot see this native call, and would record its result as a constant; "
+                "give the function a contract, or register it with torch.library.custom_op"
+            )
+        if torch_state.needs_gradient(value):
+            raise RuntimeError(
+                "this tensor requires grad, and autograd cannot follow it into native code; give "
+                "the function a contract, or pass tensor.detach(), or call it under torch.no_grad()"
+            )
+        if use == Use.WRITTEN or (use == Use.UNKNOWN and torch_state.is_recording()):
+            self._torch.autograd.graph.increment_version(value)
+
+    @classmethod
+    def declare(cls, kernel: Kernel) -> None:
+        torch_operators.declare(kernel)
+
+    def call_kernel(self, kernel: Kernel, values: Values) -> Any:
+        tensors = [t for _, t in kernel.tensors_in(values) if isinstance(t, self._torch.Tensor)]
+        needs_gradient = any(map(torch_state.needs_gradient, tensors))
+        is_special = torch_state.is_watched() or not all(map(torch_state.is_plain, tensors))
+        if not (needs_gradient or is_special):
+            return NotImplemented
+        operator = torch_operators.operator_of(kernel)
+        if operator and needs_gradient and operator.has_users_formula():
+            return operator.call(values)
+        if needs_gradient and (not (operator and is_special) or torch_state.is_transformed()):
+            return call_with_gradients(kernel, values, kernel.call_by_name)
+        if operator:
+            return operator.call(values)
+        lacks_memory = any(t.is_meta or hasattr(t, "fake_mode") for t in tensors)
+        if torch_state.is_traced() or torch_state.is_transformed() or lacks_memory:
+            why = torch_operators.obstacle(kernel)
+            raise RuntimeError(f"torch cannot trace {kernel.contract.title}, because {why}")
+        return NotImplemented
+
+    @untraced
+    def allocate(self, example: Any, shape: tuple[int, ...], dtype: int) -> Any:
+        return example.new_empty(shape, dtype=torch_dtypes.with_bits(dtype))
 
     @untraced
     def export(self, value: Any, stream: Stream | None) -> tuple[object, Stream | None]:
         self._check_flags(value)
-        # `__dlpack__` refuses a tensor that requires grad.
+        # `__dlpack__` refuses a tensor that requires grad, even with grad mode off.
         exported = super().export(value.detach(), stream)
         self.check_values(value, True)
         return exported

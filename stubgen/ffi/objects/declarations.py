@@ -9,7 +9,6 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal, NoReturn, TypeVar
 
 from ..engine.checks import NOT_NONE, read_checks, with_checks
-from ..engine.current import engine
 from ..engine.mirrors import watch_containers
 from ..engine.values.signatures import lendable_parameters
 from ..engine.wrappers import Parameters, python_wrapper, unmangled
@@ -21,6 +20,7 @@ from ..native.locate import locate
 from ..native.platform import DEFAULT_PLATFORM, find_symbol
 from ..native.raw_calls import NO_DELETER
 from .constructors import NativeDefault, adopt, automatic, keywords_follow
+from .contracts.kernels import Family, bind
 from .fields import REGENERATE, EnumField, Field
 from .integer_enums import keep_unnamed_values
 from .layout_check import check_class
@@ -73,6 +73,7 @@ class Library:
         self._locations = locations
         self._plugins: tuple[tuple[tuple[str, ...], bool], ...] = ()
         self._loaded: ctypes.CDLL | None = None
+        self._exports: Family = {}
 
     def dumped_on(self, platform: str) -> Library:
         """Name the platform whose layouts the bindings have. On others, those may differ."""
@@ -83,6 +84,7 @@ class Library:
         """This library, after which these are loaded. If `optional`, only when all are there."""
         extended = Library(self.classes, self._folder, self._locations)
         extended._plugins = (*self._plugins, (locations, optional))
+        extended._exports = self._exports
         return extended.dumped_on(self.platform)
 
     def load(self) -> ctypes.CDLL:
@@ -139,12 +141,15 @@ class Library:
         """Bind a global function. It is looked up once, or with `lazy` at each call."""
         find = functools.partial(self.global_function, name)
         if lazy:
-            return lambda prototype: python_wrapper(prototype, lambda: _looked_up_each_time(find))
-        return lambda prototype: engine.bind(prototype, find)
+            find = functools.partial(_looked_up_each_time, find)
+        return lambda prototype: bind(
+            prototype, find, name, self.classes.kernels, is_native=not lazy
+        )
 
     def export(self, name: str) -> Callable[[_F], _F]:
         """Bind a function that the library exports as a symbol."""
-        return lambda prototype: engine.bind(prototype, lambda: self.exported_function(name))
+        find = functools.partial(self.exported_function, name)
+        return lambda prototype: bind(prototype, find, name, self._exports)
 
     def special(
         self,
@@ -161,7 +166,9 @@ class Library:
             function = _looked_up_each_time(find) if lazy else find()
             return special_method(member, name, function, further, literals, builds)
 
-        return lambda prototype: python_wrapper(prototype, lambda: resolve(prototype.__name__))
+        return lambda prototype: bind(
+            prototype, lambda: resolve(prototype.__name__), name, {}, is_native=False
+        )
 
     def literals(self, *paths: str, integer: Maker, real: Maker) -> Literals:
         """The value of ``_literals_``. Each path of fields may lead to an object's dtype."""
@@ -207,6 +214,7 @@ class NativeType:
         self.key = key
         self.only_caches = only_caches
         self.entry_libraries: dict[str, Library] = {}
+        self._kernels: Family = {}
 
     def __set_name__(self, owner: type, name: str) -> None:
         if not issubclass(owner, ObjectRef):
@@ -289,8 +297,11 @@ class NativeType:
         return list(functions.values())
 
     def method(self, name: str) -> Callable[[_F], _F]:
-        return lambda prototype: engine.bind(
-            _with_receiver_checked(prototype), lambda: self._functions(name, prototype)[0]
+        return lambda prototype: bind(
+            _with_receiver_checked(prototype),
+            lambda: self._functions(name, prototype)[0],
+            name,
+            self._kernels,
         )
 
     def overloaded(
@@ -339,7 +350,7 @@ class NativeType:
 
         if kind == "automatic":
             return lambda prototype: python_wrapper(prototype, lambda: by_fields(prototype))
-        return lambda prototype: engine.bind(prototype, find, adopt)
+        return lambda prototype: bind(prototype, find, self.key, {}, adopt)
 
     def _initialiser(self) -> Any:
         function = self.live().attribute("__ffi_init__", self.library.classes.scope)

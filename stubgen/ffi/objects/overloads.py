@@ -15,6 +15,8 @@ from typing import Any
 
 from ..engine.wrappers import Parameters
 from .constructors import realised
+from .contracts.kernels import as_declared
+from .contracts.slots import Contract
 
 # What an annotation mentions if it may be meant for a value that another overload's check refused.
 _TAKES_NONE = re.compile(r"\b(None|Any|object)\b")
@@ -37,7 +39,7 @@ def overloaded(
     overloads = [_Overload(each) for each in typing.get_overloads(prototype)]
     functions, skip = functools.cache(resolve), int(adopt is not None)
     has_receiver = any(overload.has_receiver for overload in overloads)
-    needs_binding = any(o.parameters.defaults or o.parameters.checks for o in overloads)
+    needs_binding = any(o.parameters.defaults or o.parameters.checks or o.slots for o in overloads)
 
     def refuse_none(arguments: tuple[Any, ...]) -> None:
         for count, index in refuses_none:
@@ -64,7 +66,7 @@ def overloaded(
                 passed.append((overload, checked))
         for overload, arguments in passed:
             if all(objection.spares(overload, arguments) for objection in objections):
-                yield arguments
+                yield (*as_declared(overload.slots, arguments),) if overload.slots else arguments
         if objections:
             raise objections[0].error
         if not kwargs:
@@ -105,6 +107,7 @@ class _Overload:
         self.has_receiver = not isinstance(prototype, staticmethod)
         prototype = getattr(prototype, "__func__", prototype)  # of a static method
         self.prototype, self.parameters = prototype, Parameters(prototype)
+        self.slots = Contract(prototype).params if hasattr(prototype, "_contract_") else None
 
     def arguments(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         """All the arguments in their order, or None if the call does not fit this signature."""

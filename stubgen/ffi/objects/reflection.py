@@ -95,7 +95,7 @@ class FieldInfo:
         # A new object's references are still null, which some getters crash on.
         is_empty = self.static_tag == abi.kTVMFFIInt or (self.size == 8 and not pointer_at(address))
         _old = None if is_empty else self._through_getter(handle, HANDLES)
-        cell, _owner = engine.to_cell(value, scope)
+        cell, _owner = engine.to_cell(value, scope, is_kept=True)
         check(guarded(_FieldAccess(self._setter))(address, cell))
 
     @functools.cached_property

@@ -177,6 +177,7 @@ class PackageClasses:
     ) -> None:
         """`index` gives the keys of each module, whose name may be relative to `anchor`."""
         self._anchor = anchor
+        self.kernels: dict[str, Any] = {}  # its global functions that have a contract, by name
         self._modules = {key: name for name, keys in index.items() for key in keys}
         if module.startswith(f"{RUN_TIME}."):
             self._own, self.scope = _built_in, ANY_PACKAGE

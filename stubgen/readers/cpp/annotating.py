@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeVar
 
+from stubgen.problems import raise_any
 from stubgen.readers.coverage import CONSTRUCTOR, Entry
+from stubgen.readers.cpp.contracts import refuse_to_drop, with_contract
 from stubgen.readers.cpp.description import Description, Parameter, agreed
 from stubgen.readers.cpp.findings import Findings
 from stubgen.schema import model
+from stubgen.schema.contracts.faults import contract_faults
 from stubgen.schema.vocabulary import admits
 from stubgen.schema.widths import suits
 
@@ -18,7 +21,7 @@ _Overloadable = TypeVar("_Overloadable", model.Method, model.Constructor)
 
 def annotate(schema: model.Schema, found: Findings) -> model.Schema:
     """What the schema says already is kept."""
-    return schema._replace(
+    schema = schema._replace(
         libraries={
             name: library._replace(exports=tuple(_export(item, found) for item in library.exports))
             for name, library in schema.libraries.items()
@@ -29,6 +32,8 @@ def annotate(schema: model.Schema, found: Findings) -> model.Schema:
             for name, item in schema.functions.items()
         },
     )
+    raise_any(contract_faults(schema.libraries.values(), schema.types.values(), schema.functions))
+    return schema
 
 
 def partly_typed(schema: model.Schema, found: Findings) -> dict[Entry, str]:
@@ -36,7 +41,7 @@ def partly_typed(schema: model.Schema, found: Findings) -> dict[Entry, str]:
     causes = {}
     for library in schema.libraries.values():
         for entry in (Entry("export", f.name) for f in library.exports if f.signature is None):
-            params, _, returns, is_cut, cause, _ = found.description(entry)
+            params, _, returns, is_cut, cause, *_ = found.description(entry)
             if params is not None and not is_cut and not (returns and all(p.type for p in params)):
                 causes[entry] = found.cause(entry) if cause else "the reader does not know the type"
     return causes
@@ -103,10 +108,16 @@ def _described(item: _Callable, description: Description) -> _Callable:
     if signature is not None and known is not None:
         count = len(signature.params)
         if not _fits(description, count):
-            return item  # the library was built from other sources
+            refuse_to_drop(description.contract, "the library was built from other sources")
+            return item
         known += (Parameter(),) * (count - len(known))
         params = _with_trailing_defaults(list(map(_param, signature.params, known)))
-        item = item._replace(signature=signature._replace(params=params))
+        signature = signature._replace(params=params)
+        if description.contract:
+            signature = with_contract(signature, description.contract)
+        item = item._replace(signature=signature)
+    else:
+        refuse_to_drop(description.contract, description.cause or "the parameters are unknown")
     return item._replace(doc=item.doc or description.doc)
 
 

@@ -12,7 +12,7 @@ from stubgen.readers.cpp.description import Description, Parameter, agreed
 from stubgen.readers.cpp.doubts import Doubts, span_of
 from stubgen.readers.cpp.expressions import copies, operand, origin
 from stubgen.readers.cpp.ffi_types import qualified_name, without_reference
-from stubgen.readers.cpp.prototypes import Signatures, doc_of, parameters_of
+from stubgen.readers.cpp.prototypes import Signatures, contract_of, doc_of, parameters_of
 
 FUNCTIONS = (CursorKind.FUNCTION_DECL, CursorKind.FUNCTION_TEMPLATE, CursorKind.CXX_METHOD)
 _PLAIN_NAME = re.compile(r"[(&\s]*((?:::)?(?:\w+::)*(\w+))\s*(<.*>)?[)\s]*")
@@ -29,7 +29,7 @@ class Callables:
     def describe(self, expression: Cursor) -> Description:
         """A lambda, function or functor. A member function's receiver is its first parameter."""
         *steps, target = origin(expression)
-        variables = (step for step in steps if clang.kind(step) == CursorKind.VAR_DECL)
+        variables = [step for step in steps if clang.kind(step) == CursorKind.VAR_DECL]
         doc = next(filter(None, map(doc_of, variables)), "")
         described = self._describe_target(target)
         # Template arguments and casts stand on the way to a function, and decide its types.
@@ -37,8 +37,10 @@ class Callables:
         if cause := self._doubts.about_types(c for step in references for c in step.get_children()):
             described = _names_only(described)._replace(cause=described.cause or cause)
         if cause := next(filter(None, map(self._doubts.about_code, references)), ""):
-            return Description(cause=cause)  # the real build may name another function
-        return described._replace(doc=doc or described.doc)
+            # The real build may name another function.
+            return Description(cause=cause, contract=described.contract)
+        contract = next(filter(None, map(contract_of, variables)), described.contract)
+        return described._replace(doc=doc or described.doc, contract=contract)
 
     def describe_field(self, expression: Cursor) -> Description:
         """A pointer to a member."""

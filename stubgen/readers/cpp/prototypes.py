@@ -7,6 +7,7 @@ from collections.abc import Container, Sequence
 
 from stubgen.readers import clang, doc_comments
 from stubgen.readers.clang import Cursor, CursorKind, TypeKind
+from stubgen.readers.cpp.contracts import Contract, read_contract
 from stubgen.readers.cpp.default_arguments import default_of
 from stubgen.readers.cpp.description import Description, Parameter
 from stubgen.readers.cpp.doubts import Doubts, Span, span_of
@@ -23,6 +24,13 @@ def doc_of(declaration: Cursor) -> str:
     return doc_comments.plain_text(
         clang.checked_comment(declaration.raw_comment, declaration.location)
     )
+
+
+def contract_of(declaration: Cursor) -> Contract | None:
+    if not (comment := declaration.raw_comment):
+        return None
+    start = clang.comment_start(declaration)
+    return read_contract(comment, start.file.name, start.line)
 
 
 def parameters_of(function: Cursor) -> list[Cursor]:
@@ -59,7 +67,10 @@ class Signatures:
                 pairs = zip(best.params, other.params, strict=True)
                 params = (a._replace(default=a.default or b.default) for a, b in pairs)
                 best = best._replace(params=tuple(params))
-        return best._replace(doc=next(filter(None, map(doc_of, versions[::-1])), ""))
+        return best._replace(
+            doc=next(filter(None, map(doc_of, versions[::-1])), ""),
+            contract=next(filter(None, map(contract_of, versions[::-1])), None),
+        )
 
     def of_declaration(self, function: Cursor) -> Description:
         doubts, params, head = self._doubts, parameters_of(function), _head(function)

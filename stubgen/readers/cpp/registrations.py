@@ -10,6 +10,7 @@ from stubgen.readers import clang, doc_comments
 from stubgen.readers.clang import Cursor, CursorKind, Unit
 from stubgen.readers.coverage import CONSTRUCTOR, Entry
 from stubgen.readers.cpp.callees import FUNCTIONS, Callables
+from stubgen.readers.cpp.contracts import read_contract
 from stubgen.readers.cpp.description import Description
 from stubgen.readers.cpp.doubts import Doubts, Span, span_of
 from stubgen.readers.cpp.expressions import string_of
@@ -101,7 +102,7 @@ def _global(call: Cursor, callables: Callables) -> Iterator[tuple[Entry, Descrip
     if name := string_of(arguments[0]):
         description = _with_call_doc(callables.describe(arguments[1]), call, arguments[1])
         if call.spelling == "def_packed":  # its two parameters are not the function's
-            description = Description(doc=description.doc)
+            description = Description(doc=description.doc, contract=description.contract)
         # The registry keeps a global function's doc string, but offers no way to read it.
         given = next(filter(None, map(string_of, arguments[2:])), "")
         yield Entry("function", name), description._replace(doc=given or description.doc)
@@ -142,4 +143,7 @@ def _with_call_doc(description: Description, call: Cursor, argument: Cursor) -> 
     )
     text = "\n".join(filter(doc_comments.is_leading, comments))
     doc = doc_comments.plain_text(clang.checked_comment(text, argument.location))
-    return description._replace(doc=doc or description.doc)
+    # The comment ends on the line before the call, or on the call's own.
+    line = max(argument.extent.start.line - text.count("\n") - 1, builder.extent.end.line)
+    contract = read_contract(text, argument.location.file.name, line) or description.contract
+    return description._replace(doc=doc or description.doc, contract=contract)

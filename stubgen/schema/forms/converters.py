@@ -8,10 +8,11 @@ import os
 import re
 from typing import Any
 
+from stubgen.schema.contracts.notation import Placed
 from stubgen.schema.forms.data_file import DataFile, brief
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.type_text import parse_type
-from stubgen.schema.model import ANY, EMPTY_MAP, Default, Param, TypeRef
+from stubgen.schema.model import ANY, EMPTY_MAP, Default, Param, Signature, TypeRef
 
 # The defaults that JSON or TOML cannot spell, written as {"special": NAME}.
 SPECIAL_DEFAULTS = {
@@ -79,3 +80,18 @@ def read_identifier(source: DataFile, name: str, keys: Keys) -> str:
         cause = f"{brief(name)} cannot be a name in Python"
         source.report(keys, cause, "choose an identifier that is not a keyword")
     return name
+
+
+def read_placed(source: DataFile, text: str, keys: Keys) -> Placed:
+    return Placed.at(text, lambda: (source.path, source.line(keys)))
+
+
+def take_result(table: dict[str, Any], known: Signature) -> Signature:
+    """The signature with what a table says of its result and its gradients, which is taken out."""
+    result = table.pop("returns", {})
+    result = result if isinstance(result, dict) else {"type": result}
+    return known._replace(
+        returns=result.get("type", known.returns),
+        tensor=result.get("tensor", known.tensor),
+        backward=table.pop("backward", known.backward),
+    )

@@ -47,6 +47,7 @@ def _default(*more: Kind) -> Kind:
 
 
 _TYPE_TEXT = TEXT.then(converters.read_type)
+_PLACED = TEXT.then(converters.read_placed)
 _LIBRARY_NAME = TEXT.then(converters.read_library_name)
 _SIZE = at_least(1, "give the size in bytes")
 _OFFSET = at_least(HEADER_SIZE, "count offsets from the start of the object header")
@@ -73,6 +74,15 @@ PARAM = table(
             ),
             "The C type of the integers in the type, or of each in turn. Their range is checked.",
         ),
+        "access": (choice("in", "out", "inout"), "Whether its tensors are read, written or both."),
+        "tensor": (_PLACED, "What a tensor has to be, such as float32|bfloat16[..., dim]."),
+    },
+)
+RESULT = table(
+    "result",
+    {
+        "type": PARAM.members["type"],
+        "tensor": (_PLACED, "What each tensor in it is, with commas between them."),
     },
 )
 _CALLABLE: Members = {
@@ -80,7 +90,8 @@ _CALLABLE: Members = {
         list_of(either(TEXT.then(converters.read_param), PARAM)),
         "'type' or 'name: type' for each parameter but the receiver. Absent if it takes anything.",
     ),
-    "returns": (_TYPE_TEXT, "The type of the result."),
+    "returns": (either(_TYPE_TEXT, RESULT), "The type of the result, or a table."),
+    "backward": (_PLACED, "The function or method beside it that gives its gradients."),
     "defaults": (map_of(_default()), "Defaults of the last parameters, by name."),
     **_DOC,
 }

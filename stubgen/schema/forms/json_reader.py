@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from stubgen.schema import model
+from stubgen.schema.forms.converters import take_result
 from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.forms.description import DUMP
 from stubgen.schema.forms.positions import Keys, label
@@ -54,15 +55,18 @@ def _record(source: DataFile, record: Any, table: dict[str, Any], keys: Keys, *n
 
 
 def _take_signature(source: DataFile, table: dict[str, Any], keys: Keys) -> model.Signature | None:
-    listed, returns, defaults = (table.pop(key, None) for key in ("params", "returns", "defaults"))
+    empty = model.Signature((), model.ANY)
+    has_more = not table.keys().isdisjoint(("returns", "defaults", "backward"))
+    listed, defaults = table.pop("params", None), table.pop("defaults", None)
+    signature = take_result(table, empty)
     if listed is None:
-        if (returns, defaults) != (None, None) and source.is_sound((*keys, "params")):
+        if has_more and source.is_sound((*keys, "params")):
             source.report(keys, f"{label(keys)} has no 'params'")
         return None
     params = [model.Param(model.ANY)._replace(**p) if type(p) is dict else p for p in listed]
     if defaults:
         _add_defaults(source, params, defaults, (*keys, "defaults"))
-    return model.Signature(tuple(params), returns or model.ANY)
+    return signature._replace(params=tuple(params))
 
 
 def _add_defaults(

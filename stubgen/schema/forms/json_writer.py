@@ -44,8 +44,10 @@ def table_of(item: Any) -> dict[str, Any]:
     for key in _TABLES[type(item)].members:
         value = getattr(item, key, None)
         if key == "params" and item.signature:
-            params, returns = item.signature
-            table |= {"params": _plain(params), "returns": _plain(returns)}
+            params, returns, tensor, backward = item.signature
+            result = {"type": _plain(returns), "tensor": tensor} if tensor else _plain(returns)
+            table |= {"params": _plain(params), "returns": result}
+            table |= {"backward": backward} if backward else {}
             if defaults := {p.name: _plain(p.default) for p in params if p.name and p.default}:
                 table["defaults"] = defaults
         elif key == "exports" and value:

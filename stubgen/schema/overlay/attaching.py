@@ -167,7 +167,7 @@ def _member(draft: Draft, key: str, name: str, table: Table | bool) -> Method:
         attachment = attachment._replace(further=fixed)
         return method._replace(signature=signature, attachment=attachment)
 
-    params, returns = function.signature
+    params, returns = function.signature[:2]
     receiver, params = _split_receiver(draft, key, function.name, params, special)
     if fixed:
         params = _with_operand(draft, function.name, params, *fixed)
@@ -179,7 +179,18 @@ def _member(draft: Draft, key: str, name: str, table: Table | bool) -> Method:
         _check_result(name, special, function.name, returns)
         params, further = _operands(name, special, function.name, params)
         attachment = attachment._replace(further=tuple(filter(None, (p.default for p in further))))
-    return method._replace(signature=Signature(params, returns), attachment=attachment)
+    signature = _as_member(function.signature, receiver, params, bool(special))
+    return method._replace(signature=signature, attachment=attachment)
+
+
+def _as_member(
+    signature: Signature, receiver: Param, params: tuple[Param, ...], is_special: bool
+) -> Signature:
+    described = signature.tensor or any(param.tensor for param in signature.params)
+    if signature.backward or receiver.tensor or (is_special and described):
+        cause = "the function's contract would not hold for such a member"
+        raise _UnsuitableError(cause, "call it as a function, or from a hand-written method")
+    return signature._replace(params=params)
 
 
 def _split_receiver(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from stubgen.schema.contracts.meaning import may_hold_tensors
 from stubgen.schema.draft import Draft
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.model import Default, Field, Param, TypeRef
@@ -31,6 +32,9 @@ class Rule:
             unsaid = {k: v for k, v in self._settings.items() if getattr(slot, k, "") is None}
             if isinstance(slot, Field) and not count_integers(slot.type):
                 unsaid.pop("width", None)
+            if not may_hold_tensors(slot.type):
+                unsaid.pop("access", None)
+                unsaid.pop("tensor", None)
             if len(chosen) > 1 or any(other.name == unsaid.get("name") for other in slots):
                 unsaid.pop("name", None)
             if "default" in unsaid and not self._may_have_default(slots, index, owners[0]):

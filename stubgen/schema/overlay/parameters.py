@@ -37,7 +37,7 @@ def settle_parameters(draft: Draft, rules: Sequence[Rule], builtin: Collection[s
 
 def _callable(item: _Callable, rules: Sequence[Rule], owners: Sequence[str]) -> _Callable:
     def settled(signature: Signature) -> Signature:
-        return Signature(_settled(signature.params, rules, owners), signature.returns)
+        return signature._replace(params=_settled(signature.params, rules, owners))
 
     if item.signature:
         return item._replace(signature=settled(item.signature))
@@ -64,7 +64,9 @@ def _settled(
             slots[index] = slot = slot._replace(type=TypeRef("Optional", (slot.type,)))
         if isinstance(written := slot.default, WrittenDefault):
             slots[index] = slot._replace(default=checked_default(slot, written))
-            if isinstance(slot, Param) and slots[index + 1 :] and not slots[index + 1].default:
+            # An output may become keyword-only.
+            later = [each for each in slots[index + 1 :] if getattr(each, "access", "") != "out"]
+            if isinstance(slot, Param) and later and not later[0].default:
                 cause = f"{subject(slot)} has a default, but the next has none"
                 written.overlay.report(written.keys, cause, "give defaults to the last ones only")
     return tuple(slots)

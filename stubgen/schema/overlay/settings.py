@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from stubgen.problems import did_you_mean
 from stubgen.schema import vocabulary, widths
+from stubgen.schema.contracts.meaning import may_hold_tensors
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.type_text import format_type
 from stubgen.schema.model import Default, Field, Param, TypeRef
@@ -55,6 +56,8 @@ def with_settings(
             refuse("width", f"{is_of_type}, which has {count} int", "give one width, or one each")
         else:
             refuse("width", f"{is_of_type}, so it has no width", "give that only to an int")
+    if "access" in table and not may_hold_tensors(slot.type):
+        refuse("access", f"{is_of_type}, so it has no access", "give that only to tensors")
     enums = overlay.draft.enums
     if "enum" in table and table["enum"] not in enums and overlay.draft.complete:
         remedy = f"{did_you_mean(table['enum'], enums)}declare it under [enums]"

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from stubgen.schema import model
-from stubgen.schema.forms.converters import read_param, read_type
+from stubgen.schema.contracts.notation import with_names
+from stubgen.schema.forms.converters import read_param, read_type, take_result
 from stubgen.schema.forms.data_file import brief
 from stubgen.schema.forms.positions import Keys, label
 from stubgen.schema.forms.type_text import format_type
@@ -14,6 +15,7 @@ from stubgen.schema.model import Param, Signature
 from stubgen.schema.overlay.overlay_file import Overlay, Table
 from stubgen.schema.overlay.settings import retyped, with_default, with_settings
 
+_OF_SIGNATURE = ("params", "returns", "defaults", "backward")
 _Callable = TypeVar("_Callable", model.Function, model.Method, model.Constructor)
 _Overloadable = TypeVar("_Overloadable", model.Method, model.Constructor)
 
@@ -46,7 +48,7 @@ def changed_overloadable(
         only = overloads[0]._asdict() if overloads else {}
         return changed_callable(overlay, item._replace(**only), table, keys)
     # An overlay that was written when only the last overload was dumped speaks of that one.
-    if changes := {k: table.pop(k) for k in ("params", "returns", "defaults") if k in table}:
+    if changes := {k: table.pop(k) for k in _OF_SIGNATURE if k in table}:
         overloads[-1] = _overload(overlay, overloads[-1], changes, keys)
     return item._replace(overloads=tuple(overloads), **table)
 
@@ -64,7 +66,9 @@ def _signature(
     overlay: Overlay, known: Signature | None, table: Table, keys: Keys
 ) -> Signature | None:
     """The signature as a table changes it. The settings for it are taken out of the table."""
-    given, returns, defaults = (table.pop(key, None) for key in ("params", "returns", "defaults"))
+    is_changed = not table.keys().isdisjoint(_OF_SIGNATURE)
+    given, defaults = table.pop("params", None), table.pop("defaults", None)
+    signature = take_result(table, known or Signature((), model.ANY))
     place = (*keys, "params")
     if given is None and not overlay.source.is_sound(place):  # left out as invalid
         return known
@@ -73,7 +77,7 @@ def _signature(
     elif known is not None:
         params = _chosen_params(overlay, known, given or {}, place)
     else:
-        if (given, returns, defaults) != (None, None, None):
+        if is_changed:
             remedy = "list them in `params`, which is [] for none"
             overlay.report(keys, f"the parameters of {label(keys)} are unknown", remedy)
         return None
@@ -90,7 +94,21 @@ def _signature(
         index = names.index(name)
         before = known.params[index] if known else None
         params[index] = with_default(overlay, params[index], default, before, place)
-    return Signature(tuple(params), returns or (known.returns if known else model.ANY))
+    return _following_renames(signature._replace(params=tuple(params)), known)
+
+
+def _following_renames(signature: Signature, known: Signature | None) -> Signature:
+    """The dump's descriptions name parameters as the dump does."""
+    pairs = list(zip(known.params, signature.params, strict=True)) if known else []
+    names = {a.name: b.name for a, b in pairs if a.name and b.name and a.name != b.name}
+    if not (known and names):
+        return signature
+
+    def followed(before: str | None, now: str | None) -> str | None:
+        return with_names(now, names) if now and now is before else now
+
+    params = tuple(now._replace(tensor=followed(was.tensor, now.tensor)) for was, now in pairs)
+    return signature._replace(params=params, tensor=followed(known.tensor, signature.tensor))
 
 
 def _chosen_params(overlay: Overlay, known: Signature, tables: Table, keys: Keys) -> list[Param]:

@@ -5,7 +5,7 @@
 // Python.h, above, must come before any other header.
 #include "abi.h"
 
-enum { INTERFACE = 6 };  // raised when accelerated.py and this extension no longer fit each other
+enum { INTERFACE = 7 };  // raised when accelerated.py and this extension no longer fit each other
 enum { STACK_ARGS = 16 };
 
 // Parts of libtvm_ffi, by the names in module.c.
@@ -40,10 +40,12 @@ typedef struct {
 typedef struct {
   PyObject *rules, *too_deep, *data_type, *device, *decode_borrowed, *take_raised, *new_error;
   PyObject *unusable_capsule, *lend, *take_back, *order_again, *fork, *refuse_for_torch;
+  PyObject* refuse_read_only;
 } Hooks;
 
 typedef struct {  // interned strings
   PyObject *_packed, *_tag_, *__dlpack__, *max_version, *stream, *dl_device, *copy, *detach;
+  PyObject *allocate, *_current_level;
 } Names;
 
 typedef struct {
@@ -70,6 +72,10 @@ static inline void free_instance(void* self, void (*free_memory)(void*)) {
   PyObject* type = (PyObject*)Py_TYPE((PyObject*)self);
   free_memory(self);
   Py_DECREF(type);
+}
+
+static inline int append(PyObject** list, PyObject* item) {
+  return !(*list || (*list = PyList_New(0))) || PyList_Append(*list, item);
 }
 
 // guard.c
@@ -112,6 +118,7 @@ PyObject* tied_to(Object* object);
 int set_mark(Object* tensor, Mark mark, uintptr_t low, uintptr_t high);
 Mark mark_of(Object* tensor);
 int lies_in_read_only_memory(uintptr_t address);
+extern atomic_size_t read_only_count;
 void ties_after_fork(void);
 
 // handle.c
@@ -133,6 +140,7 @@ typedef struct {  // a torch tensor and the native one that was made of it. It o
   Object* tensor;
   const Exchange* table;
 } Imported;
+enum { READ, UNKNOWN_USE, WRITTEN };  // as in values/access.py
 typedef struct {  // what the arguments of one call share. End it with `finish_frame`
   PyObject* scope;
   const Nesting* nesting;
@@ -143,10 +151,14 @@ typedef struct {  // what the arguments of one call share. End it with `finish_f
   PyObject* exported_early;  // tensors that `__dlpack__` gave before the stream was known
   PyObject* pending;         // a list, for native tensors that were made on a stream
   PyObject* join;            // to call when the function has returned
+  PyObject* vouched;         // a list of the addresses of what has been declared as an input
   Allocator allocator;
   void* stream;
   int32_t device_type, device_index;
   char has_stream;
+  char use;  // of the tensors being converted
+  char has_contract;
+  char torch_state;      // see torch.c
   char ours_came_first;  // an ffi.Tensor has been passed
   char may_own_last;     // a temporary may hold the last reference to an object of any type
 } Frame;
@@ -160,6 +172,12 @@ typedef struct {           // offsets, from frameworks/torch_layout.py
   uint64_t keys, storage;  // in the TensorImpl
   uint64_t data, size;     // in the StorageImpl
   uint64_t lazy_keys;      // no offset: the keys that say that memory differs from the values
+  // The rest is 0 where `admit` has to be asked about every tensor.
+  uint64_t counter, version;  // in the TensorImpl; in the VersionCounter
+  uint64_t wrapper_keys, autograd_key, usual_keys;
+  _Bool (*requires_grad)(uint64_t impl);
+  _Bool (*is_grad_enabled)(void);
+  PyObject *find_thread_keys, *forward_ad;  // a function, and the dict of that module
 } TorchLayout;
 typedef struct {  // a rule of values/rules.py, unpacked. It owns `tuple`, which owns the rest
   PyTypeObject* type;
@@ -167,7 +185,7 @@ typedef struct {  // a rule of values/rules.py, unpacked. It owns `tuple`, which
   const Exchange* table;
   Allocator allocator;
   const TorchLayout* layout;
-  int kind, has_no_streams, is_torch;
+  int kind, has_no_streams, is_torch, is_immutable;
 } Rule;
 // The one found last, since most calls pass several tensors of one class. Empty without a GIL.
 extern Rule last_rule;
@@ -220,10 +238,24 @@ PyObject* host_capsule_of(PyObject* producer);
 Tensor* lendable_content(PyObject* capsule);
 Object* import_managed(ManagedTensor* managed);
 Object* import_capsule(PyObject* capsule, PyObject* producer);
+int mark_tensor(Object* tensor, Mark mark);
 ManagedTensor* export_managed(Object* tensor);
 PyObject* export_capsule(Object* tensor, int versioned);
 int is_imported(Object* tensor);
 int is_read_only(Object* tensor);
+// If this says no, it surely holds none.
+int may_hold_read_only(const Cell* cell);
+int search_for_read_only(const Cell* cells, Py_ssize_t count, const Frame* frame, int is_call);
+static inline int refuse_read_only(const Cell* cells, Py_ssize_t count, const Frame* frame,
+                                   int is_call) {
+  return atomic_load_explicit(&read_only_count, memory_order_relaxed) &&
+         search_for_read_only(cells, count, frame, is_call);
+}
+
+// torch.c
+int is_plain_torch(PyObject* value, const Tensor* tensor, const TorchLayout* layout);
+int admit_torch(PyObject* value, const Rule* rule, Frame* frame);
+int note_write(PyObject* value);
 
 // exchange.c
 PyObject* stream_of(const Frame* frame);
@@ -259,15 +291,61 @@ static inline int passes(const Check* check, const Cell* cell) {
   return !check->parts || parts_pass(check->parts, cell->object);
 }
 
+// contract.c
+typedef struct Slot Slot;
+typedef struct {      // what objects/contracts/tables.py gives
+  const Slot* slots;  // one for each native parameter, and then for each result
+  const int64_t* pool;
+  Py_ssize_t count, result_count;
+  int gives_outputs;
+  PyObject* judge_result;  // takes a result that did not plainly pass, and the arguments
+} Contract;
+enum { MOST_NAMED = 64, MOST_TENSORS = 128 };
+typedef struct {
+  const Slot* slot;
+  const Tensor* tensor;
+} Seen;
+typedef struct {  // one call's tensors, and what the contract's names stand for in it
+  const Contract* contract;
+  const Cell* cells;
+  uint64_t known;                 // a bit for each of the lengths
+  const Tensor *leader, *placed;  // the first with leading dimensions; the first on the main device
+  int32_t leading_rank, count;
+  uint64_t allocated;   // a bit for each argument that this call has made, and owns
+  uint64_t to_convert;  // the same for those that are not yet of the caller's kind
+  int64_t lengths[MOST_NAMED];
+  Seen seen[MOST_TENSORS];
+} Match;
+int unpack_contract(PyObject* tuple, Contract* contract);
+void start_match(Match* match, const Contract* contract, PyObject* const* bound, PyObject** args);
+int use_of(const Match* match, Py_ssize_t position);
+int keep_contract(Match* match, PyObject** args, Cell* cells, Argument* kept, uint64_t lendable,
+                  Frame* frame);
+int result_passes(Match* match, const Cell* result);
+PyObject* finish_match(Match* match, PyObject* value, int has_passed, PyObject** args);
+void drop_outputs(Match* match, PyObject** args);
+
+// overlap.c
+int is_packed(const Tensor* tensor);
+int is_same_view(const Tensor* first, const Tensor* second);
+int may_overlap(const Tensor* first, const Tensor* second);
+int may_overlap_itself(const Tensor* tensor);
+
+// rearranged.c
+PyObject* new_rearranging(PyObject* module, PyObject* function);
+
 // call.c
 void drop_frame_contents(Frame* frame);
 static inline void finish_frame(Frame* frame) {
-  if (frame->producer || frame->callbacks) drop_frame_contents(frame);
+  if (frame->producer || frame->callbacks || frame->vouched) drop_frame_contents(frame);
 }
 PyObject* call(PyObject* function, PyObject* const* args, Py_ssize_t count, PyObject* scope,
                int keep_gil);
 PyObject* call_checked(PyObject* function, PyObject* const* args, Py_ssize_t count,
                        const Check* checks);
+// Gives null with no error set for a call that Python has to judge.
+PyObject* call_under_contract(PyObject* function, PyObject* const* bound, const Check* checks,
+                              const Contract* contract);
 PyObject* call_with_tuple(PyObject* function, PyObject* args);
 
 // callback.c

@@ -2,8 +2,6 @@
 // a Python function with tools such as `inspect` and `unittest.mock`.
 #include "accelerator.h"
 
-enum { MOST_NAMED = 64 };
-
 typedef struct {
   PyObject_HEAD vectorcallfunc vectorcall;
   PyObject *plan, *attributes, *weak_references;
@@ -16,7 +14,8 @@ typedef struct {
   Py_ssize_t positional_only, positional;
   Py_ssize_t fewest_plain, most_plain;  // with this many arguments, there is nothing to bind
   atomic_int is_ready;
-  Check* checks;  // null if it has none
+  Check* checks;      // null if it has none
+  Contract contract;  // with no slots if it has none
 } Bound;
 
 // The Python function that does the same.
@@ -59,6 +58,27 @@ static PyObject* construct(Bound* self, PyObject* const* args, Py_ssize_t count)
 
 static PyObject* first_call(PyObject*, PyObject* const*, size_t, PyObject*);
 
+static PyObject* call_in_python(Bound* self, PyObject* const* args, size_t flags,
+                                PyObject* keywords) {
+  PyObject* function = in_python(self);
+  PyObject* value = function ? PyObject_Vectorcall(function, args, flags, keywords) : NULL;
+  Py_XDECREF(function);
+  return value;
+}
+
+static PyObject* contract_call(PyObject* object, PyObject* const* args, size_t flags,
+                               PyObject* keywords) {
+  Bound* self = (Bound*)object;
+  if (FREE_THREADED && !atomic_load_explicit(&self->is_ready, memory_order_acquire)) {
+    return first_call(object, args, flags, keywords);
+  }
+  PyObject *bound[MOST_NAMED], *value = NULL;
+  if (bind_arguments(self, args, ARGUMENT_COUNT(flags), keywords, bound)) {
+    value = call_under_contract(self->function, bound, self->checks, &self->contract);
+  }
+  return value || PyErr_Occurred() ? value : call_in_python(self, args, flags, keywords);
+}
+
 static ALWAYS_INLINE PyObject* call_bound(Bound* self, PyObject* const* args, size_t flags,
                                           PyObject* keywords, int is_checked) {
   // Python read `vectorcall` with no ordering, so what another thread planned may not show yet.
@@ -69,10 +89,7 @@ static ALWAYS_INLINE PyObject* call_bound(Bound* self, PyObject* const* args, si
   PyObject* bound[MOST_NAMED];
   if (keywords || count < self->fewest_plain || count > self->most_plain) {
     if (!bind_arguments(self, args, count, keywords, bound)) {
-      PyObject* function = in_python(self);
-      PyObject* value = function ? PyObject_Vectorcall(function, args, flags, keywords) : NULL;
-      Py_XDECREF(function);
-      return value;
+      return call_in_python(self, args, flags, keywords);
     }
     args = bound;
     count = Py_SIZE(self->names);
@@ -94,12 +111,13 @@ static PyObject* checked_call(PyObject* self, PyObject* const* args, size_t flag
 
 static int follow_plan(Bound* self, PyObject* plan) {
   if (self->planned) return 0;  // another thread was quicker
-  PyObject *checks, *fits;
+  PyObject *checks, *fits, *contract;
   int variadic;
-  if (!PyArg_ParseTuple(plan, "O!OO!O!OnnpO!O!", HandleType, &self->function, &self->adopt,
+  if (!PyArg_ParseTuple(plan, "O!OO!O!OnnpO!O!O!", HandleType, &self->function, &self->adopt,
                         &PyTuple_Type, &self->names, &PyTuple_Type, &self->defaults,
                         &self->required, &self->positional_only, &self->positional, &variadic,
-                        &PyTuple_Type, &checks, &PyTuple_Type, &fits) ||
+                        &PyTuple_Type, &checks, &PyTuple_Type, &fits, &PyTuple_Type, &contract) ||
+      (Py_SIZE(contract) && unpack_contract(contract, &self->contract)) ||
       unpack_checks(checks, fits, &self->checks)) {
     return -1;
   }
@@ -108,7 +126,9 @@ static int follow_plan(Bound* self, PyObject* plan) {
   self->most_plain = total != self->positional ? -1 : variadic ? PY_SSIZE_T_MAX : total;
   self->planned = Py_NewRef(plan);
   atomic_store(&self->is_ready, 1);
-  self->vectorcall = self->checks ? checked_call : plain_call;
+  self->vectorcall = self->contract.slots ? contract_call
+                     : self->checks       ? checked_call
+                                          : plain_call;
   return 0;
 }
 

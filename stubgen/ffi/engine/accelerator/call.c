@@ -6,6 +6,7 @@ void drop_frame_contents(Frame* frame) {
   Py_XDECREF(frame->exported_early);
   Py_XDECREF(frame->pending);
   Py_XDECREF(frame->join);
+  Py_XDECREF(frame->vouched);
   for (Callback *callback = frame->callbacks, *next; callback; callback = next) {
     next = callback->sibling;
     release_with_gil(callback->function);  // whose deleter only queues its objects
@@ -137,16 +138,17 @@ static ALWAYS_INLINE int make_checks(const Check* check, PyObject* const* args, 
   return 0;
 }
 
-// Inlined, so that a call without checks has no trace of them.
+// Inlined, so that a call without checks or a contract has no trace of them.
 static ALWAYS_INLINE PyObject* call_with(Handle* function, PyObject* const* args, Py_ssize_t count,
                                          PyObject* scope, int keep_gil, const Check* checks,
-                                         Cell* cells, Argument* kept) {
-  Frame frame = {scope};
+                                         Cell* cells, Argument* kept, Match* match) {
+  Frame frame = {scope, .use = keep_gil ? READ : UNKNOWN_USE, .has_contract = !!match};
   PyObject *value = NULL, *mirror = NULL;
   const Cell* passed = cells;
   Py_ssize_t done = 0;
   for (uint64_t lendable = function->lendable; done < count; done++, lendable >>= 1) {
     kept[done].capsule = NULL;
+    if (match) frame.use = (char)use_of(match, done);
     Encoded outcome = encode(args[done], &cells[done], &frame, lendable & 1 ? &kept[done] : NULL);
     if (outcome == FAILED && checks) {
       outcome = refit_refused(checks, done, args[done], &cells[done], &frame);
@@ -156,19 +158,25 @@ static ALWAYS_INLINE PyObject* call_with(Handle* function, PyObject* const* args
   }
   int ready =
       done == count && !(checks && make_checks(checks, args, cells, kept, &frame)) &&
+      (match ? keep_contract(match, (PyObject**)args, cells, kept, function->lendable, &frame)
+             : keep_gil || !refuse_read_only(cells, count, &frame, 1)) &&
       !(frame.producer && settle_arguments(&frame, !keep_gil)) &&
       !(function->watcher && tell_watcher(function->watcher, cells, count)) &&
       !(function->mirror && start_mirror(function->mirror, args, kept, count, &passed, &mirror));
+  if (match && !ready && PyErr_Occurred() && PyErr_ExceptionMatches(PyExc_Exception)) PyErr_Clear();
+  int has_passed = 1;
   if (ready && !(keep_gil && take_guard())) {
     Cell result;
     PyThreadState* thread = keep_gil ? NULL : PyEval_SaveThread();
     int failed = invoke_among(&frame, function->object, passed, (int32_t)count, &result);
     thread ? PyEval_RestoreThread(thread) : drop_guard();
     if (!failed && function->watcher) drop_native_error();
+    if (match && !failed) has_passed = result_passes(match, &result);
     value = failed ? raise_native_error() : decode_result(&result, &frame);
     if (frame.join && call_regardless(frame.join, NULL, NULL)) Py_CLEAR(value);
   }
   if (mirror) value = finish_mirror(mirror, value, &frame);
+  if (match && value) value = finish_match(match, value, has_passed, (PyObject**)args);
   while (done--) {
     Py_XDECREF(kept[done].capsule);
     if (!kept[done].owned) continue;
@@ -199,7 +207,7 @@ static ALWAYS_INLINE PyObject* make_call(PyObject* handle, PyObject* const* args
     if (!cells) return PyErr_NoMemory();
     kept = (Argument*)(cells + count);
   }
-  PyObject* value = call_with(function, args, count, scope, keep_gil, checks, cells, kept);
+  PyObject* value = call_with(function, args, count, scope, keep_gil, checks, cells, kept, NULL);
   if (cells != few_cells) PyMem_Free(cells);
   return value;
 }
@@ -212,6 +220,20 @@ PyObject* call(PyObject* function, PyObject* const* args, Py_ssize_t count, PyOb
 PyObject* call_checked(PyObject* function, PyObject* const* args, Py_ssize_t count,
                        const Check* checks) {
   return make_call(function, args, count, ((Handle*)function)->scope, 0, checks);
+}
+
+PyObject* call_under_contract(PyObject* handle, PyObject* const* bound, const Check* checks,
+                              const Contract* contract) {
+  Handle* function = (Handle*)handle;
+  Match match;
+  PyObject* args[MOST_NAMED];
+  Cell cells[MOST_NAMED];
+  Argument kept[MOST_NAMED];
+  start_match(&match, contract, bound, args);
+  PyObject* value =
+      call_with(function, args, contract->count, function->scope, 0, checks, cells, kept, &match);
+  if (match.allocated) drop_outputs(&match, args);
+  return value;
 }
 
 PyObject* call_with_tuple(PyObject* function, PyObject* args) {

@@ -2,7 +2,18 @@
 // values/rules.py says which kind of value it is.
 #include "accelerator.h"
 
-enum Kind { CELL, NEW_CELL, STAND_IN, SEQUENCE, MAPPING, TENSOR, CALLABLE, EXCEPTION, OPAQUE };
+enum Kind {
+  CELL,
+  NEW_CELL,
+  STAND_IN,
+  SEQUENCE,
+  MAPPING,
+  TENSOR,
+  CALLABLE,
+  EXCEPTION,
+  OPAQUE,
+  DECLARED
+};
 enum { MAX_NESTING = 128 };
 
 struct Nesting {  // the containers being converted, innermost first
@@ -143,6 +154,24 @@ Object* make_error(PyObject* exception) {
   return error;
 }
 
+// `parts` is a value and its use.
+static Encoded encode_declared(PyObject* parts, Cell* cell, Frame* frame) {
+  if (frame->has_contract) {  // which knows better; Python says so
+    PyErr_SetNone(PyExc_ValueError);
+    return FAILED;
+  }
+  char outer = frame->use, use = frame->use = (char)PyLong_AsLong(TUPLE_ITEM(parts, 1));
+  int failed = encode_owned(TUPLE_ITEM(parts, 0), cell, frame);
+  frame->use = outer;
+  if (failed || cell->tag < TAG_FIRST_OBJECT) return failed ? FAILED : BORROWED;
+  if (use != READ) return OWNED;
+  PyObject* address = PyLong_FromVoidPtr(cell->object);
+  failed = !address || append(&frame->vouched, address);
+  Py_XDECREF(address);
+  if (failed) release(cell->object);
+  return failed ? FAILED : OWNED;
+}
+
 // `given` is what the rule's function made of the value, or the value itself if it has none.
 static Encoded encode_kind(enum Kind kind, PyObject* value, PyObject* given, Cell* cell,
                            Frame* frame) {
@@ -163,6 +192,8 @@ static Encoded encode_kind(enum Kind kind, PyObject* value, PyObject* given, Cel
       frame->may_own_last = 1;
       return encode_container(value, given, kind == MAPPING ? native.make_map : native.make_array,
                               cell, frame);
+    case DECLARED:
+      return encode_declared(given, cell, frame);
     case CALLABLE:
       return made(make_function(value, frame), cell);
     case EXCEPTION:
@@ -192,7 +223,8 @@ int find_rule(PyObject* value, Rule* rule) {
                  .allocator = (Allocator)PyLong_AsSize_t(TUPLE_ITEM(tuple, 6)),
                  .layout = PyLong_AsVoidPtr(TUPLE_ITEM(tuple, 7)),
                  .has_no_streams = TUPLE_ITEM(tuple, 4) == Py_True,
-                 .is_torch = TUPLE_ITEM(tuple, 5) == Py_True};
+                 .is_torch = TUPLE_ITEM(tuple, 5) == Py_True,
+                 .is_immutable = TUPLE_ITEM(tuple, 8) == Py_True};
   if (FREE_THREADED || is_handle(value)) return 0;  // `encode_plain` must go on taking handles
   Rule former = last_rule;
   last_rule = *rule;

@@ -16,10 +16,6 @@ static int take_stream(PyObject* stream, Frame* frame) {
   return 0;
 }
 
-static int append(PyObject** list, PyObject* item) {
-  return !(*list || (*list = PyList_New(0))) || PyList_Append(*list, item);
-}
-
 // What a native tensor or container brings from the call that made it.
 int note_origin(Handle* value, Frame* frame) {
   PyObject *brought = PyObject_CallNoArgs(value->as_argument), *producer, *stream, *pending;
@@ -57,24 +53,6 @@ PyObject* scope_for_results(const Frame* frame) {
   PyObject* scope = origin ? look_up(frame->scope, origin) : NULL;
   Py_XDECREF(origin);
   return scope;
-}
-
-static inline uint64_t word_at(uint64_t address) { return *(const uint64_t*)(uintptr_t)address; }
-
-// Whether a torch tensor plainly lies inside its storage, with no sign or conjugation outstanding.
-static int is_plain_torch(PyObject* value, const Tensor* tensor, const TorchLayout* layout) {
-  uint64_t impl = word_at((uintptr_t)value + layout->impl);
-  uint64_t storage = word_at(impl + layout->storage), elements = 1;
-  if (!storage || !tensor->strides || word_at(impl + layout->keys) & layout->lazy_keys) return 0;
-  for (int32_t axis = 0; axis < tensor->ndim; axis++) {
-    if (!tensor->shape[axis]) return 1;
-    elements += (uint64_t)(tensor->shape[axis] - 1) * tensor->strides[axis];
-  }
-  uint64_t data = word_at(storage + layout->data);
-  int64_t size = (int64_t)word_at(storage + layout->size);  // negative if it is symbolic
-  uint64_t start = (uintptr_t)tensor->data + tensor->byte_offset - data;
-  return data && size > 0 && start < (uint64_t)size &&
-         elements * ((tensor->bits * tensor->lanes + 7) / 8) <= size - start;
 }
 
 // The producer's table exports tensors whose memory does not hold their values, too.
@@ -177,6 +155,7 @@ Encoded encode_tensor(PyObject* value, const Rule* rule, Cell* cell, Frame* fram
   PyObject* producer = rule->producer;
   const Exchange* table = rule->table;
   ManagedTensor* managed;
+  if (rule->is_torch && admit_torch(value, rule, frame)) return FAILED;
   if (table && room && table->describe) {
     if (!table->describe(value, &room->lent)) {
       return note(value, &room->lent, rule, frame) ? FAILED : lend(&room->lent, cell);
@@ -199,14 +178,17 @@ Encoded encode_tensor(PyObject* value, const Rule* rule, Cell* cell, Frame* fram
       rule->has_no_streams ? host_capsule_of(value) : export_in_order(value, producer, frame);
   if (!capsule) return FAILED;
   if (!frame->allocator) frame->allocator = rule->allocator;
-  Tensor* lendable = room ? lendable_content(capsule) : NULL;
+  Tensor* lendable = room && !rule->is_immutable ? lendable_content(capsule) : NULL;
   if (lendable) {
     room->capsule = capsule;
     return lend(lendable, cell);
   }
   Encoded outcome = made(import_capsule(capsule, value), cell);
   Py_DECREF(capsule);
-  return outcome;
+  if (outcome == FAILED || !rule->is_immutable) return outcome;
+  if (!mark_tensor(cell->object, READ_ONLY) && !tie(cell->object, producer)) return outcome;
+  release(cell->object);
+  return FAILED;
 }
 
 PyObject* tensor_from(PyObject* value, PyObject* scope) {

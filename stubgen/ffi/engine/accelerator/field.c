@@ -69,6 +69,7 @@ static int getter_set(Getter* self, PyObject* instance, PyObject* value) {
   Cell cell;
   if (value && self->set && PyObject_TypeCheck(instance, (PyTypeObject*)self->owner) &&
       ((Handle*)instance)->object && encode_plain(value, &cell, &(Frame){0}) &&
+      !(read_only_count && may_hold_read_only(&cell)) &&
       (cell.tag != TAG_NONE || !self->refuses_none) &&
       (cell.tag != TAG_INT || (self->lowest <= cell.integer && cell.integer <= self->highest))) {
     return write_plain(self, (Handle*)instance, &cell);

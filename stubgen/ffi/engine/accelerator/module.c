@@ -59,15 +59,35 @@ static const Need FUNCTIONS[] = {
 };
 #define HOOK(name) {#name, &hooks.name}
 static const Need HOOKS[] = {
-    HOOK(rules),       HOOK(too_deep),  HOOK(data_type),        HOOK(device), HOOK(decode_borrowed),
-    HOOK(take_raised), HOOK(new_error), HOOK(unusable_capsule), HOOK(lend),   HOOK(take_back),
-    HOOK(order_again), HOOK(fork),      HOOK(refuse_for_torch), {0},
+    HOOK(rules),
+    HOOK(too_deep),
+    HOOK(data_type),
+    HOOK(device),
+    HOOK(decode_borrowed),
+    HOOK(take_raised),
+    HOOK(new_error),
+    HOOK(unusable_capsule),
+    HOOK(lend),
+    HOOK(take_back),
+    HOOK(order_again),
+    HOOK(fork),
+    HOOK(refuse_for_torch),
+    HOOK(refuse_read_only),
+    {0},
 };
 
 #define NAME(name) {#name, &names.name}
-static const Need NAMES[] = {NAME(_packed), NAME(__dlpack__), NAME(max_version),
-                             NAME(stream),  NAME(dl_device),  NAME(copy),
-                             NAME(detach),  NAME(_tag_),      {0}};
+static const Need NAMES[] = {NAME(_packed),
+                             NAME(__dlpack__),
+                             NAME(max_version),
+                             NAME(stream),
+                             NAME(dl_device),
+                             NAME(copy),
+                             NAME(detach),
+                             NAME(_tag_),
+                             NAME(allocate),
+                             NAME(_current_level),
+                             {0}};
 
 static int intern_names(void) {
   for (const Need* need = NAMES; need->name; need++) {
@@ -131,9 +151,11 @@ static PyObject* engine_call_keeping_gil(PyObject* module, PyObject* const* args
 static PyObject* engine_to_cell(PyObject* module, PyObject* args) {
   PyObject *value, *scope;
   Cell cell;
-  if (!PyArg_ParseTuple(args, "OO!", &value, &PyDict_Type, &scope)) return NULL;
+  int is_kept;
+  if (!PyArg_ParseTuple(args, "OO!p", &value, &PyDict_Type, &scope, &is_kept)) return NULL;
   Frame frame = {scope};
   int failed = encode_owned(value, &cell, &frame);
+  if (!failed && is_kept && (failed = refuse_read_only(&cell, 1, &frame, 0))) release_cell(&cell);
   finish_frame(&frame);
   if (failed) return NULL;
   PyObject* owner =
@@ -172,6 +194,11 @@ static PyObject* engine_is_read_only(PyObject* module, PyObject* handle) {
   return tensor ? PyBool_FromLong(is_read_only(tensor)) : NULL;
 }
 
+static PyObject* engine_is_read_only_at(PyObject* module, PyObject* address) {
+  Object* tensor = PyLong_AsVoidPtr(address);
+  return tensor ? PyBool_FromLong(is_read_only(tensor)) : NULL;
+}
+
 static PyObject* after_fork(PyObject* module, PyObject* unused) {
   lifetimes_after_fork();
   ties_after_fork();
@@ -188,6 +215,8 @@ static PyMethodDef functions[] = {
     {"import_tensor", engine_import_tensor, METH_VARARGS},
     {"export_tensor", engine_export_tensor, METH_VARARGS},
     {"is_read_only", engine_is_read_only, METH_O},
+    {"is_read_only_at", engine_is_read_only_at, METH_O},
+    {"rearranging", new_rearranging, METH_O},
     {"exporter", new_exporter, METH_VARARGS},
     {"shortcut", new_shortcut, METH_VARARGS},
     {"kept_objects", kept_objects, METH_NOARGS},

@@ -45,7 +45,7 @@ static uintptr_t start_of(const Tensor* tensor) {
   return (uintptr_t)tensor->data + tensor->byte_offset;
 }
 
-static int mark_tensor(Object* object, Mark mark) {
+int mark_tensor(Object* object, Mark mark) {
   const Tensor* tensor = BODY(Tensor, object);
   int64_t size = (tensor->bits * tensor->lanes + 7) / 8, packed = 1;
   uintptr_t low = start_of(tensor), high = low + size;
@@ -71,6 +71,36 @@ static Mark known_mark(Object* tensor) { return is_imported(tensor) ? WRITABLE :
 int is_read_only(Object* tensor) {
   Mark known = known_mark(tensor);
   return known ? known == READ_ONLY : lies_in_read_only_memory(start_of(BODY(Tensor, tensor)));
+}
+
+int may_hold_read_only(const Cell* cell) {
+  if (cell->tag == TAG_TENSOR) return is_read_only(cell->object);
+  if (cell->tag != TAG_ARRAY) return cell->tag == TAG_LIST || is_mapping(cell->tag);
+  const Span* items = BODY(Span, cell->object);
+  for (const Cell* item = (const Cell*)items->data; item < (const Cell*)items->data + items->size;
+       item++) {
+    if (item->tag == TAG_ARRAY || may_hold_read_only(item)) return 1;  // which bounds the depth
+  }
+  return 0;
+}
+
+int search_for_read_only(const Cell* cells, Py_ssize_t count, const Frame* frame, int is_call) {
+  Py_ssize_t plain = 0, vouched = 0;
+  for (; plain < count; plain++) {
+    if (frame->vouched && vouched < Py_SIZE(frame->vouched) &&
+        cells[plain].tag >= TAG_FIRST_OBJECT &&
+        PyLong_AsVoidPtr(LIST_ITEM(frame->vouched, vouched)) == cells[plain].object) {
+      vouched++;
+    } else if (may_hold_read_only(&cells[plain])) {
+      break;
+    }
+  }
+  if (plain == count) return 0;
+  PyObject* done =
+      PyObject_CallFunction(hooks.refuse_read_only, "y#Oi", cells, count * (Py_ssize_t)sizeof(Cell),
+                            frame->vouched ? frame->vouched : Py_None, is_call);
+  Py_XDECREF(done);
+  return done ? 0 : -1;
 }
 
 // For a producer that has no streams.

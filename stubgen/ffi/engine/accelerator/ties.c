@@ -13,7 +13,8 @@ typedef struct Tie {
 
 static Tie* first_buckets[64];
 static Tie** buckets = first_buckets;
-static size_t bucket_count = 64, tie_count, read_only_count;
+static size_t bucket_count = 64, tie_count;
+atomic_size_t read_only_count;
 static atomic_flag locked = ATOMIC_FLAG_INIT;
 
 static void lock(void) {
@@ -50,7 +51,7 @@ static void delete_tied(Object* object, int flags) {
   int last = flags & DELETER_FREES_MEMORY;
   lock();
   Tie **link = link_to(object), *entry = *link;
-  read_only_count -= entry->mark == READ_ONLY;
+  if (entry->mark == READ_ONLY) read_only_count--;
   entry->mark = UNMARKED;
   void (*deleter)(Object*, int) = entry->deleter;
   if (last) {
@@ -105,7 +106,7 @@ int set_mark(Object* tensor, Mark mark, uintptr_t low, uintptr_t high) {
   Tie* entry = tie_of(tensor);
   if (!entry) return -1;
   lock();
-  read_only_count += mark == READ_ONLY;
+  if (mark == READ_ONLY && entry->mark != READ_ONLY) read_only_count++;
   entry->mark = mark;
   entry->low = low;
   entry->high = high;

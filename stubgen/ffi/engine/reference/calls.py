@@ -11,10 +11,12 @@ from ...native.errors import take_raised
 from ...native.memory import holds_object, unpack_cells
 from ...native.raw_calls import as_arguments, require_stack
 from ..untraced import untraced
+from ..values.access import Use
 from ..values.decode import decode
+from ..values.read_only import refuse_read_only
 from ..values.scope import Scope
 from ..values.stream_order import fork
-from .capsules import release_unused_capsules
+from .capsules import READ_ONLY_MARKS, is_read_only, release_unused_capsules
 from .encode import Frame, encode
 from .handles import Handle, own
 from .ties import sweep
@@ -37,7 +39,10 @@ def _call(releases_gil: bool, function: Handle, scope: Scope, args: tuple[object
     frame, result, join, write_back = Frame(scope), abi.TVMFFIAny(), None, None
     try:
         lendable = function._lendable_
+        frame.use = Use.UNKNOWN if releases_gil else Use.READ
         cells = b"".join([encode(value, frame, lendable >> i & 1) for i, value in enumerate(args)])
+        if releases_gil and READ_ONLY_MARKS:
+            refuse_read_only(cells, frame.vouched, is_read_only, is_call=True)
         if around := frame.surroundings:
             if around.pending:
                 around.stream, join = fork(around.pending, around.stream, releases_gil)

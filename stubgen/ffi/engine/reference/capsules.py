@@ -6,7 +6,8 @@ import ctypes
 import functools
 import struct
 import sys
-from typing import Any, NamedTuple
+import weakref
+from typing import Any
 
 from ...native import abi
 from ...native.core import api
@@ -14,6 +15,7 @@ from ...native.cpython import Finaliser, c_api, immortal
 from ...native.errors import check, new_handle
 from ...native.memory import HEADER_SIZE, MEMORY, int64s_at, pack_cell, pointer_at, unpack_cell
 from ..values import dlpack
+from ..values.access import Use
 from ..values.producers import Producer, producer_of, refuse_for_torch
 from ..values.rules import RULES
 from ..values.scope import Wrapper
@@ -38,13 +40,16 @@ _capsule_rename = c_api("PyCapsule_SetName", ctypes.c_int, _object, _char_p)
 _python_release = c_api("Py_DecRef", None, _object)
 
 
-class _Mark(NamedTuple):
+class _Mark:
     """Tied to a tensor, because native tensors have no flag that says who may write."""
 
-    read_only: bool
-    addresses: range
+    def __init__(self, read_only: bool, addresses: range) -> None:
+        self.read_only, self.addresses = read_only, addresses
+        if read_only:
+            READ_ONLY_MARKS.add(weakref.ref(self, READ_ONLY_MARKS.discard))
 
 
+READ_ONLY_MARKS: set[weakref.ref[_Mark]] = set()  # most programs have none, and need no search
 _given_out: set[object] = set()  # capsules that a consumer may yet take
 _Deleter = ctypes.PYFUNCTYPE(None, _void_p)
 
@@ -95,8 +100,10 @@ def encode(value: Any, producer: Producer, call: Surroundings, lend: int) -> tup
         _note(value, handle + HEADER_SIZE, producer, call)
     else:
         capsule, stream = producer.export(value, call.stream)
-        handle = _import_capsule(capsule, value)
+        handle = _import_capsule(capsule, value, producer.is_immutable)
         owner = own(handle)
+        if producer.is_immutable:
+            tie(handle, producer)
         if not (call.stream or stream or producer.has_no_streams):
             call.exported_early.append((producer, value))
         call.stream, call.allocator = call.stream or stream, call.allocator or producer.allocator
@@ -119,6 +126,7 @@ def import_any(value: object) -> tuple[int, object]:
     if producer is None:
         return _import_capsule(value, value), None
     call = Surroundings(producer)
+    producer.admit(value, Use.READ)
     cell, _owner = encode(value, producer, call, 0)
     handle = unpack_cell(cell)[1]
     api.TVMFFIObjectIncRef(handle)
@@ -136,17 +144,17 @@ def _take_content(capsule: object) -> Any:
     return managed
 
 
-def _import_capsule(capsule: object, source: object) -> int:
+def _import_capsule(capsule: object, source: object, read_only: bool = False) -> int:
     managed = _take_content(capsule)
     if managed is None:
         raise dlpack.unusable_capsule(source, 0)
     versioned = isinstance(managed, abi.DLManagedTensorVersioned)
     if versioned and managed.version.major != dlpack.VERSION[0]:
         raise dlpack.unusable_capsule(source, managed.version.major)
-    return _import(managed)
+    return _import(managed, read_only)
 
 
-def _import(managed: Any) -> int:
+def _import(managed: Any, read_only: bool = False) -> int:
     # The producer's deleter enters Python, so native code gets a copy that has none.
     copy, release = type(managed).from_buffer_copy(managed), Finaliser()
     if deleter := pointer_at(ctypes.addressof(managed) + type(managed).deleter.offset):
@@ -156,7 +164,7 @@ def _import(managed: Any) -> int:
     make = api.TVMFFITensorFromDLPackVersioned if versioned else api.TVMFFITensorFromDLPack
     handle = new_handle(make, copy, 0, 0)
     tie(handle, (copy, release))
-    if versioned and managed.flags & abi.DLPACK_FLAG_BITMASK_READ_ONLY:
+    if read_only or (versioned and managed.flags & abi.DLPACK_FLAG_BITMASK_READ_ONLY):
         tie(handle, _Mark(True, _addresses(dlpack.description_of(handle))))
     else:
         tie(handle, _Mark(False, range(0)))

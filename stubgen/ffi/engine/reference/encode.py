@@ -12,6 +12,7 @@ from ...native.core import api
 from ...native.errors import new_error, new_handle
 from ...native.memory import CELL_SIZE, MEMORY, holds_object, pack_cell, unpack_cell, unpack_cells
 from ...native.raw_calls import NO_DELETER, SafeCall, c_function, call_with_cells, core_handle
+from ..values.access import Use
 from ..values.decode import decode_borrowed
 from ..values.loans import Loan, lend, take_back
 from ..values.rules import MAX_NESTING, RULES, Kind, too_deep
@@ -28,6 +29,8 @@ class Frame(list[object]):
     containers: tuple[object, ...] = ()  # those being converted, outermost first
     callbacks: tuple[Callback, ...] = ()
     surroundings: Surroundings | None = None  # from the first tensor on
+    use = Use.READ  # of the tensors being converted
+    vouched: tuple[int, ...] = ()  # the handles of what has been declared as an input
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope  # for the arguments of any callback that is passed
@@ -55,6 +58,7 @@ def encode(value: object, frame: Frame, may_lend: int = 0) -> bytes:
     if producer:
         frame.surroundings = frame.surroundings or Surroundings(producer)
         if kind == Kind.TENSOR:
+            producer.admit(value, frame.use)
             cell, owner = capsules.encode(value, producer, frame.surroundings, may_lend)
             frame.append(owner)
             return cell
@@ -68,6 +72,16 @@ def encode(value: object, frame: Frame, may_lend: int = 0) -> bytes:
 def _stand_in(value: object, convert: Callable[[Any], object], frame: Frame) -> bytes:
     frame.append(convert(value))
     return encode(frame[-1], frame)
+
+
+def _declared(value: object, parts: Callable[[Any], tuple[object, int]], frame: Frame) -> bytes:
+    outer = frame.use
+    inner, frame.use = parts(value)
+    cell = encode(inner, frame)
+    if frame.use == Use.READ:
+        frame.vouched += (unpack_cell(cell)[1],)
+    frame.use = outer
+    return cell
 
 
 def _container(factory: str, value: object, items_of: Any, frame: Frame) -> bytes:
@@ -158,4 +172,5 @@ _ENCODERS: dict[int, Callable[[Any, Any, Frame], bytes]] = {
     Kind.CALLABLE: _callable,
     Kind.EXCEPTION: _exception,
     Kind.OPAQUE: _opaque,
+    Kind.DECLARED: _declared,
 }

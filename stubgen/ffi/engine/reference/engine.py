@@ -9,9 +9,10 @@ from ...native import abi
 from ...native.memory import HEADER_SIZE, set_pointer_at
 from ...native.platform import function_returning_zero, parking
 from ..untraced import untraced
+from ..values.read_only import refuse_read_only
 from ..values.scope import Scope, Wrapper
-from ..wrappers import python_wrapper
-from . import calls, capsules, handles, surroundings, ties
+from ..wrappers import ContractPlan, python_wrapper
+from . import calls, capsules, handles, rearranged, surroundings, ties
 from .encode import Callback, Frame, encode, set_raised
 
 
@@ -37,10 +38,13 @@ class CtypesEngine:
     def tied(self, handle: int) -> list[Any]:
         return ties.payloads_of(handle)
 
-    def to_cell(self, value: object, scope: Scope) -> tuple[bytes, object]:
+    def to_cell(self, value: object, scope: Scope, is_kept: bool = False) -> tuple[bytes, object]:
         frame = Frame(scope)
         frame.append(value)
-        return encode(value, frame), frame
+        cell = encode(value, frame)
+        if is_kept and capsules.READ_ONLY_MARKS:
+            refuse_read_only(cell, frame.vouched, capsules.is_read_only, is_call=False)
+        return cell, frame
 
     @untraced
     def import_tensor(self, producer: object, scope: Scope) -> Any:
@@ -64,6 +68,12 @@ class CtypesEngine:
                 set_pointer_at(tie.handle + HEADER_SIZE, function_returning_zero())
         surroundings.remove_default_allocator()
         parking.begin()
+
+    def bind_contract(self, in_python: Any, plan: ContractPlan) -> Any:
+        return in_python
+
+    def rearranging(self, function: Any) -> Any:
+        return functools.partial(rearranged.call, function)
 
     def field_descriptor(self, owner: type, field: Any, info: Any) -> Any:
         return field

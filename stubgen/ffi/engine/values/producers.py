@@ -53,6 +53,7 @@ class Producer:
     packages: tuple[str, ...] = ()
     is_torch = False
     has_no_streams = False
+    is_immutable = False  # its arrays are read-only, though DLPack does not say so
     layout = 0  # see frameworks/torch_layout.py
 
     def __init__(self, cls: type) -> None:
@@ -98,6 +99,9 @@ class Producer:
         """What a native container whose items read as this class brings to a call."""
         return self, self.allocator, made_on and self.stream_on(*made_on[:2]), None
 
+    def admit(self, value: Any, use: int, has_contract: bool = False) -> None:
+        """For torch: refuse a tensor that the framework has to see in a call, and note a write."""
+
     def check_values(self, value: Any, has_memory: bool) -> None:
         """Refuse a tensor whose memory does not hold its values. The C table exports those too."""
         if not has_memory:
@@ -114,6 +118,19 @@ class Producer:
     @property
     def makes_arrays(self) -> bool:
         return bool(self._function(_TABLE.managed_tensor_to_py_object_no_sync) or self.from_dlpack)
+
+    # These three serve functions with a contract: see objects/contracts/kernels.py.
+
+    @classmethod
+    def declare(cls, kernel: Any) -> None:
+        """Told of each kernel when it is bound, whether or not the framework is imported."""
+
+    def call_kernel(self, kernel: Any, values: dict[str, Any]) -> Any:
+        """Make the call if the framework has to take part in it; else give NotImplemented."""
+        return NotImplemented
+
+    def allocate(self, example: Any, shape: tuple[int, ...], dtype: int) -> Any:
+        """A new array on the example's device, or None. `dtype` holds the bits of a DLDataType."""
 
     def copy_of_lent(self, array: Any) -> Any:
         """A copy to give to a callback, where the framework may still read an array afterwards."""

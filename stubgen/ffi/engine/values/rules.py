@@ -18,6 +18,7 @@ from ...native.core import api, has_big_integers, too_old_for
 from ...native.errors import check
 from ...native.memory import CELL_SIZE, byte_array, header_at, pack_cell, pack_inline
 from . import copies
+from .access import is_declared
 from .dlpack import view_of
 from .producers import producer_of
 from .scalars import DataType, Device, is_jax_scalar_type
@@ -39,10 +40,11 @@ class Kind:
     CALLABLE = 6
     EXCEPTION = 7
     OPAQUE = 8
+    DECLARED = 9  # the function gives another value, and the `Use` of its tensors
 
 
-Rule = tuple[int, Any, Any, int, bool, bool, int, int]
-"""The kind and its function. For tensors also their producer, and five of its members for C."""
+Rule = tuple[int, Any, Any, int, bool, bool, int, int, bool]
+"""The kind and its function. For tensors also their producer, and six of its members for C."""
 
 
 class Opaque:
@@ -180,6 +182,7 @@ _pack_float = struct.Struct("qd").pack
 # The first row whose test a class passes gives its rule.
 _ROWS: tuple[tuple[Callable[[type], bool], int, Callable[[Any], object] | None], ...] = (
     (_is(type(None)), Kind.CELL, lambda value: NONE_CELL),
+    (is_declared, Kind.DECLARED, attrgetter("value", "_declared_use_")),
     (copies.is_foreign_tensor, Kind.STAND_IN, copies.stand_in_for_tensor),
     (_has("_share_"), Kind.CELL, _object_cell),  # a handle of either engine, and of any copy
     (_is(bool), Kind.CELL, lambda value: pack_cell(abi.kTVMFFIBool, value)),
@@ -246,9 +249,10 @@ class _Rules(dict[type, Rule]):
                 producer.is_torch,
                 producer.allocator,
                 producer.layout,
+                producer.is_immutable,
             )
             if producer
-            else (0, False, False, 0, 0)
+            else (0, False, False, 0, 0, False)
         )
         return self.setdefault(cls, (kind, function, producer, *members))
 

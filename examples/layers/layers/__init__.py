@@ -1,0 +1,236 @@
+"""Bindings for ``layers``."""
+
+# tvm-ffi-stubgen(prefix): layers
+# tvm-ffi-stubgen(begin): import-section
+# isort: off
+from __future__ import annotations
+
+import ctypes
+from typing import Any, ClassVar, Final, final
+
+from stubgen import ffi
+
+_package: ffi.Package = ffi.Package(
+    __name__,
+    __file__,
+    index={
+        ".": ("layers.Window",),
+    },
+)
+
+_layers = _package.library("../build/liblayers.so")
+# isort: on
+# stubgen checksum: d8f44e8a
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): object/layers.Window
+class WindowObj(ctypes.Structure):
+    _fields_ = (
+        ("_header_", ffi.ObjectHeader),
+        ("size", ctypes.c_int64),
+        ("decay", ctypes.c_double),
+    )
+
+
+@final
+class Window(ffi.ObjectRef):
+    """A plan for blending each token with those before it, by weights that decay."""
+
+    _type_ = _layers.type("layers.Window")
+    Obj: ClassVar[Any] = WindowObj
+    __match_args__ = ("size", "decay")
+
+    size: Final[int] = _type_.field("size")
+    decay: Final[float] = _type_.field("decay")
+
+    @_type_.constructor("explicit")
+    def __init__(self, size: ffi.IntLike, decay: float) -> None: ...
+
+    @_type_.method("blend")
+    @ffi.contract(
+        "out: Tensor out x.dtype[..., tokens, dim]",
+        "x: Tensor in float32|float64[..., tokens, dim] cpu|cuda",
+        backward="blend_backward",
+    )
+    def blend(
+        self, x: ffi.In[ffi.TensorT], *, out: ffi.Out[ffi.TensorLike | None] = None
+    ) -> ffi.TensorT:
+        """Blend the tokens.
+
+        Tensors:
+            x: ``float32|float64[..., tokens, dim] cpu|cuda``
+            out: ``x.dtype[..., tokens, dim]``
+        """
+        ffi.native()
+
+    @_type_.method("blend_backward")
+    @ffi.contract(
+        "x_grad: Tensor out x.dtype[..., tokens, dim]",
+        "grad: Tensor in x.dtype[..., tokens, dim]",
+        "x: Tensor in float32|float64[..., tokens, dim] cpu|cuda",
+    )
+    def blend_backward(
+        self,
+        grad: ffi.In[ffi.TensorT],
+        x: ffi.In[ffi.TensorLike],
+        *,
+        x_grad: ffi.Out[ffi.TensorLike | None] = None,
+    ) -> ffi.TensorT:
+        """The gradient of `blend`.
+
+        Tensors:
+            grad: ``x.dtype[..., tokens, dim]``
+            x: ``float32|float64[..., tokens, dim] cpu|cuda``
+            x_grad: ``x.dtype[..., tokens, dim]``
+        """
+        ffi.native()
+
+
+# stubgen checksum: 7b455274
+# tvm-ffi-stubgen(end)
+
+
+# tvm-ffi-stubgen(begin): global/layers
+@_layers.function("layers.rmsnorm")
+@ffi.contract(
+    "out: Tensor out x.dtype[..., dim] aliases(x)",
+    "x: Tensor in float32|float64[..., dim] cpu|cuda",
+    "weight: Tensor in x.dtype[dim]",
+    "eps: float",
+    backward="rmsnorm_backward",
+)
+def rmsnorm(
+    x: ffi.In[ffi.TensorT],
+    weight: ffi.In[ffi.TensorLike],
+    eps: float = 1e-06,
+    *,
+    out: ffi.Out[ffi.TensorLike | None] = None,
+) -> ffi.TensorT:
+    """Divide each row by its root mean square, and weight it.
+
+    Tensors:
+        x: ``float32|float64[..., dim] cpu|cuda``
+        weight: ``x.dtype[dim]``
+        out: ``x.dtype[..., dim] aliases(x)``
+    """
+    ffi.native()
+
+
+@_layers.function("layers.rmsnorm_backward")
+@ffi.contract(
+    "x_grad: Tensor out x.dtype[..., dim]",
+    "weight_grad: Tensor out x.dtype[dim]",
+    "grad: Tensor in x.dtype[..., dim]",
+    "x: Tensor in float32|float64[..., dim] cpu|cuda",
+    "weight: Tensor in x.dtype[dim]",
+    "eps: float",
+)
+def rmsnorm_backward(
+    grad: ffi.In[ffi.TensorT],
+    x: ffi.In[ffi.TensorLike],
+    weight: ffi.In[ffi.TensorLike],
+    eps: float,
+    *,
+    x_grad: ffi.Out[ffi.TensorLike | None] = None,
+    weight_grad: ffi.Out[ffi.TensorLike | None] = None,
+) -> tuple[ffi.TensorT, ffi.TensorT]:
+    """The gradients of `rmsnorm`.
+
+    Tensors:
+        grad: ``x.dtype[..., dim]``
+        x: ``float32|float64[..., dim] cpu|cuda``
+        weight: ``x.dtype[dim]``
+        x_grad: ``x.dtype[..., dim]``
+        weight_grad: ``x.dtype[dim]``
+    """
+    ffi.native()
+
+
+@_layers.function("layers.rope")
+@ffi.contract(
+    "x: Tensor inout float32|float64[..., tokens, 2 * pairs] cpu|cuda",
+    "positions: Tensor in int32[tokens]",
+    "theta: float",
+    backward="rope_backward",
+)
+def rope(
+    x: ffi.InOut[ffi.TensorLike], positions: ffi.In[ffi.TensorLike], theta: float = 10000.0
+) -> None:
+    """Apply the rotary embedding in place.
+
+    Tensors:
+        x: ``float32|float64[..., tokens, 2 * pairs] cpu|cuda``
+        positions: ``int32[tokens]``
+    """
+
+
+@_layers.function("layers.rope_backward")
+@ffi.contract(
+    "x_grad: Tensor out x.dtype[..., tokens, 2 * pairs]",
+    "grad: Tensor in x.dtype[..., tokens, 2 * pairs]",
+    "x: Tensor in float32|float64[..., tokens, 2 * pairs] cpu|cuda",
+    "positions: Tensor in int32[tokens]",
+    "theta: float",
+)
+def rope_backward(
+    grad: ffi.In[ffi.TensorT],
+    x: ffi.In[ffi.TensorLike],
+    positions: ffi.In[ffi.TensorLike],
+    theta: float,
+    *,
+    x_grad: ffi.Out[ffi.TensorLike | None] = None,
+) -> ffi.TensorT:
+    """The gradient of `rope`.
+
+    Tensors:
+        grad: ``x.dtype[..., tokens, 2 * pairs]``
+        x: ``float32|float64[..., tokens, 2 * pairs] cpu|cuda``
+        positions: ``int32[tokens]``
+        x_grad: ``x.dtype[..., tokens, 2 * pairs]``
+    """
+    ffi.native()
+
+
+@_layers.function("layers.silu_and_mul")
+@ffi.contract(
+    "out: Tensor out x.dtype[..., dim]",
+    "x: Tensor in float32|float64[..., 2 * dim] cpu|cuda",
+    backward="silu_and_mul_backward",
+)
+def silu_and_mul(
+    x: ffi.In[ffi.TensorT], *, out: ffi.Out[ffi.TensorLike | None] = None
+) -> ffi.TensorT:
+    """Multiply the SiLU of each row's first half by its second half.
+
+    Tensors:
+        x: ``float32|float64[..., 2 * dim] cpu|cuda``
+        out: ``x.dtype[..., dim]``
+    """
+    ffi.native()
+
+
+@_layers.function("layers.silu_and_mul_backward")
+@ffi.contract(
+    "x_grad: Tensor out x.dtype[..., 2 * dim]",
+    "grad: Tensor in x.dtype[..., dim]",
+    "x: Tensor in float32|float64[..., 2 * dim] cpu|cuda",
+)
+def silu_and_mul_backward(
+    grad: ffi.In[ffi.TensorT],
+    x: ffi.In[ffi.TensorLike],
+    *,
+    x_grad: ffi.Out[ffi.TensorLike | None] = None,
+) -> ffi.TensorT:
+    """The gradient of `silu_and_mul`.
+
+    Tensors:
+        grad: ``x.dtype[..., dim]``
+        x: ``float32|float64[..., 2 * dim] cpu|cuda``
+        x_grad: ``x.dtype[..., 2 * dim]``
+    """
+    ffi.native()
+
+
+# stubgen checksum: cdf23038
+# tvm-ffi-stubgen(end)

@@ -1,0 +1,296 @@
+"""Kernels as torch's operators.
+
+Each is registered as soon as both torch and its bindings are imported, so that a saved program
+finds it. Its `default` form returns new outputs, and its `out` form takes them first and fills them.
+"""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import re
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ..engine.untraced import break_graph_at, tell_torch
+from ..native.locks import process_lock
+from ..objects.contracts.kernels import Kernel, Values, joined, split
+from ..objects.contracts.matching import Match
+from ..objects.contracts.overlap import Facts
+from ..objects.contracts.slots import Slot
+from . import torch_dtypes, torch_state
+from .arrival import Watcher
+from .torch_boxes import box_type
+from .torch_gradients import as_torch, call_with_gradients, refusing_operator
+from .torch_schemas import as_argument, schema
+
+# Ours is registered for each device, which leaves torch's key "Autograd" free for a user's formula.
+_AUTOGRAD_KEYS = [
+    f"Autograd{each}" for each in ("CPU", "CUDA", "XPU", "MPS", "PrivateUse1", "Meta")
+]
+
+_waiting: list[Kernel] = []
+_lock = process_lock("torch operators")
+
+
+def declare(kernel: Kernel) -> None:
+    _waiting.append(kernel)
+    if "torch" not in sys.modules:
+        _watcher.start()
+    elif not getattr(sys.modules["torch"].__spec__, "_initializing", False):
+        _register_waiting()
+
+
+def _register_waiting() -> None:
+    tell_torch()
+    with _lock:
+        while _waiting:
+            kernel = _waiting.pop(0)
+            if not obstacle(kernel):
+                kernel.operators["torch"] = Operator(kernel)
+
+
+_watcher = Watcher("torch", _register_waiting)
+
+
+def obstacle(kernel: Kernel) -> str | None:
+    has_objects = any(slot.kind == "object" for slot in kernel.contract.params)
+    if not kernel.obstacle and has_objects and not box_type():
+        return "this torch's operators take no objects; upgrade torch"
+    return kernel.obstacle
+
+
+def operator_of(kernel: Kernel) -> Operator | None:
+    if "torch" not in kernel.operators:
+        _register_waiting()
+    return kernel.operators.get("torch")
+
+
+def torch_op(function: Callable[..., Any]) -> Any:
+    """The operator of a function or a method that has a contract, for `torch.library`."""
+    if "torch" not in sys.modules:
+        raise RuntimeError("torch_op needs torch; import it first")
+    title = getattr(function, "__qualname__", repr(function))
+    if (kernel := getattr(function, "_kernel_", None)) is None:
+        raise TypeError(
+            f"{title} has no contract; give the access of its tensors in C++ or an overlay"
+        )
+    if "torch" not in kernel.operators and not operator_of(kernel):
+        raise TypeError(f"{title} is no operator, because {obstacle(kernel)}")
+    return kernel.operators["torch"].default
+
+
+def _looks(tensor: Any) -> Facts | None:
+    """For a tensor with no memory."""
+    if not isinstance(tensor, sys.modules["torch"].Tensor):
+        return None
+    is_concrete = all(type(number) is int for number in (*tensor.shape, *tensor.stride()))
+    device = None if tensor.is_meta else f"{tensor.device.type}:{tensor.device.index or 0}"
+    if device and sys.modules["torch"].version.hip:
+        device = device.replace("cuda", "rocm")
+    device = device and device.replace("xpu", "oneapi").replace("mps", "metal")
+    strides = tensor.stride() if is_concrete else None
+    return Facts(torch_dtypes.name_of(tensor.dtype), tuple(tensor.shape), strides, device)
+
+
+class Operator:
+    def __init__(self, kernel: Kernel) -> None:
+        torch, contract = sys.modules["torch"], kernel.contract
+        self._kernel, self._contract = kernel, contract
+        # With this prefix, it clashes with no operator that a package registers by hand.
+        self._namespace = _plain_name(f"ffi_{kernel.prototype.__module__}")
+        self._library = torch.library.Library(self._namespace, "FRAGMENT")
+        base = _plain_name(contract.title)
+        names = itertools.chain([base], (f"{base}_{number}" for number in itertools.count(2)))
+        self._name = next(
+            name
+            for name in names
+            if not torch._C._dispatch_has_kernel(f"{self._namespace}::{name}")
+        )
+        self.default = self._define("", contract.given, len(contract.outputs))
+        self._out = contract.outputs and self._define(
+            "out", [*contract.outputs, *contract.given], 0
+        )
+        refusing_operator()
+        self.call, twin = _calls(kernel, self.default, self._out, self._allocate)
+        vars(kernel.wrapper)["_torchdynamo_inline"] = twin
+        del vars(kernel.wrapper)["_torchdynamo_disable"]
+
+    def has_users_formula(self) -> bool:
+        core = sys.modules["torch"]._C
+        return bool(core._dispatch_has_kernel_for_dispatch_key(self.default.name(), "Autograd"))
+
+    def _define(self, overload: str, slots: list[Slot], outputs_returned: int) -> Any:
+        torch, kernel, library = sys.modules["torch"], self._kernel, self._library
+        name = f"{self._name}.{overload}" if overload else self._name
+        library.define(
+            name + schema(kernel, slots, outputs_returned + len(self._contract.results)),
+            tags=(torch.Tag.needs_exact_strides, torch.Tag.pt2_compliant_tag),
+        )
+        operator = getattr(
+            getattr(getattr(torch.ops, self._namespace), self._name), overload or "default"
+        )
+        order = [slot.name for slot in slots] if overload else None
+
+        def entry(action: Callable[[Values], Any]) -> Any:
+            def in_doubt(values: Values) -> Any:
+                count = len(self._contract.outputs) + len(self._contract.results)
+                return joined(
+                    split(action(values), count)[len(self._contract.outputs) - outputs_returned :]
+                )
+
+            return kernel.entry(in_doubt, order, _own_copy), in_doubt
+
+        def by_name(args: Sequence[Any]) -> Values:
+            return kernel.parameters.defaults | {
+                slot.name: arg for slot, arg in zip(slots, args, strict=False)
+            }
+
+        # Each entry makes a plain call in C, so a compiled graph never passes through Python.
+        library.impl(name, entry(self._run)[0], "CompositeExplicitAutograd")
+        following = entry(self._follow_gradients)[0]
+        for key in _AUTOGRAD_KEYS:
+            library.impl(name, following, key)
+        fake = entry(self._fake)[1]
+        qualified = f"{self._namespace}::{name}"
+        torch.library.register_fake(qualified, lambda *args: fake(by_name(args)), lib=library)
+        torch.library.register_vmap(
+            qualified, functools.partial(_by_loop, operator, slots), lib=library
+        )
+        return operator
+
+    def _run(self, values: Values) -> Any:
+        count = len(self._contract.outputs)
+        parts = split(self._kernel.run(values), count + len(self._contract.results))
+        return joined([*parts[:count], *map(_own_copy, parts[count:])])
+
+    def _follow_gradients(self, values: Values) -> Any:
+        torch, contract = sys.modules["torch"], self._contract
+        if not any(torch_state.needs_gradient(t) for _, t in self._kernel.tensors_in(values)):
+            return self._below_autograd(values)
+        if not self.has_users_formula():
+            return call_with_gradients(self._kernel, values, self._below_autograd)
+        arguments = [values[slot.name] for slot in contract.given]
+        value = self.default._op_dk(torch._C.DispatchKey.Autograd, *arguments)
+        parts = split(value, len(contract.outputs) + len(contract.results))
+        for index, slot in enumerate(contract.outputs):
+            if values[slot.name] is not None:
+                parts[index] = values[slot.name].copy_(parts[index])
+        return joined(parts)
+
+    def _below_autograd(self, values: Values) -> Any:
+        torch = sys.modules["torch"]
+        with torch._C._AutoDispatchBelowAutograd():
+            value = self.call(values)
+        # The native call sees only the tensors inside a subclass's.
+        torch.autograd.graph.increment_version(
+            [t for slot, t in self._kernel.tensors_in(values) if slot.is_written]
+        )
+        return value
+
+    def _new(self, slot: Slot, values: Values, match: Match, unknown: Any = None) -> Any:
+        beside, example = self._kernel.example_for(slot, values)
+        is_beside = beside and self._contract.is_placed(beside) == self._contract.is_placed(slot)
+        return example.new_empty(
+            match.shape_of(slot, unknown),
+            dtype=torch_dtypes.named(match.dtype_of(slot)),
+            device=(
+                "cpu" if slot.devices == ["cpu"] and not (is_beside or example.is_meta) else None
+            ),
+        )
+
+    def _allocate(self, values: Values) -> Values:
+        match, outputs = Match(self._contract, values, _looks), self._contract.outputs
+        return values | {
+            s.name: self._new(s, values, match) for s in outputs if values[s.name] is None
+        }
+
+    def _fake(self, values: Values) -> Any:
+        def unknown() -> Any:
+            return sys.modules["torch"].library.get_ctx().new_dynamic_size()
+
+        values, contract = self._allocate(values), self._contract
+        match = Match(contract, values, _looks)
+        results = [self._new(slot, values, match, unknown) for slot in contract.results]
+        return joined([*(values[slot.name] for slot in contract.outputs), *results])
+
+
+def _plain_name(text: str) -> str:
+    return re.sub(r"\W", "_", text, flags=re.ASCII)
+
+
+def _own_copy(result: Any) -> Any:
+    """A compiled graph writes to an operator's results, which the library may still be using."""
+    return as_torch(result).clone()
+
+
+def _calls(kernel: Kernel, default: Any, out: Any, allocate: Callable[[Values], Values]) -> Any:
+    """A call of the operator that returns what the wrapper does, and the wrapper for torch.compile.
+
+    That traces both, and guards each call on all that they read. So they read only constants.
+    """
+    contract, tensor = kernel.contract, sys.modules["torch"].Tensor
+    given = tuple((slot.name, slot.kind) for slot in contract.given)
+    outputs, count = tuple(slot.name for slot in contract.outputs), len(contract.results)
+    names = tuple(name for name, _ in given)
+    places = tuple(slot.name for slot in contract.params if slot.is_tensor)
+    defaults, outside = kernel.parameters.defaults, kernel.entry(kernel.call)
+
+    def call(values: Values) -> Any:
+        arguments = [as_argument(kind, values[name]) for name, kind in given]
+        absent = [name for name in outputs if values[name] is None]
+        if len(absent) == len(outputs):
+            return default(*arguments)
+        if absent:
+            values = allocate(values)
+        filled = [values[name] for name in outputs]
+        parts = filled + split(out(*filled, *arguments), count)
+        return parts[0] if len(parts) == 1 else tuple(parts)
+
+    def twin(*args: Any, **kwargs: Any) -> Any:
+        named = dict(zip(names, args))  # noqa: B905
+        values = {**defaults, **named, **kwargs}
+        fits = len(values) == len(names) + len(outputs) and len(args) <= len(names)
+        if fits and all(name in values for name in names) and not any(n in named for n in kwargs):
+            items = [
+                values[n] if isinstance(values[n], (list, tuple)) else [values[n]] for n in places
+            ]
+            present = [item for each in items for item in each if item is not None]
+            if present and all(isinstance(item, tensor) for item in present):
+                return call(values)
+        return outside(*args, **kwargs)  # which is no operation of torch's, or an error
+
+    break_graph_at(outside)
+    return call, twin
+
+
+def _by_loop(operator: Any, slots: list[Slot], info: Any, axes: Any, *args: Any) -> Any:
+    """The rule for `vmap`. A contract does not say that rows are independent, so each is a call."""
+    torch, results = sys.modules["torch"], []
+    for index in range(info.batch_size):
+        copies: list[tuple[Any, Any]] = []
+
+        def row(slot: Slot, value: Any, axis: Any, index: int = index, copies: Any = copies) -> Any:
+            if slot.is_tensor and isinstance(value, (list, tuple)):
+                return [row(slot, *pair) for pair in zip(value, axis, strict=True)]
+            if not slot.is_tensor or value is None:
+                return value
+            if axis is None:
+                if slot.is_written:
+                    raise ValueError(
+                        f"under vmap, {slot.name} is written to, so it has to be batched too"
+                    )
+                return value
+            part = value.select(axis, index)
+            packed = part.contiguous()
+            copies += [(part, packed)] * (slot.is_written and packed is not part)
+            return packed
+
+        results.append(operator(*map(row, slots, args, axes)))
+        for part, packed in copies:
+            part.copy_(packed)
+    if not (count := len(operator._schema.returns)):
+        return None, None
+    stacked = [torch.stack(each) for each in zip(*(split(r, count) for r in results), strict=True)]
+    return joined(stacked), joined([0] * count)

@@ -1,0 +1,59 @@
+"""What autograd and torch's tracers are doing on this thread. accelerator/torch.c reads the same."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+
+def _is_below_autograd() -> bool:
+    """Under inference mode, or inside an operator."""
+    core = sys.modules["torch"]._C
+    key = core.DispatchKey.AutogradFunctionality
+    return bool(core._dispatch_tls_is_dispatch_key_excluded(key))
+
+
+def is_recording() -> bool:
+    return sys.modules["torch"].is_grad_enabled() and not _is_below_autograd()
+
+
+def needs_gradient(tensor: Any) -> bool:
+    """Whether autograd would follow it through an operation now, backwards or forwards."""
+    forward = sys.modules["torch"].autograd.forward_ad
+    if tensor.requires_grad and is_recording():
+        return True
+    if forward._current_level < 0 or not forward._is_fwd_grad_enabled() or _is_below_autograd():
+        return False
+    return forward.unpack_dual(tensor).tangent is not None
+
+
+def is_traced() -> bool:
+    """Whether a graph is being recorded, in which an unseen call would leave a constant."""
+    torch = sys.modules["torch"]
+    key = torch._C._TorchDispatchModeKey.PROXY
+    modes = torch._C._get_dispatch_mode(key), torch._ops._get_dispatch_mode_pre_dispatch(key)
+    return bool(torch._C._is_tracing() or any(modes))
+
+
+def is_transformed() -> bool:
+    """Under `vmap`, `torch.func.grad` or the like."""
+    return bool(sys.modules["torch"]._C._are_functorch_transforms_active())
+
+
+def is_watched() -> bool:
+    """Whether anything wants to see each operation."""
+    core = sys.modules["torch"]._C
+    return bool(core._len_torch_dispatch_stack() or is_transformed() or is_traced())
+
+
+def is_plain_class(cls: type) -> bool:
+    torch = sys.modules["torch"]
+    return cls is torch.Tensor or cls is torch.nn.Parameter
+
+
+def is_plain(tensor: Any) -> bool:
+    """Whether it is nothing but memory."""
+    torch = sys.modules["torch"]
+    if not is_plain_class(type(tensor)):
+        return False
+    return not (tensor.is_meta or torch._is_functional_tensor(tensor))

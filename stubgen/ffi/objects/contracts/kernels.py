@@ -1,0 +1,249 @@
+"""A function with a contract, and its wrapper."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeAlias
+
+from ...engine.current import engine
+from ...engine.untraced import untraced
+from ...engine.values.access import Declared, is_declared, undeclared
+from ...engine.values.producers import Producer
+from ...engine.wrappers import Adopt, Parameters, Resolve, python_wrapper
+from . import arrays, tables
+from .matching import Match
+from .slots import Contract, Slot
+
+Values: TypeAlias = dict[str, Any]
+"""A call's arguments by name."""
+Family: TypeAlias = dict[str, "Kernel"]
+"""The kernels among which one finds its backward, by native name."""
+
+
+def bind(
+    prototype: Any,
+    resolve: Resolve,
+    name: str,
+    family: Family,
+    adopt: Adopt | None = None,
+    is_native: bool = True,
+) -> Any:
+    """The wrapper of any generated `def`. Unless `is_native`, `resolve` gives Python code."""
+    if not hasattr(prototype, "_contract_"):
+        return (engine.bind if is_native else python_wrapper)(prototype, resolve, adopt)
+    family[name] = Kernel(prototype, resolve, name, family, adopt, is_native)
+    for framework in Producer.__subclasses__():
+        framework.declare(family[name])
+    return family[name].wrapper
+
+
+def as_declared(slots: Sequence[Slot], arguments: Sequence[Any]) -> list[Any]:
+    """The arguments of those parameters, each with what the function does to its tensors."""
+    pairs = zip(slots, arguments, strict=True)
+    return [
+        Declared(undeclared(v), slot.use) if slot.access and v is not None else v
+        for slot, v in pairs
+    ]
+
+
+def joined(parts: Sequence[Any]) -> Any:
+    """As a function gives them: nothing, one value, or a tuple."""
+    return tuple(parts) if len(parts) > 1 else parts[0] if parts else None
+
+
+def split(value: Any, count: int) -> list[Any]:
+    return list(value) if count > 1 else [value] * count
+
+
+class Kernel:
+    def __init__(
+        self,
+        prototype: Any,
+        resolve: Resolve,
+        name: str,
+        family: Family,
+        adopt: Adopt | None,
+        is_native: bool,
+    ) -> None:
+        self.prototype, self._name, self._family, self._adopt = prototype, name, family, adopt
+        self._resolve, self._is_native = resolve, is_native and not adopt
+        self.operators: dict[str, Any] = {}  # what each framework has made of it
+        self.wrapper = self.entry(self.call)
+        vars(self.wrapper)["_kernel_"] = self
+
+    @functools.cached_property
+    def contract(self) -> Contract:
+        return Contract(self.prototype)
+
+    @functools.cached_property
+    def parameters(self) -> Parameters:
+        return Parameters(self.prototype)
+
+    @functools.cached_property
+    def function(self) -> Any:
+        return self._resolve()
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why it cannot be an operator."""
+        return "it is a constructor; call it outside" if self._adopt else self.contract.obstacle
+
+    @property
+    def backward(self) -> Kernel | None:
+        if not (name := self.contract.backward):
+            return None
+        name = name if "." in name else self._name[: self._name.rfind(".") + 1] + name
+        if name not in self._family:
+            raise RuntimeError(f"{self.contract.title} needs {name}; bind the two in one module")
+        return self._family[name]
+
+    @property
+    def native_function(self) -> Any:
+        if not self._is_native:
+            raise TypeError(
+                f"{self.contract.title} is looked up at each call, so it cannot be compiled in"
+            )
+        return self.function
+
+    def gradients(self, values: Values, of_outputs: Sequence[Any]) -> dict[Slot, Any]:
+        """Of the floating inputs, from the backward."""
+        contract, backward = self.contract, self.backward
+        assert backward
+        inputs = [slot for slot in contract.params if slot.access != "out"]
+        arguments = [values[slot.name] for slot in inputs]
+        at = int(contract.has_receiver)
+        value = backward.wrapper(*arguments[:at], *of_outputs, *arguments[at:])
+        floating = [slot for slot in inputs if slot.access and contract.may_be_floating(slot)]
+        return dict(zip(floating, split(value, len(floating)), strict=True))
+
+    def entry(
+        self,
+        in_doubt: Callable[[Values], Any],
+        order: list[str] | None = None,
+        copy: Callable[[Any], Any] | None = None,
+    ) -> Any:
+        """A function that makes a plain call itself, and leaves any other to `in_doubt`.
+
+        With an `order` it takes all its parameters by position, and returns no output. With `copy`,
+        the results are memory that the library has no more hold of.
+        """
+
+        @functools.cache
+        def parameters() -> Parameters:
+            return self.parameters.by_position(order) if order else self.parameters
+
+        @functools.wraps(self.prototype)
+        def in_python(*args: Any, **kwargs: Any) -> Any:
+            values = parameters().in_order(args, kwargs)
+            return in_doubt(dict(zip(parameters().names, values, strict=True)))
+
+        def plan() -> tuple[Parameters, Any, tuple[object, ...]]:
+            contract, names = self.contract, parameters().names
+            packed = tables.Tables(contract, names)
+            native = [names.index(slot.name) for slot in contract.params]
+            counts = len(contract.params), len(contract.results)
+            judge = functools.partial(self._judge_results, copy)
+            return (
+                parameters(),
+                self.function,
+                (native, packed.slots, packed.pool, *counts, not order, judge),
+            )
+
+        untraced(in_python)
+        texts = [*self.prototype._contract_[0], *self.prototype._contract_[1]]
+        # Each name of a length but the first of its tensor follows a space.
+        is_small = len(texts) < tables.MOST and (
+            sum(text.count(" ") for text in texts) <= tables.MOST
+            or len(tables.length_names(self.contract)) <= tables.MOST
+        )
+        return engine.bind_contract(in_python, plan) if self._is_native and is_small else in_python
+
+    def tensors_in(self, values: Values) -> Iterator[tuple[Slot, Any]]:
+        """What stands in the places of tensors."""
+        for slot in (*self.contract.given, *self.contract.outputs):
+            value = values[slot.name]
+            if slot.is_tensor and value is not None:
+                is_list = slot.is_list and isinstance(value, Sequence)
+                yield from ((slot, item) for item in (value if is_list else [value]))
+
+    def call(self, values: Values) -> Any:
+        """What the wrapper does."""
+        for slot in self.contract.params:
+            if slot.access and is_declared(type(values[slot.name])):
+                if slot.is_written:
+                    raise ValueError(
+                        f"{self.contract.title}: {slot.name} is written to, so it cannot be given with as_input"
+                    )
+                values[slot.name] = undeclared(values[slot.name])
+        producers = dict.fromkeys(arrays.producer_of_value(t) for _, t in self.tensors_in(values))
+        for producer in filter(None, producers):
+            if (value := producer.call_kernel(self, values)) is not NotImplemented:
+                return value
+        return self.run(values)
+
+    def call_by_name(self, values: Values) -> Any:
+        outputs = {slot.name: values[slot.name] for slot in self.contract.outputs}
+        return self.wrapper(*(values[slot.name] for slot in self.contract.given), **outputs)
+
+    def fitted(self, values: Values) -> Values:
+        """The arguments after the checks that any wrapper makes."""
+        names = self.parameters.names
+        return values | {
+            names[at]: self.parameters.fitted(at, values[names[at]])
+            for at in self.parameters.checks
+        }
+
+    def run(self, values: Values) -> Any:
+        """Check, allocate and call, with no framework in the way."""
+        values = self.fitted(values)
+        match = Match(self.contract, values, _look)
+        values = self.with_outputs(values, match)
+        results = self.invoke(values, match)
+        return joined([*(values[slot.name] for slot in self.contract.outputs), *results])
+
+    def with_outputs(self, values: Values, match: Match) -> Values:
+        contract, made = self.contract, {}
+        for output in (slot for slot in contract.outputs if values[slot.name] is None):
+            slot, example = self.example_for(output, values)
+            is_beside = slot and contract.is_placed(slot) == contract.is_placed(output)
+            devices = output.devices or (contract.devices if contract.is_placed(output) else [])
+            device = None if is_beside or not devices else devices[0]
+            if device not in (None, "cpu") and not (slot and not slot.devices):
+                raise ValueError(
+                    f"{contract.title}: no argument says which {device} device {output.name} is for; pass {output.name}"
+                )
+            shape, dtype = match.shape_of(output), match.dtype_of(output)
+            made[output.name] = arrays.empty(
+                example, shape, dtype, device if device == "cpu" else None
+            )
+        return values | made
+
+    def example_for(self, output: Slot, values: Values) -> tuple[Slot | None, Any]:
+        """The argument whose framework and device a new tensor gets."""
+        present = dict(reversed(list(self.tensors_in(values))))
+        slot = next((each for each in self.contract.examples_for(output) if each in present), None)
+        return slot, slot and present[slot]
+
+    def invoke(self, values: Values, match: Match) -> list[Any]:
+        """The results of the native call, whose arguments have been matched and are all there."""
+        params = self.contract.params
+        arguments = as_declared(params, [values[slot.name] for slot in params])
+        if self._adopt:
+            self._adopt(arguments[0], self.function(*arguments[1:]))
+            return []
+        return self._checked_results(self.function(*arguments), match)
+
+    def _checked_results(self, value: Any, match: Match) -> list[Any]:
+        results = split(value, len(self.contract.results))
+        match.check_results(results)
+        return results
+
+    def _judge_results(self, copy: Callable[[Any], Any] | None, value: Any, *arguments: Any) -> Any:
+        values = dict(zip(self.contract.by_name, arguments, strict=True))
+        results = self._checked_results(value, Match(self.contract, values, _look))
+        return joined([*map(copy, results)] if copy else results)
+
+
+def _look(value: Any) -> Any:
+    return arrays.facts_of(undeclared(value))
