@@ -45,7 +45,7 @@ def test_every_form_gives_new_arrays(contracts, way):
         ]
 
     expected = [[2, 4], [2, 4], [2, 4], [1, 8], ([1], [0]), ([1], [2]), [3, 5], [[5, 5], [5]]]
-    assert listed(way(function)(ramp(2))) == [*expected, [0, 0], [1, 2]]
+    assert listed(way(function)(ramp(2))) == [*expected, [0, 0, 0], [1, 2]]
 
 
 def test_a_compiled_call_is_a_custom_call(contracts):

@@ -77,6 +77,10 @@ def test_it_passes_inside_a_function_and_an_operator(contracts):
         library.define("cube(Tensor x) -> Tensor")
         library.impl("cube", contracts.bare_cube, "CPU")
         assert torch.ops.by_hand.cube(w).tolist() == [8, 8]
+        library.define("through(Tensor x) -> Tensor")
+        library.impl("through", contracts.bare_cube, "CompositeImplicitAutograd")
+        with pytest.raises(RuntimeError, match=GRAD):
+            torch.ops.by_hand.through.default(w)
         x = torch.ones(2)
         for traced in make_fx(lambda x: torch.ops.by_hand.cube(x))(x), torch.jit.trace(
             lambda x: torch.ops.by_hand.cube(x), x

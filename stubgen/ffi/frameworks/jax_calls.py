@@ -157,7 +157,8 @@ def _custom_call(kernel: Kernel, values: Values, match: Match) -> list[Any]:
         vmap_method="sequential",
         input_output_aliases=aliases,
     )
-    made = iter(call(*operands, recipe=b"".join([pack_cell(0, len(contract.results)), *cells])))
+    recipe = b"".join([pack_cell(0, len(contract.results)), *cells])
+    made = iter(call(*operands, recipe=sys.modules["numpy"].frombuffer(recipe, "int64")))
     outputs = []
     for slot in (
         s for s in contract.written if s in contract.outputs or values[s.name] is not None

@@ -38,12 +38,15 @@ class TorchTensors(Producer):
                 "a tracer cannot see this native call, and would record its result as a constant; "
                 "give the function a contract, or register it with torch.library.custom_op"
             )
-        if torch_state.needs_gradient(value):
+        needs_gradient = torch_state.needs_gradient(value)
+        if needs_gradient and (has_contract or not torch_state.is_inside_backend_kernel()):
             raise RuntimeError(
                 "this tensor requires grad, and autograd cannot follow it into native code; give "
                 "the function a contract, or pass tensor.detach(), or call it under torch.no_grad()"
             )
-        if use == Use.WRITTEN or (use == Use.UNKNOWN and torch_state.is_recording()):
+        if use == Use.WRITTEN or (
+            use == Use.UNKNOWN and torch_state.is_recording() and not needs_gradient
+        ):
             self._torch.autograd.graph.increment_version(value)
 
     @classmethod

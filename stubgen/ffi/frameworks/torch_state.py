@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import traceback
 from typing import Any
 
 
@@ -25,6 +26,20 @@ def needs_gradient(tensor: Any) -> bool:
     if forward._current_level < 0 or not forward._is_fwd_grad_enabled() or _is_below_autograd():
         return False
     return forward.unpack_dual(tensor).tangent is not None
+
+
+def is_inside_backend_kernel() -> bool:
+    """Of an operator with no autograd formula, of which torch warns. Only the stack shows that."""
+    torch = sys.modules["torch"]
+    calls = torch._ops.OpOverload.__call__.__code__, torch._ops.OpOverloadPacket.__call__.__code__
+    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()) if frame.f_code in calls)
+    if (frame := next(frames, None)) is None:
+        return False
+    operator = frame.f_locals["self"]
+    name = operator.name() if hasattr(type(operator), "name") else operator._qualified_op_name
+    keys = "CompositeImplicitAutograd", "Autograd"  # whose kernels autograd is meant to follow
+    has_kernel = torch._C._dispatch_has_kernel_for_dispatch_key
+    return torch._C._dispatch_has_kernel(name) and not any(has_kernel(name, key) for key in keys)
 
 
 def is_traced() -> bool:

@@ -34,17 +34,17 @@ static int copy_results(const Cell* value, const Cell* places, int64_t count) {
 }
 
 static int call_by_recipe(void* function, const Cell* given, int32_t given_count, Cell* unused) {
-  Span recipe;
-  if (given_count < 1 || !is_text(given, &recipe) || recipe.size < sizeof(Cell) ||
-      recipe.size % sizeof(Cell)) {
-    return refuse("this call has no recipe");
-  }
-  Cell* cells = malloc(recipe.size);
+  const Span* recipe = given_count && given->tag == TAG_ARRAY ? BODY(Span, given->object) : NULL;
+  if (!recipe || recipe->size < 2) return refuse("this call has no recipe");
+  int32_t count = (int32_t)(recipe->size / 2), done = 1;
+  Cell* cells = malloc(count * sizeof(Cell));
   if (!cells) return refuse("no memory is left");
-  memcpy(cells, recipe.data, recipe.size);
+  for (int32_t i = 0; i < 2 * count; i++) {
+    memcpy((char*)cells + i * sizeof(int64_t), &((const Cell*)recipe->data)[i].integer,
+           sizeof(int64_t));
+  }
   const Cell* tensors = given + 1;
   int64_t tensor_count = given_count - 1, result_count = cells[0].integer;
-  int32_t count = (int32_t)(recipe.size / sizeof(Cell)), done = 1;
   Cell value = {0};
   int failed = 0;
   for (; !failed && done < count; done++) {

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import array
 import ctypes
+from collections.abc import Iterable
 from typing import Any
 
 from ...native import abi
@@ -15,9 +17,9 @@ _CONTRADICTION = "the kernel's result contradicts its contract; correct one of t
 _NOT_ON_HOST = "a result can be copied only on the CPU; give the kernel an `out` parameter"
 
 
-def call(function: Any, recipe: str, *tensors: Any) -> None:
+def call(function: Any, recipe: Iterable[int], *tensors: Any) -> None:
     scope = function._scope_[None]
-    (_, count), *cells = unpack_cells(recipe.encode("utf-8", "surrogateescape"))
+    (_, count), *cells = unpack_cells(array.array("q", recipe))
 
     def argument(tag: int, bits: int) -> object:
         if tag & 0xFFFFFFFF == recipes.LIST:

@@ -1,7 +1,7 @@
 """How to make a function's arguments of tensors that a compiled program passes all in a row.
 
-A recipe is a row of cells. The first holds the number of tensors at the end of the row into which
-the function's results are copied. Each other is an argument, unless it has one of these tags.
+A recipe is an Array of integers, two for each cell. The first cell holds the number of tensors at
+the end of the row into which the results are copied. Each other is an argument, or has a tag below.
 """
 
 from ...native.memory import pack_cell
