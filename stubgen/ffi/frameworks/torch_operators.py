@@ -13,17 +13,18 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..engine.untraced import break_graph_at, tell_torch
+from ..engine.untraced import tell_torch
 from ..native.locks import process_lock
 from ..objects.contracts.kernels import Kernel, Values, joined, split
 from ..objects.contracts.matching import Match
 from ..objects.contracts.overlap import Facts
 from ..objects.contracts.slots import Slot
-from . import torch_dtypes, torch_state
+from . import torch_dtypes, torch_state, torch_twins
 from .arrival import Watcher
 from .torch_boxes import box_type
 from .torch_gradients import as_torch, call_with_gradients, refusing_operator
-from .torch_schemas import as_argument, schema
+from .torch_schemas import schema
+from .torch_vmap import by_loop
 
 # Ours is registered for each device, which leaves torch's key "Autograd" free for a user's formula.
 _AUTOGRAD_KEYS = [
@@ -113,9 +114,8 @@ class Operator:
             "out", [*contract.outputs, *contract.given], 0
         )
         refusing_operator()
-        self.call, twin = _calls(kernel, self.default, self._out, self._allocate)
-        vars(kernel.wrapper)["_torchdynamo_inline"] = twin
-        del vars(kernel.wrapper)["_torchdynamo_disable"]
+        self.call, twin = torch_twins.calls_of(kernel, self.default, self._out, self._allocate)
+        torch_twins.attach(kernel.wrapper, twin, self.default.name())
 
     def has_users_formula(self) -> bool:
         core = sys.modules["torch"]._C
@@ -156,7 +156,7 @@ class Operator:
         qualified = f"{self._namespace}::{name}"
         torch.library.register_fake(qualified, lambda *args: fake(by_name(args)), lib=library)
         torch.library.register_vmap(
-            qualified, functools.partial(_by_loop, operator, slots), lib=library
+            qualified, functools.partial(by_loop, operator, slots), lib=library
         )
         return operator
 
@@ -223,74 +223,3 @@ def _plain_name(text: str) -> str:
 def _own_copy(result: Any) -> Any:
     """A compiled graph writes to an operator's results, which the library may still be using."""
     return as_torch(result).clone()
-
-
-def _calls(kernel: Kernel, default: Any, out: Any, allocate: Callable[[Values], Values]) -> Any:
-    """A call of the operator that returns what the wrapper does, and the wrapper for torch.compile.
-
-    That traces both, and guards each call on all that they read. So they read only constants.
-    """
-    contract, tensor = kernel.contract, sys.modules["torch"].Tensor
-    given = tuple((slot.name, slot.kind) for slot in contract.given)
-    outputs, count = tuple(slot.name for slot in contract.outputs), len(contract.results)
-    names = tuple(name for name, _ in given)
-    places = tuple(slot.name for slot in contract.params if slot.is_tensor)
-    defaults, outside = kernel.parameters.defaults, kernel.entry(kernel.call)
-
-    def call(values: Values) -> Any:
-        arguments = [as_argument(kind, values[name]) for name, kind in given]
-        absent = [name for name in outputs if values[name] is None]
-        if len(absent) == len(outputs):
-            return default(*arguments)
-        if absent:
-            values = allocate(values)
-        filled = [values[name] for name in outputs]
-        parts = filled + split(out(*filled, *arguments), count)
-        return parts[0] if len(parts) == 1 else tuple(parts)
-
-    def twin(*args: Any, **kwargs: Any) -> Any:
-        named = dict(zip(names, args))  # noqa: B905
-        values = {**defaults, **named, **kwargs}
-        fits = len(values) == len(names) + len(outputs) and len(args) <= len(names)
-        if fits and all(name in values for name in names) and not any(n in named for n in kwargs):
-            items = [
-                values[n] if isinstance(values[n], (list, tuple)) else [values[n]] for n in places
-            ]
-            present = [item for each in items for item in each if item is not None]
-            if present and all(isinstance(item, tensor) for item in present):
-                return call(values)
-        return outside(*args, **kwargs)  # which is no operation of torch's, or an error
-
-    break_graph_at(outside)
-    return call, twin
-
-
-def _by_loop(operator: Any, slots: list[Slot], info: Any, axes: Any, *args: Any) -> Any:
-    """The rule for `vmap`. A contract does not say that rows are independent, so each is a call."""
-    torch, results = sys.modules["torch"], []
-    for index in range(info.batch_size):
-        copies: list[tuple[Any, Any]] = []
-
-        def row(slot: Slot, value: Any, axis: Any, index: int = index, copies: Any = copies) -> Any:
-            if slot.is_tensor and isinstance(value, (list, tuple)):
-                return [row(slot, *pair) for pair in zip(value, axis, strict=True)]
-            if not slot.is_tensor or value is None:
-                return value
-            if axis is None:
-                if slot.is_written:
-                    raise ValueError(
-                        f"under vmap, {slot.name} is written to, so it has to be batched too"
-                    )
-                return value
-            part = value.select(axis, index)
-            packed = part.contiguous()
-            copies += [(part, packed)] * (slot.is_written and packed is not part)
-            return packed
-
-        results.append(operator(*map(row, slots, args, axes)))
-        for part, packed in copies:
-            part.copy_(packed)
-    if not (count := len(operator._schema.returns)):
-        return None, None
-    stacked = [torch.stack(each) for each in zip(*(split(r, count) for r in results), strict=True)]
-    return joined(stacked), joined([0] * count)
