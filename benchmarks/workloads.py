@@ -156,6 +156,8 @@ def names_of(side):
     names |= {"checked_total": kernels.checked_sum, "loaded": loaded, **frameworks}
     names |= {"frozen": numpy.zeros(16, "float32"), "nested": [[1, 2], [3, 4]]}
     names["frozen"].flags.writeable = side == "upstream"  # which refuses a read-only one
+    vouch = getattr(ffi, "as_input", lambda array: array)
+    names |= {"frozen": vouch(names["frozen"]), "j": frameworks and vouch(frameworks["j"])}
     names |= {"from_dlpack": ffi.from_dlpack, "to_numpy": numpy.from_dlpack, "caught": caught}
     names["fail"] = functools.partial(names["test_raise_error"], "ValueError", "why")
     table = {"a": 1, "b": 2}

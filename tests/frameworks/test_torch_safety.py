@@ -1,5 +1,7 @@
 """A function with no contract gives autograd and the tracers the right answer, or refuses."""
 
+import ctypes
+import sys
 import threading
 
 import pytest
@@ -8,6 +10,7 @@ from torch.fx.experimental.proxy_tensor import make_fx
 from torch.utils.flop_counter import FlopCounterMode
 
 from stubgen import ffi
+from stubgen.ffi.frameworks import torch_layout
 
 GRAD = "this tensor requires grad"
 
@@ -133,3 +136,9 @@ def test_a_tracer_records_a_call_or_is_refused(contracts, trace):
 def test_a_mode_that_records_nothing_lets_it_pass(contracts):
     with FlopCounterMode(display=False):
         assert contracts.bare_cube(torch.ones(1)).tolist() == contracts.cube(torch.ones(1)).tolist()
+
+
+def test_the_accelerator_finds_torchs_structures():
+    """Without them it is right, but asks torch about each tensor, which takes ten times as long."""
+    words = (ctypes.c_uint64 * 15).from_address(torch_layout.find_layout())
+    assert all(words[:6]) and all(words[6:]) == (sys.platform == "linux")

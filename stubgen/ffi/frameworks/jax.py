@@ -11,7 +11,7 @@ from ..engine.current import engine
 from ..engine.values.producers import Producer, Stream
 from ..native import abi
 from ..objects.contracts import arrays
-from ..objects.contracts.kernels import Kernel, Values, joined, split
+from ..objects.contracts.kernels import Kernel, Place, Values, joined, split
 from ..objects.scopes import ANY_PACKAGE
 from . import jax_calls
 
@@ -27,7 +27,7 @@ def _core() -> Any:
 
 
 def _is_on_host(array: Any) -> bool:
-    return len(array.sharding.device_set) == 1 and array.platform() == "cpu"
+    return not array.is_deleted() and len(array._arrays) == 1 and array.platform() == "cpu"
 
 
 class JaxArrays(Producer):
@@ -40,7 +40,7 @@ class JaxArrays(Producer):
                 "JAX is tracing, and cannot see this native call; give the function a contract"
             )
         if _core() and _is_on_host(value):
-            return _core().buffer_to_dlpack_managed_tensor(value.addressable_data(0)), None
+            return _core().buffer_to_dlpack_managed_tensor(value), None
         return super().export(value, stream)
 
     def from_dlpack(self, tensor: Any) -> Any:
@@ -61,9 +61,9 @@ class JaxArrays(Producer):
             return None
         return ANY_PACKAGE[abi.kTVMFFITensor](arrays.native_empty(shape, dtype, arrays.HOST))
 
-    def call_kernel(self, kernel: Kernel, values: Values) -> Any:
+    def call_kernel(self, kernel: Kernel, values: Values, places: list[Place]) -> Any:
         jax, contract = sys.modules["jax"], kernel.contract
-        ours = [pair for pair in kernel.tensors_in(values) if isinstance(pair[1], jax.Array)]
+        ours = [(slot, array) for slot, _, array in places if isinstance(array, jax.Array)]
         if any(isinstance(array, jax.core.Tracer) for _, array in ours):
             return jax_calls.staged_call(kernel, values)
         absent = [slot for slot in contract.outputs if values[slot.name] is None]

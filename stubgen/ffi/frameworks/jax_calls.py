@@ -80,15 +80,11 @@ def staged_call(kernel: Kernel, values: Values) -> Any:
                 f"{contract.title} has no gradient; give its contract a `backward`, "
                 "or put jax.lax.stop_gradient around its inputs"
             )
-        given = iter(gradients)
-        absent = [slot for slot in slots if slot in contract.given and saved[slot.name] is None]
-        pairs = [
-            (s, None if s in absent else next(given))
-            for s in (*contract.written, *contract.results)
+        written = [
+            s for s in contract.written if s in contract.outputs or saved[s.name] is not None
         ]
-        found = kernel.gradients(
-            constants | saved, [g for s, g in pairs if contract.may_be_floating(s)]
-        )
+        given = dict(zip((*written, *contract.results), gradients, strict=True))
+        found = kernel.gradients(constants | saved, given)
         return ({s.name: _fitting(found.get(s), saved[s.name]) for s in slots},)
 
     differentiable = jax.custom_vjp(call)

@@ -11,7 +11,7 @@ from ..builtin.streams import StreamContext
 from ..engine.untraced import tell_torch, untraced
 from ..engine.values.access import Use
 from ..engine.values.producers import DEFAULT_STREAMS, Producer, Stream, refuse_for_torch
-from ..objects.contracts.kernels import Kernel, Values
+from ..objects.contracts.kernels import Kernel, Place, Values
 from . import torch_allocator, torch_dtypes, torch_layout, torch_operators, torch_state
 from .torch_gradients import call_with_gradients
 
@@ -38,7 +38,7 @@ class TorchTensors(Producer):
                 "a tracer cannot see this native call, and would record its result as a constant; "
                 "give the function a contract, or register it with torch.library.custom_op"
             )
-        needs_gradient = torch_state.needs_gradient(value)
+        needs_gradient = torch_state.needs_gradient([value])
         if needs_gradient and (has_contract or not torch_state.is_inside_backend_kernel()):
             raise RuntimeError(
                 "this tensor requires grad, and autograd cannot follow it into native code; give "
@@ -53,9 +53,9 @@ class TorchTensors(Producer):
     def declare(cls, kernel: Kernel) -> None:
         torch_operators.declare(kernel)
 
-    def call_kernel(self, kernel: Kernel, values: Values) -> Any:
-        tensors = [t for _, t in kernel.tensors_in(values) if isinstance(t, self._torch.Tensor)]
-        needs_gradient = any(map(torch_state.needs_gradient, tensors))
+    def call_kernel(self, kernel: Kernel, values: Values, places: list[Place]) -> Any:
+        tensors = [t for _, _, t in places if isinstance(t, self._torch.Tensor)]
+        needs_gradient = torch_state.needs_gradient(tensors)
         is_special = torch_state.is_watched() or not all(map(torch_state.is_plain, tensors))
         if not (needs_gradient or is_special):
             return NotImplemented
@@ -63,7 +63,7 @@ class TorchTensors(Producer):
         if operator and needs_gradient and operator.has_users_formula():
             return operator.call(values)
         if needs_gradient and (not (operator and is_special) or torch_state.is_transformed()):
-            return call_with_gradients(kernel, values, kernel.call_by_name)
+            return call_with_gradients(kernel, values, places, kernel.call_by_name)
         if operator:
             return operator.call(values)
         lacks_memory = any(t.is_meta or hasattr(t, "fake_mode") for t in tensors)
@@ -74,7 +74,7 @@ class TorchTensors(Producer):
 
     @untraced
     def allocate(self, example: Any, shape: tuple[int, ...], dtype: int) -> Any:
-        return example.new_empty(shape, dtype=torch_dtypes.with_bits(dtype))
+        return example.new_empty(size=shape, dtype=torch_dtypes.with_bits(dtype))
 
     @untraced
     def export(self, value: Any, stream: Stream | None) -> tuple[object, Stream | None]:

@@ -3,139 +3,143 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from ..objects.contracts.kernels import Kernel, Values, joined, split
-from ..objects.contracts.slots import Slot
+from ..objects.contracts.kernels import Kernel, Place, Values, joined, split
+from ..objects.contracts.slots import Contract, Slot
 from . import torch_state
 
 _PLAIN_RESULTS = ("Tensor", "int", "float", "bool", "str", "dtype", "device")
-_HOLE = object()  # where a tensor has been taken out of the arguments
+_Spot = tuple[Slot, int | None]  # a place, less its tensor
 
 
 def as_torch(value: Any) -> Any:
     """A result as torch's own, whatever the package's setting `tensors`."""
     torch = sys.modules["torch"]
-    is_foreign = hasattr(value, "__dlpack__") and not isinstance(value, torch.Tensor)
+    is_foreign = not isinstance(value, torch.Tensor) and hasattr(value, "__dlpack__")
     return torch.from_dlpack(value) if is_foreign else value
 
 
-def call_with_gradients(kernel: Kernel, values: Values, run: Callable[[Values], Any]) -> Any:
-    """`run` makes the call itself, and returns what the wrapper does."""
-    torch, contract = sys.modules["torch"], kernel.contract
-    for slot in contract.params:
-        if slot.is_tensor and not slot.access:
-            raise _refusal(kernel, f"does not say whether {slot.name} is read or written")
+@functools.cache
+def _obstacle(contract: Contract) -> str | None:
+    for slot in contract.tensors:
+        if not slot.access:
+            return f"does not say whether {slot.name} is read or written"
     if any(slot.kind not in _PLAIN_RESULTS or slot.is_list for slot in contract.results):
-        raise _refusal(kernel, "has a result in which autograd cannot follow tensors")
-    tensors = [pair for pair in kernel.tensors_in(values) if isinstance(pair[1], torch.Tensor)]
-    # The backward needs what an input held before the call.
-    changed = [tensor for slot, tensor in tensors if slot.access == "inout" and contract.backward]
-    originals = [tensor.clone() for tensor in changed]
-    for slot, tensor in tensors:
-        if slot.is_written and tensor.requires_grad:
+        return "has a result in which autograd cannot follow tensors"
+    return None
+
+
+def call_with_gradients(
+    kernel: Kernel, values: Values, places: Sequence[Place], run: Callable[[Values], Any]
+) -> Any:
+    """`run` makes the call itself, and returns what the wrapper does."""
+    contract, tensor_class = kernel.contract, sys.modules["torch"].Tensor
+    if obstacle := _obstacle(contract):
+        raise RuntimeError(
+            f"{contract.title} cannot take a tensor that requires grad, because it {obstacle}; "
+            "complete its contract, or pass tensor.detach()"
+        )
+    places = [place for place in places if isinstance(place[2], tensor_class)]
+    tensors = [tensor for _, _, tensor in places]
+    written = [place for place in places if place[0].is_written]
+    for slot, _, tensor in written:
+        if slot.access == "inout" and contract.backward:
+            tensors.append(tensor.clone())  # the backward needs what it held before the call
+        if tensor.requires_grad:
             tensor.copy_(tensor)  # where torch forbids such a write, it says so before it is made
-    call = _Call(kernel, values, run)
     link = _link_classes()[torch_state.is_transformed()]
-    outputs = iter(link.apply(call, *(tensor for _, tensor in tensors), *originals))
-    returned = {}
-    for slot in contract.written:
-        for given in _items(slot, values[slot.name]):
-            returned[slot] = output = next(outputs)
-            if isinstance(given, torch.Tensor):
-                # The two are one memory, so this only joins them in autograd's graph.
-                returned[slot] = given.copy_(output) if output.requires_grad else given
-    return joined([*(returned[slot] for slot in contract.outputs), *outputs])
+    outputs = link.apply(_Call(kernel, values, places, run), *tensors)
+    for (_, _, tensor), alias in zip(written, outputs, strict=False):
+        if alias.requires_grad:
+            tensor.copy_(alias)  # the two are one memory, so this only joins them in the graph
+    parts = list(outputs[len(written) :])
+    for index, slot in enumerate(contract.outputs if written else ()):
+        if values[slot.name] is not None:
+            parts[index] = values[slot.name]
+    return joined(parts)
 
 
-def _refusal(kernel: Kernel, cause: str) -> RuntimeError:
-    return RuntimeError(
-        f"{kernel.contract.title} cannot take a tensor that requires grad, because it {cause}; "
-        "complete its contract, or pass tensor.detach()"
-    )
-
-
-def _items(slot: Slot, value: Any) -> Sequence[Any]:
-    return value if slot.is_list and value is not None else [value]
-
-
-def _map_tensors(slots: Sequence[Slot], values: Values, change: Callable[[Any], Any]) -> Values:
-    """In the order of `Kernel.tensors_in`."""
-    changed = dict(values)
-    for slot in slots:
-        if slot.is_tensor and values[slot.name] is not None:
-            items = [*map(change, _items(slot, values[slot.name]))]
-            changed[slot.name] = items if slot.is_list else items[0]
-    return changed
+def _with_tensors(values: Values, spots: Sequence[_Spot], tensors: Iterable[Any]) -> Values:
+    values = dict(values)
+    for (slot, index), tensor in zip(spots, tensors, strict=False):
+        if index is None:
+            values[slot.name] = tensor
+        else:
+            items = values[slot.name] = list(values[slot.name])
+            items[index] = tensor
+    return values
 
 
 class _Call:
-    """One call, less its tensors, which autograd has to be given one by one."""
+    """One call, less its tensors, which autograd has to be given one by one.
 
-    def __init__(self, kernel: Kernel, values: Values, run: Callable[[Values], Any]) -> None:
+    Its outputs are the given tensors that it writes, and then all that the wrapper returns.
+    """
+
+    def __init__(
+        self, kernel: Kernel, values: Values, places: Sequence[Place], run: Callable[[Values], Any]
+    ) -> None:
         self._kernel, self._run, self._contract = kernel, run, kernel.contract
-        self._order = [*self._contract.given, *self._contract.outputs]
-        tensor = sys.modules["torch"].Tensor
-        self._slots = [slot for slot, v in kernel.tensors_in(values) if isinstance(v, tensor)]
-        self._values = _map_tensors(
-            self._order, values, lambda value: _HOLE if isinstance(value, tensor) else value
-        )
-
-    def _filled(self, tensors: Iterator[Any]) -> Values:
-        return _map_tensors(self._order, self._values, lambda v: next(tensors) if v is _HOLE else v)
+        self._spots = [(slot, index) for slot, index, _ in places]
+        self._values = _with_tensors(values, self._spots, itertools.repeat(None))
 
     def forward(self, tensors: Sequence[Any]) -> tuple[Any, ...]:
-        """What has been written, in native order, and then the results."""
-        contract, values = self._contract, self._filled(iter(tensors))
+        contract, values = self._contract, _with_tensors(self._values, self._spots, tensors)
         parts = split(self._run(values), len(contract.outputs) + len(contract.results))
-        made = dict(zip(contract.outputs, parts, strict=False))
-        outputs = []
-        for slot in contract.written:
-            for given in _items(slot, values[slot.name]):
-                is_tensor = isinstance(given, sys.modules["torch"].Tensor)
-                outputs.append(given.detach() if is_tensor else made.get(slot))
-        return (*outputs, *map(as_torch, parts[len(made) :]))
+        for index, slot in enumerate(contract.outputs):
+            if values[slot.name] is not None:
+                parts[index] = None
+        pairs = zip(self._spots, tensors, strict=False)
+        return (*[t.detach() for (slot, _), t in pairs if slot.is_written], *map(as_torch, parts))
 
     def _sources(self) -> list[int]:
         """For each tensor, the position of the one that stands for it in the backward."""
-        originals = iter(range(len(self._slots), 2 * len(self._slots)))
-        return [next(originals) if s.access == "inout" else at for at, s in enumerate(self._slots)]
+        clones = itertools.count(len(self._spots))
+        return [
+            next(clones) if s.access == "inout" else at for at, (s, _) in enumerate(self._spots)
+        ]
 
     def save(self, context: Any, tensors: Sequence[Any]) -> None:
         context.call = self
         if self._contract.backward:
-            pairs = zip(self._slots, self._sources(), strict=True)
+            pairs = zip(self._spots, self._sources(), strict=True)
             context.save_for_backward(
-                *(None if s.access == "out" else tensors[at] for s, at in pairs)
+                *[None if s.access == "out" else tensors[at] for (s, _), at in pairs]
             )
         else:
             context.looks = [(tensor.shape, tensor.dtype) for tensor in tensors]
 
     def backward(self, context: Any, gradients: Sequence[Any]) -> list[Any]:
-        contract, backward, needed = self._contract, self._kernel.backward, context.needs_input_grad
-        if backward is None:
-            torch = sys.modules["torch"]
-            cause = next(each for each in gradients if isinstance(each, torch.Tensor))
-            refuse = refusing_operator()
+        contract, slots = self._contract, [slot for slot, _ in self._spots]
+        needed = context.needs_input_grad[1:]
+        if not contract.backward:
+            cause, refuse = (
+                next(each for each in gradients if each is not None),
+                refusing_operator(),
+            )
             return [
                 refuse(cause, *look, contract.title) if is_needed and slot.access != "out" else None
-                for slot, look, is_needed in zip(
-                    self._slots, context.looks, needed[1:], strict=True
-                )
+                for slot, look, is_needed in zip(slots, context.looks, needed, strict=True)
             ]
-        values = self._filled(iter(context.saved_tensors))
-        outputs = [*contract.written, *contract.results]
-        given = [
-            gradient if gradient is None else gradient.contiguous()  # that of `sum` is not
-            for slot, gradient in zip(outputs, gradients, strict=True)
-            if slot.is_tensor and contract.may_be_floating(slot)
+        outputs = [
+            *(slot for slot in slots if slot.is_written),
+            *contract.outputs,
+            *contract.results,
         ]
-        found = self._kernel.gradients(values, given)
-        results: list[Any] = [None] * (len(needed) - 1)
-        for slot, at in zip(self._slots, self._sources(), strict=True):
-            if needed[at + 1] and slot in found:
+        # That of `sum` is not contiguous.
+        given = {
+            s: g.contiguous() for s, g in zip(outputs, gradients, strict=True) if g is not None
+        }
+        found = self._kernel.gradients(
+            _with_tensors(self._values, self._spots, context.saved_tensors), given
+        )
+        results: list[Any] = [None] * len(needed)
+        for slot, at in zip(slots, self._sources(), strict=True):
+            if needed[at] and slot in found:
                 results[at] = as_torch(found[slot])
         return results
 

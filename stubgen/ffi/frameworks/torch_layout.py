@@ -61,7 +61,7 @@ def _autograd_layout() -> list[int]:
     immortal(find_thread_keys)
     autograd_key, traced = _bits("AutogradFunctionality"), _bits("Tracer")
     with (
-        torch._C._IncludeDispatchKeyGuard(torch._C.DispatchKey.Tracer),
+        torch._C._IncludeDispatchKeyGuard(torch._C._dispatch_key_parse("Tracer")),
         torch._C._AutoDispatchBelowAutograd(),
     ):
         included, excluded = (ctypes.c_uint64 * 2).from_address(find_thread_keys())

@@ -10,7 +10,7 @@ import functools
 import itertools
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from ..engine.untraced import tell_torch
@@ -100,77 +100,65 @@ class Operator:
         torch, contract = sys.modules["torch"], kernel.contract
         self._kernel, self._contract = kernel, contract
         # With this prefix, it clashes with no operator that a package registers by hand.
-        self._namespace = _plain_name(f"ffi_{kernel.prototype.__module__}")
-        self._library = torch.library.Library(self._namespace, "FRAGMENT")
-        base = _plain_name(contract.title)
+        namespace = _plain_name(f"ffi_{kernel.prototype.__module__}")
+        self._library = torch.library.Library(namespace, "FRAGMENT")
+        base = f"{namespace}::{_plain_name(contract.title)}"
         names = itertools.chain([base], (f"{base}_{number}" for number in itertools.count(2)))
-        self._name = next(
-            name
-            for name in names
-            if not torch._C._dispatch_has_kernel(f"{self._namespace}::{name}")
-        )
-        self.default = self._define("", contract.given, len(contract.outputs))
-        self._out = contract.outputs and self._define(
-            "out", [*contract.outputs, *contract.given], 0
-        )
+        self._name = next(itertools.filterfalse(torch._C._dispatch_has_kernel, names))
+        self.default = self._define(self._name, contract.given, gives_outputs=True)
+        if contract.outputs:
+            self._define(f"{self._name}.out", [*contract.outputs, *contract.given], False)
         refusing_operator()
-        self.call, twin = torch_twins.calls_of(kernel, self.default, self._out, self._allocate)
-        torch_twins.attach(kernel.wrapper, twin, self.default.name())
+        torch_twins.attach(kernel, self._name)
+
+    def call(self, values: Values) -> Any:
+        return torch_twins.call_operator(self._name, values)
 
     def has_users_formula(self) -> bool:
-        core = sys.modules["torch"]._C
-        return bool(core._dispatch_has_kernel_for_dispatch_key(self.default.name(), "Autograd"))
+        has_kernel = sys.modules["torch"]._C._dispatch_has_kernel_for_dispatch_key
+        return bool(has_kernel(self._name, "Autograd"))
 
-    def _define(self, overload: str, slots: list[Slot], outputs_returned: int) -> Any:
+    def _define(self, name: str, slots: list[Slot], gives_outputs: bool) -> Any:
         torch, kernel, library = sys.modules["torch"], self._kernel, self._library
-        name = f"{self._name}.{overload}" if overload else self._name
-        library.define(
-            name + schema(kernel, slots, outputs_returned + len(self._contract.results)),
-            tags=(torch.Tag.needs_exact_strides, torch.Tag.pt2_compliant_tag),
-        )
-        operator = getattr(
-            getattr(getattr(torch.ops, self._namespace), self._name), overload or "default"
-        )
-        order = [slot.name for slot in slots] if overload else None
+        count = len(self._contract.outputs) + len(self._contract.results)
+        dropped = 0 if gives_outputs else len(self._contract.outputs)
+        names = [slot.name for slot in slots]
+        tags = torch.Tag.needs_exact_strides, torch.Tag.pt2_compliant_tag
+        library.define(name.partition("::")[2] + schema(kernel, slots, count - dropped), tags=tags)
+        operator = torch_twins.OPERATORS[name] = torch._library.utils.lookup_op(name)
+
+        def returning(action: Callable[[Values], Any], values: Values) -> Any:
+            return joined(split(action(values), count)[dropped:])
 
         def entry(action: Callable[[Values], Any]) -> Any:
-            def in_doubt(values: Values) -> Any:
-                count = len(self._contract.outputs) + len(self._contract.results)
-                return joined(
-                    split(action(values), count)[len(self._contract.outputs) - outputs_returned :]
-                )
+            """It makes a plain call in C, so a compiled graph never passes through Python."""
+            order = None if gives_outputs else names
+            return kernel.entry(functools.partial(returning, action), order, _own_copy)
 
-            return kernel.entry(in_doubt, order, _own_copy), in_doubt
+        def fake(*args: Any) -> Any:
+            values = kernel.parameters.defaults | dict(zip(names, args, strict=False))
+            return returning(self._fake, values)
 
-        def by_name(args: Sequence[Any]) -> Values:
-            return kernel.parameters.defaults | {
-                slot.name: arg for slot, arg in zip(slots, args, strict=False)
-            }
-
-        # Each entry makes a plain call in C, so a compiled graph never passes through Python.
-        library.impl(name, entry(self._run)[0], "CompositeExplicitAutograd")
-        following = entry(self._follow_gradients)[0]
+        library.impl(operator, entry(self._run), "CompositeExplicitAutograd")
+        following = entry(self._follow_gradients)
         for key in _AUTOGRAD_KEYS:
-            library.impl(name, following, key)
-        fake = entry(self._fake)[1]
-        qualified = f"{self._namespace}::{name}"
-        torch.library.register_fake(qualified, lambda *args: fake(by_name(args)), lib=library)
-        torch.library.register_vmap(
-            qualified, functools.partial(by_loop, operator, slots), lib=library
-        )
+            library.impl(operator, following, key)
+        torch.library.register_fake(name, fake, lib=library)
+        torch.library.register_vmap(name, functools.partial(by_loop, operator, slots), lib=library)
         return operator
 
     def _run(self, values: Values) -> Any:
         count = len(self._contract.outputs)
         parts = split(self._kernel.run(values), count + len(self._contract.results))
-        return joined([*parts[:count], *map(_own_copy, parts[count:])])
+        return joined([*map(as_torch, parts[:count]), *map(_own_copy, parts[count:])])
 
     def _follow_gradients(self, values: Values) -> Any:
         torch, contract = sys.modules["torch"], self._contract
-        if not any(torch_state.needs_gradient(t) for _, t in self._kernel.tensors_in(values)):
+        places = self._kernel.tensors_in(values)
+        if not torch_state.needs_gradient([tensor for _, _, tensor in places]):
             return self._below_autograd(values)
         if not self.has_users_formula():
-            return call_with_gradients(self._kernel, values, self._below_autograd)
+            return call_with_gradients(self._kernel, values, places, self._below_autograd)
         arguments = [values[slot.name] for slot in contract.given]
         value = self.default._op_dk(torch._C.DispatchKey.Autograd, *arguments)
         parts = split(value, len(contract.outputs) + len(contract.results))
@@ -185,12 +173,13 @@ class Operator:
             value = self.call(values)
         # The native call sees only the tensors inside a subclass's.
         torch.autograd.graph.increment_version(
-            [t for slot, t in self._kernel.tensors_in(values) if slot.is_written]
+            [tensor for slot, _, tensor in self._kernel.tensors_in(values) if slot.is_written]
         )
         return value
 
     def _new(self, slot: Slot, values: Values, match: Match, unknown: Any = None) -> Any:
         beside, example = self._kernel.example_for(slot, values)
+        example = sys.modules["torch"].empty(0) if example is None else example
         is_beside = beside and self._contract.is_placed(beside) == self._contract.is_placed(slot)
         return example.new_empty(
             match.shape_of(slot, unknown),
@@ -200,20 +189,19 @@ class Operator:
             ),
         )
 
-    def _allocate(self, values: Values) -> Values:
-        match, outputs = Match(self._contract, values, _looks), self._contract.outputs
-        return values | {
-            s.name: self._new(s, values, match) for s in outputs if values[s.name] is None
-        }
-
     def _fake(self, values: Values) -> Any:
         def unknown() -> Any:
             return sys.modules["torch"].library.get_ctx().new_dynamic_size()
 
-        values, contract = self._allocate(values), self._contract
-        match = Match(contract, values, _looks)
-        results = [self._new(slot, values, match, unknown) for slot in contract.results]
-        return joined([*(values[slot.name] for slot in contract.outputs), *results])
+        contract, match = self._contract, Match(self._contract, values, _looks)
+        slots = [*contract.outputs, *contract.results]
+        given = [values.get(slot.name) for slot in slots]
+        return joined(
+            [
+                self._new(s, values, match, unknown) if v is None else v
+                for s, v in zip(slots, given, strict=True)
+            ]
+        )
 
 
 def _plain_name(text: str) -> str:

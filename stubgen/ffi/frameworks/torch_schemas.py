@@ -13,6 +13,7 @@ from ..objects.contracts.slots import Slot
 from ..objects.references import ObjectRef
 from .torch_boxes import box_type
 
+CONVERTED = ("object", "int", "dtype", "device")
 _TYPES = {"int": "SymInt", "dtype": "str", "device": "str"}
 
 

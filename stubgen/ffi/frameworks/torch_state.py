@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import traceback
+from collections.abc import Sequence
 from typing import Any
 
 
@@ -18,14 +19,15 @@ def is_recording() -> bool:
     return sys.modules["torch"].is_grad_enabled() and not _is_below_autograd()
 
 
-def needs_gradient(tensor: Any) -> bool:
-    """Whether autograd would follow it through an operation now, backwards or forwards."""
-    forward = sys.modules["torch"].autograd.forward_ad
-    if tensor.requires_grad and is_recording():
+def needs_gradient(tensors: Sequence[Any]) -> bool:
+    """Whether autograd would follow one of them through an operation now, backwards or forwards."""
+    torch = sys.modules["torch"]
+    if torch._C._any_requires_grad(*tensors) and is_recording():
         return True
+    forward = torch.autograd.forward_ad
     if forward._current_level < 0 or not forward._is_fwd_grad_enabled() or _is_below_autograd():
         return False
-    return forward.unpack_dual(tensor).tangent is not None
+    return any(forward.unpack_dual(tensor).tangent is not None for tensor in tensors)
 
 
 def is_inside_backend_kernel() -> bool:

@@ -1,76 +1,105 @@
-"""The Python that torch.compile traces in place of a wrapper, whose own code it cannot read."""
+"""The Python that torch.compile traces in place of a wrapper, whose own code it cannot read.
+
+Each call of a compiled function first checks all that the traced code has read. So that code reads
+next to nothing: what can be worked out beforehand comes from a function that is not traced.
+"""
 
 from __future__ import annotations
 
 import sys
 import types
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
 from ..engine.untraced import break_graph_at
-from ..objects.contracts.kernels import Kernel, Values, split
-from .torch_schemas import as_argument
+from ..objects.contracts.kernels import Kernel, Values
+from .torch_schemas import CONVERTED, as_argument
 
-_TWINS: dict[str, Callable[..., Any]] = {}
+OPERATORS: dict[str, Any] = {}  # by name, with any overload's
+_KERNELS: dict[str, Kernel] = {}
+_OUTSIDE: dict[str, Callable[..., Any]] = {}  # wrappers at which the graph breaks
+
+Steps: TypeAlias = tuple[str, tuple[Any, ...], tuple[tuple[int, str], ...], int, tuple[int, ...]]
+"""An operator; defaults to put after the call's own values; for each argument its place among those
+and any kind to convert it to; how many values the operator returns; and the place of each output,
+which is -1 for one that was not given.
+"""
 
 
-def _relay(*args: Any, **kwargs: Any) -> Any:
-    return _TWINS["key"](*args, **kwargs)
+def _twin(*args: Any, **kwargs: Any) -> Any:
+    given = (*args, *kwargs.values())
+    steps = _steps("key", (*kwargs,), (*[value.__class__ for value in given],))
+    return _follow(steps, given) if steps else _OUTSIDE["key"](*args, **kwargs)
 
 
-def attach(wrapper: Any, twin: Callable[..., Any], key: str) -> None:
-    """torch.compile looks for a method's closure in the wrong function, so a relay has none.
-
-    Each has code of its own, too, since that is where compiled graphs are kept and counted.
-    """
-    _TWINS[key], code = twin, _relay.__code__
-    constants = tuple(key if each == "key" else each for each in code.co_consts)
-    relay = types.FunctionType(
-        code.replace(co_consts=constants, co_name=wrapper.__name__), globals()
+def _follow(steps: Steps, given: Sequence[Any]) -> Any:
+    name, defaults, sources, count, outputs = steps
+    given = (*given, *defaults)
+    value = OPERATORS[name](
+        *[as_argument(kind, given[at]) if kind else given[at] for at, kind in sources]
     )
-    del vars(wrapper)["_torchdynamo_disable"]
-    vars(wrapper).update(
-        _torchdynamo_inline=relay,
-        _torchdynamo_orig_callable=relay,  # these two are for `torch.compile(wrapper)` itself
-        _torchdynamo_wrapper_id=id(wrapper),
+    parts = [*value] if count > 1 else [value] * count
+    if -1 not in outputs:
+        parts = [given[at] for at in outputs] + parts
+    else:  # then the operator has made them all
+        pairs = zip(outputs, parts)  # noqa: B905
+        parts[: len(outputs)] = [part if at < 0 else given[at].copy_(part) for at, part in pairs]
+    return (*parts,) if parts[1:] else parts[0] if parts else None
+
+
+def _steps(key: str, keywords: Sequence[str], classes: Sequence[type]) -> Steps | None:
+    """None for a call that is no operation of torch's, or an error."""
+    kernel, tensor = _KERNELS[key], sys.modules["torch"].Tensor
+    contract, count = kernel.contract, len(classes) - len(keywords)
+    names = [*(slot.name for slot in contract.given[:count]), *keywords]
+    defaults = {n: value for n, value in kernel.parameters.defaults.items() if n not in names}
+    places = {name: at for at, name in enumerate([*names, *defaults])}
+    if len(names) != len(classes) or len(places) != len(names) + len(defaults):
+        return None
+    kinds = dict(zip(places, [*classes, *map(type, defaults.values())], strict=True))
+    held = [kinds.get(slot.name, object) for slot in contract.params if slot.is_tensor]
+    held = [cls for cls in held if cls is not types.NoneType]
+    is_torchs = held and all(issubclass(cls, (tensor, list, tuple)) for cls in held)
+    if not is_torchs or places.keys() != contract.by_name.keys():
+        return None
+    return _planned(key, places, kinds, defaults)
+
+
+def _planned(key: str, places: dict[str, int], classes: dict[str, type], defaults: Values) -> Steps:
+    contract = _KERNELS[key].contract
+    outputs = [
+        -1 if classes[s.name] is types.NoneType else places[s.name] for s in contract.outputs
+    ]
+    fills = bool(outputs) and -1 not in outputs
+    slots = [*contract.outputs, *contract.given] if fills else contract.given
+    sources = (
+        (places[slot.name], slot.kind * (slot.kind in CONVERTED and classes[slot.name] is not int))
+        for slot in slots
     )
+    count = len(contract.results) + (0 if fills else len(outputs))
+    constants = (
+        as_argument(contract.by_name[name].kind, value) for name, value in defaults.items()
+    )
+    return key + ".out" * fills, (*constants,), (*sources,), count, (*outputs,)
 
 
-def calls_of(kernel: Kernel, default: Any, out: Any, allocate: Callable[[Values], Values]) -> Any:
-    """A call of the operator that returns what the wrapper does, and the wrapper for torch.compile.
+vars(_steps)["_dynamo_marked_constant"] = True  # as `torch.compiler.assume_constant_result` does
 
-    That traces both, and guards each call on all that they read. So they read only constants.
-    """
-    contract, tensor = kernel.contract, sys.modules["torch"].Tensor
-    given = tuple((slot.name, slot.kind) for slot in contract.given)
-    outputs, count = tuple(slot.name for slot in contract.outputs), len(contract.results)
-    names = tuple(name for name, _ in given)
-    places = tuple(slot.name for slot in contract.params if slot.is_tensor)
-    defaults, outside = kernel.parameters.defaults, kernel.entry(kernel.call)
 
-    def call(values: Values) -> Any:
-        arguments = [as_argument(kind, values[name]) for name, kind in given]
-        absent = [name for name in outputs if values[name] is None]
-        if len(absent) == len(outputs):
-            return default(*arguments)
-        if absent:
-            values = allocate(values)
-        filled = [values[name] for name in outputs]
-        parts = filled + split(out(*filled, *arguments), count)
-        return parts[0] if len(parts) == 1 else tuple(parts)
+def call_operator(key: str, values: Values) -> Any:
+    """It returns what the wrapper does."""
+    places = {name: at for at, name in enumerate(values)}
+    classes = {name: type(value) for name, value in values.items()}
+    return _follow(_planned(key, places, classes, {}), [*values.values()])
 
-    def twin(*args: Any, **kwargs: Any) -> Any:
-        named = dict(zip(names, args))  # noqa: B905
-        values = {**defaults, **named, **kwargs}
-        fits = len(values) == len(names) + len(outputs) and len(args) <= len(names)
-        if fits and all(name in values for name in names) and not any(n in named for n in kwargs):
-            items = [
-                values[n] if isinstance(values[n], (list, tuple)) else [values[n]] for n in places
-            ]
-            present = [item for each in items for item in each if item is not None]
-            if present and all(isinstance(item, tensor) for item in present):
-                return call(values)
-        return outside(*args, **kwargs)  # which is no operation of torch's, or an error
 
-    break_graph_at(outside)
-    return call, twin
+def attach(kernel: Kernel, key: str) -> None:
+    """Each twin has code of its own, since that is where compiled graphs are kept and counted."""
+    _KERNELS[key], _OUTSIDE[key] = kernel, break_graph_at(kernel.entry(kernel.call))
+    constants = tuple(key if each == "key" else each for each in _twin.__code__.co_consts)
+    code = _twin.__code__.replace(co_consts=constants, co_name=kernel.prototype.__name__)
+    twin, attributes = types.FunctionType(code, globals()), vars(kernel.wrapper)
+    del attributes["_torchdynamo_disable"]
+    attributes["_torchdynamo_inline"] = twin
+    # For `torch.compile(wrapper)` itself.
+    attributes.update(_torchdynamo_orig_callable=twin, _torchdynamo_wrapper_id=id(kernel.wrapper))

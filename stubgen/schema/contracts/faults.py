@@ -162,6 +162,8 @@ def _mismatch(forward: Signature, backward: Signature | None) -> str | None:
     ]
     if any(kind_of(param.type).removesuffix("?") != TENSOR for param in floating):
         return "a list or a map of tensors cannot have a gradient"
+    if any(p.access != "in" and p.access and "[" in kind_of(p.type) for p in forward.params):
+        return "a list of tensors cannot have a gradient"
     outputs = meaning.outputs_of(forward)
     count = sum(meaning.may_be_floating(each, forward.params) for each in outputs)
     made = meaning.allocated(backward.params)

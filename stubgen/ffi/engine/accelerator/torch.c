@@ -69,6 +69,10 @@ int admit_torch(PyObject* value, const Rule* rule, Frame* frame) {
       if (frame->use == WRITTEN || (frame->use && is_recording)) raise_version(impl, layout);
       return 0;
     }
+    if (frame->has_contract && frame->torch_state != IN_DOUBT) {  // `call_kernel` has the answer
+      PyErr_SetNone(PyExc_RuntimeError);
+      return -1;
+    }
   }
   return ask(value, rule, frame->use, frame->has_contract);
 }

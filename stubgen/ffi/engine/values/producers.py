@@ -125,7 +125,7 @@ class Producer:
     def declare(cls, kernel: Any) -> None:
         """Told of each kernel when it is bound, whether or not the framework is imported."""
 
-    def call_kernel(self, kernel: Any, values: dict[str, Any]) -> Any:
+    def call_kernel(self, kernel: Any, values: dict[str, Any], places: list[Any]) -> Any:
         """Make the call if the framework has to take part in it; else give NotImplemented."""
         return NotImplemented
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from ...engine.current import engine
 from ...engine.untraced import untraced
 from ...engine.values.access import Declared, is_declared, undeclared
 from ...engine.values.producers import Producer
+from ...engine.values.rules import RULES
 from ...engine.wrappers import Adopt, Parameters, Resolve, python_wrapper
 from . import arrays, tables
 from .matching import Match
@@ -17,6 +18,8 @@ from .slots import Contract, Slot
 
 Values: TypeAlias = dict[str, Any]
 """A call's arguments by name."""
+Place: TypeAlias = tuple[Slot, int | None, Any]
+"""What stands in the place of one tensor, with its index if it is in a list."""
 Family: TypeAlias = dict[str, "Kernel"]
 """The kernels among which one finds its backward, by native name."""
 
@@ -106,14 +109,16 @@ class Kernel:
             )
         return self.function
 
-    def gradients(self, values: Values, of_outputs: Sequence[Any]) -> dict[Slot, Any]:
+    def gradients(self, values: Values, of_outputs: Mapping[Slot, Any]) -> dict[Slot, Any]:
         """Of the floating inputs, from the backward."""
         contract, backward = self.contract, self.backward
         assert backward
         inputs = [slot for slot in contract.params if slot.access != "out"]
         arguments = [values[slot.name] for slot in inputs]
+        outputs = (slot for slot in (*contract.written, *contract.results) if slot.is_tensor)
+        given = [of_outputs.get(slot) for slot in outputs if contract.may_be_floating(slot)]
         at = int(contract.has_receiver)
-        value = backward.wrapper(*arguments[:at], *of_outputs, *arguments[at:])
+        value = backward.wrapper(*arguments[:at], *given, *arguments[at:])
         floating = [slot for slot in inputs if slot.access and contract.may_be_floating(slot)]
         return dict(zip(floating, split(value, len(floating)), strict=True))
 
@@ -135,8 +140,8 @@ class Kernel:
 
         @functools.wraps(self.prototype)
         def in_python(*args: Any, **kwargs: Any) -> Any:
-            values = parameters().in_order(args, kwargs)
-            return in_doubt(dict(zip(parameters().names, values, strict=True)))
+            taken = parameters()
+            return in_doubt(dict(zip(taken.names, taken.in_order(args, kwargs), strict=True)))
 
         def plan() -> tuple[Parameters, Any, tuple[object, ...]]:
             contract, names = self.contract, parameters().names
@@ -159,32 +164,36 @@ class Kernel:
         )
         return engine.bind_contract(in_python, plan) if self._is_native and is_small else in_python
 
-    def tensors_in(self, values: Values) -> Iterator[tuple[Slot, Any]]:
-        """What stands in the places of tensors."""
-        for slot in (*self.contract.given, *self.contract.outputs):
+    def tensors_in(self, values: Values) -> list[Place]:
+        places: list[Place] = []
+        for slot in self.contract.tensors:
             value = values[slot.name]
-            if slot.is_tensor and value is not None:
-                is_list = slot.is_list and isinstance(value, Sequence)
-                yield from ((slot, item) for item in (value if is_list else [value]))
+            if slot.is_list and isinstance(value, Sequence):
+                places += [(slot, index, item) for index, item in enumerate(value)]
+            elif value is not None:
+                places.append((slot, None, value))
+        return places
 
     def call(self, values: Values) -> Any:
         """What the wrapper does."""
         for slot in self.contract.params:
             if slot.access and is_declared(type(values[slot.name])):
                 if slot.is_written:
-                    raise ValueError(
-                        f"{self.contract.title}: {slot.name} is written to, so it cannot be given with as_input"
-                    )
+                    cause = f"{slot.name} is written to, so it cannot be given with as_input"
+                    raise ValueError(f"{self.contract.title}: {cause}")
                 values[slot.name] = undeclared(values[slot.name])
-        producers = dict.fromkeys(arrays.producer_of_value(t) for _, t in self.tensors_in(values))
-        for producer in filter(None, producers):
-            if (value := producer.call_kernel(self, values)) is not NotImplemented:
+        places = self.tensors_in(values)
+        for producer in {RULES[type(tensor)][2]: None for _, _, tensor in places}:
+            if (
+                producer
+                and (value := producer.call_kernel(self, values, places)) is not NotImplemented
+            ):
                 return value
         return self.run(values)
 
     def call_by_name(self, values: Values) -> Any:
         outputs = {slot.name: values[slot.name] for slot in self.contract.outputs}
-        return self.wrapper(*(values[slot.name] for slot in self.contract.given), **outputs)
+        return self.wrapper(*[values[slot.name] for slot in self.contract.given], **outputs)
 
     def fitted(self, values: Values) -> Values:
         """The arguments after the checks that any wrapper makes."""
@@ -221,7 +230,7 @@ class Kernel:
 
     def example_for(self, output: Slot, values: Values) -> tuple[Slot | None, Any]:
         """The argument whose framework and device a new tensor gets."""
-        present = dict(reversed(list(self.tensors_in(values))))
+        present = {slot: tensor for slot, _, tensor in reversed(self.tensors_in(values))}
         slot = next((each for each in self.contract.examples_for(output) if each in present), None)
         return slot, slot and present[slot]
 

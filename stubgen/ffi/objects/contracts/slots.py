@@ -8,6 +8,7 @@ from __future__ import annotations
 import ast
 import functools
 import re
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
@@ -47,7 +48,7 @@ class Slot:
         found = _SLOT.fullmatch(text)
         if found is None:
             raise ValueError(f"cannot read the contract's {text!r}; run `ffi-stubgen update`")
-        self.name: str = found["name"] or name
+        self.name = sys.intern(found["name"] or name)  # as the accelerator expects of keywords
         self.kind: str = found["kind"]  # such as "Tensor", "float" or "object"
         self.is_list, self.is_optional = bool(found["list"]), bool(found["optional"])
         self.is_tensor = self.kind == "Tensor"
@@ -114,6 +115,7 @@ class Contract:
         keyword_only = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
         self.outputs = [self.by_name[name] for name in keyword_only]  # which a call may allocate
         self.given = [slot for slot in self.params if slot not in self.outputs]
+        self.tensors = [slot for slot in (*self.given, *self.outputs) if slot.is_tensor]
         self.written = [slot for slot in self.params if slot.is_written]
         words = [slot.devices for slot in (*self.params, *self.results) if slot.devices]
         # Tensors that are to stay on the host do not count, if the others are not.
@@ -125,8 +127,7 @@ class Contract:
 
     def examples_for(self, output: Slot) -> Sequence[Slot]:
         """The tensors whose framework and device a new output can have, the best first."""
-        tensors = [slot for slot in (*self.given, *self.outputs) if slot.is_tensor]
-        return sorted(tensors, key=lambda slot: self.is_placed(slot) != self.is_placed(output))
+        return sorted(self.tensors, key=lambda slot: self.is_placed(slot) != self.is_placed(output))
 
     def may_be_floating(self, slot: Slot) -> bool:
         while slot.like:
