@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Sequence
+from pathlib import Path
 
 from stubgen.readers import clang, doc_comments
 from stubgen.readers.clang import Cursor, CursorKind, TypeKind
@@ -17,6 +18,8 @@ from stubgen.schema.model import TypeRef, Width
 _TYPE_WORDS = "bool|char|short|int|long|signed|unsigned|float|double|void"
 # As in `EXTRA int a`, where a macro that is not defined may stand for more parameters.
 _STRAY_WORD = re.compile(rf"\b(?!(?:const|{_TYPE_WORDS})\b)\w+\s+(?:const\s+)?(?:{_TYPE_WORDS})\b")
+_DOC_COMMENTS = re.compile(r"(?:[ \t]*//[/!][^\n]*\n)+|/\*[*!].*?\*/", re.DOTALL)
+_LONGEST_COMMENT = 20_000
 _DEDUCED = re.compile(r"\bauto\b")
 
 
@@ -31,6 +34,18 @@ def contract_of(declaration: Cursor) -> Contract | None:
         return None
     start = clang.comment_start(declaration)
     return read_contract(comment, start.file.name, start.line)
+
+
+def _contract_above(declaration: Cursor) -> Contract | None:
+    """libclang gives all declarations of a function one comment, so the others' are read here."""
+    start = declaration.extent.start
+    before = Path(start.file.name).read_bytes()[: start.offset][-_LONGEST_COMMENT:]
+    found = [*_DOC_COMMENTS.finditer(text := before.decode(errors="replace"))][-1:]
+    if not (found and re.fullmatch(r"[\w\s]*", text[found[0].end() :])):  # macros may come between
+        return None
+    return read_contract(
+        found[0][0], start.file.name, start.line - text.count("\n", found[0].start())
+    )
 
 
 def parameters_of(function: Cursor) -> list[Cursor]:
@@ -67,9 +82,12 @@ class Signatures:
                 pairs = zip(best.params, other.params, strict=True)
                 params = (a._replace(default=a.default or b.default) for a, b in pairs)
                 best = best._replace(params=tuple(params))
+        contract = contract_of(versions[-1])
+        if versions[1:] and versions[-1].raw_comment:
+            contract = contract or next(filter(None, map(_contract_above, versions)), None)
         return best._replace(
             doc=next(filter(None, map(doc_of, versions[::-1])), ""),
-            contract=next(filter(None, map(contract_of, versions[::-1])), None),
+            contract=contract,
         )
 
     def of_declaration(self, function: Cursor) -> Description:

@@ -146,8 +146,10 @@ class Match:
         for _ in pending:  # each round settles one at least, or none is left
             for each in pending:
                 self._solve(*each)
+        for each in pending:
+            self._solve(*each, is_last=True)
 
-    def _solve(self, one: Dimension, length: Any, source: str) -> None:
+    def _solve(self, one: Dimension, length: Any, source: str, is_last: bool = False) -> None:
         if len([name for name in names_in(one) if name not in self._lengths]) != 1:
             return
         if not isinstance(one, tuple):
@@ -157,11 +159,13 @@ class Match:
         is_left_open = (known := self._value(left)) is None
         known, rest = (self._value(right), left) if is_left_open else (known, right)
         if sign == "+":
-            self._solve(rest, length - known, source)
+            self._solve(rest, length - known, source, is_last)
         elif sign == "-":
-            self._solve(rest, length + known if is_left_open else known - length, source)
+            self._solve(rest, length + known if is_left_open else known - length, source, is_last)
         elif sign == "*" and (known == 0) is not True:
-            self._solve(rest, length // known, source)
+            self._solve(rest, length // known, source, is_last)
+        elif sign == "*" and is_last:  # any value would do, and the product has to be checked
+            self._solve(rest, 0, source, is_last)
 
     def _value(self, one: Dimension) -> Any:
         """None if a name in it has no value."""
