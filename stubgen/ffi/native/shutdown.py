@@ -12,9 +12,9 @@ import weakref
 from collections.abc import Callable, Sequence
 from types import ModuleType
 
+from . import RUN_TIME
 from .cpython import c_api, immortal
 
-_RUN_TIME = __name__.removesuffix(".native.shutdown")
 _finalise = c_api("PyObject_CallFinalizer", None, ctypes.py_object)  # at most once for an object
 
 
@@ -52,7 +52,7 @@ def _have_kept_objects_finalised() -> None:
         # Python clears the globals that are left only if their module is alive too.
         if sys.getrefcount(vars(module)) > 2:  # more than the module and this call refer to them
             vars(module)["__ffi_module__"] = module
-        if name.startswith(_RUN_TIME):
+        if name.startswith(RUN_TIME):
             ours.append(weakref.ref(module))
     # It clears them after that collection, from the last module to the first.
     last = sys.modules[f"{__name__}.last"] = ModuleType("last")
@@ -80,7 +80,7 @@ class _KeptObjectsFinaliser:
 
 
 def _has_finaliser(cls: type) -> bool:
-    return hasattr(cls, "__del__") and not str(cls.__module__).startswith(_RUN_TIME)
+    return hasattr(cls, "__del__") and not str(cls.__module__).startswith(RUN_TIME)
 
 
 def _reachable(roots: Sequence[object], known: set[int]) -> set[int]:

@@ -16,10 +16,10 @@ from typing import Any
 
 from ..engine.current import Handle, engine, own, sped_up
 from ..engine.values.scope import Scope, Wrapper
+from ..native import RUN_TIME
 from ..native.core import api
 from ..native.memory import header_at
 
-RUN_TIME = __name__.rsplit(".", 2)[0]  # this copy's name for `stubgen.ffi`
 # A class with one of these stands for a native type, or for its base under another name.
 _MARKS = frozenset(("_type_", "_reflected_", "_transient_"))
 

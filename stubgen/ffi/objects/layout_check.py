@@ -8,10 +8,10 @@ import sys
 import warnings
 from typing import Any
 
+from ..native import RUN_TIME
 from ..native.abi import kTVMFFIObject
 from ..native.errors import StaleBindingsWarning
 from ..native.platform import fork_safe_lock, platform_name
-from .attributes import RUN_TIME
 from .fields import REGENERATE, Field, declaration, quick_descriptor
 from .layouts import difference, members, move_fields
 from .references import ObjectRef

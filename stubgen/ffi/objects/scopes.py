@@ -12,9 +12,9 @@ from ..engine.current import BY_VALUE, engine
 from ..engine.values.dlpack import description_of
 from ..engine.values.producers import NativeTensors, Producer, Stream
 from ..engine.values.scope import Scope, Wrapper
-from ..native import abi
+from ..native import RUN_TIME, abi
 from . import tensor_kinds
-from .attributes import RUN_TIME, recalling
+from .attributes import recalling
 from .layout_check import check_class, reflected_class
 from .references import PYTHON_CLASSES, SCOPES, ObjectRef
 from .reflection import TypeInfo, type_at

@@ -11,7 +11,7 @@ from typing import Any
 from ..engine.current import BARE, Handle
 from ..engine.values.decode import borrow
 from ..engine.values.scope import Scope
-from ..native import abi
+from ..native import RUN_TIME, abi
 from ..native.memory import HEADER_SIZE, int64s_at, span_at
 from . import attributes, json_graphs
 from .layouts import fully_reflected
@@ -125,4 +125,4 @@ def _has_written(cls: type, methods: tuple[str, ...]) -> bool:
 
 
 def _is_ours(function: Any) -> bool:
-    return bool(function.__module__.startswith(f"{attributes.RUN_TIME}."))
+    return bool(function.__module__.startswith(f"{RUN_TIME}."))

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...native import RUN_TIME
 from .decode import UNCHANGED
-
-_THIS_COPY = __name__.removesuffix(".engine.values.copies")
 
 
 def is_unchanged(cls: type) -> bool:
@@ -16,7 +15,7 @@ def is_unchanged(cls: type) -> bool:
 
 def is_foreign_tensor(cls: type) -> bool:
     is_tensor = all(hasattr(cls, name) for name in ("_share_", "read_only", "__dlpack__"))
-    return is_tensor and all(base.__module__ != _THIS_COPY for base in cls.__mro__)
+    return is_tensor and all(base.__module__ != RUN_TIME for base in cls.__mro__)
 
 
 def stand_in_for_tensor(tensor: Any) -> object:
