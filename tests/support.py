@@ -122,6 +122,14 @@ def import_producer():
     return importlib.util.module_from_spec(importlib.util.spec_from_loader("producer", loader))
 
 
+def import_from(folder, name):
+    sys.path.insert(0, str(folder))
+    try:
+        return importlib.import_module(name)
+    finally:
+        sys.path.remove(str(folder))
+
+
 def init_package(folder, name, *libraries, prefix=None, tensors=None):
     """Run `init` for the package `name` in a project folder."""
     options = [*lib_options(*libraries), *(["--prefix", prefix] if prefix else [])]

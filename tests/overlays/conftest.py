@@ -1,13 +1,11 @@
 """The package `alg`: the bindings of algebra.cc with the overlay algebra.toml."""
 
-import importlib
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support import compile_library, init_package
+from tests.support import compile_library, import_from, init_package
 
 
 @pytest.fixture(scope="session")
@@ -21,8 +19,4 @@ def algebra_root(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def alg(algebra_root):
-    sys.path.insert(0, str(algebra_root))
-    try:
-        return importlib.import_module("alg")
-    finally:
-        sys.path.remove(str(algebra_root))
+    return import_from(algebra_root, "alg")

@@ -1,7 +1,5 @@
 """The keys for an IR's expressions, on a small library with the overlay that the manual shows."""
 
-import importlib
-import sys
 
 import pytest
 from hypothesis import given, settings
@@ -9,7 +7,7 @@ from hypothesis import strategies as st
 
 from stubgen.schema.model import WIDTHS
 from tests.codegen.helpers import assert_tools_content
-from tests.support import ROOT, compile_library, init_package
+from tests.support import ROOT, compile_library, import_from, init_package
 from tests.test_docs import examples
 from tests.type_checkers import assert_pyright_agrees
 
@@ -28,11 +26,7 @@ def root(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def terms(root):
-    sys.path.insert(0, str(root))
-    try:
-        return importlib.import_module("terms")
-    finally:
-        sys.path.remove(str(root))
+    return import_from(root, "terms")
 
 
 def test_a_number_takes_its_neighbours_dtype(terms):

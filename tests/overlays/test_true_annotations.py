@@ -1,7 +1,5 @@
 """A wrapper takes None where its annotation has it, and an integer only if it arrives whole."""
 
-import importlib
-import sys
 
 import numpy as np
 import pytest
@@ -9,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stubgen import ffi
-from tests.support import FIXTURES, compile_library, stubgen
+from tests.support import FIXTURES, compile_library, import_from, stubgen
 
 OVERLAY = """
 format = 3
@@ -31,11 +29,7 @@ def strict(tmp_path_factory):
     assert done.returncode == 0, done.stderr
     done = stubgen("check", "--live", cwd=root)
     assert done.returncode == 0, done.stdout + done.stderr
-    sys.path.insert(0, str(root))
-    try:
-        return importlib.import_module("strict")
-    finally:
-        sys.path.remove(str(root))
+    return import_from(root, "strict")
 
 
 class Nothing:
