@@ -119,9 +119,8 @@ def test_views_that_native_code_lends_to_a_callback(menagerie):
         return text, data, float(np.from_dlpack(tensor)[1, 2]), tensor.strides, shape
 
     assert menagerie.lend_views(look) == ["a raw C string", b"a\0b", 6.0, [3, 1], [4, 5]]
-    with pytest.raises(BufferError, match="only lent"):
-        menagerie.lend_views(lambda text, data, tensor, shape: kept.append(tensor))
-    assert (kept[0].shape, kept[0].data_ptr()) == ((0,), 0)
+    menagerie.lend_views(lambda text, data, tensor, shape: kept.append(tensor))
+    assert np.from_dlpack(kept[0]).tolist() == [[1, 2, 3], [4, 5, 6]]
 
 
 def test_cycles_and_deep_nesting_raise(isolated):

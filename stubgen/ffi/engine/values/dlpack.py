@@ -41,6 +41,35 @@ def start_of(tensor: Any) -> int:
     return int((tensor.data or 0) + tensor.byte_offset)
 
 
+def reach_of(tensor: Any) -> tuple[int, int]:
+    """How many bytes its elements span before the first one's address, and from there on."""
+    shape, bits = dimensions(tensor, abi.DLTensor.shape), tensor.dtype.bits * tensor.dtype.lanes
+    if 0 in shape:
+        return 0, 0
+    reaches = [(n - 1) * stride * bits for n, stride in zip(shape, strides_of(tensor), strict=True)]
+    before = -(sum(reach for reach in reaches if reach < 0) // 8)
+    return before, (sum(reach for reach in reaches if reach > 0) + bits + 7) // 8
+
+
+def tensor_over_copy(data: bytes, start: int, prototype: Any) -> int:
+    """An owned tensor like the prototype, over a copy of the data. `start` is its first element."""
+    wanted = abi.DLTensor(
+        device=abi.DLDevice(abi.kDLCPU, 0),
+        ndim=1,
+        dtype=abi.DLDataType(abi.kDLUInt, 8, 1),
+        shape=(ctypes.c_int64 * 1)(len(data)),
+    )
+    memory = new_handle(api.TVMFFIEnvTensorAlloc, wanted)
+    try:
+        address = start_of(description_of(memory))
+        ctypes.memmove(address, data, len(data))
+        wanted.data, wanted.dtype, wanted.ndim = address + start, prototype.dtype, prototype.ndim
+        wanted.shape, wanted.strides = prototype.shape, prototype.strides
+        return new_handle(api.TVMFFITensorCreateUnsafeView, memory, wanted)
+    finally:
+        api.TVMFFIObjectDecRef(memory)
+
+
 def unusable_capsule(value: object, major_version: int) -> Exception:
     """The error for what is no unused capsule (version 0), or one that is too new."""
     if major_version:
