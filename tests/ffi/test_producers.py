@@ -6,13 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from stubgen import ffi
 from tests.support import ROOT, import_producer, run_python
 
 pytestmark = pytest.mark.portable
 
-CUDA, ROCM, ONE_API = 2, 10, 14
+CUDA, CUDA_HOST, ROCM, ONE_API = 2, 3, 10, 14
 
 
 @pytest.fixture
@@ -201,11 +203,14 @@ def test_a_returned_container_counts_as_the_tensors_in_it(for_caller, producer):
     assert (type(again), again.tolist()) == (producer.Vector, [4])
 
 
-def test_a_failed_callback_leaves_no_array_over_lent_memory(for_caller):
+def test_a_failed_callback_leaves_no_array_over_lent_memory(for_caller, route, producer):
     seen = []
     with pytest.raises(ZeroDivisionError):
-        for_caller.lend_scratch(lambda array: seen.append(array) or 1 / 0, np.ones(1, "f"))
-    assert (type(seen[0]), seen[0].shape) == (np.ndarray, (0,))
+        for_caller.lend_scratch(lambda array: seen.append(array[1:2]) or 1 / 0, np.ones(1, "f"))
+    with pytest.raises(ZeroDivisionError):
+        pinned = producer.Vector([1.0], CUDA_HOST)
+        route("numpy").lend_scratch(lambda array: seen.append(array) or 1 / 0, pinned)
+    assert [(type(each), each.tolist()) for each in seen] == [(np.ndarray, [1]), (np.ndarray, [])]
 
 
 @pytest.mark.posix
@@ -340,18 +345,63 @@ def test_arithmetic_with_our_tensor_names_the_remedy():
 
 
 @pytest.mark.parametrize("kind", ["ffi", "caller"])
-def test_a_callback_cannot_keep_what_it_was_lent(route, kind):
-    kernels, x, seen = route(kind), np.ones(1, "f"), []
-    for callback in seen.append, lambda y: y, lambda y: [np.from_dlpack(y)[1:]]:
+def test_a_callback_may_keep_a_slice_of_what_it_was_lent_on_the_host(route, kind):
+    kernels, seen = route(kind), []
+    for value in 1, 2, 3:
+        kernels.lend_scratch(lambda y: seen.append(np.from_dlpack(y)[1:2]), np.full(1, value, "f"))
+    assert [each.tolist() for each in seen] == [[1], [2], [3]]
+    assert values(kernels.lend_scratch(lambda y: y, np.full(1, 4, "f")))[1] == 4
+
+
+@settings(max_examples=40)
+@given(st.tuples(*[st.slices(4)] * 3), st.permutations(range(3)))
+def test_a_callbacks_changes_reach_the_lender_and_nothing_else(for_caller, index, axes):
+    whole, expected = (np.arange(64).reshape(4, 4, 4) for _ in range(2))
+    gaps = np.ones(whole.shape, bool)
+    gaps[index] = False
+
+    def change(lent):
+        whole[gaps] = -1  # as another thread might
+        lent += 100
+
+    for_caller.lend(change, whole[index].transpose(axes))
+    assert np.array_equal(whole, np.where(gaps, -1, expected + 100))
+
+
+def test_changes_that_cannot_be_written_back_are_refused(for_caller):
+    x, constant = np.zeros(2), bytes(16)
+    with pytest.raises(BufferError, match="original changed too"):
+        for_caller.lend(lambda y: (x.fill(1), y.fill(2)), x)
+    with pytest.raises(BufferError, match="read-only"):
+        for_caller.lend(lambda y: y.fill(2), np.frombuffer(constant))
+    assert (x.tolist(), constant) == ([1, 1], bytes(16))
+
+
+def test_a_callback_cannot_keep_what_it_was_lent_on_a_device(kernels, producer):
+    x, seen = producer.Vector([1.0], CUDA), []
+    for callback in seen.append, lambda y: y, lambda y: [ffi.from_dlpack(y)]:
         with pytest.raises(BufferError, match="only lent.*keep a copy"):
             kernels.lend_scratch(callback, x)
-    assert seen[0].shape == (0,)
+    assert (seen[0].shape, seen[0].data_ptr()) == ((0,), 0)
 
     def harmless(y):
-        garbage = [y, kernels.second(y, y), y.__dlpack__(max_version=(1, 0))]
+        garbage = [y, kernels.second(y, y), y.__dlpack__(stream=-1, max_version=(1, 0))]
         garbage.append(garbage)
-        np.from_dlpack(y)[0] += 1
-        return np.array(y)
+        kernels.scale(y, 2.0)
 
-    assert [values(kernels.lend(harmless, x)) for _ in range(3)] == [[2], [3], [4]]
-    assert x.tolist() == [4]
+    for _ in range(3):
+        kernels.lend(harmless, x)
+    assert x.tolist() == [8]
+
+
+@pytest.mark.parametrize("kind", ["ffi", "caller"])
+def test_a_tensor_keeps_its_stream_in_a_field_and_in_a_container(kernel_package, producer, kind):
+    package = kernel_package(kind)
+    layer, other, items = package.Layer(), package.Layer(), ffi.List()
+    layer.forward(producer.Vector([1.0], CUDA))
+    producer.set_stream(0x80)
+    other.last = made = kernel_package("ffi").doubled(producer.Vector([1.0], CUDA))
+    items.append(made)
+    del made
+    producer.set_stream(0)
+    assert [package.stream_of(x) for x in (layer.last, other.last, items[0])] == [0x70, 0x80, 0x80]

@@ -15,7 +15,7 @@ from ..native.core import api
 from ..native.cuda_streams import CUDA_DEVICES, wait_for_streams
 from ..native.errors import check
 from ..objects.scopes import ANY_PACKAGE
-from ..objects.tensor_kinds import framework_producer
+from ..objects.tensor_streams import enter_raw_stream, frameworks_streams, leave_raw_stream
 from .hints import DeviceLike
 
 
@@ -37,16 +37,19 @@ class StreamContext:
 
     def __init__(self, device: DeviceLike, stream: Any) -> None:
         self._device, self._stream = Device(device).__dlpack_device__(), stream_handle(stream)
-        self._former: list[ctypes.c_void_p] = []
+        self._entries: list[tuple[int, bool]] = []  # the former stream; whether it is outermost
 
     def __enter__(self) -> Self:
         former = ctypes.c_void_p()
         check(api.TVMFFIEnvSetStream(*self._device, self._stream, former))
-        self._former.append(former)
+        self._entries.append((former.value or 0, enter_raw_stream((*self._device, self._stream))))
         return self
 
     def __exit__(self, *error: object) -> None:
-        check(api.TVMFFIEnvSetStream(*self._device, self._former.pop(), None))
+        former, is_outermost = self._entries.pop()
+        check(api.TVMFFIEnvSetStream(*self._device, former, None))
+        if is_outermost:
+            leave_raw_stream((*self._device, self._stream), former)
 
 
 def use_raw_stream(device: DeviceLike, stream: Any) -> StreamContext:
@@ -81,6 +84,5 @@ def import_for_stream(value: Any, index: int, stream: int) -> Any:
 
 def known_streams(index: int) -> set[int]:
     """The streams of a CUDA device that are current on this thread, for us or for a framework."""
-    producers = {rule[2] for rule in [*RULES.values()]} | {framework_producer("torch")}
-    streams = (producer.stream_on(abi.kDLCUDA, index) for producer in producers if producer)
-    return {current_stream(abi.kDLCUDA, index), *(stream[2] for stream in streams if stream)}
+    streams = frameworks_streams(abi.kDLCUDA, index).values()
+    return {current_stream(abi.kDLCUDA, index), *(stream[2] for stream in streams)}

@@ -107,11 +107,14 @@ class Tensor(ObjectRef):
         return engine.export_tensor(self, versioned)
 
     def _finish_before(self, stream: Any) -> None:
-        """Order a stream after the one on which this tensor was made, and after the current one."""
-        device, made_on = self.device, self._scope_.stream
-        earlier = [made_on[2]] if made_on and made_on[:2] == device.__dlpack_device__() else []
-        if device.__dlpack_device__()[0] in CUDA_DEVICES:
-            wait_for_streams(device.index, stream_handle(stream), get_raw_stream(device), *earlier)
+        """Order a stream after the one on which this tensor was made, and after the current ones."""
+        device = self.device
+        if device.__dlpack_device__()[0] not in CUDA_DEVICES:
+            return
+        bring = getattr(self, "_as_argument_", None)
+        pending = (bring and bring()[3]) or ()
+        earlier = [each[2] for each in pending if each[:2] == device.__dlpack_device__()]
+        wait_for_streams(device.index, stream_handle(stream), get_raw_stream(device), *earlier)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         """For ``numpy.asarray``, which would otherwise make an array of one object."""

@@ -108,9 +108,9 @@ class AcceleratedEngine:
         self.export_tensor, self.is_read_only = _c.export_tensor, _c.is_read_only
         self.tied = _c.tied
 
-    def wrapper(self, cls: type, scope: Scope) -> Wrapper:
+    def wrapper(self, cls: type, scope: Scope, off_host: Wrapper | None = None) -> Wrapper:
         _connect()  # the ways into the extension that do not connect start from a handle
-        return _c.Wrapper(cls, scope)  # type: ignore[no-any-return]
+        return _c.Wrapper(cls, scope, off_host)  # type: ignore[no-any-return]
 
     def exporter(self, producer: producers.Producer) -> Wrapper | None:
         return _c.exporter(producer.table, producer.is_torch)  # type: ignore[no-any-return]
@@ -140,7 +140,10 @@ class AcceleratedEngine:
         limits = (setter and info.integer_range) or range(-(2**63), 2**63)
         place = info.offset, info.size, info.getter, setter
         is_number = info.static_tag in (abi.kTVMFFIInt, abi.kTVMFFIFloat, abi.kTVMFFIBool)
-        return _c.Getter(owner, field, *place, limits[0], limits[-1], is_number, bool(check))
+        watcher = functools.partial(field.fitted_items, info) if info.has_typed_items else None
+        return _c.Getter(
+            owner, field, *place, limits[0], limits[-1], is_number, bool(check), watcher
+        )
 
     def bind(self, prototype: Any, resolve: Resolve, adopt: Adopt | None = None) -> Any:
         bound = _c.Bound(_Plan(prototype, resolve, adopt))

@@ -25,10 +25,11 @@ class Handle:
     _scope_: Scope  # gives the classes of the values that are read through this object
 
     _lendable_: int  # on a function: a bit for each parameter to which a tensor need only be lent
-    _watcher_: Callable[[], None]
+    _watcher_: Callable[..., Any]
     """On a function: called before it is given any object but a string or a tensor.
 
     After each call of such a function, an error that it raised and then ignored is released.
+    On a List or a Dict that was read from a field: `Field.fitted_items`, for what is added to it.
     """
     _mirror_: Callable[[tuple[Any, ...], bytes], tuple[bytes, Callable[[Scope], None]]]
     """On a function: called with the arguments and their cells, at least if Python's containers
@@ -55,8 +56,11 @@ class Engine(Protocol):
     handle_class: type[Any]
     callable_class: type[Any]
 
-    def wrapper(self, cls: type, scope: Scope) -> Wrapper:
-        """What makes instances of a subclass of `handle_class`."""
+    def wrapper(self, cls: type, scope: Scope, off_host: Wrapper | None = None) -> Wrapper:
+        """What makes instances of a subclass of `handle_class`.
+
+        For a class of tensors, `off_host` takes those that are not on the CPU instead.
+        """
 
     def call(self, function: Any, scope: Scope, /, *args: object) -> Any:
         """Convert the arguments, call, and convert the result through `scope`.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import operator
 from collections.abc import Callable
 from typing import Any, Generic, Self, TypeVar, overload
@@ -69,7 +70,10 @@ class Field(Generic[_Out_co, _In_contra]):
     def __get__(self, instance: Handle | None, owner: type | None = None) -> Any:
         if instance is None:
             return self
-        value = self.info(instance).read(instance._handle_, instance._scope_)
+        info = self.info(instance)
+        value = info.read(instance._handle_, instance._scope_)
+        if info.has_typed_items and value is not None:
+            value._watcher_ = functools.partial(self.fitted_items, info)
         return value % 2**64 if self.unsigned_64 else value
 
     @untraced
@@ -84,6 +88,15 @@ class Field(Generic[_Out_co, _In_contra]):
         if self.check:
             value = self.check.fitted(f"the field {info.name!r}", value)
         info.write(instance._handle_, self.fitted(info, value), instance._scope_)
+
+    def fitted_items(self, info: FieldInfo, added: Handle) -> Handle:
+        """A container of what is to be added to this field's, as if it were assigned."""
+        subject = f"the field {info.name!r}"
+        fitted = self.check.fitted(f"what is added to {subject}", added) if self.check else added
+        try:
+            return info.converted(fitted, added._scope_)
+        except TypeError as error:
+            raise TypeError(f"cannot add this to {subject}: {error}") from None
 
     def __delete__(self, instance: Handle) -> None:
         raise AttributeError("a native field cannot be deleted")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import re
 from typing import Any
 
 from ..engine.current import (
@@ -14,6 +15,7 @@ from ..engine.current import (
     call_core,
     call_keeping_gil,
     engine,
+    own,
 )
 from ..engine.mirrors import watch_containers
 from ..engine.values.decode import borrow, decode, decode_all, decode_borrowed
@@ -97,6 +99,22 @@ class FieldInfo:
         _old = None if is_empty else self._through_getter(handle, HANDLES)
         cell, _owner = engine.to_cell(value, scope)
         check(guarded(_FieldAccess(self._setter))(address, cell))
+
+    @functools.cached_property
+    def has_typed_items(self) -> bool:
+        """Whether it is a C++ List or Dict whose code takes the types of the items on trust."""
+        if not self._setter or self.has(abi.kTVMFFIFieldFlagBitSetterIsFunctionObj):
+            return False
+        names = re.findall(r'"type":"([^"]*)"', self.metadata.replace("\\", ""))
+        is_changeable = self.size == 8 and names[:1] in (["ffi.List"], ["ffi.Dict"])
+        return is_changeable and any(name != "Any" for name in names[1:])
+
+    def converted(self, value: object, scope: Scope) -> Handle:
+        """What such a field would hold for a value. The setter is run on scratch memory."""
+        scratch = ctypes.c_void_p()
+        cell, _owner = engine.to_cell(value, scope)
+        check(_FieldAccess(self._setter)(ctypes.byref(scratch), cell))
+        return own(scratch.value or 0)
 
     @functools.cached_property
     def integer_range(self) -> range | None:

@@ -9,11 +9,10 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ..engine.current import BY_VALUE, engine
-from ..engine.values.dlpack import description_of
 from ..engine.values.producers import NativeTensors, Producer, Stream
 from ..engine.values.scope import Scope, Wrapper
 from ..native import RUN_TIME, abi
-from . import tensor_kinds
+from . import tensor_kinds, tensor_streams
 from .attributes import recalling
 from .layout_check import check_class, reflected_class
 from .references import PYTHON_CLASSES, SCOPES, ObjectRef
@@ -29,6 +28,13 @@ _classes: dict[tuple[str, str], type[ObjectRef]] = {}
 # import, other threads' calls must wait for it too, which importing does.
 _imported_on_demand: set[str] = set()
 _stand_ins: dict[tuple[str, str], list[type[ObjectRef]]] = {}
+
+
+def _wrapper(cls: type, tag: int, scope: Scope, producer: Producer | None) -> Wrapper:
+    wrap = engine.wrapper(cls, scope)
+    if tag != abi.kTVMFFITensor:
+        return wrap
+    return engine.wrapper(cls, scope, tensor_streams.with_stream(wrap, producer, scope.stream))
 
 
 class ClassScope(Scope):
@@ -48,7 +54,7 @@ class ClassScope(Scope):
             return self._fixed_kind_wrapper(None)
         cls = self._class_of(type_at(tag))
         check_class(cls)
-        wrap = engine.wrapper(cls, self)
+        wrap = _wrapper(cls, tag, self, None)
         intern = getattr(cls, "_interned_", None)
         return intern(wrap) if intern else recalling(wrap, tag, self)
 
@@ -97,25 +103,26 @@ class _ResultScope(Scope):
             return recalling(self._base[tag], tag, self)
         cls = self._base._class_of(type_at(tag))
         check_class(cls)
-        wrap = recalling(engine.wrapper(cls, self), tag, self)
-        if self._producer is None:
+        producer, stream = self._producer, self.stream
+        wrap = recalling(_wrapper(cls, tag, self, producer), tag, self)
+        if producer is None:
             return wrap
-        if tag == abi.kTVMFFITensor and (array := tensor_kinds.array_wrapper(self._producer, wrap)):
-            return array
-        as_argument = functools.partial(self._producer.as_argument, self.stream)
-        counts = self._is_on_stream if tag == abi.kTVMFFITensor else tensor_kinds.holds_tensors
+        if tag == abi.kTVMFFITensor:
+            array = tensor_kinds.array_wrapper(producer, wrap)
+            if array and stream and stream[2]:
+                return tensor_streams.recording(array, producer, stream)
+            return array or wrap
 
         def wrap_with_origin(handle: int) -> Any:
-            value = wrap(handle)
-            if counts(value):
-                value._as_argument_ = as_argument
-            return value
+            container = wrap(handle)
+            if tensor_kinds.holds_tensors(container):
+                container._as_argument_ = (
+                    tensor_streams.Origin(producer, stream) if stream else bring
+                )
+            return container
 
+        bring = functools.partial(producer.as_argument, None)
         return wrap_with_origin
-
-    def _is_on_stream(self, tensor: Any) -> bool:
-        on_host = description_of(tensor._handle_).device.device_type == abi.kDLCPU
-        return self.stream is not None and not on_host
 
     def scope_for(self, origin: Any) -> Scope:
         return self._base[origin]  # type: ignore[no-any-return]

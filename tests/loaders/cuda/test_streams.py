@@ -33,7 +33,9 @@ def test_a_consumers_stream_waits_for_the_kernel(double):
 
     assert waits(doubled, 9) == waits(nested, 9) == [(9, 1), (9, 0x70)]
     assert (waits(doubled, None), waits(doubled, -1)) == ([(1, 0x70)], [])
+    producer.set_stream(0)
     assert waits(context.empty(2), None) == []
+    producer.set_stream(0x70)
     with ffi.use_raw_stream("cuda", 0x70):
         assert waits(doubled, 0x70) == [] and waits(context.empty(2), 2) == [(2, 0x70)]
     assert (double.current(), double.retained(0)) == (None, 1)
@@ -49,7 +51,7 @@ def test_a_launch_follows_the_same_rules(double):
         kernel.launch(*arguments(tensor), grid=1, block=1, **options)
         return double.launch()[-1], double.waits()
 
-    assert (launch(theirs), launch(ours)) == ((0x71, []), (0, []))
+    assert (launch(theirs), launch(ours)) == ((0x71, []), (0, [(1, 0x71), (0x71, 1)]))
     assert launch(theirs, stream=9) == (9, [(9, 0x71)])
     with ffi.use_raw_stream("cuda:1", 5):
         assert (launch(ours), launch(theirs)) == ((5, []), (0x71, []))
@@ -82,6 +84,37 @@ def test_a_call_on_another_stream_is_ordered_both_ways(double):
     assert (stream_with(made, producer.Vector([1.0], CUDA)), double.waits()) == (9, both_ways)
     # Its results would be allocated for the framework's stream.
     assert (stream_with(made, 0), double.waits()) == (0x70, both_ways[::-1])
+
+
+@isolated
+def test_a_tensor_that_was_made_on_a_raw_stream_passes_to_the_former_one(double):
+    context = load_kernel("empty").context
+    _, kernels, earlier = made_on(0)
+    with ffi.use_raw_stream("cuda", 5):
+        with ffi.use_raw_stream("cuda", 9):
+            made, groups = context.empty(1), kernels["double_all"]({"a": [earlier]})
+            double.waits()
+        assert double.waits() == [(5, 9)]
+        assert (kernels["stream_of"](made), double.waits()) == (5, [])
+    assert double.waits() == [(1, 5)]
+    made.__dlpack__(stream=7)
+    assert double.waits() == [(7, 1)]
+    assert (kernels["stream_with"](made, groups), double.waits()) == (0, [])
+    with ffi.use_raw_stream("cuda", 9):
+        context.empty(1)
+    assert double.waits() == []
+
+
+@isolated
+def test_a_tensor_that_only_a_field_shows_waits_for_the_frameworks_stream(double):
+    _context = load_kernel("empty").context
+    producer, kernels, _ = made_on(0x70)
+    ffi.load_library(compile_library("kernels.cc"))
+    layer = ffi.get_global_func("ffi.MakeObjectFromPackedArgs")("kernels.Layer")
+    layer.run(producer.Vector([1.0], CUDA))
+    assert (kernels["stream_of"](layer.last), double.waits()) == (0, [(1, 0x70), (0x70, 1)])
+    layer.last.__dlpack__(stream=9)
+    assert double.waits() == [(9, 1), (9, 0x70)]
 
 
 @isolated

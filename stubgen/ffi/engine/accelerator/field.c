@@ -1,6 +1,6 @@
-// Getter(owner, field, offset, size, getter, setter, lowest, highest, is_number, refuses_none)
-// reads a field through the ABI's getter, and writes plain values through its setter, if that is
-// not 0. `field`, which is the Python descriptor that it replaces, does everything else.
+// Getter(owner, field, offset, size, getter, setter, lowest, highest, is_number, refuses_none,
+// watcher) reads a field through the ABI's getter, and writes plain values through its setter, if
+// that is not 0. `field`, which is the Python descriptor that it replaces, does everything else.
 #include "accelerator.h"
 
 typedef struct {
@@ -11,15 +11,16 @@ typedef struct {
   long long lowest, highest;  // the integers that the setter does not cut short
   int is_number;              // one load or store, which needs no guard
   int refuses_none;
+  PyObject* watcher;  // None, or that of the List or the Dict in the field
 } Getter;
 
 static PyObject* getter_new(PyTypeObject* type, PyObject* args, PyObject* keywords) {
-  PyObject *owner, *field;
+  PyObject *owner, *field, *watcher;
   Py_ssize_t get, set, offset, size;
   long long lowest, highest;
   int is_number, refuses_none;
-  if (!PyArg_ParseTuple(args, "O!OnnnnLLpp", &PyType_Type, &owner, &field, &offset, &size, &get,
-                        &set, &lowest, &highest, &is_number, &refuses_none)) {
+  if (!PyArg_ParseTuple(args, "O!OnnnnLLppO", &PyType_Type, &owner, &field, &offset, &size, &get,
+                        &set, &lowest, &highest, &is_number, &refuses_none, &watcher)) {
     return NULL;
   }
   Getter* self = (Getter*)PyType_GenericAlloc(type, 0);
@@ -34,6 +35,7 @@ static PyObject* getter_new(PyTypeObject* type, PyObject* args, PyObject* keywor
   self->highest = highest;
   self->is_number = is_number;
   self->refuses_none = refuses_none;
+  self->watcher = Py_NewRef(watcher);
   return (PyObject*)self;
 }
 
@@ -48,7 +50,12 @@ static PyObject* getter_get(Getter* self, PyObject* instance, PyObject* owner) {
   int failed = self->get((char*)handle->object + self->offset, &value);
   if (!self->is_number) drop_guard();
   if (failed) return raise_native_error();
-  return value.tag == TAG_INT ? PyLong_FromLongLong(value.integer) : decode(&value, handle->scope);
+  if (value.tag == TAG_INT) return PyLong_FromLongLong(value.integer);
+  PyObject* read = decode(&value, handle->scope);
+  if (self->watcher != Py_None && read && is_handle(read) && !((Handle*)read)->watcher) {
+    ((Handle*)read)->watcher = Py_NewRef(self->watcher);
+  }
+  return read;
 }
 
 static int write_plain(Getter* self, Handle* handle, const Cell* cell) {
@@ -80,10 +87,11 @@ static int getter_set(Getter* self, PyObject* instance, PyObject* value) {
 }
 
 // `__setattr__`, where a descriptor takes the value. A subclass's slot is left to Python.
+// As a `tp_setattro`, it would make Python refuse `object.__setattr__` for all our classes.
 PyObject* set_field(const Request* request) {
   if (request->count != 3 || request->keywords) return NULL;
   PyObject *instance = request->args[0], *name = request->args[1], *value = request->args[2];
-  PyObject* member = PyObject_GetAttr((PyObject*)Py_TYPE(instance), name);
+  PyObject* member = class_member(Py_TYPE(instance), name);
   if (!member) {
     PyErr_Clear();
     return NULL;
@@ -107,6 +115,7 @@ static PyObject* getter_doc(Getter* self, void* unused) {
 static void getter_dealloc(Getter* self) {
   Py_DECREF(self->owner);
   Py_DECREF(self->field);
+  Py_DECREF(self->watcher);
   free_instance(self, PyObject_Free);
 }
 

@@ -111,9 +111,10 @@ PyType_Spec callable_spec = {
     .slots = callable_slots,
 };
 
-// Wrapper(cls, scope)(handle) makes an instance of cls that takes over the reference.
+// Wrapper(cls, scope, off_host)(handle) makes an instance of cls that takes over the reference.
 typedef struct {
   PyObject_HEAD PyObject *cls, *scope;
+  PyObject* off_host;     // null, or the wrapper for tensors that are not on the CPU
   const Exchange* table;  // if this is set instead, it makes a framework's own tensors
   int is_torch;
 } Wrapper;
@@ -131,6 +132,9 @@ PyObject* new_handle(PyTypeObject* cls, Object* object, PyObject* scope) {
 
 static PyObject* instantiate(Wrapper* wrapper, Object* object) {
   if (wrapper->table) return give_to_producer(object, wrapper->table, wrapper->is_torch);
+  if (wrapper->off_host && BODY(Tensor, object)->device_type != DEVICE_CPU) {
+    return PyObject_CallFunction(wrapper->off_host, "n", (Py_ssize_t)object);
+  }
   return new_handle((PyTypeObject*)wrapper->cls, object, wrapper->scope);
 }
 
@@ -151,8 +155,10 @@ PyObject* wrap(Object* object, PyObject* scope) {
 }
 
 static PyObject* wrapper_new(PyTypeObject* type, PyObject* args, PyObject* keywords) {
-  PyObject *cls, *scope;
-  if (!PyArg_ParseTuple(args, "O!O!", &PyType_Type, &cls, &PyDict_Type, &scope)) return NULL;
+  PyObject *cls, *scope, *off_host;
+  if (!PyArg_ParseTuple(args, "O!O!O", &PyType_Type, &cls, &PyDict_Type, &scope, &off_host)) {
+    return NULL;
+  }
   if (!PyType_IsSubtype((PyTypeObject*)cls, HandleType)) {
     return PyErr_Format(PyExc_TypeError, "%R does not derive from ObjectRef", cls);
   }
@@ -160,6 +166,7 @@ static PyObject* wrapper_new(PyTypeObject* type, PyObject* args, PyObject* keywo
   if (!self) return NULL;
   self->cls = Py_NewRef(cls);
   self->scope = Py_NewRef(scope);
+  self->off_host = off_host == Py_None ? NULL : Py_NewRef(off_host);
   return (PyObject*)self;
 }
 
@@ -184,12 +191,14 @@ static PyObject* wrapper_call(Wrapper* self, PyObject* args, PyObject* keywords)
 static int wrapper_traverse(Wrapper* self, visitproc visit, void* arg) {
   Py_VISIT(self->cls);
   Py_VISIT(self->scope);
+  Py_VISIT(self->off_host);
   return 0;
 }
 
 static void wrapper_dealloc(Wrapper* self) {
   PyObject_GC_UnTrack(self);
   Py_XDECREF(self->cls);
+  Py_XDECREF(self->off_host);
   Py_XDECREF(self->scope);
   free_instance(self, PyObject_GC_Del);
 }

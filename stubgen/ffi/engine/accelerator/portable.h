@@ -77,3 +77,12 @@ static inline PyObject* look_up(PyObject* table, PyObject* key) {
 #endif
   return PyObject_GetItem(table, key);
 }
+
+// A new reference to what a class has under a name, or null, perhaps with an error set.
+static inline PyObject* class_member(PyTypeObject* type, PyObject* name) {
+#if FREE_THREADED || defined(Py_LIMITED_API)
+  return PyObject_GetAttr((PyObject*)type, name);
+#else
+  return Py_XNewRef(_PyType_Lookup(type, name));
+#endif
+}

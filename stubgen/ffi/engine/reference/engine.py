@@ -9,6 +9,7 @@ from ...native import abi
 from ...native.memory import HEADER_SIZE, set_pointer_at
 from ...native.platform import function_returning_zero, parking
 from ..untraced import untraced
+from ..values.dlpack import description_of
 from ..values.scope import Scope, Wrapper
 from ..wrappers import python_wrapper
 from . import calls, capsules, handles, surroundings, ties
@@ -30,9 +31,14 @@ class CtypesEngine:
         self.call, self.call_keeping_gil = calls.call, calls.call_keeping_gil
         self.tie, self.exporter, self.bind = ties.tie, capsules.exporter, python_wrapper
 
-    def wrapper(self, cls: type, scope: Scope) -> Wrapper:
+    def wrapper(self, cls: type, scope: Scope, off_host: Wrapper | None = None) -> Wrapper:
         _start()  # no call can be made before there is a handle
-        return functools.partial(handles.wrap, cls, scope)
+        wrap = functools.partial(handles.wrap, cls, scope)
+        if off_host is None:
+            return wrap
+        return lambda handle: (
+            wrap if description_of(handle).device.device_type == abi.kDLCPU else off_host
+        )(handle)
 
     def tied(self, handle: int) -> list[Any]:
         return ties.payloads_of(handle)

@@ -142,9 +142,12 @@ class NativeTensors(Producer):
             return source
         return NativeTensors(source or Producer(object))
 
+    def stream_on(self, device_type: int, index: int) -> Stream | None:
+        return self._source.stream_on(device_type, index)
+
     def as_argument(self, made_on: Stream | None) -> Brought:
         assert made_on
-        now = self._source.stream_on(*made_on[:2]) or made_on
+        now = self.stream_on(*made_on[:2]) or made_on
         if now != made_on and made_on[0] not in CUDA_DEVICES:  # the two cannot be ordered
             return self, 0, None, (made_on, made_on)
         return self, self._source.allocator, None, (made_on, now)
