@@ -1,6 +1,7 @@
 """No attribute, hidden member or change to a container is lost without a word."""
 
 import copy
+import ctypes
 import gc
 import importlib
 import pickle
@@ -17,6 +18,9 @@ from tests.support import compile_library, init_package, run_python, stubgen
 
 OVERLAY = """
 [types."ledger.Memo"]
+only_caches = true
+
+[types."ledger.Lamp"]
 only_caches = true
 
 [functions."ledger.count"]
@@ -151,6 +155,25 @@ def test_caches_start_afresh_and_a_class_can_give_its_state(ledger, duplicate):
     assert duplicate(memo).advance() == 5 and duplicate(tally).advance() == 10
     assert [each.advance() for each in duplicate(ledger.Config(held=[memo, tally])).held] == [5, 10]
     assert memo.advance() == copy.copy(tally).advance() == tally.advance() == 10
+
+
+@deeply
+def test_hidden_members_that_look_like_padding_are_kept(ledger, duplicate):
+    switch = ledger.Switch(True, 0.5, 2)
+    assert duplicate(switch).is_stuck() and switch.press() == 300
+    copied = duplicate(ledger.Config(held=[switch])).held[0]
+    assert (copied.is_stuck(), copied.press(), copied.step, switch.press()) == (False, 600, 2, 600)
+
+
+def test_an_overlay_can_keep_padding_out_of_a_pickle(ledger):
+    clean, dirty = ledger.Lamp(True, 0.5), ledger.Lamp(True, 0.5)
+    ctypes.memset(dirty.__chandle__() + ledger.Lamp.Obj.on.offset + 1, 0xAB, 7)
+    assert pickle.dumps(clean) == pickle.dumps(dirty)
+
+
+def test_the_padding_of_another_layout_is_not_written(ledger):
+    stored = ["on", True, "level", 0.5, "step", 2, "", ((25,), b"\0")]
+    assert ffi.convert(ffi.ObjectRef._from_parts_("ledger.Switch", None, *stored)).is_stuck()
 
 
 @given(st.floats() | st.sampled_from([1e-310, -0.0, 5e-324]))

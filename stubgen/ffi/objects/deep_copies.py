@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import copy
+import ctypes
 import functools
 from typing import Any
 
-from ..engine.current import BARE, Handle
+from ..engine.current import BARE, Handle, call_keeping_gil, engine
+from ..engine.values.decode import borrow
 from ..engine.values.scope import Scope
 from ..native import abi
-from . import states
+from . import attributes, states
+from .fields import Field
 from .json_graphs import innermost_first
 from .parts import call
 from .reflection import TypeInfo, type_of
 
 _METHODS = ("__deepcopy__", "__reduce_ex__", "__reduce__", "__getstate__")
+_NUMBERS = (abi.kTVMFFIInt, abi.kTVMFFIFloat, abi.kTVMFFIBool)
 
 
 @functools.cache
@@ -25,6 +29,21 @@ def copy_function(live: TypeInfo) -> Any:
     return function
 
 
+@functools.cache
+def _fields_to_follow(live: TypeInfo) -> list[tuple[str, Any]] | None:
+    """If the copy constructor makes a whole copy, a descriptor for each field that is no number."""
+    if live.tag < abi.kTVMFFIStaticObjectEnd or states.is_enum(live) or not states.is_plain(live):
+        return None
+    found = []
+    for info in live.all_fields:
+        if info.static_tag not in _NUMBERS:
+            field, writable = Field[Any, Any](info.name), copy.copy(info)
+            writable.flags |= abi.kTVMFFIFieldFlagBitMaskWritable
+            field.checked = Handle, writable
+            found.append((info.name, engine.field_descriptor(Handle, field, writable)))
+    return found
+
+
 class DeepCopy:
     """What can be changed is made at once and filled later, so a cycle can lead back to it."""
 
@@ -33,10 +52,12 @@ class DeepCopy:
         # By handle: the original, which keeps its address taken, and the copy. As this lies in
         # the memo, what two Python objects share natively stays shared.
         self._copies: dict[int, tuple[Handle, Any]] = memo.setdefault(id(DeepCopy), {})
-        self._unfilled: list[tuple[Handle, Any]] = []
+        self._unfilled: list[tuple[TypeInfo, Handle, Any]] = []
+        self._class_speaks: dict[TypeInfo, bool] = {}
 
     def start(self, root: Handle) -> Any:
         """The copy, which is not whole before `finish`."""
+        root = borrow(root._handle_, BARE)  # so that its fields are read as bare values too
         waiting: dict[int, tuple[Handle, list[Any]]] = {}
 
         def needs(native: Handle) -> list[int]:
@@ -58,57 +79,69 @@ class DeepCopy:
         return self._copies[root._handle_][1]
 
     def _copy_at_once(self, native: Handle, is_root: bool) -> bool:
-        made = None if is_root else self._by_its_class(native)
-        if made is None and (made := self._empty_like(native)) is None:
+        live = type_of(native)
+        made = None if is_root else self._by_its_class(live, native)
+        if made is None and (made := self._empty_like(live, native)) is None:
             return False
         self._copies[native._handle_] = native, made
         return True
 
-    def _empty_like(self, native: Handle) -> Any:
+    def _empty_like(self, live: TypeInfo, native: Handle) -> Any:
         """None for an object that can only be made of its finished parts."""
-        live = type_of(native)
-        if live.tag == abi.kTVMFFIFunction or states.is_enum(live):
+        if _fields_to_follow(live) is not None:
+            made = call_keeping_gil(copy_function(live), BARE, native)
+        elif live.tag == abi.kTVMFFIFunction or states.is_enum(live):
             return native
-        if live.tag in (abi.kTVMFFIList, abi.kTVMFFIDict):
+        elif live.tag in (abi.kTVMFFIList, abi.kTVMFFIDict):
             made = call(live.key)
-        elif live.tag >= abi.kTVMFFIStaticObjectEnd and states.is_plain(live):
-            made = call(copy_function(live), native)
         elif states.goes_by_fields(live):
             states.require_whole(native, self._scope)
             made = call(states.maker_of_empty(live))  # the copy constructor would share the caches
         else:
             return None
-        self._unfilled.append((native, made))
+        self._unfilled.append((live, native, made))
         return made
 
-    def _by_its_class(self, native: Handle) -> Any:
-        instance = states.speaks_for_itself(native, self._scope, *_METHODS)
-        return None if instance is None else copy.deepcopy(instance, self._memo)
+    def _by_its_class(self, live: TypeInfo, native: Handle) -> Any:
+        if (instance := attributes.recall(native)) is None:
+            if live not in self._class_speaks:
+                self._class_speaks[live] = states.class_speaks(native, self._scope, *_METHODS)
+            if not self._class_speaks[live]:
+                return None
+            instance = borrow(native._handle_, self._scope)
+        return copy.deepcopy(instance, self._memo)
 
     def _copy_of(self, value: Any) -> Any:
         if not isinstance(value, Handle):
             return copy.deepcopy(value, self._memo)
-        if value._handle_ in self._copies or self._copy_at_once(value, False):
-            return self._copies[value._handle_][1]
+        handle = value._handle_
+        if handle in self._copies or self._copy_at_once(value, False):
+            return self._copies[handle][1]
         return self.start(value)
 
     def finish(self) -> None:
         while self._unfilled:
-            native, made = self._unfilled.pop()
-            live = type_of(native)
-            if live.key not in states.CONTAINERS:
-                self._fill_fields(native, made)
-                continue
-            parts = list(map(self._copy_of, states.parts_of(native, self._scope)))
-            if live.tag == abi.kTVMFFIList:
-                call("ffi.ListReplaceSlice", made, 0, 0, call("ffi.List", *parts))
+            live, native, made = self._unfilled.pop()
+            if (fields := _fields_to_follow(live)) is not None:
+                self._follow_fields(fields, native, made)
+            elif live.key in states.CONTAINERS:
+                self._fill_container(live, native, made)
             else:
-                for key, value in zip(parts[::2], parts[1::2], strict=True):
-                    call("ffi.DictSetItem", made, key, value)
+                for field, value in zip(live.all_fields, states.field_values(native), strict=True):
+                    field.write(made._handle_, self._copy_of(value), BARE)
 
-    def _fill_fields(self, native: Handle, made: Handle) -> None:
-        live = type_of(native)
-        for field, value in zip(live.all_fields, states.field_values(native), strict=True):
-            copied = self._copy_of(value)
-            if copied is not value or not states.is_plain(live):
-                field.write(made._handle_, copied, BARE)
+    def _follow_fields(self, fields: list[tuple[str, Any]], native: Handle, made: Handle) -> None:
+        for name, field in fields:
+            value = field.__get__(native)
+            if type(value) is ctypes.c_void_p:
+                states.require_null(native, name, value)
+            elif (copied := self._copy_of(value)) is not value:
+                field.__set__(made, copied)
+
+    def _fill_container(self, live: TypeInfo, native: Handle, made: Handle) -> None:
+        parts = list(map(self._copy_of, states.parts_of(native, self._scope)))
+        if live.tag == abi.kTVMFFIList:
+            call("ffi.ListReplaceSlice", made, 0, 0, call("ffi.List", *parts))
+        else:
+            for key, value in zip(parts[::2], parts[1::2], strict=True):
+                call("ffi.DictSetItem", made, key, value)

@@ -111,7 +111,7 @@ def fully_reflected(live: TypeInfo, start: int = HEADER_SIZE) -> bool:
     """Whether the fields account for every byte from `start` on, but for alignment."""
     end = start
     for field in sorted(live.all_fields, key=lambda field: field.offset):
-        if field.offset - end >= max(field.alignment, 1):
+        if field.offset - end >= min(max(field.alignment, 1), 8):  # a larger gap may be a pointer
             return False
         end = max(end, field.offset + field.size)
     return live.size is not None and live.size - end < 8

@@ -13,7 +13,7 @@ from ..engine.values.decode import borrow
 from ..engine.values.scope import Scope
 from ..native import RUN_TIME, abi
 from ..native.memory import HEADER_SIZE, int64s_at, span_at
-from . import attributes, json_graphs
+from . import attributes, json_graphs, padding
 from .layouts import fully_reflected
 from .parts import MAPPINGS, SEQUENCES, call, items, pairs
 from .reflection import TypeInfo, find_type, type_of
@@ -55,7 +55,10 @@ def parts_of(native: Handle, scope: Scope) -> list[Any]:
     require_whole(native, scope)
     maker_of_empty(live)
     names = [field.name for field in live.all_fields]
-    return list(chain.from_iterable(zip(names, field_values(native), strict=True)))
+    parts = list(chain.from_iterable(zip(names, field_values(native), strict=True)))
+    if is_plain(live) and padding.gaps(live) and not _sizes_with_only_caches(native, scope):
+        parts += padding.NAME, padding.read(native)
+    return parts
 
 
 def made_of(key: str, parts: list[Any]) -> Any:
@@ -68,22 +71,30 @@ def made_of(key: str, parts: list[Any]) -> Any:
     if is_enum(live):
         return json_graphs.read(parts[0], BARE)
     if goes_by_fields(live):
-        return call("ffi.MakeObjectFromPackedArgs", key, *parts)
+        has_hidden = parts[-2:-1] == [padding.NAME]
+        made = call("ffi.MakeObjectFromPackedArgs", key, *(parts[:-2] if has_hidden else parts))
+        if has_hidden:
+            padding.write(made, *parts[-1])
+        return made
     return call("ffi.FromJSONGraph", {"root_index": 0, "nodes": [{"type": key, "data": parts[0]}]})
 
 
 def field_values(native: Handle) -> list[Any]:
     """As the setters take them."""
-    live, values = type_of(native), []
-    for field in live.all_fields:
+    values = []
+    for field in type_of(native).all_fields:
         value = field.read(native._handle_, BARE)
         if isinstance(value, ctypes.c_void_p):
-            if value.value:
-                raise TypeError(f"the field {live.key}.{field.name} is a raw pointer; {_SUPPLY}")
+            require_null(native, field.name, value)
             value = None
         is_unsigned = field.static_tag == abi.kTVMFFIInt and value >= 2**63
         values.append(value - 2**64 if is_unsigned else value)
     return values
+
+
+def require_null(native: Handle, field: str, pointer: ctypes.c_void_p) -> None:
+    if pointer.value:
+        raise TypeError(f"the field {type_of(native).key}.{field} is a raw pointer; {_SUPPLY}")
 
 
 def require_whole(native: Handle, scope: Scope) -> None:
@@ -92,14 +103,19 @@ def require_whole(native: Handle, scope: Scope) -> None:
     if live.tag == abi.kTVMFFIFunction:
         raise TypeError(f"a native function has no stored form; where a field holds one, {_SUPPLY}")
     if not is_plain(live):
-        classes = type(borrow(native._handle_, scope)).__mro__
-        types = [vars(cls)["_type_"] for cls in classes if "_type_" in vars(cls)]
-        excused = [each.live().size or 0 for each in types if each.only_caches]
+        excused = _sizes_with_only_caches(native, scope)
         if not (excused and fully_reflected(live, max(excused))):
             raise TypeError(
                 f"{live.key} has C++ members that are not registered as fields; {_SUPPLY}, or "
                 f'say `only_caches = true` under [types."{live.key}"] in an overlay'
             )
+
+
+def _sizes_with_only_caches(native: Handle, scope: Scope) -> list[int]:
+    """Of its type and of each ancestor, where an overlay lets a copy leave out hidden members."""
+    classes = type(borrow(native._handle_, scope)).__mro__
+    types = [vars(cls)["_type_"] for cls in classes if "_type_" in vars(cls)]
+    return [each.live().size or 0 for each in types if each.only_caches]
 
 
 @functools.cache
@@ -113,13 +129,14 @@ def speaks_for_itself(native: Handle, scope: Scope, *methods: str) -> Any:
     """Its Python instance, if that has state of its own or a program wrote one of the methods."""
     if (instance := attributes.recall(native)) is not None:
         return instance
+    return borrow(native._handle_, scope) if class_speaks(native, scope, *methods) else None
+
+
+def class_speaks(native: Handle, scope: Scope, *methods: str) -> bool:
+    """Whether a program wrote one of the methods for its class."""
     if type_of(native).tag < abi.kTVMFFIStaticObjectEnd:
-        return None
-    instance = borrow(native._handle_, scope)
-    return instance if _has_written(type(instance), methods) else None
-
-
-def _has_written(cls: type, methods: tuple[str, ...]) -> bool:
+        return False
+    cls = type(borrow(native._handle_, scope))
     functions = (getattr(cls, name, None) for name in methods)
     return any(inspect.isfunction(each) and not _is_ours(each) for each in functions)
 
