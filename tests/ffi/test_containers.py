@@ -232,6 +232,42 @@ def test_keys_that_only_python_takes_for_equal_are_compared_apart():
     assert ffi.Map([((1, 2), "a"), ((1, 2), "b")]) == {(1, 2): "b"}
 
 
+def test_keys_that_differ_alone_differ_inside_a_tuple_too():
+    pairs = [((1, ("a",)), 0), ((True, ("a",)), 1), ((1.0, ("a",)), 2)]
+    table = ffi.Dict()
+    table.update(pairs)
+    for mapping in table, ffi.Map(pairs):
+        assert [mapping[key] for key, _ in pairs] == [0, 1, 2] and mapping == ffi.Map(pairs[::-1])
+
+
+@pytest.mark.parametrize("key", [print, int, np.ones(1), (1, print)])
+def test_a_key_that_could_not_be_found_again_is_refused(key):
+    table = ffi.Dict()
+    for use in table.setdefault, table.get, table.__contains__, lambda k: ffi.Map([(k, 1)]):
+        with pytest.raises(TypeError, match="cannot be a key.*ffi.convert"):
+            use(key)
+    lasting = ffi.convert(key)
+    table[lasting] = 1
+    assert (table[lasting], len(table)) == (1, 1)
+
+
+def test_nan_equals_nothing_in_another_map():
+    nan = float("nan")
+    for content in {nan: 1}, {1: nan}:
+        first, second = ffi.Map(content), ffi.Map(content)
+        assert first == ffi.convert(first) and first != second
+
+
+def test_every_reader_goes_through_a_subclasss_getitem():
+    class Doubling(ffi.Dict):
+        def __getitem__(self, key):
+            return 2 * super().__getitem__(key)
+
+    table = Doubling({"a": 1})
+    assert (table.get("a"), table.get("b", 0), table.setdefault("a", 5)) == (2, 0, 2)
+    assert ([*table.values()], [*table.items()]) == ([2], [("a", 2)])
+
+
 def test_a_numpy_scalar_is_a_key_beside_tuples():
     table = ffi.Dict({(1, 2): 1, 3: "x"})
     assert (table[np.int64(3)], table[np.int8(1), 2], np.int64(4) in table) == ("x", 1, False)

@@ -1,6 +1,5 @@
 """The keys for an IR's expressions, on a small library with the overlay that the manual shows."""
 
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st

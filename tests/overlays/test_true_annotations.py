@@ -1,6 +1,5 @@
 """A wrapper takes None where its annotation has it, and an integer only if it arrives whole."""
 
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -49,6 +48,8 @@ def evaluated(strict, code):
         ("value(None)", "'item'"),
         ("value(item=Nothing())", "'item'"),
         ("call(None)", "'function'"),
+        ("make(lambda: None)", "'maker'[result]"),
+        ("make_all([lambda: [None]])", "'makers'[0][result][0]"),
         ("last([item, None])", "'items'[1]"),
         ("last((Nothing(),))", "'items'[0]"),
         ("last(ffi.Array([None]))", "'items'[0]"),
@@ -154,3 +155,39 @@ def test_a_list_arrives_whole_or_not_at_all(strict, sizes):
         with pytest.raises(OverflowError):
             shelf.sizes = sizes
         assert list(shelf.sizes) == [0]
+
+
+def test_a_callback_that_keeps_to_its_annotation_is_called(strict):
+    assert strict.make(lambda: strict.Item(7)) == strict.make_all([lambda: [strict.Item(7)]]) == 7
+
+
+@pytest.mark.parametrize(
+    ("change", "error"),
+    [
+        ("items.append(None)", TypeError),
+        ("items.append('text')", TypeError),
+        ("items.insert(0, 1)", TypeError),
+        ("items.extend([cart.items[0], None])", TypeError),
+        ("items[0] = None", TypeError),
+        ("items[:] = [1]", TypeError),
+        ("items[::-1] = [1]", TypeError),
+        ("counts['a'] = 128", OverflowError),
+        ("counts.setdefault(1, 1)", TypeError),
+        ("counts.update(b=None)", TypeError),
+    ],
+)
+def test_what_is_added_to_a_fields_container_is_checked(strict, change, error):
+    cart = strict.Cart([strict.Item(7)], [], {"a": 1}, [])
+    with pytest.raises(error, match="the field '(items|counts)'"):
+        exec(f"cart.{change}", {"cart": cart})  # noqa: S102
+    assert ([item.value for item in cart.items], dict(cart.counts)) == ([7], {"a": 1})
+
+
+def test_what_is_added_to_a_fields_container_is_converted(strict):
+    cart = strict.Cart([], [], {}, [])
+    cart.prices.append(3)
+    cart.items.extend([strict.Item(7)])
+    cart.counts["a long name"] = np.int8(5)
+    cart.notes.append(None)
+    assert (cart.first_price(), cart.items[0].value, cart.notes) == (3.0, 7, [None])
+    assert dict(cart.counts) == {"a long name": 5}

@@ -65,6 +65,9 @@ def _places(
     if mappings := [(*one.args, ANY, ANY) for one in choices if one.name in vocabulary.MAPPINGS]:
         yield from _places(types, [args[0] for args in mappings], f"{steps}[key]", converts)
         yield from _places(types, [args[1] for args in mappings], f"{steps}[value]", converts)
+    if functions := [one for one in choices if one.name in vocabulary.FUNCTIONS]:
+        results = [(*one.args, ANY)[0] for one in functions]
+        yield from _places(types, results, f"{steps}[result]", converts)
 
 
 def _choices(ref: TypeRef) -> list[TypeRef]:

@@ -165,7 +165,7 @@ def _field(hints: TypeHints, field: Field, name: str) -> Attribute:
     options = [literals.string(field.name)]
     if enum := hints.enum_of(field):
         options.append(f"enum={literals.string(enum)}")
-    if field.writable:
+    if field.writable or field.type.name in ("ffi.List", "ffi.Dict"):  # which change in place
         declared = checks.options(hints.inventory.types, [(field, "value")])
         options += (option.replace('="value"', "=True") for option in declared)
     value = f"_type_.field({', '.join(options)})"

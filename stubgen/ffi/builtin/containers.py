@@ -100,6 +100,12 @@ class Container(ObjectRef):
             "ffi.ArrayGetItem", HANDLES, call_core("ffi.Array", self._scope_, value), 0
         )
 
+    def _fitted(self, parts: Iterable[object]) -> Handle:
+        """A container of parts that are to be added, checked if this one was read from a field."""
+        added = self._like(parts)
+        watcher = getattr(self, "_watcher_", None)
+        return watcher(added) if watcher else added
+
     def _change(self, name: str, *args: object) -> Any:
         """`_call` under `LOCK`, for arguments that `_native` gave."""
         if _traversals and any(each.meets(self) for each in list(_traversals)):

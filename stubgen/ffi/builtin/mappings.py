@@ -3,7 +3,15 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import ItemsView, Iterable, Iterator, Mapping, MutableMapping, ValuesView
+from collections.abc import (
+    ItemsView,
+    Iterable,
+    Iterator,
+    Mapping,
+    MutableMapping,
+    Sequence,
+    ValuesView,
+)
 from contextlib import suppress
 from itertools import chain
 from operator import methodcaller
@@ -11,6 +19,7 @@ from typing import Any, Self, TypeVar, overload
 
 from ..engine.current import BARE, CORE, HANDLES, Handle, call_core, call_keeping_gil, sped_up
 from ..engine.values.decode import borrow
+from ..engine.values.rules import RULES, Kind
 from ..native import abi
 from ..objects.attributes import is_subclass
 from ..objects.comparison import without_nan
@@ -45,25 +54,60 @@ def _is_found_natively(key: object) -> bool:
     return type(key) in SCALARS or (isinstance(key, ObjectRef) and not isinstance(key, Container))
 
 
+def _require_lasting(key: object) -> None:
+    """Refuse a key of which each conversion makes another object, so that nothing could find it."""
+    kind = RULES[type(key)][0]
+    if kind in (Kind.CALLABLE, Kind.TENSOR) or (isinstance(key, type) and callable(convert(key))):
+        raise TypeError(
+            f"a {type(key).__name__} cannot be a key, as it becomes another native object each "
+            "time; convert it once with ffi.convert, and use the result as the key"
+        )
+    for item in key if isinstance(key, tuple | list) else ():
+        _require_lasting(item)
+
+
+def _typed(key: object) -> object:
+    """What to compare for a converted key: 1 and True are two keys, also inside a tuple."""
+    if isinstance(key, tuple | Container) and isinstance(key, Sequence):
+        return tuple(map(_typed, key))
+    return (type(key), key) if type(key) in SCALARS else key
+
+
 def _are_one_key(left: object, right: object) -> bool:
     """As in a dict, the hashes go first: the ``==`` of an expression may have no answer."""
     with suppress(TypeError):  # Python cannot hash one
         if hash(left) != hash(right):
             return False
-    return left is right or bool(left == right)
+    return left is right or bool(_typed(left) == _typed(right))
+
+
+def _as_key(key: object) -> object:
+    if _is_found_natively(key):
+        return key
+    converted = convert(key)
+    _require_lasting(key)
+    return converted
 
 
 def _with_shared_keys(pairs: Iterable[tuple[Any, Any]]) -> Iterator[tuple[Any, Any]]:
     """The pairs, with one native object for keys that are equal, so that the later one wins."""
     first: dict[object, object] = {}
     for key, value in pairs:
-        if not _is_found_natively(key) and not _is_found_natively(key := convert(key)):
+        if not _is_found_natively(key := _as_key(key)):
             with suppress(TypeError):  # Python cannot hash it
-                key = first.setdefault(key, call_core("ffi.ArrayGetItem", HANDLES, (key,), 0))
+                native = call_core("ffi.ArrayGetItem", HANDLES, (key,), 0)
+                key = first.setdefault(_typed(key), native)
         yield key, value
 
 
 class _Mapping(Container, Mapping[_K, _T_co]):
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if cls.__getitem__ is not _Mapping.__getitem__:  # which our own readers would pass by
+            for name in "get", "items", "values":
+                if getattr(cls, name) is getattr(_Mapping, name):
+                    setattr(cls, name, getattr(Mapping, name))
+
     @sped_up("fill", ANY_PACKAGE)
     def __init__(self, items: Mapping[_K, _T_co] | Iterable[tuple[_K, _T_co]] = ()) -> None:
         pairs = items.items() if isinstance(items, Mapping) else _with_shared_keys(items)
@@ -72,7 +116,7 @@ class _Mapping(Container, Mapping[_K, _T_co]):
 
     def _stored(self, key: object) -> object:
         """What to give the library for a key. A tuple or an opaque value takes a search."""
-        if _is_found_natively(key) or _is_found_natively(key := convert(key)):
+        if _is_found_natively(key := _as_key(key)):
             return key
         if isinstance(key, Container) and self._call("Count", key):
             return key
@@ -151,10 +195,10 @@ def _same_pairs(left: list[tuple[Any, Any]], right: list[tuple[Any, Any]]) -> bo
         if len(tables[0]) == len(tables[1]) == len(left):
             return tables[0] == tables[1]
     # Native keys can differ where Python's are equal, as 1 and True do, so match them one by one.
-    unmatched = [(type(key), key, value) for key, value in right]
+    unmatched = [(_typed(key), value) for key, value in right]
     with suppress(ValueError):
         for key, value in left:
-            unmatched.remove((type(key), key, value))
+            unmatched.remove((_typed(key), value))
     return not unmatched
 
 
@@ -195,6 +239,9 @@ class Dict(_Mapping[_K, _T], MutableMapping[_K, _T]):
     @sped_up_change("dict_set")
     def __setitem__(self, key: _K, value: _T) -> None:
         native = self._native(value)
+        if getattr(self, "_watcher_", None):
+            added = self._fitted((_as_key(key), native))
+            [key], [native] = column(added, ANY_PACKAGE, KEYS), column(added, HANDLES, VALUES)
         with LOCK:
             stored = self._stored(key)
             _removed = self._find(stored)

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from typing import Any, Self, SupportsIndex, TypeVar, overload
 
-from ..engine.current import CORE, HANDLES, call_keeping_gil, sped_up
+from ..engine.current import CORE, HANDLES, Handle, call_keeping_gil, sped_up
 from ..native import abi
 from ..native.memory import HEADER_SIZE, int64s_at, span_at
 from ..objects.attributes import is_subclass
@@ -137,6 +137,10 @@ class List(_Sequence[_T], MutableSequence[_T]):
         with LOCK:
             return super()._item(index)
 
+    def _to_add(self, value: object) -> object:
+        is_watched = getattr(self, "_watcher_", None)
+        return items(self._fitted([value]), HANDLES)[0] if is_watched else self._native(value)
+
     @overload
     def __setitem__(self, index: SupportsIndex, value: _T) -> None: ...
     @overload
@@ -144,9 +148,9 @@ class List(_Sequence[_T], MutableSequence[_T]):
     @sped_up_change("list_set")
     def __setitem__(self, index: SupportsIndex | slice, value: Any) -> None:
         if isinstance(index, slice):
-            self._replace(index, self._like(value))
+            self._replace(index, self._fitted(value))
             return
-        value = self._native(value)
+        value = self._to_add(value)
         with LOCK:
             _removed = self[index]
             self._change("SetItem", self._position(index), value)
@@ -158,7 +162,7 @@ class List(_Sequence[_T], MutableSequence[_T]):
         else:
             self.pop(index)
 
-    def _replace(self, index: slice, values: List[_T] | None) -> None:
+    def _replace(self, index: slice, values: Handle | None) -> None:
         """Assign to a slice, or with None delete it."""
         with LOCK:
             start, stop, step = index.indices(len(self))
@@ -168,7 +172,7 @@ class List(_Sequence[_T], MutableSequence[_T]):
                 if values is None:
                     del whole[index]
                 else:
-                    whole[index] = values._parts()
+                    whole[index] = items(values, HANDLES)
                 start, stop, values = 0, len(self), self._like(whole)
             if values is None:
                 self._change("EraseRange", start, max(start, stop))
@@ -177,19 +181,19 @@ class List(_Sequence[_T], MutableSequence[_T]):
 
     @sped_up_change("list_insert")
     def insert(self, index: SupportsIndex, value: _T) -> None:
-        native, rest = self._native(value), slice(operator.index(index), None)
+        native, rest = self._to_add(value), slice(operator.index(index), None)
         with LOCK:
             self._change("Insert", rest.indices(len(self))[0], native)
 
     @sped_up_change("list_append")
     def append(self, value: _T) -> None:
-        native = self._native(value)
+        native = self._to_add(value)
         with LOCK:
             self._change("Append", native)
 
     @sped_up_change("list_extend")
     def extend(self, values: Iterable[_T]) -> None:
-        added = self._like(values)
+        added = self._fitted(values)
         with LOCK:
             end = len(self)
             self._change("ReplaceSlice", end, end, added)

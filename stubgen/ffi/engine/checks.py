@@ -4,7 +4,7 @@ The library cuts an integer short to fit its C type, and may take None for a nul
 
 Bindings declare each kind of check with the places where it holds, as in ``int32="rows sizes[]"``.
 A place is a name, and then a step for each container on the way: ``[]`` for every item, ``[1]``
-for one item of a tuple, and ``[key]`` or ``[value]``.
+for one item of a tuple, and ``[key]`` or ``[value]``. ``[result]`` is what a callback returns.
 """
 
 from __future__ import annotations
@@ -22,8 +22,8 @@ _RANGES = {
     **{f"int{bits}": (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) for bits in (8, 16, 32, 64)},
     **{f"uint{bits}": (0, 2**bits - 1) for bits in (8, 16, 32, 64)},
 }
-_ITEMS, _KEYS, _VALUES = -1, -2, -3  # as in accelerator.h; any other step is an index
-_STEPS = {"": _ITEMS, "key": _KEYS, "value": _VALUES}
+_ITEMS, _KEYS, _VALUES, _RESULT = -1, -2, -3, -5  # as in accelerator.h; any other step is an index
+_STEPS = {"": _ITEMS, "key": _KEYS, "value": _VALUES, "result": _RESULT}
 _TEXTS = (str, bytes, bytearray, memoryview)  # sequences to Python only
 
 
@@ -90,6 +90,8 @@ class Check:
             return self._fitted_mapping(subject, value)
         if self.parts and isinstance(value, Sequence) and not isinstance(value, _TEXTS):
             return self._fitted_sequence(subject, value)
+        if (result := self.parts.get(_RESULT)) and RULES[type(value)][0] == Kind.CALLABLE:
+            return lambda *args: result.fitted(f"{subject}[result]", value(*args))
         return value
 
     # A container is copied only if it holds a `uint64` that a cell cannot hold as it is.

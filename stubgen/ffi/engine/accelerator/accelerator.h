@@ -239,7 +239,7 @@ void detach_kept_tensors(Frame* frame);
 void install_default_allocator(void);
 
 // checks.c
-enum { EACH_ITEM = -1, EACH_KEY = -2, EACH_VALUE = -3, NO_MORE = -4 };
+enum { EACH_ITEM = -1, EACH_KEY = -2, EACH_VALUE = -3, NO_MORE = -4, THE_RESULT = -5 };
 enum { TAG_REFUSED = -1 };  // in the cell of an argument that could not be converted as it is
 typedef struct Check {      // a `Check` of checks.py, unpacked. A list of them ends with NO_MORE
   Py_ssize_t position;      // of an argument or a tuple's item, or one of the above

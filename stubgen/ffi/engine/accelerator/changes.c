@@ -36,6 +36,7 @@ static int begin(Change* change, const Request* request, Object* container, PyOb
   change->request = request;
   change->container = cell_of(container);
   if (value) {
+    if (((Handle*)request->args[0])->watcher) return 0;
     Frame frame = {((Handle*)request->args[0])->scope};
     int failed = encode_owned(value, &change->value, &frame);
     finish_frame(&frame);

@@ -42,6 +42,7 @@ static int all_pass(const Check* check, const Cell* cells, Py_ssize_t count) {
 }
 
 static int part_passes(const Check* part, Object* container) {
+  if (part->position == THE_RESULT) return container->tag != TAG_FUNCTION;
   if (part->position == EACH_KEY || part->position == EACH_VALUE) {
     if (!is_mapping(container->tag)) return 1;
     Py_ssize_t count = 0;

@@ -260,7 +260,8 @@ static PyObject* mappings_equal(const Request* request) {
   int answer = !values ? -1 : count == size_of(right);
   for (Py_ssize_t i = 0; answer == 1 && i < count; i++) {
     Cell other = {0};
-    answer = find_item(right, &keys[i], &other) == 1 ? cells_equal(&values[i], &other) : -1;
+    int is_found = !is_nan(&keys[i]) && find_item(right, &keys[i], &other) == 1;
+    answer = is_found ? cells_equal(&values[i], &other) : -1;
     release_cell(&other);
   }
   release_column(keys, count);
