@@ -18,11 +18,15 @@ with pytest.raises(TypeError, match="unsupported operand"):
 
 seven, two = ir.IntImm("int32", 7), ir.IntImm("int32", 2)
 folded = [seven + 2, seven - 2, 9 - two, seven * 2, seven // 2, 7 // two, seven % 2, 7 % two]
-folded += [seven / 2, seven & 2, seven | 8, seven ^ 2, 7 << two, seven >> 2, prim.left_shift(7, 2)]
+folded += [seven & 2, seven | 8, seven ^ 2, 7 << two, seven >> 2, prim.left_shift(7, 2)]
 folded += [seven < 2, seven <= 7, seven > 2, seven >= 8, seven.equal(7), seven.not_equal(7)]
-expected = [9, 5, 7, 14, 3, 3, 1, 1, 3, 2, 15, 5, 28, 1, 28, 0, 1, 1, 0, 1, 0]
+expected = [9, 5, 7, 14, 3, 3, 1, 1, 2, 15, 5, 28, 1, 28, 0, 1, 1, 0, 1, 0]
 assert [int(each) for each in folded if isinstance(each, ir.IntImm)] == expected
 assert ffi.structural_equal(assert_type((x == 1) | (x != 2), ir.Expr), x.equal(1) | x.not_equal(2))
+for dividend, divisor in (seven, 2), (1, x), (x, x):
+    with pytest.raises(TypeError, match="on int32 would drop the fraction; write `//`"):
+        dividend / divisor  # type: ignore[operator]
+assert str(seven.astype("float32") / 2) == str(ir.FloatImm("float32", 3.5))
 assert ffi.structural_equal(abs(-x) + ~x, prim.abs(x * -1) + prim.BitwiseNot(x))
 with pytest.raises(TypeError, match="argument"):
     prim.bitwise_and(x)

@@ -47,10 +47,8 @@ class Literals:
 
     def beside(self, neighbour: object, operand: object) -> object:
         """The operand, or a constant for it if it is a number and the neighbour has a dtype."""
-        number = as_number(operand)
-        dtype = None if number is None else self._dtype_of(neighbour)
-        element = dtype and _element(dtype)
-        if number is None or not element:
+        number = operand if type(operand) is int else as_number(operand)
+        if number is None or (element := _element(self._dtype_of(neighbour))) is None:
             return operand
         if refusal := element.refusal(number):
             maker = (self._real if isinstance(number, float) else self._integer)[0]
@@ -59,8 +57,18 @@ class Literals:
                 f"hold {number!r}; convert that operand to a dtype that can, or make a constant of "
                 f"such a dtype with {maker}"
             )
-        name, *further = self._real if element.python is float else self._integer
-        return self._find(name)(element.dtype, element.python(number), *further)
+        maker = self._real if element.python is float else self._integer
+        return self._find(maker[0])(element.dtype, element.python(number), *maker[1:])
+
+    def true_quotient(self, result: object) -> object:
+        """The result of ``/``, which in Python never rounds to an integer."""
+        element = _element(_follow(result, self._paths[0]))
+        if element and element.python is not float:
+            raise TypeError(
+                f"`/` on {element.dtype} would drop the fraction; write `//` to round down, "
+                "or convert an operand to a float dtype first"
+            )
+        return result
 
     def _dtype_of(self, neighbour: object) -> DataType | None:
         for path in self._paths:
@@ -100,8 +108,9 @@ class _Element:
 
 
 @functools.cache
-def _element(dtype: DataType) -> _Element | None:
-    return _Element(dtype) if dtype.is_integer or dtype.is_float or dtype.is_bool else None
+def _element(dtype: DataType | None) -> _Element | None:
+    is_number = dtype and (dtype.is_integer or dtype.is_float or dtype.is_bool)
+    return _Element(dtype) if dtype and is_number else None
 
 
 def with_operands(function: Any, names: Sequence[str], find: Callable[[], Literals]) -> Any:
@@ -119,11 +128,13 @@ def with_operands(function: Any, names: Sequence[str], find: Callable[[], Litera
                 break
         else:  # there is no number among them
             return function(*args, **kwargs)
-        values = list(parameters.in_order(args, kwargs))
+        is_in_order = not kwargs and len(args) > max(positions)
+        values = list(args if is_in_order else parameters.in_order(args, kwargs))
         for neighbour in positions:
             if as_number(values[neighbour]) is None:
                 for position in positions:
-                    values[position] = literals.beside(values[neighbour], values[position])
+                    if position != neighbour:
+                        values[position] = literals.beside(values[neighbour], values[position])
                 break
         return function(*values)
 

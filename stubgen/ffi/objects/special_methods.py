@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from ..engine.current import Handle
 from .built_comparisons import built_comparison
 
 _ARITHMETIC = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor"
@@ -39,20 +40,24 @@ def special_method(
     """
     finish = _unchanged if builds else _CONVERSIONS.get(name, _unchanged)
     is_reflected = name in _REFLECTED
+    divides = has_literals and name in ("__truediv__", "__rtruediv__")
     refusal = f"Mismatched type on argument #{int(not is_reflected)} when calling: `{native_name}("
 
     def operate(receiver: Any, other: object) -> object:
         if other is None:  # which the library might take for a null reference
             return NotImplemented
-        if has_literals:
+        if has_literals and not isinstance(other, Handle):
             other = receiver._literals_.beside(receiver, other)
         operands = (other, receiver) if is_reflected else (receiver, other)
         try:
-            return finish(function(*operands, *further))
+            result = function(*operands + further)
         except TypeError as error:
             if str(error).startswith(refusal):
                 return NotImplemented  # so that Python asks the other operand
             raise
+        if divides:
+            return receiver._literals_.true_quotient(result)
+        return result if finish is _unchanged else finish(result)
 
     def call(receiver: Any, *operands: object) -> object:
         arguments = [receiver, *(() if name == "__exit__" else operands), *further]
