@@ -203,7 +203,7 @@ class Expr(ffi.ObjectRef):
 
     @_tvm_tirx_compiler.special("prim._OpDiv", _UNKNOWN_LOC, literals=True)
     def __truediv__(self, other: ExprLike, /) -> Expr:
-        """The quotient. For integers it rounds towards zero."""
+        """The quotient of floats. For integers, write `//` or `prim.Div`."""
         ffi.native()
 
     @_tvm_tirx_compiler.special("prim._OpDiv", _UNKNOWN_LOC, literals=True)
@@ -345,7 +345,7 @@ class Expr(ffi.ObjectRef):
         ffi.native()
 
 
-# stubgen checksum: 7c2a686a
+# stubgen checksum: f62cb8bd
 # tvm-ffi-stubgen(end)
 
 

@@ -259,7 +259,7 @@ def ListConfigs() -> ffi.Map[str, ffi.Map[str, str]]:
 
 
 @_tvm_tirx_compiler.function("transform.MakeModulePass")
-@ffi.checked(not_none="func info")
+@ffi.checked(not_none="func func[result] info")
 def MakeModulePass(
     func: Callable[[_ir.IRModule, PassContext], _ir.IRModule], info: PassInfo
 ) -> ModulePass:
@@ -286,5 +286,5 @@ def RunPass(pass_: Pass, mod: _ir.IRModule) -> _ir.IRModule:
     ffi.native()
 
 
-# stubgen checksum: 56ad4801
+# stubgen checksum: 5f58cd3d
 # tvm-ffi-stubgen(end)

@@ -33,15 +33,17 @@ class EnumState(ffi.ObjectRef):
     Obj: ClassVar[Any] = EnumStateObj
     __match_args__ = ()
 
-    entries: Final[ffi.List[ffi.ObjectRef]] = _type_.field("entries")
-    indexes: Final[ffi.Dict[Any, ffi.ObjectRef]] = _type_.field("indexes")
-    attrs: Final[ffi.Dict[str, ffi.Dict[ffi.ObjectRef, Any]]] = _type_.field("attrs")
+    entries: Final[ffi.List[ffi.ObjectRef]] = _type_.field("entries", not_none="value[]")
+    indexes: Final[ffi.Dict[Any, ffi.ObjectRef]] = _type_.field("indexes", not_none="value[value]")
+    attrs: Final[ffi.Dict[str, ffi.Dict[ffi.ObjectRef, Any]]] = _type_.field(
+        "attrs", not_none="value[value][key]"
+    )
 
     @_type_.constructor("explicit")
     def __init__(self) -> None: ...
 
 
-# stubgen checksum: c6ad1140
+# stubgen checksum: 568f90ec
 # tvm-ffi-stubgen(end)
 
 
