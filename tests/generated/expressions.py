@@ -25,7 +25,7 @@ assert [int(each) for each in folded if isinstance(each, ir.IntImm)] == expected
 assert ffi.structural_equal(assert_type((x == 1) | (x != 2), ir.Expr), x.equal(1) | x.not_equal(2))
 for dividend, divisor in (seven, 2), (1, x), (x, x):
     with pytest.raises(TypeError, match="on int32 would drop the fraction; write `//`"):
-        dividend / divisor  # type: ignore[operator]
+        dividend / divisor
 assert str(seven.astype("float32") / 2) == str(ir.FloatImm("float32", 3.5))
 assert ffi.structural_equal(abs(-x) + ~x, prim.abs(x * -1) + prim.BitwiseNot(x))
 with pytest.raises(TypeError, match="argument"):

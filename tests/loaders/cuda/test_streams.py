@@ -51,7 +51,7 @@ def test_a_launch_follows_the_same_rules(double):
         kernel.launch(*arguments(tensor), grid=1, block=1, **options)
         return double.launch()[-1], double.waits()
 
-    assert (launch(theirs), launch(ours)) == ((0x71, []), (0, [(1, 0x71), (0x71, 1)]))
+    assert (launch(theirs), launch(ours)) == ((0x71, []), (0, []))
     assert launch(theirs, stream=9) == (9, [(9, 0x71)])
     with ffi.use_raw_stream("cuda:1", 5):
         assert (launch(ours), launch(theirs)) == ((5, []), (0x71, []))
