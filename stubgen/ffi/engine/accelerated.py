@@ -18,6 +18,7 @@ from .untraced import break_graph_at
 from .values import decode, dlpack, loans, producers, read_only, rules, stream_order
 from .values.scalars import DataType, Device
 from .values.scope import Scope, Wrapper
+from .wording import reword
 from .wrappers import Adopt, ContractPlan, Parameters, Resolve, python_wrapper
 
 _INTERFACE = 7  # as in accelerator.h
@@ -114,6 +115,12 @@ def _planned(
         tuple(check.for_accelerator(native.index(position)) for position, check in checks),
         tuple(functools.partial(parameters.fitted, position) for position, _ in checks),
         contract[1:],
+        lambda error, *values: reword(
+            error,
+            parameters.prototype,
+            [parameters.names[at] for at in native],
+            [values[at] for at in native],
+        ),
     )
 
 

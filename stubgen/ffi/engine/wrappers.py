@@ -10,6 +10,7 @@ from typing import Any
 
 from .checks import Check, read_checks
 from .untraced import tell_torch, untraced
+from .wording import reword
 
 Resolve = Callable[[], Any]
 """Finds the function behind a wrapper, loading its library if need be."""
@@ -37,7 +38,7 @@ class Parameters:
 
     def __init__(self, prototype: Any) -> None:
         tell_torch()  # this is a first call, before which the program may have imported it
-        self._prototype, code = prototype, prototype.__code__
+        self.prototype, code = prototype, prototype.__code__
         owner = ["", *prototype.__qualname__.split(".")][-2]
         written = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
         self.names = [unmangled(name, owner) if owner else name for name in written]
@@ -82,15 +83,15 @@ class Parameters:
             or not values.keys() >= set(self.names[given:])
         ):
             # The call does not fit, and Python says why.
-            self._prototype(*args, **{self._written.get(k, k): v for k, v in kwargs.items()})
-            raise TypeError(f"{self._prototype.__qualname__}() does not take {min(kwargs)!r}")
+            self.prototype(*args, **{self._written.get(k, k): v for k, v in kwargs.items()})
+            raise TypeError(f"{self.prototype.__qualname__}() does not take {min(kwargs)!r}")
         return (*args[:given], *map(values.__getitem__, self.names[given:]), *rest)
 
     def fitted(self, position: int, value: Any) -> Any:
         """What to pass for one parameter that has a check, unless that raises."""
         if self.checks[position].is_idle_for(value):
             return value
-        subject = f"{self._prototype.__qualname__}() argument {self.names[position]!r}"
+        subject = f"{self.prototype.__qualname__}() argument {self.names[position]!r}"
         return self.checks[position].fitted(subject, value)
 
     def checked(self, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -117,6 +118,11 @@ def python_wrapper(prototype: Any, resolve: Resolve, adopt: Adopt | None = None)
         args = parameters.in_order(args, kwargs)
         if parameters.checks:
             args = parameters.checked(args)
-        return adopt(args[0], function(*args[1:])) if adopt else function(*args)
+        try:
+            return adopt(args[0], function(*args[1:])) if adopt else function(*args)
+        except (TypeError, ValueError) as error:
+            first = int(bool(adopt))
+            reword(error, prototype, parameters.names[first:], args[first:])
+            raise
 
     return functools.update_wrapper(wrapper, prototype)

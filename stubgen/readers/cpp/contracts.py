@@ -14,11 +14,10 @@ from stubgen.schema.model import Signature
 
 Access = Literal["in", "out", "inout"]
 
-_GAP = r"(?:\s|^[ \t]*(?://[/!]|\*))*"  # a description may stand on the comment's next line
+_GAP = r"(?:[ \t\r]*\n[ \t]*(?://[/!]|\*)?)?[ \t]*"  # a description may stand on the next line
 _ENTRY = re.compile(
     r"[\\@](?:param[ \t]*(?:\[(?P<access>[^\]\n]*)\])?[ \t]*(?P<names>\w+(?:,\w+)*):?"
     rf"|returns?\b|result\b){_GAP}(?:`(?P<text>[^`]*)(?P<end>`?))?|[\\@]backward\b[ \t]*`?(?P<backward>[\w.]*)",
-    re.MULTILINE,
 )
 _MARGIN = re.compile(r"\s*\n[ \t]*(?://[/!]|\*(?= ))?\s*")
 _ACCESS: dict[str, Access] = {"in": "in", "out": "out", "inout": "inout", "outin": "inout"}

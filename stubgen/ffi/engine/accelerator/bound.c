@@ -10,6 +10,7 @@ typedef struct {
   PyObject* planned;           // the tuple that `plan` gave, which owns the members below
   PyObject *function, *adopt;  // the second is None unless this is an `__init__`
   PyObject *names, *defaults;  // two tuples with an item for each named parameter
+  PyObject* reword;            // takes an error, and the arguments
   PyObject* required;          // what stands in `defaults` where there is none
   Py_ssize_t positional_only, positional;
   Py_ssize_t fewest_plain, most_plain;  // with this many arguments, there is nothing to bind
@@ -58,6 +59,28 @@ static PyObject* construct(Bound* self, PyObject* const* args, Py_ssize_t count)
 
 static PyObject* first_call(PyObject*, PyObject* const*, size_t, PyObject*);
 
+// Has the error that is set say the parameter's name, if it is about an argument. Gives null.
+static NEVER_INLINE PyObject* reworded(Bound* self, PyObject* const* args) {
+  Py_ssize_t count = Py_SIZE(self->names);
+  if (count > MOST_NAMED ||
+      !(PyErr_ExceptionMatches(PyExc_TypeError) || PyErr_ExceptionMatches(PyExc_ValueError)))
+    return NULL;
+  PyObject *kind, *traceback, *given[MOST_NAMED + 1];
+  PyErr_Fetch(&kind, &given[0], &traceback);
+  PyErr_NormalizeException(&kind, &given[0], &traceback);
+  if (traceback) PyException_SetTraceback(given[0], traceback);
+  memcpy(given + 1, args, count * sizeof *args);
+  Py_XDECREF(PyObject_Vectorcall(self->reword, given, count + 1, NULL));
+  if (!PyErr_Occurred()) {
+    PyErr_Restore(kind, given[0], traceback);
+  } else {  // such as Ctrl-C
+    Py_DECREF(kind);
+    Py_DECREF(given[0]);
+    Py_XDECREF(traceback);
+  }
+  return NULL;
+}
+
 static PyObject* call_in_python(Bound* self, PyObject* const* args, size_t flags,
                                 PyObject* keywords) {
   PyObject* function = in_python(self);
@@ -76,7 +99,8 @@ static PyObject* contract_call(PyObject* object, PyObject* const* args, size_t f
   if (bind_arguments(self, args, ARGUMENT_COUNT(flags), keywords, bound)) {
     value = call_under_contract(self->function, bound, self->checks, &self->contract);
   }
-  return value || PyErr_Occurred() ? value : call_in_python(self, args, flags, keywords);
+  if (value) return value;
+  return PyErr_Occurred() ? reworded(self, bound) : call_in_python(self, args, flags, keywords);
 }
 
 static ALWAYS_INLINE PyObject* call_bound(Bound* self, PyObject* const* args, size_t flags,
@@ -94,9 +118,11 @@ static ALWAYS_INLINE PyObject* call_bound(Bound* self, PyObject* const* args, si
     args = bound;
     count = Py_SIZE(self->names);
   }
-  if (self->adopt != Py_None) return construct(self, args, count);
-  return is_checked ? call_checked(self->function, args, count, self->checks)
-                    : call(self->function, args, count, ((Handle*)self->function)->scope, 0);
+  PyObject* value = self->adopt != Py_None ? construct(self, args, count)
+                    : is_checked
+                        ? call_checked(self->function, args, count, self->checks)
+                        : call(self->function, args, count, ((Handle*)self->function)->scope, 0);
+  return value ? value : reworded(self, args);
 }
 
 static PyObject* plain_call(PyObject* self, PyObject* const* args, size_t flags,
@@ -113,10 +139,11 @@ static int follow_plan(Bound* self, PyObject* plan) {
   if (self->planned) return 0;  // another thread was quicker
   PyObject *checks, *fits, *contract;
   int variadic;
-  if (!PyArg_ParseTuple(plan, "O!OO!O!OnnpO!O!O!", HandleType, &self->function, &self->adopt,
+  if (!PyArg_ParseTuple(plan, "O!OO!O!OnnpO!O!O!O", HandleType, &self->function, &self->adopt,
                         &PyTuple_Type, &self->names, &PyTuple_Type, &self->defaults,
                         &self->required, &self->positional_only, &self->positional, &variadic,
-                        &PyTuple_Type, &checks, &PyTuple_Type, &fits, &PyTuple_Type, &contract) ||
+                        &PyTuple_Type, &checks, &PyTuple_Type, &fits, &PyTuple_Type, &contract,
+                        &self->reword) ||
       (Py_SIZE(contract) && unpack_contract(contract, &self->contract)) ||
       unpack_checks(checks, fits, &self->checks)) {
     return -1;

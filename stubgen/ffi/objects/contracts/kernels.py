@@ -11,6 +11,7 @@ from ...engine.untraced import untraced
 from ...engine.values.access import Declared, is_declared, undeclared
 from ...engine.values.producers import Producer
 from ...engine.values.rules import RULES
+from ...engine.wording import reword
 from ...engine.wrappers import Adopt, Parameters, Resolve, python_wrapper
 from . import arrays, tables
 from .matching import Match
@@ -33,6 +34,7 @@ def bind(
     is_native: bool = True,
 ) -> Any:
     """The wrapper of any generated `def`. Unless `is_native`, `resolve` gives Python code."""
+    prototype._native_name_ = name  # for the wording of errors
     if not hasattr(prototype, "_contract_"):
         return (engine.bind if is_native else python_wrapper)(prototype, resolve, adopt)
     family[name] = Kernel(prototype, resolve, name, family, adopt, is_native)
@@ -238,10 +240,16 @@ class Kernel:
         """The results of the native call, whose arguments have been matched and are all there."""
         params = self.contract.params
         arguments = as_declared(params, [values[slot.name] for slot in params])
+        first = int(bool(self._adopt))
+        try:
+            value = self.function(*arguments[first:])
+        except (TypeError, ValueError) as error:
+            reword(error, self.prototype, [slot.name for slot in params[first:]], arguments[first:])
+            raise
         if self._adopt:
-            self._adopt(arguments[0], self.function(*arguments[1:]))
+            self._adopt(arguments[0], value)
             return []
-        return self._checked_results(self.function(*arguments), match)
+        return self._checked_results(value, match)
 
     def _checked_results(self, value: Any, match: Match) -> list[Any]:
         results = split(value, len(self.contract.results))
