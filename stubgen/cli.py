@@ -83,9 +83,8 @@ def _flush_or_discard_output() -> None:
 def _run(options: argparse.Namespace) -> int:
     if options.command == "update":
         sync.update(options.paths, options.schemas, options.force)
-    elif options.command == "check":
-        is_fresh = sync.check(options.paths, options.schemas, options.diff, options.live)
-        return DONE if is_fresh else STALE
+    elif options.command == "check" and not options.live:
+        return DONE if sync.check(options.paths, options.schemas, options.diff) else STALE
     elif options.command == "list":
         listing.run(options.pattern)
     elif options.command == "cmake-dir":
@@ -97,8 +96,11 @@ def _run(options: argparse.Namespace) -> int:
 
 def _run_with_readers(options: argparse.Namespace) -> int:
     """These commands may load libclang or libcst, which `update` and `check` must do without."""
-    from stubgen.commands import dump, init, refresh
+    from stubgen.commands import dump, init, live, refresh
 
+    if options.command == "check":
+        is_fresh = sync.check(options.paths, options.schemas, options.diff, live.stale_schemas)
+        return DONE if is_fresh else STALE
     if options.command == "dump":
         dump.run(_dump_options(options), options.output, options.verbose)
     elif options.command == "refresh":
@@ -117,6 +119,8 @@ def _run_with_readers(options: argparse.Namespace) -> int:
 
 
 def _package_dump(options: argparse.Namespace) -> Dump:
+    if not (options.libs or options.sources):
+        options.refuse("--lib or --source is needed")
     return Dump(
         libs=tuple(options.libs),
         sources=tuple(options.sources),
@@ -131,11 +135,11 @@ def _dump_options(options: argparse.Namespace) -> Dump:
     request = Dump(**lists, docs=options.docs)
     if options.output is None and request != Dump():
         options.refuse("-o FILE is needed, to name the schema to write")
-    if options.output and not (request.libs or request.headers):
-        options.refuse("--lib or --header is needed; with no options, all schemas are refreshed")
+    if options.output and not (request.libs or request.sources or request.headers):
+        options.refuse("--lib, --source or --header is needed; with no options, all are refreshed")
     if request.headers and (request.prefixes or request.sources):
         options.refuse("--prefix and --source go with --lib, not with --header")
-    if request.libs and request.only:
+    if request.only and not request.headers:
         options.refuse("--only goes with --header, not with --lib")
     return request
 
@@ -171,11 +175,11 @@ def _parser() -> argparse.ArgumentParser:
     check = command("check", "name the stale blocks, and write nothing", "--diff", "zoo --live")
     _add_paths(check)
     check.add_argument("--diff", action="store_true", help="show what update would change")
-    check.add_argument("--live", action="store_true", help="also compare schemas with libraries")
+    check.add_argument("--live", action="store_true", help="also compare schemas with new dumps")
 
     dump = command(
         "dump",
-        "write the schema of libraries or C headers; with no options, refresh all",
+        "write the schema of libraries, sources or C headers; with no options, refresh all",
         "--lib build/libzoo.so --source src/zoo.cc -o schemas/zoo.json",
         "--header include/zoo.h -I include -o schemas/zoo_abi.json",
         "",
@@ -194,9 +198,10 @@ def _parser() -> argparse.ArgumentParser:
         "init",
         "make a schema, the configuration and a package of bindings",
         "zoo --lib build/libzoo.so --prefix zoo --source src/zoo.cc",
+        "kernels --source csrc/norm.cu -I include",
         "tirx --lib tvm_tirx:tvm_runtime --lib tvm_tirx:tvm_tirx_compiler",
     )
-    _add_package_options(init, "the package to make or extend")
+    _add_package_options(init, "the package to make or extend", needs_library=False)
 
     refresh = command(
         "refresh",
@@ -240,9 +245,11 @@ def _add_paths(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--schemas", type=Path, metavar="DIR", help="the folder of schemas")
 
 
-def _add_package_options(parser: argparse.ArgumentParser, directory_help: str) -> None:
+def _add_package_options(
+    parser: argparse.ArgumentParser, directory_help: str, needs_library: bool = True
+) -> None:
     parser.add_argument("directory", type=Path, metavar="DIR", help=directory_help)
-    parser.add_argument("--lib", required=True, **_many("libs", "LIB", _LIB_HELP))
+    parser.add_argument("--lib", required=needs_library, **_many("libs", "LIB", _LIB_HELP))
     text = "bind only P.*, with P stripped from the names"
     parser.add_argument("--prefix", metavar="P", help=text)
     _add_sources(parser)

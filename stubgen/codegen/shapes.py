@@ -63,6 +63,8 @@ class Shapes:
                 return self._is_wrapper(function)
             case ast.ClassDef() as definition, "object" | "c":
                 return self._kind == "c" or _is_binding(definition)
+            case ast.ClassDef(bases=[base], decorator_list=[]), "module":
+                return _ALIAS.fullmatch(ast.unparse(base)) is not None
             case ast.If(test), "import-section":
                 return "TYPE_CHECKING" in ast.unparse(test)
             case ast.Import() | ast.ImportFrom(), "import-section" | "export":

@@ -1,4 +1,4 @@
-"""The `dump` command: writes the schema of libraries or of C headers."""
+"""The `dump` command: writes the schema of libraries, of sources or of C headers."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from stubgen.blocks.writing import Change, read_existing, write_all
+from stubgen.commands.unbuilt import read_exports
 from stubgen.config import Config, Dump, load_config, record
 from stubgen.problems import Problem, StubgenError, display_path, gathering, raise_any
 from stubgen.readers.c.header import empty_notice, read_headers
@@ -16,7 +17,7 @@ from stubgen.readers.coverage import report, unchecked_report
 from stubgen.readers.cpp import annotating as cpp
 from stubgen.readers.cpp.findings import read_sources
 from stubgen.readers.python import annotating as python
-from stubgen.readers.registry.reader import limit_to, read_registry, unmatched_prefixes
+from stubgen.readers.registry.reader import NotLoadable, limit_to, read_registry, unmatched_prefixes
 from stubgen.readers.source_files import source_files
 from stubgen.schema.c.json_form import header_text
 from stubgen.schema.forms.json_writer import schema_text
@@ -56,23 +57,52 @@ def dump_text(
     if output.suffix.lower() != ".json":
         remedy = "give a name that ends in .json"
         raise StubgenError(Problem(output, 1, "a dump with this name would not be read", remedy))
-    if not dump.libs:
+    if dump.headers:
         header = read_headers(dump.headers, dump.include_dirs, dump.only, dump.docs, dump.defines)
         if notice := empty_notice(header):
             print(f"{display_path(output)}: {notice}", file=sys.stderr)
         return header_text(header)
-    schema = read_libraries(dump, output, places)
-    if dump.sources:
-        schema = with_sources(schema, dump, output, verbose)
+    schema = schema_of(dump, output, verbose, places)
     if verbose:
         for line in unchecked_report(schema, in_full=True):
             print(line)
     return text_of(schema, dump, output)
 
 
-def read_libraries(dump: Dump, output: Path, places: Mapping[str, Path] = {}) -> Schema:
-    """What the libraries tell about themselves."""
-    schema = read_registry(dump.libs)
+def schema_of(
+    dump: Dump, output: Path, verbose: bool = False, places: Mapping[str, Path] = {}
+) -> Schema:
+    """What the libraries and the sources tell, of which either may be missing."""
+    if not dump.libs:
+        return read_exports(dump, output, verbose)
+    schema, failure = read_libraries(dump, output, places)
+    if dump.sources:
+        schema = with_sources(schema, dump, output, verbose)
+    require_types(schema, failure)
+    return schema
+
+
+def require_types(schema: Schema, failure: NotLoadable | None) -> None:
+    """Libraries that could not be loaded can be bound only if the sources made up for that."""
+    if failure is None:
+        return
+    if not all(f.signature for library in schema.libraries.values() for f in library.exports):
+        remedy = "install what it needs, or give the sources of all its exports with --source"
+        raise StubgenError(*(problem._replace(remedy=remedy) for problem in failure.problems))
+    for problem in failure.problems:
+        print(problem._replace(remedy="it is bound from its sources alone"), file=sys.stderr)
+
+
+def read_libraries(
+    dump: Dump, output: Path, places: Mapping[str, Path] = {}
+) -> tuple[Schema, NotLoadable | None]:
+    """What the libraries tell about themselves, and why if that is only their exports' names."""
+    try:
+        schema, failure = read_registry(dump.libs), None
+    except NotLoadable as error:
+        if not any(library.exports for library in error.outline.libraries.values()):
+            raise
+        schema, failure = error.outline, error
     if not (schema.types or schema.functions or any(x.exports for x in schema.libraries.values())):
         cause = "no TVM FFI type or function is registered or exported"
         raise StubgenError(Problem(dump.libs[0], 1, cause, "name the library that defines them"))
@@ -81,7 +111,8 @@ def read_libraries(dump: Dump, output: Path, places: Mapping[str, Path] = {}) ->
         name: library._replace(location=str(places.get(name, library.location)))
         for name, library in schema.libraries.items()
     }
-    return keeping_platform(output, limit_to(schema._replace(libraries=libraries), dump.prefixes))
+    schema = limit_to(schema._replace(libraries=libraries), dump.prefixes)
+    return keeping_platform(output, schema), failure
 
 
 def text_of(schema: Schema, dump: Dump, output: Path) -> str:
@@ -114,13 +145,13 @@ def with_sources(schema: Schema, dump: Dump, output: Path, verbose: bool) -> Sch
 
 def _recorded_dumps(config: Config) -> Mapping[Path, Dump]:
     if not config.dumps:
-        remedy = "give --lib or --header, and -o; in a project with [tool.stubgen] that is recorded"
+        remedy = "give --lib, --source or --header, and -o; in a project with [tool.stubgen] that is recorded"
         raise StubgenError(config.problem(("stubgen",), "no dump is recorded here", remedy))
     problems = []
     for path, dump in config.dumps.items():
-        if bool(dump.libs) == bool(dump.headers):
+        if bool(dump.libs) == bool(dump.headers) and (dump.libs or not dump.sources):
             key = ("stubgen", "dumps", os.path.relpath(path, config.root).replace(os.sep, "/"))
             cause = f"the dump {path.name} needs either `libs` or `headers`"
-            problems.append(config.problem(key, cause, "give exactly one of them"))
+            problems.append(config.problem(key, cause, "give one of them, or only `sources`"))
     raise_any(problems)
     return config.dumps

@@ -19,7 +19,7 @@ from stubgen.codegen.identifiers import namespace_of
 from stubgen.codegen.pipeline import find_revisions
 from stubgen.codegen.placement.scaffold import Scaffold
 from stubgen.commands.discovery import Discovery
-from stubgen.commands.dump import read_libraries, text_of, with_sources
+from stubgen.commands.dump import read_libraries, require_types, schema_of, text_of, with_sources
 from stubgen.config import Config, Dump, PackageSettings, black_settings, load_config, record
 from stubgen.problems import Problem, StubgenError, display_path, raise_any
 from stubgen.readers import project_sources
@@ -91,7 +91,7 @@ def plan(
 
     print(f"reading {', '.join([*dump.libs, *map(display_path, dump.sources)])}", flush=True)
     before = read_existing(schema)
-    dump, found = _with_sources(read_libraries(dump, schema), dump, schema, config)
+    dump, found = _read(dump, schema, config)
     text = text_of(found, dump, schema)
     recording = record(config, {directory: package}, {schema: dump})
     catalog = load_catalog(config.schemas, names, {schema: text})
@@ -130,10 +130,17 @@ def plan(
     return Plan(changes, layout.moves, notices, package)
 
 
+def _read(dump: Dump, output: Path, config: Config) -> tuple[Dump, Schema]:
+    if dump.sources:
+        return dump, schema_of(dump, output)
+    schema, failure = read_libraries(dump, output)
+    dump, schema = _with_sources(schema, dump, output, config)
+    require_types(schema, failure)
+    return dump, schema
+
+
 def _with_sources(schema: Schema, dump: Dump, output: Path, config: Config) -> tuple[Dump, Schema]:
     """With no sources given or recorded, the first found that say something of the libraries."""
-    if dump.sources:
-        return dump, with_sources(schema, dump, output, verbose=False)
     libraries = [Path(library).absolute() for library in dump.libs if os.path.isfile(library)]
     # A project may keep its pyproject.toml in a folder beside that of the C++.
     roots = [config.root, *([Path.cwd()] if config.root.is_relative_to(Path.cwd()) else [])]
@@ -169,6 +176,7 @@ def _changed_prefix(directory: Path, recorded: PackageSettings, prefix: str) -> 
 
 def _completed(dump: Dump, recorded: Dump, prefix: str) -> Dump:
     return dump._replace(
+        libs=dump.libs or recorded.libs,
         prefixes=(prefix,) if prefix else (),
         sources=dump.sources or recorded.sources,
         include_dirs=dump.include_dirs or recorded.include_dirs,
@@ -210,7 +218,8 @@ def _config_for(directory: Path) -> Config:
 def _schema_file(config: Config, directory: Path, package: PackageSettings) -> Path:
     """The dump that the package has already, or else the one named after it."""
     for name in package.schemas or ():
-        if config.dumps.get(path := config.schemas / f"{name}.json", Dump()).libs:
+        dump = config.dumps.get(path := config.schemas / f"{name}.json", Dump())
+        if dump.libs or dump.sources:
             return path
     path = config.schemas / f"{directory.name}.json"
     users = [p for p, other in config.packages.items() if path.stem in (other.schemas or ())]

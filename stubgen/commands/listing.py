@@ -109,7 +109,10 @@ def _bound(names: Names) -> Iterator[tuple[str, str, Path, str]]:
         for block in file.blocks:
             for function, name in file.functions.get(block.name, ()):
                 if block.kind == "module":
-                    yield "export", f"{block.argument}:{function.name}", file.path, name
+                    name = ".".join(filter(None, [file.classes.get(block.name), name]))
+                    builds = names.inventory.catalog.libraries[block.argument].builds
+                    for library in (block.argument, *builds):
+                        yield "export", f"{library}:{function.name}", file.path, name
                 else:
                     yield "function", function.name, file.path, name
 

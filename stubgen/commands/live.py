@@ -1,62 +1,183 @@
-"""`check --live`: compares dumps with the libraries that they were made from."""
+"""`check --live` and `refresh --check`: compares dumps with what they were made from."""
 
 from __future__ import annotations
 
+import contextlib
+import io
+import json
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from stubgen.config import load_config
+from stubgen.commands import dump
+from stubgen.commands.library_files import with_libraries
+from stubgen.config import Config, Dump, load_config
 from stubgen.problems import Problem, StubgenError, gathering, raise_any
-from stubgen.readers.registry.reader import limit_to, read_registry
+from stubgen.readers.registry.reader import NotLoadable, limit_to, read_registry
+from stubgen.schema.c.json_form import header_text, read_header
 from stubgen.schema.catalog import is_header, schema_files
-from stubgen.schema.difference import differences
+from stubgen.schema.difference import differences, written_differences
 from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.forms.json_reader import read_schema
+from stubgen.schema.forms.json_writer import schema_text
 from stubgen.schema.forms.positions import Keys
-from stubgen.schema.model import Schema
+from stubgen.schema.model import Schema, signatures_of
 from stubgen.schema.no_docs import without_docs
 from stubgen.schema.platforms import with_layouts_of
 
 _REMEDY = "run `dump` and then `update`"
+_FROM_SOURCES = "the parameters' names, order and defaults"
+_RECORD = "record its sources by running `dump` with them, in a project with [tool.stubgen]"
 
 
 def stale_schemas(
-    folder: Path, names: Iterable[str] | None = None, built: Mapping[str, str] = {}
+    folder: Path,
+    names: Iterable[str] | None = None,
+    config: Config | None = None,
+    built: Mapping[str, Path] = {},
 ) -> list[Problem]:
-    """How the named dumps, or all in the folder, differ from their libraries.
+    """How the named dumps, or all in the folder, differ from new ones.
 
-    A dump or a library that cannot be read raises instead.
+    What could not be compared is printed. A dump or a library that cannot be read raises.
+    `built` gives, by name, libraries that were just built, to read in place of those named.
     """
-    stale: list[Problem] = []
+    comparison = _Comparison((config or load_config()).dumps, built)
     errors: list[Problem] = []
+    sources = []
     for path in schema_files(folder, names, (), errors):
         with gathering(errors):
-            if path.suffix.lower() == ".json" and not is_header(source := DataFile(path)):
-                stale += _compare_with_libraries(source, built)
+            sources += [DataFile(path)] if path.suffix.lower() == ".json" else []
+    for source in sorted(sources, key=is_header):
+        with gathering(errors):
+            comparison.compare(source)
     raise_any(errors)
-    return stale
+    return comparison.stale
 
 
-def _compare_with_libraries(source: DataFile, built: Mapping[str, str]) -> list[Problem]:
-    dumped = read_schema(source)
-    raise_any(source.problems)
-    if not dumped.libraries:
-        return []
-    try:
-        live = read_registry([built.get(name, x.location) for name, x in dumped.libraries.items()])
-    except StubgenError as error:
-        line = source.line(("libraries",))
-        problems = (problem._replace(path=source.path, line=line) for problem in error.problems)
-        raise StubgenError(*problems) from None
-    recorded = load_config().dumps.get(Path(source.path).resolve())
-    if recorded and not recorded.docs:
-        live = without_docs(live)
-    live = with_layouts_of(dumped, limit_to(live, dumped.prefixes))
-    return [
-        Problem(source.path, source.line(keys), cause, _REMEDY)
-        for keys, cause in _changes(dumped, live)
-    ]
+class _Comparison:
+    def __init__(self, recorded: Mapping[Path, Dump], built: Mapping[str, Path]) -> None:
+        self._recorded, self._built = recorded, built
+        self._is_other_platform = False  # than that of the libraries' dumps
+        self.stale: list[Problem] = []
+
+    def compare(self, source: DataFile) -> None:
+        options = self._recorded.get(source.path.resolve())
+        changes = (self._of_header if is_header(source) else self._of_schema)(source, options)
+        self.stale += (Problem(source.path, source.line(k), cause, _REMEDY) for k, cause in changes)
+
+    def _of_header(self, source: DataFile, options: Dump | None) -> Iterator[tuple[Keys, str]]:
+        if options is None:
+            _say_unknown(source, "the declarations", _RECORD)
+        elif self._is_other_platform:
+            _say_unknown(source, "the declarations", "check on the platform that dumped them")
+        else:
+            dumped = json.loads(header_text(read_header(source)))
+            fresh = dumped
+            with self._reading(source, "the declarations"):
+                fresh = json.loads(dump.dump_text(options, source.path))
+            yield from written_differences(dumped, fresh)
+
+    def _of_schema(self, source: DataFile, options: Dump | None) -> Iterator[tuple[Keys, str]]:
+        dumped = read_schema(source)
+        raise_any(source.problems)
+        if not dumped.libraries:
+            return
+        live, failure = self._read_libraries(source, dumped, options)
+        annotated = self._with_sources(source, live, options)
+        if failure and not annotated:
+            raise failure
+        _say_untyped(source, live, annotated is not None, failure is not None)
+        if options is None and _has_names(dumped):
+            _say_unknown(source, _FROM_SOURCES, _RECORD)
+        # Whether it is all that `dump` would write.
+        is_whole = annotated is not None or (options is not None and not options.sources)
+        live = annotated or live
+        if options and not options.docs:
+            live = without_docs(live)
+        named = [*_changes(dumped, live)]
+        yield from named
+        if is_whole and not named:  # those say more, in better words
+            old, new = (_as_written(each, source.path) for each in (dumped, live))
+            yield from written_differences(old, new)
+
+    def _with_sources(self, source: DataFile, live: Schema, options: Dump | None) -> Schema | None:
+        """None if none are recorded, or if they cannot be read."""
+        if options and options.sources:
+            with self._reading(source, _FROM_SOURCES):
+                if options.libs:
+                    return dump.with_sources(live, options, source.path, verbose=False)
+                return dump.schema_of(options, source.path)
+        return None
+
+    def _read_libraries(
+        self, source: DataFile, dumped: Schema, options: Dump | None
+    ) -> tuple[Schema, StubgenError | None]:
+        """What they tell, and why if that is only their exports' names."""
+        files = [
+            str(self._built.get(n, x.location)) for n, x in dumped.libraries.items() if x.location
+        ]
+        if options and options.libs:
+            files = list(with_libraries(options, self._built).libs)
+        if not files:
+            return dumped, None
+        failure = None
+        try:
+            live = read_registry(files)
+        except StubgenError as error:
+            line = source.line(("libraries",))
+            failure = StubgenError(
+                *(p._replace(path=source.path, line=line) for p in error.problems)
+            )
+            if not isinstance(error, NotLoadable):
+                raise failure from None
+            live = error.outline
+        live = limit_to(live, options.prefixes if options else dumped.prefixes)
+        placed = with_layouts_of(dumped, live)
+        self._is_other_platform |= placed is not live
+        return placed, failure
+
+    @contextlib.contextmanager
+    def _reading(self, source: DataFile, subject: str) -> Iterator[None]:
+        """Sources need not be present wherever a library is, but a build has them."""
+        try:
+            with contextlib.redirect_stdout(io.StringIO()):  # how much was named is for `dump`
+                yield
+        except StubgenError as error:
+            if self._built:
+                raise
+            print(error, file=sys.stderr)
+            _say_unknown(source, subject, "correct what is named above")
+
+
+def _say_untyped(source: DataFile, live: Schema, has_sources: bool, is_unloaded: bool) -> None:
+    outcome = "were compared with the sources alone" if has_sources else "could not be compared"
+    reason, remedy = "records none", "build it with -DTVM_FFI_DLL_EXPORT_INCLUDE_METADATA=1"
+    if is_unloaded:
+        reason, remedy = "cannot be loaded", "install what it needs"
+    for name, library in live.libraries.items():
+        untyped = [export.name for export in library.exports if export.signature is None]
+        if untyped and library.location:
+            cause = f"the types of {', '.join(untyped)} {outcome}, since the library {reason}"
+            line = source.line(("libraries", name))
+            print(Problem(source.path, line, cause, remedy), file=sys.stderr)
+
+
+def _say_unknown(source: DataFile, subject: str, remedy: str) -> None:
+    print(Problem(source.path, 1, f"could not compare {subject}", remedy), file=sys.stderr)
+
+
+def _has_names(schema: Schema) -> bool:
+    callables: list[Any] = [*schema.functions.values()]
+    callables += (export for library in schema.libraries.values() for export in library.exports)
+    callables += (m for t in schema.types.values() for m in (*t.methods, t.constructor) if m)
+    return any(p.name for each in callables for one in signatures_of(each) for p in one.params)
+
+
+def _as_written(schema: Schema, path: Path) -> Any:
+    """Less the libraries' places, since any build may stand in for the one that was dumped."""
+    libraries = {name: x._replace(location="") for name, x in schema.libraries.items()}
+    return json.loads(schema_text(schema._replace(libraries=libraries), path.parent))
 
 
 def _changes(dumped: Schema, live: Schema) -> Iterator[tuple[Keys, str]]:

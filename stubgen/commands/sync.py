@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from stubgen.blocks.document import TOOL
@@ -16,8 +16,7 @@ from stubgen.codegen.formatting import changes_for
 from stubgen.codegen.pipeline import find_revisions
 from stubgen.commands.diffs import print_diff
 from stubgen.commands.discovery import Discovery, SchemaSet, Target
-from stubgen.commands.live import stale_schemas
-from stubgen.config import black_settings, load_config
+from stubgen.config import Config, black_settings, load_config
 from stubgen.problems import Problem, display_path, gathering, raise_any
 from stubgen.schema.catalog import Catalog, load_catalog, schema_files
 
@@ -57,12 +56,11 @@ def check(
     paths: Sequence[Path],
     schemas: Path | None,
     diff: bool,
-    live: bool,
-    built: Mapping[str, str] = {},
+    live: Callable[[Path, tuple[str, ...] | None, Config], list[Problem]] | None = None,
 ) -> bool:
     """Report what is stale, and return whether nothing is.
 
-    `built` gives, by name, libraries to read in place of those that the schemas name.
+    `live` tells how the named schemas of a folder differ from new dumps.
     """
     problems: list[Problem] = []
     discovery = Discovery(schemas)
@@ -81,9 +79,12 @@ def check(
     for notice in () if revisions else bundle.imports_of_stubgen(packages):
         print(notice, file=sys.stderr)
     if live:
-        sets = [target.schemas for target, _ in found]
-        for one in dict.fromkeys(sets or [SchemaSet(schemas or load_config().schemas, None)]):
-            differences.update(stale_schemas(*one, built))
+        configs = {target.schemas: target.config for target, _ in found}
+        if not configs:
+            config = load_config()
+            configs[SchemaSet(schemas or config.schemas, None)] = config
+        for (folder, names), config in configs.items():
+            differences.update(live(folder, names, config))
     for difference in sorted(differences):
         print(difference)
     if not (revisions or differences):

@@ -23,6 +23,7 @@ from .engine.values.scalars import DataType, Device
 from .frameworks import jax as _jax  # noqa: F401
 from .frameworks import numpy as _numpy  # noqa: F401
 from .module import Module, load_module, system_lib
+from .modules.builds import Exports, exported
 from .native.abi import DLDataType, DLDevice
 from .native.abi import TVMFFIObject as ObjectHeader
 from .native.errors import (
@@ -109,6 +110,7 @@ __all__ = [
     "Enum",
     "EnumState",
     "Error",
+    "Exports",
     "Field",
     "Function",
     "InplaceMode",
@@ -149,6 +151,7 @@ __all__ = [
     "dataclasses",
     "device",
     "dtype",
+    "exported",
     "from_dlpack",
     "get_first_structural_mismatch",
     "get_global_func",

@@ -47,6 +47,7 @@ class Catalog:
             constructor = Constructor("function", function.signature, function.doc)
             self.types[key] = self.types[key]._replace(constructor=constructor)
         self.libraries: Mapping[str, Library] = _with_all_needs(draft.libraries)
+        self.dumped_libraries: Mapping[str, Library] = draft.dumped_libraries
         self.headers = headers  # the C headers' schemas by name; `header` decodes one
         self._decoded: dict[str, Header] = {}
         self.builtin = frozenset(builtin)  # the type keys and function names of libtvm_ffi
@@ -57,12 +58,14 @@ class Catalog:
         return self._decoded[name]
 
     def load_order(self, name: str | None) -> list[str]:
-        return [*self.libraries[name].needs, name] if name else []
+        names = [*self.libraries[name].needs, name] if name else []
+        return [each for each in names if self.libraries[each].location]
 
     def plugins(self, name: str | None, of_function: Iterable[str] = ()) -> list[Plugin]:
         """What to load once a library and its needs are in: their plug-ins, and those of these."""
         loaded, seen = self.load_order(name), set()
-        wanted = [plugin for each in loaded for plugin in self.libraries[each].plugins]
+        owners = dict.fromkeys([*loaded, *filter(None, [name])])
+        wanted = [plugin for each in owners for plugin in self.libraries[each].plugins]
         pending = [(plugin, Plugin((), False)) for plugin in (*wanted, *of_function)]
         steps = []
         while pending:

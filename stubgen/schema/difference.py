@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 from stubgen.schema.forms.data_file import brief
 from stubgen.schema.forms.json_writer import table_of
-from stubgen.schema.forms.positions import Keys
+from stubgen.schema.forms.positions import Keys, label
 from stubgen.schema.model import ANY, Function, ObjectType
 
 _MEMBERS = {"fields": "field", "methods": "method", "entries": "entry"}
+_ABSENT = object()  # JSON's null is a default like any other
 
 
 class Difference(NamedTuple):
@@ -37,6 +38,31 @@ def differences(
         elif first.signature is None and _is_untyped(second):
             second = second._replace(signature=None)
     return _compare(table_of(first), table_of(second), (), "")
+
+
+def written_differences(first: Any, second: Any, keys: Keys = ()) -> Iterator[tuple[Keys, str]]:
+    """Every place where the JSON of a dump and that of a new one differ, with a sentence on it."""
+    if keys[-1:] != ("params",) and _is_named_list(first) and _is_named_list(second):
+        ours, theirs = ({item["name"]: item for item in items} for items in (first, second))
+        if (len(ours), len(theirs)) == (
+            len(first),
+            len(second),
+        ) and ours != theirs:  # or else only their order differs
+            first, second = ours, theirs
+    if isinstance(first, dict) and isinstance(second, dict):
+        for name in first | second:
+            before, after = first.get(name, _ABSENT), second.get(name, _ABSENT)
+            yield from written_differences(before, after, (*keys, name))
+    elif (old := _written(first)) != (new := _written(second)):
+        yield keys, f"{label(keys)} is {old} in the schema but {new} in a new dump"
+
+
+def _is_named_list(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(x, dict) and "name" in x for x in value)
+
+
+def _written(value: Any) -> str:
+    return "absent" if value is _ABSENT else json.dumps(value, ensure_ascii=False)
 
 
 def _is_untyped(function: Function) -> bool:

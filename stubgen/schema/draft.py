@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TypeVar
 
 from stubgen.problems import display_path
+from stubgen.schema.builds import shared_classes
 from stubgen.schema.difference import differences
 from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.forms.json_writer import table_of
@@ -21,6 +22,7 @@ class Draft:
         # With a part that could not be read, nothing can be called missing: it may be in there.
         self.complete = complete
         self.libraries: dict[str, Library] = {}
+        self.dumped_libraries: dict[str, Library] = {}  # as they were before any overlay
         self.types: dict[str, ObjectType] = {}
         self.functions: dict[str, Function] = {}
         self.enums: dict[str, ObjectType] = {}  # those that overlays declare for integers
@@ -30,7 +32,7 @@ class Draft:
     def merge(self, schema: Schema, source: DataFile) -> None:
         """Add a dump. An entry that an earlier one holds too has to agree with it."""
         self.complete &= source.is_whole
-        for library in schema.libraries.values():
+        for library in (*schema.libraries.values(), *shared_classes(schema, source.path.stem)):
             self._merge_library(library, source)
         for key, item in schema.types.items():
             if (known := self.types.get(key)) and known.entries and item.entries:
@@ -72,6 +74,7 @@ class Draft:
             exports[export.name] = self._agreed(exports.get(export.name), export, source, below)
         needs = tuple(dict.fromkeys(known.needs + library.needs))
         self.libraries[library.name] = known._replace(needs=needs, exports=(*exports.values(),))
+        self.dumped_libraries[library.name] = self.libraries[library.name]
 
     def _agreed(self, known: Entry | None, item: Entry, source: DataFile, keys: Keys) -> Entry:
         self.origins.setdefault(keys, []).append(source)

@@ -187,15 +187,24 @@ def signatures_of(item: Function | Method | Constructor) -> list[Signature]:
 
 
 class Library(NamedTuple):
-    """A native library. ``location`` is ``PACKAGE:NAME`` or an absolute path."""
+    """A native library. ``location`` is ``PACKAGE:NAME`` or an absolute path.
+
+    Without one it stands for any build of a source, and its exports are bound as a class.
+    """
 
     name: str  # the file name without "lib" and the extension
-    location: str
+    location: str = ""
     needs: tuple[str, ...] = ()  # names of the libraries to load first, in order
     exports: tuple[Function, ...] = ()
     plugins: tuple[str, ...] = ()  # names of the libraries to load after it, which may need it
     optional: bool = False  # as a plug-in, it is passed over where it is not installed
     platform: str | None = None  # on which it was dumped, unless that is linux-x86_64
+    rename: str | None = None  # of its class
+    builds: tuple[str, ...] = ()  # names of the dumped libraries that it stands for
+
+    @property
+    def class_name(self) -> str:
+        return self.rename or "Kernels"
 
     def location_from(self, folder: os.PathLike[str]) -> str:
         """The location as a file in that folder records it: with no absolute path."""

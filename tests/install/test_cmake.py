@@ -163,3 +163,9 @@ def test_an_editable_install_finds_its_library_and_its_accelerator(tiny, tmp_pat
     code = "import tiny; print(tiny.one(), tiny.ffi.ACCELERATED, tiny.__file__)"
     used = environment.succeed(environment.python, "-c", code)
     assert used.stdout == f"1 True {tiny.root / 'src/tiny/__init__.py'}\n"
+
+
+def test_exports_are_built_with_their_metadata(tiny):
+    tiny.write("tiny.c", SOURCE + '_Static_assert(TVM_FFI_DLL_EXPORT_INCLUDE_METADATA, "");\n')
+    done = tiny.build("build", "-DSTUBGEN_MODE=off")
+    assert done.returncode == 0, done.stdout + done.stderr

@@ -12,9 +12,9 @@ from stubgen.codegen.names.bases import wrong_bases
 from stubgen.codegen.names.c_names import defined_names
 from stubgen.codegen.names.exports import name_exports
 from stubgen.codegen.names.files import RUNTIME, Binding, MarkedFile, common_start
-from stubgen.codegen.names.members import MemberNames
+from stubgen.codegen.names.members import MemberNames, attribute
 from stubgen.problems import Problem, did_you_mean
-from stubgen.schema.model import Function
+from stubgen.schema.model import Function, Library
 
 _REDUMP = "dump what has it, check the package's `schemas` in [tool.stubgen], or remove the block"
 
@@ -142,7 +142,10 @@ class Names:
     def _name_functions(self, file: MarkedFile) -> None:
         single = {block.argument for block in file.blocks if block.kind == "function"}
         for block in file.blocks:
-            if block.kind in ("global", "function", "module"):
+            library = self.inventory.catalog.libraries.get(block.argument)
+            if block.kind == "module" and library and not library.location:
+                self._name_class(file, block, library)
+            elif block.kind in ("global", "function", "module"):
                 functions = [f for f in self._functions_of(file, block) if not f.skip]
                 if block.kind == "global":
                     functions = [f for f in functions if f.name not in single]
@@ -150,6 +153,18 @@ class Names:
                 chosen = identifiers.claim_all(wanted, file.taken)
                 file.functions[block.name] = [*zip(functions, chosen, strict=True)]
                 file.generated += chosen
+
+    def _name_class(self, file: MarkedFile, block: Block, library: Library) -> None:
+        name = _beside_hand_written(file, library.class_name)
+        if name in file.classes.values():
+            cause = f"{block.name} defines {name}, as another block of this file does"
+            remedy = f"give it a file of its own, or a `rename` under [libraries.{library.name}]"
+            self._report(file, block.line, cause, remedy)
+        file.classes[block.name] = name = identifiers.claim(name, file.taken)
+        file.generated.append(name)
+        exports = [f for f in self._functions_of(file, block) if not f.skip]
+        chosen = identifiers.claim_all([f.rename or f.name for f in exports], set(), _method_name)
+        file.functions[block.name] = [*zip(exports, chosen, strict=True)]
 
     def _functions_of(self, file: MarkedFile, block: Block) -> Sequence[Function]:
         inventory, catalog, name = self.inventory, self.inventory.catalog, block.argument
@@ -172,7 +187,14 @@ class Names:
 
 def _function_name(file: MarkedFile, block: Block, function: Function) -> str:
     native = function.name if block.kind == "module" else identifiers.last_part(function.name)
-    name = function.rename or native
-    # Hand-written code keeps its name and finds the generated wrapper under a private one.
+    return _beside_hand_written(file, function.rename or native)
+
+
+def _method_name(name: str) -> str:
+    return attribute(f"_{name.lstrip('_')}" if identifiers.is_mangled(name) else name)
+
+
+def _beside_hand_written(file: MarkedFile, name: str) -> str:
+    """Hand-written code keeps its name and finds the generated one under a private one."""
     spelt = identifiers.identifier(name)
     return f"_{spelt.lstrip('_')}" if spelt in file.by_hand else name

@@ -53,6 +53,7 @@ class MarkedFile:
         self.children: list[str] = []  # the marked modules directly below a package
         self.functions: dict[str, list[tuple[Function, str]]] = {}  # by the name of their block
         self.exports: dict[str, list[str]] = {}  # likewise
+        self.classes: dict[str, str] = {}  # likewise: the class, if its functions are methods
         self.aliases: dict[str, Binding] = {}  # by key: second names of built-in classes
         self.generated: list[str] = []  # every module-level name that the blocks define
         self.taken = set(self.by_hand)

@@ -69,7 +69,7 @@ class MemberNames:
         taken = set() if is_builtin else set(inherited)
         taken.update(name for _, name in attached)  # the overlay has chosen these
         wanted = [member.rename or member.name for member in everything]
-        chosen = iter(identifiers.claim_all(wanted, taken, _attribute))
+        chosen = iter(identifiers.claim_all(wanted, taken, attribute))
         named_fields = [(field, next(chosen)) for field in fields]
         fresh_names = {(method.name, method.static): next(chosen) for method in fresh}
         named_methods = [
@@ -78,7 +78,7 @@ class MemberNames:
         named_entries = [(entry, next(chosen)) for entry in entries]
         below = self._inventory.types_in.get(owner.key, ())
         below = [key for key in below if key in self._bindings]
-        inner = identifiers.claim_all([*map(identifiers.last_part, below)], taken, _attribute)
+        inner = identifiers.claim_all([*map(identifiers.last_part, below)], taken, attribute)
         nested = [*zip(below, inner, strict=True)]
 
         binding = self._bindings.get(owner.key)
@@ -92,6 +92,6 @@ class MemberNames:
         )
 
 
-def _attribute(name: str) -> str:
+def attribute(name: str) -> str:
     name = identifiers.identifier(name)
     return f"{name}_" if identifiers.is_special(name, "_") else name  # the run time's own spelling

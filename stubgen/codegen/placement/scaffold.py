@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -23,6 +24,7 @@ class _Namespace:
         self.name = name
         self.types: list[str] = []
         self.functions: list[str] = []
+        self.libraries: list[str] = []  # whose exports are bound here
         self.children: dict[str, _Namespace] = {}
 
     def at(self, key: str) -> _Namespace:
@@ -63,10 +65,31 @@ class Scaffold:
         for name, function in sorted(catalog.functions.items()):
             if name.startswith(below) and name not in catalog.builtin and not function.skip:
                 root.at(name).functions.append(name)
+        self._place_exports(root)
         pending = [(root, directory)] if extend else []
         while pending:
             pending += self._plan(*pending.pop(), root)
         self.documents = [self._documents[path] for path in sorted(self._documents)]
+
+    def _place_exports(self, root: _Namespace) -> None:
+        """Libraries that would define the same name each get a module of their own."""
+        libraries = dict(self.inventory.catalog.libraries)
+        bound = {name for name in libraries if f"module/{name}" in self._blocks}
+        for shared in [library for library in libraries.values() if library.builds]:
+            # Builds that have blocks of their own keep them.
+            has_class = shared.name in bound or bound.isdisjoint(shared.builds)
+            for name in shared.builds if has_class else [shared.name]:
+                libraries.pop(name, None)
+        defined = {
+            name: {f.rename or f.name for f in x.exports} if x.location else {x.class_name}
+            for name, x in libraries.items()
+            if x.exports
+        }
+        counts = Counter(name for names in defined.values() for name in names)
+        for name in sorted(defined.keys() - bound):
+            clashes = any(counts[each] > 1 for each in defined[name])
+            node = root.children.setdefault(name, _Namespace(name)) if clashes else root
+            node.libraries.append(name)
 
     def _plan(
         self, node: _Namespace, stem: Path, root: _Namespace
@@ -125,9 +148,8 @@ class Scaffold:
                     arrangement.append_block("function", name)
             else:
                 arrangement.append_block("global", node.name)
-        for name, library in sorted(self.inventory.catalog.libraries.items()) if is_root else ():
-            if library.exports and f"module/{name}" not in self._blocks:
-                arrangement.append_block("module", name)
+        for name in node.libraries:
+            arrangement.append_block("module", name)
 
         arranged = arrangement.result()
         if arranged is document and path in self._documents:

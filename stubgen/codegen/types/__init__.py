@@ -12,7 +12,7 @@ from stubgen.blocks.document import Block
 from stubgen.codegen import identifiers, literals
 from stubgen.codegen.names import Names
 from stubgen.codegen.names.files import MarkedFile
-from stubgen.codegen.types import c_block, callables, classes
+from stubgen.codegen.types import builds, c_block, callables, classes
 from stubgen.codegen.types.code import View, ffi
 from stubgen.codegen.types.hints import TypeHints
 from stubgen.schema.model import ROOT
@@ -44,7 +44,9 @@ def _view(hints: TypeHints, file: MarkedFile, block: Block) -> View:
     if block.kind == "c":
         return c_block.view(block.argument, hints.inventory.catalog.header(block.argument))
     is_export, named = block.kind == "module", file.functions[block.name]
-    wrappers = [callables.function(hints, item, name, is_export) for item, name in named]
+    if block.name in file.classes:
+        return builds.view(hints, block.argument, file.classes[block.name], named)
+    wrappers = [callables.function(hints, f, n, callables.binder(f, is_export)) for f, n in named]
     return View("functions", {"wrappers": wrappers})
 
 

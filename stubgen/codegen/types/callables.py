@@ -38,9 +38,11 @@ class Wrapper(NamedTuple):
     first_param_remark: str = ""
 
 
-def function(hints: TypeHints, item: Function, name: str, is_export: bool) -> Wrapper:
-    decorators = [binder(item, is_export)]
-    return wrapper(hints, decorators, name, item.signature, item.doc, has_receiver=False)
+def function(
+    hints: TypeHints, item: Function, name: str, bound_by: Code, has_receiver: bool = False
+) -> Wrapper:
+    """A global function or an export. In the class of a source, an export has a receiver."""
+    return wrapper(hints, [bound_by], name, item.signature, item.doc, has_receiver)
 
 
 def binder(item: Function, is_export: bool) -> Code:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -25,6 +25,7 @@ class Findings:
         self.parsed = self.cached = self.skipped = 0  # numbers of sources
         self._found: defaultdict[Entry, dict[Place, list[Description]]] = defaultdict(dict)
         self._first_error = ""
+        self.by_source: defaultdict[Path, Findings] = defaultdict(Findings)  # each one read alone
 
     def add(self, reading: parsing.Reading) -> None:
         for place, entry, description in reading.registrations:
@@ -34,6 +35,14 @@ class Findings:
     @property
     def has_errors(self) -> bool:
         return bool(self._first_error)
+
+    @property
+    def first_error(self) -> str:
+        return self._first_error
+
+    @property
+    def entries(self) -> Iterable[Entry]:
+        return self._found.keys()
 
     def places(self, entry: Entry) -> dict[Place, Description]:
         """Where it is registered, in order. Of a header's readings, those without errors count."""
@@ -91,7 +100,8 @@ def read_sources(
     findings.skipped = len(scans) - len(wanted)
     pool = ThreadPoolExecutor(min(_processors(), _MAX_THREADS))  # libclang frees the GIL
     try:
-        for reading, is_cached in pool.map(read, wanted):
+        for command, (reading, is_cached) in zip(wanted, pool.map(read, wanted), strict=True):
+            findings.by_source[command.file].add(reading)
             findings.add(reading)
             findings.cached += is_cached
             findings.parsed += not is_cached

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from stubgen.ffi.native.core import open_core
-from stubgen.ffi.native.loading.clashes import dependencies
+from stubgen.ffi.native.loading.clashes import dependencies, may_register
 from stubgen.ffi.native.loading.libraries import load_library
 from stubgen.ffi.native.locate import builds_of, locate, split_package
 from stubgen.ffi.native.platform import (
@@ -29,9 +29,9 @@ from stubgen.ffi.native.platform import (
 from stubgen.problems import Problem, StubgenError
 from stubgen.readers.registry import reflect
 from stubgen.readers.registry.load_order import LoadOrder, Step
-from stubgen.readers.registry.reader import ending
+from stubgen.readers.registry.reader import NotLoadable, ending
 from stubgen.readers.registry.trials import Work, run_trial
-from stubgen.schema.model import Library, Schema
+from stubgen.schema.model import Function, Library, Schema
 
 
 class _File(NamedTuple):
@@ -47,7 +47,29 @@ def read(libraries: Sequence[str]) -> Schema:
     files = _find_files(libraries)
     if not files:
         return reflect.schema(dict.fromkeys(reflect.registrations()), {}, [])
+    try:
+        return _read_loaded(files)
+    except StubgenError as error:
+        lacks_need = all(p.remedy.startswith("install what it needs") for p in error.problems)
+        if not lacks_need or any(may_register(file.binary) for file in files.values()):
+            raise
+        failure = NotLoadable(*error.problems)
+        failure.outline = Schema({name: _outline(name, files) for name in files}, {}, {})
+        raise failure from None
 
+
+def _outline(name: str, files: Mapping[str, _File]) -> Library:
+    location, binary = files[name]
+    exports = tuple(Function(export, library=name) for export in binary.exported_functions())
+    needs = tuple(_linked(files[name], files))
+    return Library(name, location, needs, exports, platform=_platform())
+
+
+def _platform() -> str | None:
+    return None if platform_name() == DEFAULT_PLATFORM else platform_name()
+
+
+def _read_loaded(files: Mapping[str, _File]) -> Schema:
     def trial(order: Sequence[str]) -> tuple[list[Step], StubgenError | None]:
         chosen = [files[name] for name in order]
         return _in_trial(functools.partial(_load_in_steps, chosen), chosen)
@@ -68,11 +90,10 @@ def _load_and_reflect(
     files: Mapping[str, _File], needs: Mapping[str, tuple[str, ...]], providers: reflect.Providers
 ) -> Iterator[Any]:
     found = {}
-    platform = None if platform_name() == DEFAULT_PLATFORM else platform_name()
     for name in needs:
         location, binary = files[name]
         exports = reflect.exports(load_library(binary.path), binary, name)
-        found[name] = Library(name, location, needs[name], exports, platform=platform)
+        found[name] = Library(name, location, needs[name], exports, platform=_platform())
         yield None
     yield reflect.schema(providers, found, [files[name].binary.path for name in needs])
 
@@ -101,7 +122,8 @@ def _find_files(libraries: Sequence[str]) -> dict[str, _File]:
         name = library_stem(file_name) or file_name.removeprefix("lib") or file_name
         if name in files:
             cause = f"this library and {files[name].location} are both named {name}"
-            problems.append(Problem(library, 1, cause, "dump each into a schema of its own"))
+            remedy = "dump each into a schema of its own or, for builds of one source, give only --source"
+            problems.append(Problem(library, 1, cause, remedy))
         named = os.path.abspath(library) if built else binary.path
         location = library if split_package(library) else _portable(named, binary.path, name)
         files[name] = _File(location, binary)

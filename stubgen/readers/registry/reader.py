@@ -18,6 +18,12 @@ from stubgen.schema.model import Schema
 _CHILD = "import sys; from stubgen.readers.registry.child import main; main(*sys.argv[1:])"
 
 
+class NotLoadable(StubgenError):
+    """The libraries need something that is not here, but they only export functions."""
+
+    outline: Schema  # the names of those, from the files' symbols
+
+
 def read_registry(libraries: Sequence[str]) -> Schema:
     """What the libraries add to libtvm_ffi or, if that is the only one named, what it has itself.
 

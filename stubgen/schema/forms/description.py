@@ -145,12 +145,14 @@ TYPE = table(
 LIBRARY = table(
     "library",
     {
-        "location": (TEXT.then(converters.read_location), "PACKAGE:NAME, or a relative path."),
+        "location": (
+            TEXT.then(converters.read_location),
+            "PACKAGE:NAME, or a relative path. Absent for a source, which is bound as a class.",
+        ),
         "platform": (TEXT, "Whose layouts the dump holds; linux-x86_64 when absent."),
         "needs": (list_of(_LIBRARY_NAME), "The libraries to load first."),
         "exports": (map_of(table("export", _CALLABLE)), "Its __tvm_ffi_NAME symbols, by NAME."),
     },
-    required=["location"],
 )
 DUMP = table(
     "dump",
@@ -261,6 +263,7 @@ _LIBRARY_CHANGES: Members = {
         "The libraries to load afterwards. They may need this one.",
     ),
     "optional": (FLAG, "As a plug-in, pass it over where it is not installed."),
+    "rename": (_RENAME["rename"][0], "For a source, the name of its class in place of Kernels."),
 }
 _ENUM = table("enum", {"entries": (map_of(INTEGER), "The values by name."), **_DOC, **_RENAME})
 WHERE = table(

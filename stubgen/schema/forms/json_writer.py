@@ -34,7 +34,8 @@ def schema_text(schema: model.Schema, folder: Path) -> str:
     for group in GROUPS:
         data[group] = {key: table_of(item) for key, item in sorted(getattr(schema, group).items())}
     for name, library in schema.libraries.items():
-        data["libraries"][name]["location"] = library.location_from(folder)
+        if library.location:
+            data["libraries"][name]["location"] = library.location_from(folder)
     return json_text({key: value for key, value in data.items() if value}, _is_spread) + "\n"
 
 

@@ -48,6 +48,9 @@ def _library(overlay: Overlay, name: str, table: Table) -> None:
         overlay.report_unmatched(keys, draft.libraries, "give its `location`")
         return
     library = library or model.Library(name, "")
+    if "rename" in table and table.get("location", library.location):
+        cause = f"the library {name} has a location, so it has no class to rename"
+        overlay.report((*keys, "rename"), cause, "remove it")
     origins = draft.origins.setdefault(keys, [])
     origins.insert(0 if "needs" in table else len(origins), overlay.source)
     table["needs"] = tuple(dict.fromkeys(library.needs + table.get("needs", ())))
