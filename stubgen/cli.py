@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from stubgen.blocks.walking import BUNDLE_FOLDER
-from stubgen.commands import listing, sync
+from stubgen.commands import listing, release_notes, sync
 from stubgen.config import TENSOR_KINDS, Dump
 from stubgen.problems import Problem, StubgenError
 
@@ -85,6 +85,8 @@ def _run(options: argparse.Namespace) -> int:
         sync.update(options.paths, options.schemas, options.force)
     elif options.command == "check" and not options.live:
         return DONE if sync.check(options.paths, options.schemas, options.diff) else STALE
+    elif options.command == "diff":
+        return DONE if release_notes.run(options.revision) else STALE
     elif options.command == "list":
         listing.run(options.pattern)
     elif options.command == "cmake-dir":
@@ -150,7 +152,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Typed Python bindings for TVM FFI libraries, generated between markers.",
         epilog="example:\n  ffi-stubgen init zoo --lib build/libzoo.so --prefix zoo\n\n"
         "Defaults come from [tool.stubgen] in the nearest pyproject.toml.\n"
-        "Exit codes: 0 done or up to date, 1 check found something stale, 2 any error.",
+        "Exit codes: 0 done or up to date, 1 something is stale or breaks callers, 2 any error.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -214,6 +216,10 @@ def _parser() -> argparse.ArgumentParser:
     mode = refresh.add_mutually_exclusive_group()
     mode.add_argument("--check", action="store_true", help="only report what is stale")
     mode.add_argument("--force", action="store_true", help="overwrite blocks edited by hand")
+
+    diff = command("diff", "list what has changed for callers since a git revision", "", "v1.2")
+    text = "a tag, a branch or a commit (default: the last tag)"
+    diff.add_argument("revision", nargs="?", metavar="REVISION", help=text)
 
     command("cmake-dir", "print the folder that holds bindings.cmake", "")
 

@@ -130,9 +130,7 @@ def load_config(start: Path = Path()) -> Config:
     """The configuration in or above a folder; with none, the defaults for a project there."""
     root = project_folder(start)
     data, source, tools = _read(root)
-    settings = _SETTINGS.read(source, tools.get("stubgen", {}), ("tool", "stubgen"))
-    if settings is kinds.INVALID:
-        raise StubgenError(*source.problems)
+    settings = _settings(source, tools)
     packages, dumps = {}, {}
     for name, table in settings.get("packages", {}).items():
         packages[(root / name).resolve()] = _package_settings(source, root, name, table)
@@ -144,6 +142,21 @@ def load_config(start: Path = Path()) -> Config:
     schemas = (root / (settings.get("schemas") or "schemas")).resolve()
     checksum = settings.get("checksum", True)
     return Config(source.path, data, "stubgen" in tools, paths, schemas, checksum, packages, dumps)
+
+
+def read_settings(root: Path) -> dict[str, Any]:
+    """``[tool.stubgen]`` as it is written, without a look at the files that it names."""
+    _, source, tools = _read(root)
+    settings = _settings(source, tools)
+    raise_any(source.problems)
+    return settings
+
+
+def _settings(source: DataFile, tools: dict[str, Any]) -> dict[str, Any]:
+    settings: dict[str, Any] = _SETTINGS.read(source, tools.get("stubgen", {}), ("tool", "stubgen"))
+    if settings is kinds.INVALID:
+        raise StubgenError(*source.problems)
+    return settings
 
 
 def _package_settings(

@@ -112,6 +112,19 @@ def test_a_build_of_something_else_is_refused(bound):
     run_with_builds(bound, code)
 
 
+def test_an_export_whose_signature_is_hidden_takes_anything(project):
+    schema = json.loads(project.read("schemas/k.json"))
+    exports = schema["libraries"]["built_often"]["exports"]
+    exports.update(times={}, scale={"params": ["Any", "float"]})
+    project.write("schemas/k.json", json.dumps(schema))
+    project.succeed("update", "k")
+    code = """
+        assert k.Kernels(two).times(2) == 4 and k.Kernels(other).times(0.25) == 0.5
+        assert k.Kernels(two).scale(numpy.ones(1, "float32"), 1).tolist() == [3]
+        """
+    run_with_builds(project, code)
+
+
 def test_a_subclass_overrides_and_calls_super(bound):
     code = """
         class Mine(k.Kernels):

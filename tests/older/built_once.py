@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.commands.test_release_notes import git, tag_all
 from tests.support import ROOT, TESTING_LIB, package_dir, run_python, stubgen
 
 RELEASES = Path(os.environ["STUBGEN_TEST_RELEASES"])
@@ -132,3 +133,15 @@ def test_a_library_with_newer_enums_is_refused():
             ffi.load_library("tvm_tirx:tvm_runtime")
     """
     run_python(code, env=on("0.1.12"))
+
+
+def test_diff_compares_the_testing_libraries_of_two_releases(tmp_path):
+    git(tmp_path, "init")
+    for version in ("0.1.10", NEWEST):
+        succeed_on(version, "dump", "--lib", TESTING_LIB, "-o", "schemas/t.json", cwd=tmp_path)
+        tag_all(tmp_path, version)
+    forward = stubgen("diff", "0.1.10", cwd=tmp_path)
+    assert forward.returncode == 0 and "- `testing.TestFrozenCxx`: added" in forward.stdout
+    git(tmp_path, "checkout", "0.1.10")
+    back = stubgen("diff", NEWEST, cwd=tmp_path)
+    assert back.returncode == 1 and "- `testing.TestFrozenCxx`: removed" in back.stdout
