@@ -23,7 +23,7 @@ def test_help_has_an_example(command, capsys):
         ("", "COMMAND"),
         ("init zoo", "--lib"),
         ("dump --lib a", "-o FILE is needed"),
-        ("dump -o a", "--lib or --header is needed"),
+        ("dump -o a", "--lib, --source or --header is needed"),
         ("dump --lib a --header b -o c", "not allowed with"),
         ("dump --header a --prefix b -o c", "go with --lib"),
         ("dump --lib a --only b -o c", "goes with --header"),

@@ -99,7 +99,11 @@ class _Comparison:
         yield from named
         if is_whole and not named:  # those say more, in better words
             old, new = (_as_written(each, source.path) for each in (dumped, live))
-            yield from written_differences(old, new)
+            # Format 1 had no place for the keys of metadata, which change no binding.
+            ignored = ("metadata",) if source.data["format"] == 1 else None
+            yield from (
+                found for found in written_differences(old, new) if found[0][-1:] != ignored
+            )
 
     def _with_sources(self, source: DataFile, live: Schema, options: Dump | None) -> Schema | None:
         """None if none are recorded, or if they cannot be read."""

@@ -8,6 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from stubgen.problems import did_you_mean
 from stubgen.schema.draft import Draft
 from stubgen.schema.forms.data_file import DataFile
+from stubgen.schema.forms.positions import label
 from stubgen.schema.layout import HEADER_SIZE
 from stubgen.schema.model import Field, ObjectType
 
@@ -39,6 +40,14 @@ def _check_libraries(draft: Draft, sources: Iterable[DataFile]) -> None:
                 hint = did_you_mean(name, draft.libraries)
                 remedy = f"{hint}give its `location` under `libraries`"
                 source.report(keys, f"unknown library {name!r}", remedy)
+    providers = {item.library for item in draft.types.values()}
+    providers |= {item.library for item in draft.functions.values()}
+    for name, library in draft.libraries.items():
+        keys = ("libraries", name)
+        is_sound = draft.origins[keys][0].is_sound(keys)
+        if name in providers and not library.location and is_sound:
+            cause = f"{label(keys)} has no 'location', but provides types or global functions"
+            draft.report(keys, (), cause, "give its `location`")
     try:
         TopologicalSorter({name: item.needs for name, item in draft.libraries.items()}).prepare()
     except CycleError as error:

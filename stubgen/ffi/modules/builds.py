@@ -57,7 +57,7 @@ class Exports:
         self._wrappers_ = {export: builds[export.library].bind(export) for _, export in exports}
         for name, export in exports:
             if inspect.getattr_static(owner, name) is export:  # and not a subclass's own method
-                vars(self)[name] = self._wrappers_[export]
+                setattr(self, name, self._wrappers_[export])
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self._label_}>"
