@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from stubgen.blocks.walking import BUNDLE_FOLDER
-from stubgen.commands import listing, sync
+from stubgen.commands import listing, release_notes, sync
 from stubgen.config import TENSOR_KINDS, Dump
 from stubgen.problems import Problem, StubgenError
 
@@ -83,9 +83,10 @@ def _flush_or_discard_output() -> None:
 def _run(options: argparse.Namespace) -> int:
     if options.command == "update":
         sync.update(options.paths, options.schemas, options.force)
-    elif options.command == "check":
-        is_fresh = sync.check(options.paths, options.schemas, options.diff, options.live)
-        return DONE if is_fresh else STALE
+    elif options.command == "check" and not options.live:
+        return DONE if sync.check(options.paths, options.schemas, options.diff) else STALE
+    elif options.command == "diff":
+        return DONE if release_notes.run(options.revision) else STALE
     elif options.command == "list":
         listing.run(options.pattern)
     elif options.command == "cmake-dir":
@@ -97,8 +98,11 @@ def _run(options: argparse.Namespace) -> int:
 
 def _run_with_readers(options: argparse.Namespace) -> int:
     """These commands may load libclang or libcst, which `update` and `check` must do without."""
-    from stubgen.commands import dump, init, refresh
+    from stubgen.commands import dump, init, live, refresh
 
+    if options.command == "check":
+        is_fresh = sync.check(options.paths, options.schemas, options.diff, live.stale_schemas)
+        return DONE if is_fresh else STALE
     if options.command == "dump":
         dump.run(_dump_options(options), options.output, options.verbose)
     elif options.command == "refresh":
@@ -117,6 +121,8 @@ def _run_with_readers(options: argparse.Namespace) -> int:
 
 
 def _package_dump(options: argparse.Namespace) -> Dump:
+    if not (options.libs or options.sources):
+        options.refuse("--lib or --source is needed")
     return Dump(
         libs=tuple(options.libs),
         sources=tuple(options.sources),
@@ -131,11 +137,11 @@ def _dump_options(options: argparse.Namespace) -> Dump:
     request = Dump(**lists, docs=options.docs)
     if options.output is None and request != Dump():
         options.refuse("-o FILE is needed, to name the schema to write")
-    if options.output and not (request.libs or request.headers):
-        options.refuse("--lib or --header is needed; with no options, all schemas are refreshed")
+    if options.output and not (request.libs or request.sources or request.headers):
+        options.refuse("--lib, --source or --header is needed; with no options, all are refreshed")
     if request.headers and (request.prefixes or request.sources):
         options.refuse("--prefix and --source go with --lib, not with --header")
-    if request.libs and request.only:
+    if request.only and not request.headers:
         options.refuse("--only goes with --header, not with --lib")
     return request
 
@@ -146,7 +152,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Typed Python bindings for TVM FFI libraries, generated between markers.",
         epilog="example:\n  ffi-stubgen init zoo --lib build/libzoo.so --prefix zoo\n\n"
         "Defaults come from [tool.stubgen] in the nearest pyproject.toml.\n"
-        "Exit codes: 0 done or up to date, 1 check found something stale, 2 any error.",
+        "Exit codes: 0 done or up to date, 1 something is stale or breaks callers, 2 any error.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -171,11 +177,11 @@ def _parser() -> argparse.ArgumentParser:
     check = command("check", "name the stale blocks, and write nothing", "--diff", "zoo --live")
     _add_paths(check)
     check.add_argument("--diff", action="store_true", help="show what update would change")
-    check.add_argument("--live", action="store_true", help="also compare schemas with libraries")
+    check.add_argument("--live", action="store_true", help="also compare schemas with new dumps")
 
     dump = command(
         "dump",
-        "write the schema of libraries or C headers; with no options, refresh all",
+        "write the schema of libraries, sources or C headers; with no options, refresh all",
         "--lib build/libzoo.so --source src/zoo.cc -o schemas/zoo.json",
         "--header include/zoo.h -I include -o schemas/zoo_abi.json",
         "",
@@ -194,9 +200,10 @@ def _parser() -> argparse.ArgumentParser:
         "init",
         "make a schema, the configuration and a package of bindings",
         "zoo --lib build/libzoo.so --prefix zoo --source src/zoo.cc",
+        "kernels --source csrc/norm.cu -I include",
         "tirx --lib tvm_tirx:tvm_runtime --lib tvm_tirx:tvm_tirx_compiler",
     )
-    _add_package_options(init, "the package to make or extend")
+    _add_package_options(init, "the package to make or extend", needs_library=False)
 
     refresh = command(
         "refresh",
@@ -209,6 +216,10 @@ def _parser() -> argparse.ArgumentParser:
     mode = refresh.add_mutually_exclusive_group()
     mode.add_argument("--check", action="store_true", help="only report what is stale")
     mode.add_argument("--force", action="store_true", help="overwrite blocks edited by hand")
+
+    diff = command("diff", "list what has changed for callers since a git revision", "", "v1.2")
+    text = "a tag, a branch or a commit (default: the last tag)"
+    diff.add_argument("revision", nargs="?", metavar="REVISION", help=text)
 
     command("cmake-dir", "print the folder that holds bindings.cmake", "")
 
@@ -240,9 +251,11 @@ def _add_paths(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--schemas", type=Path, metavar="DIR", help="the folder of schemas")
 
 
-def _add_package_options(parser: argparse.ArgumentParser, directory_help: str) -> None:
+def _add_package_options(
+    parser: argparse.ArgumentParser, directory_help: str, needs_library: bool = True
+) -> None:
     parser.add_argument("directory", type=Path, metavar="DIR", help=directory_help)
-    parser.add_argument("--lib", required=True, **_many("libs", "LIB", _LIB_HELP))
+    parser.add_argument("--lib", required=needs_library, **_many("libs", "LIB", _LIB_HELP))
     text = "bind only P.*, with P stripped from the names"
     parser.add_argument("--prefix", metavar="P", help=text)
     _add_sources(parser)

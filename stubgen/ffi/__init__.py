@@ -35,6 +35,7 @@ from .frameworks import jax as _jax  # noqa: F401
 from .frameworks import numpy as _numpy  # noqa: F401
 from .frameworks.torch_operators import torch_op
 from .module import Module, load_module, system_lib
+from .modules.builds import Exports, exported
 from .native.abi import DLDataType, DLDevice
 from .native.abi import TVMFFIObject as ObjectHeader
 from .native.errors import (
@@ -122,6 +123,7 @@ __all__ = [
     "Enum",
     "EnumState",
     "Error",
+    "Exports",
     "Field",
     "Function",
     "In",
@@ -167,6 +169,7 @@ __all__ = [
     "dataclasses",
     "device",
     "dtype",
+    "exported",
     "from_dlpack",
     "get_first_structural_mismatch",
     "get_global_func",
