@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import difflib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 
@@ -61,3 +61,20 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """The start of a remedy that names the nearest known word, or nothing if none is near."""
     nearest = difflib.get_close_matches(word, list(known), n=1)
     return f"did you mean {nearest[0]!r}? Otherwise " if nearest else ""
+
+
+class Placed(str):
+    """Text that knows where it was written, since it is judged only when all else is known."""
+
+    place: Callable[[], tuple[str | os.PathLike[str], int]]
+
+    @staticmethod
+    def at(text: str, place: Callable[[], tuple[str | os.PathLike[str], int]]) -> Placed:
+        placed = Placed(text)
+        placed.place = place
+        return placed
+
+
+def problem_with(text: str, cause: str, remedy: str) -> Problem:
+    assert isinstance(text, Placed)
+    return Problem(*text.place(), cause, remedy)

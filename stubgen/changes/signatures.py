@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 
+from stubgen.changes.contracts import as_called, of_contract
 from stubgen.changes.notes import Note
 from stubgen.changes.subtypes import Subtypes, without_none
 from stubgen.schema.forms.type_text import format_type
@@ -39,6 +40,8 @@ def of_signature(
     by_keyword: Sequence[Collection[str]] = ((), ()),
 ) -> Iterator[Note]:
     """`by_keyword` names each side's keyword-only parameters, which come last."""
+    (old, old_outputs), (new, new_outputs) = as_called(old), as_called(new)
+    by_keyword = [*by_keyword[0], *old_outputs], [*by_keyword[1], *new_outputs]
     before, after = _labels(old), _labels(new)
     places = {label: index for index, label in enumerate(after)}
     partners = {index: places[label] for index, label in enumerate(before) if label in places}
@@ -62,9 +65,10 @@ def of_signature(
             yield Note(True, f"no longer takes {label}")
     for index, param in enumerate(new.params):
         if index not in partners.values():
-            verb = "also takes" if param.default else "now needs"
-            yield Note(not param.default, f"{verb} {after[index]}")
+            is_needed = not (param.default or param.name in new_outputs)
+            yield Note(is_needed, f"{'now needs' if is_needed else 'also takes'} {after[index]}")
     yield from of_result(types, old, new)
+    yield from of_contract(old, new, partners)
 
 
 def of_parameter(types: Subtypes, old: Param, new: Param) -> Iterator[Note]:
@@ -75,7 +79,7 @@ def of_parameter(types: Subtypes, old: Param, new: Param) -> Iterator[Note]:
     elif not types.takes(before, after):
         yield Note(False, change)
     yield from _of_default(old.default, new.default)
-    yield from of_other_keys(old, new, "type name default width nullable is_restated")
+    yield from of_other_keys(old, new, "type name default width nullable is_restated access tensor")
 
 
 def of_result(types: Subtypes, old: Signature, new: Signature) -> Iterator[Note]:
@@ -84,7 +88,7 @@ def of_result(types: Subtypes, old: Signature, new: Signature) -> Iterator[Note]
         yield Note(old.returns.name != "None", change)
     elif not types.includes(new.returns, old.returns):
         yield Note(False, change)
-    yield from of_other_keys(old, new, "params returns")
+    yield from of_other_keys(old, new, "params returns tensor backward")
 
 
 def of_other_keys(old: Param | Signature, new: Param | Signature, judged: str) -> Iterator[Note]:

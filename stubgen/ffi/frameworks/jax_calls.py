@@ -185,8 +185,7 @@ def _target(kernel: Kernel, has_addresses: bool) -> str:
             "install it, or the extra ffi-stubgen[jax]"
         ) from error
     name = (
-        f"{kernel.prototype.__module__}.{kernel.contract.title}"
-        + f".{_THIS_PROCESS}" * has_addresses
+        f"{kernel.prototype.__module__}.{kernel.public_name}" + f".{_THIS_PROCESS}" * has_addresses
     )
     name += f".{next(_numbers)}" if name in _names else ""
     _names.add(name)

@@ -10,6 +10,7 @@ import functools
 import itertools
 import re
 import sys
+import weakref
 from collections.abc import Callable
 from typing import Any
 
@@ -31,12 +32,12 @@ _AUTOGRAD_KEYS = [
     f"Autograd{each}" for each in ("CPU", "CUDA", "XPU", "MPS", "PrivateUse1", "Meta")
 ]
 
-_waiting: list[Kernel] = []
+_waiting: list[weakref.ref[Kernel]] = []
 _lock = process_lock("torch operators")
 
 
 def declare(kernel: Kernel) -> None:
-    _waiting.append(kernel)
+    _waiting.append(weakref.ref(kernel))
     if "torch" not in sys.modules:
         _watcher.start()
     elif not getattr(sys.modules["torch"].__spec__, "_initializing", False):
@@ -47,8 +48,8 @@ def _register_waiting() -> None:
     tell_torch()
     with _lock:
         while _waiting:
-            kernel = _waiting.pop(0)
-            if not obstacle(kernel):
+            kernel = _waiting.pop(0)()
+            if kernel and not obstacle(kernel):
                 kernel.operators["torch"] = Operator(kernel)
 
 
@@ -102,7 +103,7 @@ class Operator:
         # With this prefix, it clashes with no operator that a package registers by hand.
         namespace = _plain_name(f"ffi_{kernel.prototype.__module__}")
         self._library = torch.library.Library(namespace, "FRAGMENT")
-        base = f"{namespace}::{_plain_name(contract.title)}"
+        base = f"{namespace}::{_plain_name(kernel.public_name)}"
         names = itertools.chain([base], (f"{base}_{number}" for number in itertools.count(2)))
         self._name = next(itertools.filterfalse(torch._C._dispatch_has_kernel, names))
         self.default = self._define(self._name, contract.given, gives_outputs=True)

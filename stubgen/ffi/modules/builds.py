@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import os
+import zlib
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any, NoReturn, Self, TypeVar
@@ -102,6 +103,9 @@ class Build(Library):
     def __init__(self, declared: Library, module: Module, label: str) -> None:
         super().__init__(declared.classes, "", ())
         self.module, self.label = module, label
+        # For its operators' names. A saved program must find this build, or else none.
+        place = os.fsencode(os.path.abspath(label)) if os.path.isfile(label) else os.urandom(8)
+        self._mark = f"{zlib.crc32(place):08x}"
 
     def has(self, export: _Export) -> bool:
         return self.module.implements_function(export.name, True)
@@ -114,7 +118,9 @@ class Build(Library):
                 f"{export.prototype.__qualname__} is for ({export.types}); build it from the same "
                 "source or, if that has changed, run `ffi-stubgen dump` and `ffi-stubgen update`"
             )
-        return self.export(export.name)(_without_receiver(export.prototype))
+        prototype = _without_receiver(export.prototype)
+        prototype._build_ = self._mark
+        return self.export(export.name)(prototype)
 
     def exported_function(self, name: str) -> Any:
         found = self.module.get_function(name, True)

@@ -7,9 +7,8 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from stubgen.problems import StubgenError, did_you_mean, raise_any
+from stubgen.problems import Placed, StubgenError, did_you_mean, problem_with, raise_any
 from stubgen.schema.contracts import meaning, notation
-from stubgen.schema.contracts.notation import Placed, problem_with
 from stubgen.schema.model import Signature
 
 Access = Literal["in", "out", "inout"]
@@ -37,12 +36,12 @@ class Contract(NamedTuple):
 
 
 def read_contract(comment: str, file: str, first_line: int) -> Contract | None:
-    clauses, backward = [], None
+    clauses, backward = list[Clause](), None
     for entry in _ENTRY.finditer(comment):
         line = first_line + comment.count("\n", 0, max(entry.start("text"), entry.start()))
         place = functools.partial(_place, file, line)  # which the cache can pickle
         text = entry["text"] and _MARGIN.sub(" ", entry["text"]) + ("" if entry["end"] else "`")
-        written = [each and Placed.at(each, place) for each in (entry["access"], text)]
+        written = [Placed.at(each, place) if each else None for each in (entry["access"], text)]
         if entry["backward"] is not None:
             backward = Placed.at(entry["backward"] or "?", place)
         elif any(written):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from stubgen.problems import Problem, did_you_mean
+from stubgen.problems import Problem, did_you_mean, problem_with
 from stubgen.schema import model
 from stubgen.schema.contracts import meaning, notation
 from stubgen.schema.contracts.meaning import TENSOR, kind_of
-from stubgen.schema.contracts.notation import Description, NotationError, problem_with
+from stubgen.schema.contracts.notation import Description, NotationError
 from stubgen.schema.forms.data_file import brief
 from stubgen.schema.forms.type_text import format_type
 from stubgen.schema.model import Param, Signature
@@ -52,8 +52,8 @@ def _faults_of_member(member: model.Method | model.Constructor) -> Iterator[Prob
             yield problem_with(text, "an overload's contract can have only access", remedy)
     if isinstance(member, model.Constructor) and member.signature:
         yield from _faults(member.signature)
-        if text := member.signature.backward:
-            yield problem_with(text, "a constructor has no gradient", "remove `backward`")
+        if backward := member.signature.backward:
+            yield problem_with(backward, "a constructor has no gradient", "remove `backward`")
 
 
 def _faults(signature: Signature) -> list[Problem]:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
-from stubgen.problems import Problem, did_you_mean
+from stubgen.problems import Placed, did_you_mean
 
 DTYPES = (
     *("bool", "float16", "float32", "float64", "bfloat16", "complex64", "complex128"),
@@ -33,23 +32,6 @@ Dimension: TypeAlias = "int | str | tuple[str, Dimension, Dimension]"
 
 class NotationError(Exception):
     """Its arguments are a cause and a remedy."""
-
-
-class Placed(str):
-    """Text of a contract that knows where it was written. It is judged when all else is known."""
-
-    place: Callable[[], tuple[str | os.PathLike[str], int]]
-
-    @staticmethod
-    def at(text: str, place: Callable[[], tuple[str | os.PathLike[str], int]]) -> Placed:
-        placed = Placed(text)
-        placed.place = place
-        return placed
-
-
-def problem_with(text: str, cause: str, remedy: str) -> Problem:
-    assert isinstance(text, Placed)
-    return Problem(*text.place(), cause, remedy)
 
 
 class Description(NamedTuple):

@@ -8,7 +8,7 @@ import os
 import re
 from typing import Any
 
-from stubgen.schema.contracts.notation import Placed
+from stubgen.problems import Placed
 from stubgen.schema.forms.data_file import DataFile, brief
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.forms.type_text import parse_type

@@ -90,6 +90,11 @@ class Kernel:
         return self._resolve()
 
     @property
+    def public_name(self) -> str:
+        """Under which a saved program looks for it, within its module."""
+        return "_".join(filter(None, [self.contract.title, getattr(self.prototype, "_build_", "")]))
+
+    @property
     def obstacle(self) -> str | None:
         """Why it cannot be an operator."""
         return "it is a constructor; call it outside" if self._adopt else self.contract.obstacle
