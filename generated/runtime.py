@@ -398,28 +398,38 @@ def TensorAllocWithScope(
 
 
 @_tvm_runtime.function("runtime.TensorCopyFromBytes")
+@ffi.contract("tensor: Tensor out", "data: other", "nbytes: int")
 def TensorCopyFromBytes(
-    tensor: ffi.TensorLike, data: ctypes.c_void_p | None, nbytes: ffi.IntLike
+    tensor: ffi.Out[ffi.TensorLike], data: ctypes.c_void_p | None, nbytes: ffi.IntLike
 ) -> None:
     """Fill a tensor from host memory of the same size."""
 
 
 @_tvm_runtime.function("runtime.TensorCopyFromTo")
-def TensorCopyFromTo(source: ffi.TensorLike, destination: ffi.TensorLike) -> None:
+@ffi.contract("source: Tensor in", "destination: Tensor out")
+def TensorCopyFromTo(source: ffi.In[ffi.TensorLike], destination: ffi.Out[ffi.TensorLike]) -> None:
     """Copy one tensor into another of the same size."""
 
 
 @_tvm_runtime.function("runtime.TensorCopyToBytes")
+@ffi.contract("tensor: Tensor in", "data: other", "nbytes: int")
 def TensorCopyToBytes(
-    tensor: ffi.TensorLike, data: ctypes.c_void_p | None, nbytes: ffi.IntLike
+    tensor: ffi.In[ffi.TensorLike], data: ctypes.c_void_p | None, nbytes: ffi.IntLike
 ) -> None:
     """Copy a tensor into host memory of the same size."""
 
 
 @_tvm_runtime.function("runtime.TensorCreateView")
+@ffi.contract(
+    "source: Tensor in",
+    "shape: int[]",
+    "dtype: dtype",
+    "relative_byte_offset: int",
+    returns="Tensor",
+)
 @ffi.checked(not_none="source")
 def TensorCreateView(
-    source: ffi.TensorT,
+    source: ffi.In[ffi.TensorT],
     shape: Sequence[ffi.IntLike],
     dtype: ffi.DataTypeLike,
     relative_byte_offset: ffi.IntLike = 0,
@@ -434,5 +444,5 @@ def config_threadpool(*args: Any) -> Any:
     ffi.native()
 
 
-# stubgen checksum: 03042850
+# stubgen checksum: 5c154951
 # tvm-ffi-stubgen(end)

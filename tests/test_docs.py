@@ -17,8 +17,8 @@ def examples(page, language="python"):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
-# The examples of the README and the PyTorch page run with the tests in tests/frameworks.
-RUNNABLE = [page for page in PAGES[1:] if examples(page) and page.name != "pytorch.md"]
+# The examples of the README and the page on contracts run with the tests in tests/frameworks.
+RUNNABLE = [page for page in PAGES[1:] if examples(page) and page.name != "contracts.md"]
 
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)

@@ -322,3 +322,36 @@ def test_a_union_takes_each_of_its_choices_and_results_are_stricter(types, first
 def test_the_shipped_schemas_equal_themselves():
     both = (load_catalog(ROOT / "schemas") for _ in range(2))
     assert [*catalogs.compare(*both)] == []
+
+
+def kernel(x, w="any[*]", out=None):
+    tables = {"out": ("out", out), "x": ("in", x), "w": ("in", w)}
+    params = [
+        {"name": name, "type": "DLTensor*", "access": access} | ({"tensor": text} if text else {})
+        for name, (access, text) in tables.items()
+    ]
+    return function(*params)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "breaks"),
+    [
+        (kernel("int8|int16[n]"), kernel("int8[n]"), [True]),
+        (kernel("int8[n]"), kernel("any[n] strided"), [False]),
+        (kernel("int8[n] strided"), kernel("int8[n] strided_rows"), [True]),
+        (kernel("int8[n]"), kernel("int8[n] cuda"), [True]),
+        (kernel("int8[n]", "int8[2 * n]"), kernel("int8[k]", "int8[2 * k]"), []),
+        (kernel("int8[n]", "int8[m]"), kernel("int8[n]", "int8[n]"), [True]),
+        (kernel("int8[n]", "int8[n]"), kernel("int8[n]", "int8[m]"), [False]),
+        (kernel("int8[4]"), kernel("int8[*, _]"), [False]),
+        (kernel("int8[..., n]"), kernel("int8[n]"), [True]),
+        (kernel(None), kernel("int8[n]"), [True]),
+        (
+            kernel("int8[n]", out="int8[n]"),
+            kernel("int8[n]", out="int8|int16[n]"),
+            [False, True, True],
+        ),
+    ],
+)
+def test_a_narrower_contract_is_a_break(tmp_path, old, new, breaks):
+    assert [is_break for is_break, _ in notes(tmp_path, old, new)] == breaks

@@ -296,8 +296,8 @@ def test_the_example_of_the_readme_runs(tmp_path):
     run_python(examples(README)[0], cwd=tmp_path)
 
 
-def test_the_examples_of_the_pytorch_page_run(tmp_path):
-    page = ROOT / "docs/pytorch.md"
+def test_the_examples_of_the_page_on_contracts_run(tmp_path):
+    page = ROOT / "docs/contracts.md"
     (source,), (commands,) = examples(page, "cpp"), examples(page, "sh")
     (tmp_path / "cube.cc").write_text(source)
     (tmp_path / "page.py").write_text("\n".join(examples(page)))

@@ -9,7 +9,7 @@ from torch.fx.experimental.proxy_tensor import make_fx
 from torch.utils._pytree import tree_map_only
 
 from stubgen import ffi
-from tests.support import ROOT, run_python, succeed
+from tests.support import FIXTURES, compile_library, run_python, succeed
 
 
 def ramp(*shape):
@@ -241,9 +241,9 @@ def test_a_gradient_can_be_written_in_python(contracts):
 
 
 def test_two_bundles_do_not_clash(contracts, tmp_path):
-    library, source = contracts._contracts.__fspath__(), "tests/fixtures/contracts.cc"
+    library, source = contracts._contracts.__fspath__(), FIXTURES / "contracts.cc"
     for name in "first", "second":
-        options = ["--lib", library, "--prefix", "contracts", "--source", ROOT / source, "--bundle"]
+        options = ["--lib", library, "--prefix", "contracts", "--source", source, "--bundle"]
         succeed(sys.executable, "-m", "stubgen", "init", name, *options, cwd=tmp_path)
     code = """
         import first, second, torch
@@ -251,3 +251,21 @@ def test_two_bundles_do_not_clash(contracts, tmp_path):
         assert torch.compile(function, fullgraph=True, backend="aot_eager")(torch.ones(1)) == 2
         """
     run_python(code, cwd=tmp_path)
+
+
+def test_each_build_of_a_source_is_an_operator_of_its_own(tmp_path):
+    source = FIXTURES / "contracts.cc"
+    succeed(sys.executable, "-m", "stubgen", "init", "k", "--source", source, cwd=tmp_path)
+    builds = [compile_library(source, "-DEXPORTS_ONLY", f"-DCUBE_FACTOR={n}") for n in (1, 2)]
+    start = "import k, sys, torch; first, second = map(k.Kernels, sys.argv[1:])"
+    code = f"""
+        {start}
+        both = torch.compile(lambda w: first.cube(w) + 10 * second.cube(w), fullgraph=True, backend="aot_eager")
+        (y := both(w := torch.ones(1, requires_grad=True))).backward()
+        assert (y.item(), w.grad.item()) == (21, 63)
+        model = type("Model", (torch.nn.Module,), dict(forward=lambda _, x: second.cube(x)))
+        torch.export.save(torch.export.export(model(), (torch.ones(1),)), "model.pt2")
+        """
+    run_python(code, *builds, cwd=tmp_path)
+    code = f"{start}; assert torch.export.load('model.pt2').module()(torch.ones(1)) == 2"
+    run_python(code, *reversed(builds), cwd=tmp_path)

@@ -105,6 +105,12 @@ def wrapper(
     returns = "None" if name == "__init__" else hints.result(result, in_result)
     if made:
         returns = _with_outputs(hints, [hints.received(in_outputs)] * len(made), result, in_result)
+    if hints.tensor_kind == "jax" and signature and name != "__init__":  # whose arrays never change
+        params_written = [p for p in signature.params if p.access in ("out", "inout")]
+        if len(params_written) > len(made):
+            returns = _with_outputs(
+                hints, [hints.result(p.type) for p in params_written], result, in_result
+            )
     statement = None if returns == "None" else Shadowed.by(taken, ffi("native()"))
     return Wrapper(
         decorators, name, params, annotation(returns), literals.docstring(doc), statement

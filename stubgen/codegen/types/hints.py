@@ -37,7 +37,8 @@ class TypeHints:
     def __init__(self, names: Names, tensor_kind: str = "caller") -> None:
         self.names = names
         self.inventory = names.inventory
-        self.follows_caller = tensor_kind == "caller"  # the package's setting `tensors`
+        self.tensor_kind = tensor_kind  # the package's setting `tensors`
+        self.follows_caller = tensor_kind == "caller"
         self._fixed_tensors = _FRAMEWORK_TENSORS.get(tensor_kind, ())
         self._hint = functools.cache(lambda *question: _union(self._choices(*question)))
 
