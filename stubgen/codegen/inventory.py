@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from stubgen.codegen.identifiers import last_part, namespace_of
 from stubgen.schema.catalog import Catalog
@@ -12,6 +12,7 @@ from stubgen.schema.model import (
     Function,
     Method,
     ObjectType,
+    Signature,
     TypeRef,
     signatures_of,
 )
@@ -59,6 +60,19 @@ class Inventory:
             pending += pending.pop().args
         return bool(pending)
 
+    def source_enums_in(self, kind: str, argument: str) -> list[str]:
+        """The enums of the sources that a block's signatures and fields have."""
+        catalog = self.catalog
+        items: dict[str, Sequence[ObjectType | Function | None]] = {
+            "object": [self.types.get(argument), catalog.functions.get(argument)],
+            "function": [catalog.functions.get(argument)],
+            "global": self.functions_in.get(argument, []),
+            "module": catalog.libraries[argument].exports if argument in catalog.libraries else [],
+        }
+        bound = (item for item in items.get(kind, ()) if item and not item.skip)
+        keys = (key for item in bound for key in _enums_used_by(item) if key)
+        return [key for key in keys if key in self.types and self.types[key].is_in_source]
+
     def ancestors(self, key: str) -> list[str]:
         """The nearest comes first."""
         return [ancestor.key for ancestor in self.catalog.lineage(key)[-2::-1]]
@@ -77,12 +91,21 @@ def builtin_class(key: str) -> str:
 
 
 def types_used_by(item: ObjectType | Function) -> list[TypeRef]:
-    callables: list[Function | Method | Constructor]
-    if isinstance(item, Function):
-        refs, callables = [], [item]
-    else:
-        refs = [*(field.type for field in item.fields), *item.accepts]
-        callables = [*item.methods, *filter(None, [item.constructor])]
-    for signature in (each for one in callables for each in signatures_of(one)):
+    refs = [] if isinstance(item, Function) else [*(f.type for f in item.fields), *item.accepts]
+    for signature in _signatures_in(item):
         refs += [signature.returns, *(param.type for param in signature.params)]
     return refs
+
+
+def _enums_used_by(item: ObjectType | Function) -> Iterator[str | None]:
+    if isinstance(item, ObjectType):
+        yield from (field.enum for field in item.fields)
+    for signature in _signatures_in(item):
+        yield from (signature.result_enum, *(param.enum for param in signature.params))
+
+
+def _signatures_in(item: ObjectType | Function) -> list[Signature]:
+    if isinstance(item, Function):
+        return signatures_of(item)
+    callables: list[Method | Constructor] = [*item.methods, *filter(None, [item.constructor])]
+    return [signature for each in callables for signature in signatures_of(each)]

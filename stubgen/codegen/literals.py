@@ -36,6 +36,9 @@ def docstring(text: str) -> str:
     if not first:
         return ""
     lines = [first, *textwrap.dedent("\n".join(rest)).splitlines()]
+    if first.endswith(":") and rest and rest[0].startswith(" "):
+        # Tools take away the indentation that all lines after the first have in common.
+        lines = ["", first, *rest]
     lines = [part for line in lines for part in _wrapped(line.rstrip())]
     body = "\n".join(map(_escaped, lines))
     body = body.replace('"""', '\\"\\"\\"')

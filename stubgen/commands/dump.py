@@ -15,6 +15,7 @@ from stubgen.readers.c.header import empty_notice, read_headers
 from stubgen.readers.coverage import report, unchecked_report
 from stubgen.readers.cpp import annotating as cpp
 from stubgen.readers.cpp.findings import read_sources
+from stubgen.readers.cpp.losses import losses
 from stubgen.readers.python import annotating as python
 from stubgen.readers.registry.reader import limit_to, read_registry, unmatched_prefixes
 from stubgen.readers.source_files import source_files
@@ -96,13 +97,21 @@ def with_sources(schema: Schema, dump: Dump, output: Path, verbose: bool) -> Sch
     files = source_files(dump.sources)
     found = read_sources(files.cpp, dump.include_dirs, dump.defines)
     partly_typed = cpp.partly_typed(schema, found)
-    schema = cpp.annotate(schema, found)
+    dropped: list[str] = []
+    schema = cpp.annotate(schema, found, dropped)
     if files.python:
         unread: list[Problem] = []
         schema = python.annotate(schema, files.python, unread)
         for problem in unread:
             print(problem, file=sys.stderr)
+    raise_any(losses(output, schema, found))
+    for notice in dict.fromkeys(found.notices):
+        print(notice, file=sys.stderr)
     count, *details = report(schema, found.cause, partly_typed, verbose)
+    if dropped:
+        here = os.path.join(os.getcwd(), "")
+        details.append("The sources state these, but the schema leaves them out:")
+        details += (f"  {line.replace(here, '')}" for line in sorted(set(dropped)))
     if verbose and files.cpp:
         details.append(
             f"C++ sources: {found.parsed} parsed, {found.cached} unchanged since the last dump, "

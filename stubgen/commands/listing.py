@@ -124,7 +124,7 @@ def _notes(catalog: Catalog, item: ObjectType | Function) -> Iterator[str]:
         if item.metadata:
             yield f"its metadata is left out: {', '.join(item.metadata)}"
     elif item.is_integer_enum:
-        yield "an overlay's enum for integers"
+        yield f"{'a source' if item.is_in_source else 'an overlay'}'s enum for integers"
     else:
         layout = layout_of(catalog.lineage(item.key))
         yield "mirrored" if layout.mirrored else f"opaque: {layout.reason}"

@@ -12,7 +12,17 @@ from . import stream as stream
 from .access_path import AccessPath, AccessStep
 from .builtin.core_types import EnumState, VisitErrorContext
 from .builtin.devices import DLDeviceType, cpu, cuda, device
-from .builtin.hints import DataTypeLike, DeviceLike, IntLike, ObjectLike, TensorLike, TensorT
+from .builtin.hints import (
+    DataTypeLike,
+    DeviceLike,
+    FloatLike,
+    FloatsLike,
+    IntLike,
+    IntsLike,
+    ObjectLike,
+    TensorLike,
+    TensorT,
+)
 from .builtin.sequences import Shape
 from .builtin.tensors import Tensor, from_dlpack
 from .container import Array, Dict, List, Map
@@ -36,7 +46,8 @@ from .native.loading.libraries import load_library
 from .native.memory import AnyCell
 from .objects import pickle_names as _pickle_names
 from .objects.constructors import DEFAULT, adopt
-from .objects.declarations import checked, native
+from .objects.declarations import checked, native, tuple_at
+from .objects.deprecation import deprecated
 from .objects.fields import Field
 from .objects.functions import Function, ObjectConvertible, convert, convert_func
 from .objects.lazy_modules import lazy_module, submodules
@@ -110,10 +121,13 @@ __all__ = [
     "EnumState",
     "Error",
     "Field",
+    "FloatLike",
+    "FloatsLike",
     "Function",
     "InplaceMode",
     "IntEnum",
     "IntLike",
+    "IntsLike",
     "List",
     "Map",
     "MissingFunctionError",
@@ -147,6 +161,7 @@ __all__ = [
     "cpu",
     "cuda",
     "dataclasses",
+    "deprecated",
     "device",
     "dtype",
     "from_dlpack",
@@ -174,6 +189,7 @@ __all__ = [
     "structural_walk",
     "submodules",
     "system_lib",
+    "tuple_at",
     "type_key",
     "use_count",
     "use_raw_stream",

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import importlib.util
 import os
 import re
+import subprocess
+import sys
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -51,6 +54,9 @@ _as_unsigned = _unwrapped("EvalResult_getAsUnsigned", ctypes.c_ulonglong)
 _as_signed = _unwrapped("EvalResult_getAsLongLong", ctypes.c_longlong)
 _as_double = _unwrapped("EvalResult_getAsDouble", ctypes.c_double)
 _dispose = _unwrapped("EvalResult_dispose", None)
+_availability = ctypes.CFUNCTYPE(ctypes.c_int, cindex.Cursor, *[ctypes.c_void_p] * 5, ctypes.c_int)(
+    ("clang_getCursorPlatformAvailability", library)
+)
 _INTEGER_RESULT, _FLOAT_RESULT = 1, 2
 
 
@@ -94,10 +100,27 @@ def force_include(path: Path) -> list[str]:
     return ["-Xclang", "-include", "-Xclang", str(path)]
 
 
+@functools.cache
+def macos_sdk() -> str:
+    """Where macOS keeps its headers. Apple's compiler is told that; libclang is not."""
+    if os.path.isdir(given := os.environ.get("SDKROOT", "")):
+        return given
+    try:  # SDKROOT may also be a name, such as `macosx`, which xcrun understands
+        asked = subprocess.run(["xcrun", "--show-sdk-path"], capture_output=True, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        return ""
+    return os.fsdecode(asked.stdout.strip())
+
+
+def _sdk_options(options: Sequence[str]) -> list[str]:
+    is_wanted = sys.platform == "darwin" and not {"-isysroot", "--sysroot"} & {*options}
+    return ["-isysroot", macos_sdk()] if is_wanted and macos_sdk() else []
+
+
 def parse(path: Path, options: Sequence[str], text: str | None = None, flags: int = 0) -> Unit:
     """Parse a file, or ``text`` in its place. The caller looks at the errors."""
     unsaved = [] if text is None else [(str(path), text)]
-    arguments = ["-w", f"-resource-dir={_RESOURCES}", *options]
+    arguments = ["-w", f"-resource-dir={_RESOURCES}", *_sdk_options(options), *options]
     try:
         return cindex.Index.create().parse(str(path), arguments, unsaved, flags)
     except cindex.TranslationUnitLoadError:
@@ -153,6 +176,26 @@ def number_of(expression: Cursor) -> int | float | None:
         _dispose(result)
 
 
+def template_number(function: Cursor, index: int) -> int | None:
+    """The argument of a function template's instance, if that is an integer."""
+    try:
+        kind = function.get_template_argument_kind(index)
+    except ValueError:  # a kind that the bindings do not know
+        return None
+    is_integer = kind == cindex.TemplateArgumentKind.INTEGRAL
+    return int(function.get_template_argument_value(index)) if is_integer else None
+
+
+def deprecation_of(declaration: Cursor) -> str | None:
+    """The message of its `[[deprecated]]`, which may be empty."""
+    is_deprecated, message = ctypes.c_int(), cindex._CXString()
+    _availability(
+        declaration, ctypes.byref(is_deprecated), ctypes.byref(message), None, None, None, 0
+    )
+    text: str = library.clang_getCString(message)
+    return checked_text(text, declaration.location, "its message") if is_deprecated else None
+
+
 def find_all(unit: Unit, kinds: Collection[Any], within: Collection[Any] = ()) -> list[Cursor]:
     """The cursors of some kinds outside system headers, in order, in one native traversal.
 
@@ -186,12 +229,15 @@ def comments_between(unit: Unit, start: Any, end: Any) -> list[str]:
 
 
 def checked_comment(comment: str, place: Location, other_remedy: str = "") -> str:
-    """A doc comment that is to go into a schema. Any guess at its encoding could garble it."""
-    if _NOT_UTF8.search(comment):
+    return checked_text(comment, place, "its doc comment", other_remedy)
+
+
+def checked_text(text: str, place: Location, subject: str, other_remedy: str = "") -> str:
+    """Text that is to go into a schema. Any guess at its encoding could garble it."""
+    if _NOT_UTF8.search(text):
         remedy = f"save the file as UTF-8{other_remedy}"
-        problem = Problem(place.file.name, place.line, "its doc comment is not UTF-8", remedy)
-        raise StubgenError(problem)
-    return comment
+        raise StubgenError(Problem(place.file.name, place.line, f"{subject} is not UTF-8", remedy))
+    return text
 
 
 def first_sentence(cursor: Cursor) -> str:

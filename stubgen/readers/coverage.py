@@ -53,7 +53,7 @@ def report(
 def unchecked_report(schema: model.Schema, in_full: bool) -> list[str]:
     """The callables and fields to which a wrong value can still get through."""
     untyped, too_wide = [], []
-    for entry, item in _items(schema):
+    for entry, item in callables_of(schema):
         signatures = model.signatures_of(item)
         if not signatures:
             untyped.append(entry)
@@ -80,7 +80,7 @@ def unchecked_report(schema: model.Schema, in_full: bool) -> list[str]:
     return lines
 
 
-def _items(schema: model.Schema) -> Iterator[tuple[Entry, _Callable]]:
+def callables_of(schema: model.Schema) -> Iterator[tuple[Entry, _Callable]]:
     """The callables that get a wrapper."""
     for library in schema.libraries.values():
         yield from ((Entry("export", item.name), item) for item in library.exports if not item.skip)
@@ -92,7 +92,8 @@ def _items(schema: model.Schema) -> Iterator[tuple[Entry, _Callable]]:
             if item.constructor and item.constructor.kind == "explicit":
                 yield Entry("method", CONSTRUCTOR, key), item.constructor
             methods = (m for m in item.methods if not (m.skip or m.attachment))
-            yield from ((Entry("method", method.name, key), method) for method in methods)
+            for method in methods:
+                yield Entry("static" if method.static else "method", method.name, key), method
 
 
 def _grouped(causes: Mapping[Entry, str], in_full: bool) -> Iterator[str]:

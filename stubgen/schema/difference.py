@@ -14,6 +14,8 @@ from stubgen.schema.model import ANY, Function, ObjectType
 
 _MEMBERS = {"fields": "field", "methods": "method", "entries": "entry"}
 
+_NOT_COMPARED = ("defaults", "metadata", "width", "enum", "result_enum", "deprecated")
+
 
 class Difference(NamedTuple):
     keys: Keys  # from the entry down to the nearest place that the first description has
@@ -63,9 +65,7 @@ def _compare(
         elif name == "doc":
             if theirs and theirs != ours:
                 yield Difference((*keys, name), f"'doc'{owner}", brief(ours or ""), brief(theirs))
-        elif name not in ("defaults", "metadata", "width") and _show(name, ours) != _show(
-            name, theirs
-        ):
+        elif name not in _NOT_COMPARED and _show(name, ours) != _show(name, theirs):
             subject = f"{name!r}{owner}"
             yield Difference((*keys, name), subject, _show(name, ours), _show(name, theirs))
 

@@ -23,7 +23,9 @@ class Draft:
         self.libraries: dict[str, Library] = {}
         self.types: dict[str, ObjectType] = {}
         self.functions: dict[str, Function] = {}
-        self.enums: dict[str, ObjectType] = {}  # those that overlays declare for integers
+        self.enums: dict[str, ObjectType] = {}  # for integers: the sources' and the overlays'
+        self.overriding: set[str] = set()  # the overlays' enums that may contradict the sources
+        self.restated: dict[str, str] = {}  # an overlay's key for an enum of the sources
         # By keys such as ("types", "a.B"): the files that hold the entry, the earliest first.
         self.origins: dict[Keys, list[DataFile]] = {}
 
@@ -42,6 +44,15 @@ class Draft:
         for name, function in schema.functions.items():
             earlier = self.functions.get(name)
             self.functions[name] = self._agreed(earlier, function, source, ("functions", name))
+        for enum in schema.enums.values():
+            self._merge_enum(enum, source)
+
+    def _merge_enum(self, enum: ObjectType, source: DataFile) -> None:
+        keys = ("enums", enum.key)
+        self.origins.setdefault(keys, []).append(source)
+        if self.enums.setdefault(enum.key, enum).entries != enum.entries:
+            cause = f"two schemas disagree on the entries of {enum.key}: see {self._place(keys)}"
+            source.report(keys, cause, _CHOOSE)
 
     def lineage(self, key: str | None) -> list[str]:
         """A type's key and those of its ancestors, as far as they are known and form no cycle."""

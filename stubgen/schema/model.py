@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 
@@ -46,7 +46,7 @@ class Param(NamedTuple):
     default: Default | None = None
     width: Width | None = None
     nullable: bool | None = None  # False: None is refused even where the type has it
-    enum: str | None = None  # of an integer: the key of an overlay's enum
+    enum: str | None = None  # the key of the enum that its integer is
     operand_of: str | None = None  # the key of the type whose `literals` make a constant of it
     is_restated: bool = False  # an overlay gave the type, so the library may take more
 
@@ -54,6 +54,8 @@ class Param(NamedTuple):
 class Signature(NamedTuple):
     params: tuple[Param, ...]
     returns: TypeRef
+    result_enum: str | None = None  # as a parameter's `enum`
+    deprecated: str | None = None  # the message, which may be empty
 
 
 class Overload(NamedTuple):
@@ -162,7 +164,13 @@ class ObjectType(NamedTuple):
     accepts: tuple[TypeRef, ...] = ()  # what C++ converts to this type in a parameter
     literals: Literals | None = None
     only_caches: bool = False  # its hidden members, which a copy or a pickle may then leave out
-    is_integer_enum: bool = False  # no native type, but an overlay's names for plain integers
+    is_integer_enum: bool = False  # no native type, but names for plain integers
+    is_in_source: bool = False  # such an enum is one of C++, and not only an overlay's
+
+
+def source_enum(key: str, entries: Iterable[tuple[str, int]], doc: str) -> ObjectType:
+    listed = tuple(EnumEntry(name, value) for name, value in entries)
+    return ObjectType(key, doc=doc, entries=listed, is_integer_enum=True, is_in_source=True)
 
 
 class Function(NamedTuple):
@@ -215,3 +223,4 @@ class Schema(NamedTuple):
     types: Mapping[str, ObjectType]
     functions: Mapping[str, Function]
     prefixes: tuple[str, ...] = ()  # what the dump was limited to
+    enums: Mapping[str, ObjectType] = {}  # those of C++, which the library passes as integers

@@ -18,6 +18,10 @@ MAX_TYPE_SIZE = 2**31 - 1  # the ABI holds it in an int32
 def validate(draft: Draft, sources: Iterable[DataFile]) -> None:
     """Report each fault to the file that it came from."""
     _check_libraries(draft, sources)
+    for key in draft.enums.keys() & (draft.types.keys() | draft.functions.keys()):
+        if ("enums", key) in draft.origins:
+            cause = f"the enum {key} has the name of a type or a function in another schema"
+            draft.report(("enums", key), (), cause, "dump their libraries together")
     for key, item in draft.types.items():
         ancestors = _ancestors(draft, item)
         if ancestors is not None:

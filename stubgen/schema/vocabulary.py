@@ -1,7 +1,7 @@
 """The registry's names for types that are not classes, grouped by what they become in Python."""
 
 from stubgen.schema.forms.type_text import VALUE_TYPES
-from stubgen.schema.model import LiteralValue, TypeRef
+from stubgen.schema.model import EMPTY_MAP, Default, LiteralValue, TypeRef
 
 PLAIN = {
     **{name: name for name in ("bool", "int", "float")},
@@ -10,12 +10,13 @@ PLAIN = {
     "std::string_view": "str",
     **dict.fromkeys(("ffi.Bytes", "ffi.SmallBytes", "TVMFFIByteArray*"), "bytes"),
 }
+ARRAYS = ("ffi.Array", "std::vector", "std::array")
+TUPLES = ("Tuple", "std::tuple")
 # The class in `stubgen.ffi` that each container comes back as.
 SEQUENCES = {
-    **dict.fromkeys(("ffi.Array", "std::vector", "std::array", "Tuple", "std::tuple"), "Array"),
+    **dict.fromkeys((*ARRAYS, *TUPLES), "Array"),
     "ffi.List": "List",
 }
-TUPLES = ("Tuple", "std::tuple")
 MAPPINGS = {
     **dict.fromkeys(("ffi.Map", "std::map", "std::unordered_map"), "Map"),
     "ffi.Dict": "Dict",
@@ -48,14 +49,24 @@ def admits(ref: TypeRef, value: LiteralValue) -> bool:
     return ref.name in ANYTHING or PLAIN.get(ref.name) in _ACCEPTING.get(type(value), ())
 
 
+def admits_default(ref: TypeRef, default: Default) -> bool:
+    if default != EMPTY_MAP:
+        return admits(ref, default.value)
+    if ref.name in UNIONS:
+        return any(admits_default(choice, default) for choice in ref.args)
+    return ref.name in MAPPINGS or ref.name in ANYTHING
+
+
 def item_types(ref: TypeRef) -> tuple[TypeRef, ...]:
     """The type's arguments, less the length of a ``std::array``."""
     return ref.args[:1] if ref.name == "std::array" else ref.args
 
 
-def is_integer(ref: TypeRef) -> bool:
-    """Whether it is an integer of a fixed width, or an optional one."""
-    return (ref.args[0] if ref.name in OPTIONALS and ref.args else ref).name == "int"
+def holds_enum(ref: TypeRef) -> bool:
+    """Whether it can have an `enum`: it is an integer, or optionals and arrays around one."""
+    if (ref.name in OPTIONALS or ref.name in ARRAYS) and ref.args:
+        return holds_enum(ref.args[0])
+    return ref.name == "int"
 
 
 def is_container(ref: TypeRef) -> bool:

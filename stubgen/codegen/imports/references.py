@@ -15,7 +15,7 @@ from stubgen.codegen.imports.table import ImportTable, is_standard, spellings
 from stubgen.codegen.inventory import builtin_class
 from stubgen.codegen.names.files import RUNTIME, MarkedFile, ModulePath, directive_import
 from stubgen.codegen.types.code import Reference, Shadowed, View, builtin, ffi
-from stubgen.schema.model import EMPTY_MAP
+from stubgen.schema.model import EMPTY_MAP, EnumEntry
 
 Hidden = frozenset[str]  # the names that a class or a function around some code shadows
 _NEEDS_NO_QUOTES = {"bool", "bytes", "float", "int", "str", "None"}
@@ -92,6 +92,8 @@ class Resolver:
             case "class":
                 binding = self.names.bindings[name]
                 return self._class_in(binding.file.module, binding.name, hidden)
+            case "entry":
+                return self._entry(name, detail, hidden)
             case "base":
                 return self._base(name, detail)
             case "mapped":
@@ -103,6 +105,15 @@ class Resolver:
             case "annotation":
                 text: str = self.spell(detail, hidden)
                 return f'"{text}"' if self._quotes and text not in _NEEDS_NO_QUOTES else text
+
+    def _entry(self, key: str, entry: EnumEntry, hidden: Hidden) -> str:
+        """A default is evaluated at once, so it is a number unless its class is sure to exist."""
+        binding, types = self.names.bindings[key], self.names.inventory.types
+        earlier = (b for b in binding.file.blocks[: binding.position] if b.kind != "import-section")
+        is_first = all(b.argument in types and types[b.argument].is_integer_enum for b in earlier)
+        if binding.file is not self.file or not is_first or binding.name in hidden:
+            return str(entry.value)
+        return f"{binding.name}.{identifiers.identifier(entry.name)}"
 
     def _alias(self, name: str, value: str, hidden: Hidden) -> str:
         name = self.table.define(("alias", value), name, hidden)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 
 from stubgen.blocks import outline
@@ -13,6 +14,7 @@ from stubgen.codegen.placement.arrangement import Arrangement
 from stubgen.problems import Problem, did_you_mean
 
 _SCOPES = (ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
+_ENUM = re.compile(r"\s*@\w+\.enum\(")
 
 
 def place_blocks(
@@ -20,11 +22,13 @@ def place_blocks(
 ) -> list[Document]:
     """The documents with a block for each type under their ``prefix`` directives.
 
+    An enum of the sources that no prefix covers goes into the first file that uses it.
     An added block is empty and has the line 0. The block of a type that is gone is removed.
     """
     bound = {b.argument for document in documents for b in document.blocks if b.kind == "object"}
     skipped = {key for document in documents for key in document.directives.skipped}
     owners: dict[str, Document] = {}
+    claimed = {prefix for document in documents for prefix in document.directives.prefixes}
     result = []
     for document in documents:
         wanted: list[str] = []
@@ -46,9 +50,14 @@ def place_blocks(
             key = block.argument
             is_managed = block.kind == "object" and not block.scope
             is_gone = key in skipped or not inventory.has_type(key)
-            if is_managed and is_gone and namespace_of(key) in prefixes:
+            is_lost_enum = is_managed and key not in inventory.types and _ENUM.match(block.body)
+            if is_lost_enum or (is_managed and is_gone and namespace_of(key) in prefixes):
                 arrangement.remove(block)
+        users = [(b.kind, b.argument) for b in document.blocks] + [("object", k) for k in wanted]
+        used = (key for user in users for key in inventory.source_enums_in(*user))
+        wanted += dict.fromkeys(key for key in used if namespace_of(key) not in claimed)
         wanted = [key for key in wanted if key not in bound and key not in skipped]
+        bound.update(wanted)
         arrangement.add_types(inventory, [key for key in wanted if inventory.needs_binding(key)])
         result.append(arrangement.result())
         problems += _misplaced_blocks(result[-1])

@@ -40,13 +40,16 @@ class Arrangement:
         blocks = self._document.blocks
         sections = [_line_after(block) for block in blocks if block.kind == "import-section"]
         objects = [block for block in blocks if block.kind == "object"]
-        last = max([_line_after_imports(self._document, *sections), *map(_line_after, objects)])
-        above: dict[str, int] = {}
+        first = _line_after_imports(self._document, *sections)
+        last = max([first, *map(_line_after, objects)])
+        # An enum of the sources comes first, so that a default can name an entry.
+        enums = sorted(key for key in keys if inventory.types[key].is_in_source)
+        above = dict.fromkeys(enums, first)
         for block in objects:
             if not block.scope and inventory.has_type(block.argument):
                 for ancestor in inventory.ancestors(block.argument):
                     above.setdefault(ancestor, block.line)
-        for key in inventory.parents_first(keys):
+        for key in [*enums, *inventory.parents_first({*keys} - {*enums})]:
             self._add(above.get(key, last), "object", key)
 
     def append_block(self, kind: Kind, argument: str) -> None:

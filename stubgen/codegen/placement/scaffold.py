@@ -58,7 +58,8 @@ class Scaffold:
 
         root, below = _Namespace(prefix), f"{prefix}." if prefix else ""
         for key in sorted(catalog.types):
-            if key.startswith(below) and self.inventory.needs_binding(key):
+            is_placed_later = catalog.types[key].is_in_source  # beside what uses it
+            if key.startswith(below) and self.inventory.needs_binding(key) and not is_placed_later:
                 root.at(key).types.append(key)
         for name, function in sorted(catalog.functions.items()):
             if name.startswith(below) and name not in catalog.builtin and not function.skip:

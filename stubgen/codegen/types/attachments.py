@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from stubgen.codegen import literals
-from stubgen.codegen.types import callables
+from stubgen.codegen.types import callables, meanings
 from stubgen.codegen.types.callables import Wrapper
 from stubgen.codegen.types.code import (
     Code,
@@ -107,13 +107,20 @@ def _special(
         operand = signature.params[0]._replace(name="other", nullable=False)
         signature = signature._replace(params=(operand,))
     made = callables.wrapper(
-        hints, decorators, name, signature, method.doc, has_receiver=True, by_position=True
+        hints,
+        decorators,
+        name,
+        signature,
+        method.doc,
+        has_receiver=True,
+        by_position=True,
+        is_native_result=bool(special.result),
     )
     if special.is_operator:  # the run time answers None with NotImplemented, so that is no error
         operand = operand._replace(type=TypeRef("Optional", (operand.type,)), nullable=None)
-        made = made._replace(
-            decorators=[*decorators, *callables.checked(hints, [(operand, "other")])]
-        )
+        named, converted = [(operand, "other")], None if special.result else signature
+        declared = [*callables.checked(hints, named), *meanings.decorators(hints, named, converted)]
+        made = made._replace(decorators=[*decorators, *declared, *callables.deprecation(signature)])
     if name in ("__eq__", "__ne__"):
         made = made._replace(params=["self", ("other: ", annotation(builtin("object")))])
     elif name == "__exit__":

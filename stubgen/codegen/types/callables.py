@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from stubgen.codegen import identifiers, literals
-from stubgen.codegen.types import checks
+from stubgen.codegen.types import checks, meanings
 from stubgen.codegen.types.code import Code, Reference, Shadowed, annotation, builtin, ffi, typing
-from stubgen.codegen.types.hints import TensorHints, TypeHints
+from stubgen.codegen.types.hints import TypeHints
 from stubgen.codegen.types.tensors import tensor_hints
 from stubgen.schema import vocabulary
 from stubgen.schema.model import ANY, Default, Field, Function, Param, Signature, TypeRef
@@ -63,15 +63,27 @@ def wrapper(
     has_receiver: bool,
     by_position: bool = False,
     receiver_operand_of: str | None = None,
+    is_native_result: bool = False,
 ) -> Wrapper:
+    """With ``is_native_result``, the result is given no tuples and no entries of enums."""
     taken: set[str] = set()
     anything: Code = "*args: ", annotation(typing("Any"))
     result = signature.returns if signature else ANY
     given = [*map(_accepted, signature.params if signature else ())]
     types = [param.type for param in given]
     *tensors, in_result = tensor_hints(hints, types, ANY if name == "__init__" else result)
-    params, names = _params(hints, given, tensors, taken) if signature else ([anything], [])
-    decorators = [*decorators, *checked(hints, zip(given, names, strict=True))]
+    # Among overloads, a NumPy array may be meant for another one's tensor.
+    annotate = hints.taken_by if decorators[0] == typing("overload") else hints.argument
+    annotations = list(map(annotate, given, tensors))
+    params, names = _params(hints, given, annotations, taken) if signature else ([anything], [])
+    converted = None if is_native_result or name == "__init__" else signature
+    named = list(zip(given, names, strict=True))
+    decorators = [
+        *decorators,
+        *checked(hints, named),
+        *meanings.decorators(hints, named, converted),
+    ]
+    decorators += deprecation(signature)
     if by_position and params:
         params = [*(param for param in params if param != "/"), "/"]
     operands = [(param.operand_of, name) for param, name in zip(given, names, strict=True)]
@@ -80,6 +92,8 @@ def wrapper(
         operands.insert(0, (receiver_operand_of, receiver))
     decorators = _with_operands(hints, decorators, operands)
     returns = "None" if name == "__init__" else hints.result(result, in_result)
+    if converted:
+        returns = hints.returned(result, converted.result_enum, in_result)
     statement = None if returns == "None" else Shadowed.by(taken, ffi("native()"))
     return Wrapper(
         decorators, name, params, annotation(returns), literals.docstring(doc), statement
@@ -103,18 +117,27 @@ def automatic_constructor(
     for (field, name), in_field in zip(fields, tensors, strict=True):
         if field.kw_only and "*" not in params:
             params.append("*")
-        params.append((f"{name}: ", annotation(hints.taken_by(field, in_field))))
+        params.append((f"{name}: ", annotation(hints.argument(field, in_field))))
         if default := field.default:
             is_literal = default.literal and vocabulary.admits(field.type, default.value)
             is_ours = is_literal or default.function
-            value = default_value(hints, default) if is_ours else ffi("DEFAULT")
+            value = default_value(hints, default, field.enum) if is_ours else ffi("DEFAULT")
             params[-1] = params[-1], " = ", value
-    return Wrapper(
-        [decorator, *checked(hints, fields)], "__init__", params, "None", literals.docstring(doc)
-    )
+    decorators = [decorator, *checked(hints, fields), *meanings.decorators(hints, fields)]
+    return Wrapper(decorators, "__init__", params, "None", literals.docstring(doc))
 
 
-def default_value(hints: TypeHints, default: Default) -> Code:
+def deprecation(signature: Signature | None) -> list[Code]:
+    if signature is None or signature.deprecated is None:
+        return []
+    return [ffi(f"deprecated({literals.string(signature.deprecated)})")]
+
+
+def default_value(hints: TypeHints, default: Default, enum: str | None = None) -> Code:
+    if key := hints.bound_enum(enum):
+        for entry in hints.inventory.types[key].entries:
+            if entry.value == default.value:
+                return Reference("entry", key, entry)
     if default.function:
         maker = hints.inventory.catalog.functions[default.function]
         return Reference("default", maker.name, library_of(maker))
@@ -148,7 +171,7 @@ def _accepted(param: Param) -> Param:
 
 
 def _params(
-    hints: TypeHints, params: Sequence[Param], tensors: Sequence[TensorHints], taken: set[str]
+    hints: TypeHints, params: Sequence[Param], annotations: Sequence[Code], taken: set[str]
 ) -> tuple[list[Code], list[str]]:
     """What stands between the parentheses, and the name of each parameter."""
     known = iter(identifiers.claim_all([param.name for param in params if param.name], taken))
@@ -156,7 +179,7 @@ def _params(
     texts: list[Code] = []
     names = []
     positional = 0  # how many are positional-only
-    for index, (param, name) in enumerate(zip(params, placeholders, strict=True)):
+    for index, name in enumerate(placeholders):
         if name:
             numbered = f"{name}{index}" if placeholders.count(name) > 1 else name
             name = identifiers.claim(numbered, taken)
@@ -164,14 +187,14 @@ def _params(
         else:
             name = next(known)
             positional += positional == index and identifiers.is_mangled(name)  # as mypy reads it
-        texts.append((f"{name}: ", annotation(hints.taken_by(param, tensors[index]))))
+        texts.append((f"{name}: ", annotation(annotations[index])))
         names.append(name)
     # Every argument is passed, so only a run of defaults at the end can be left out.
     for index in reversed(range(len(params))):
         default = params[index].default
         if default is None or not (default.literal or default.function):
             break
-        texts[index] = *texts[index], " = ", default_value(hints, default)
+        texts[index] = *texts[index], " = ", default_value(hints, default, params[index].enum)
     if positional:
         texts.insert(positional, "/")
     return texts, names

@@ -16,6 +16,7 @@ from stubgen.codegen.types import (
     callables,
     checks,
     code,
+    meanings,
     overloads,
     patterns,
     structures,
@@ -162,9 +163,7 @@ def _field(hints: TypeHints, field: Field, name: str) -> Attribute:
         hint = annotation(exact if wide == exact else generic(ffi("Field"), exact, wide))
     else:
         hint = generic(typing("Final"), annotation(exact))
-    options = [literals.string(field.name)]
-    if enum := hints.enum_of(field):
-        options.append(f"enum={literals.string(enum)}")
+    options = [literals.string(field.name), *meanings.field_options(hints, field)]
     if field.writable:
         declared = checks.options(hints.inventory.types, [(field, "value")])
         options += (option.replace('="value"', "=True") for option in declared)

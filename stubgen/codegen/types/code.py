@@ -24,6 +24,7 @@ class Reference(NamedTuple):
         "library",  # the handle of the library `name` (or libtvm_ffi) and the plug-ins `detail`
         "default",  # what the function `name`, of the library `detail`, makes at each call
         "class",  # in an annotation, the class of the type key `name`
+        "entry",  # as a default, the entry `detail` of the enum `name`
         "base",  # that class, as the base of the class of the key `detail`
         "mapped",  # the type that a ty-map directive gives to the key `name`
         "alias",  # a type alias for `detail`, to be called `name`

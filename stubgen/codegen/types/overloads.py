@@ -36,6 +36,8 @@ def wrappers(
     static = [builtin("staticmethod")] if is_static else []
     registered = [overload.signature for overload in overloads]
     signatures = [_declared(hints, registered, place) for place in range(len(registered))]
+    # The run time does not learn which overload has run, so it cannot convert results that differ.
+    results_differ = len({(each.returns, each.result_enum) for each in signatures}) > 1
     made = []
     for place, (signature, (_, own_doc)) in enumerate(zip(signatures, overloads, strict=True)):
         rivals = [earlier for earlier in signatures[:place] if _may_win(hints, earlier, signature)]
@@ -43,7 +45,14 @@ def wrappers(
         by_position = any(_names(rival) != _names(signature) for rival in rivals)
         decorators = [typing("overload"), *static]
         wrapper = callables.wrapper(
-            hints, decorators, name, signature, own_doc, not is_static, by_position
+            hints,
+            decorators,
+            name,
+            signature,
+            own_doc,
+            not is_static,
+            by_position,
+            is_native_result=results_differ,
         )
         # Checkers object to one that is hidden by an earlier one, or disagrees with a later one.
         later = [other for other in signatures[place + 1 :] if other.returns != signature.returns]
@@ -80,7 +89,7 @@ def _declared(hints: TypeHints, signatures: Sequence[Signature], place: int) -> 
         *(one.returns for one in signatures[place + 1 :] if _is_mistaken(hints, signature, one)),
     ]
     returns = TypeRef("Variant", (*results,)) if len({*results}) > 1 else signature.returns
-    return Signature((*params,), returns)
+    return signature._replace(params=(*params,), returns=returns)
 
 
 def _without_none(hints: TypeHints, first: Param, second: Param) -> Param:
@@ -162,7 +171,7 @@ def _look_alike(hints: TypeHints, first: Signature, second: Signature) -> bool:
 
 
 def _is_narrowable(hints: TypeHints, ref: TypeRef, converts: bool = True) -> bool:
-    if vocabulary.PLAIN.get(ref.name) == "int" or ref.name in ("DataType", "Device"):
+    if vocabulary.PLAIN.get(ref.name) in ("int", "float") or ref.name in ("DataType", "Device"):
         return True
     item = hints.inventory.types.get(ref.name)
     if converts and item and any(_is_narrowable(hints, one, False) for one in item.accepts):

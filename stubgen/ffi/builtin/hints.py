@@ -19,6 +19,8 @@ class TensorLike(Protocol):
 TensorT = TypeVar("TensorT", bound=TensorLike)
 """By default: the class of a call's first tensor, which its results have too."""
 
+_Item_co = TypeVar("_Item_co", covariant=True)
+
 ObjectLike: TypeAlias = (
     ObjectRef | str | bytes | Sequence[Any] | Mapping[Any, Any] | Callable[..., Any] | TensorLike
 )
@@ -37,10 +39,28 @@ else:
 
 class _Index(_Narrowable, Protocol):  # type: ignore[misc]
     def __index__(self) -> int: ...
+    @property
+    def denominator(self) -> int: ...  # a tensor has `__index__` too, but passes as a tensor
+
+
+class _Real(_Narrowable, Protocol):  # type: ignore[misc]
+    def as_integer_ratio(self) -> tuple[int, int]: ...
+    def __mul__(self, other: float, /) -> Any: ...  # which leaves out `Decimal`
+
+
+class _NumpyArray(_Narrowable, Protocol[_Item_co]):  # type: ignore[misc]
+    @property
+    def __array_interface__(self) -> Any: ...
+    def __len__(self) -> int: ...
+    def item(self) -> _Item_co: ...
 
 
 IntLike: TypeAlias = int | _Index
 """An `int`, or an integer of another class, such as ``numpy.int64``."""
+FloatLike: TypeAlias = float | _Real | _Index
+"""A `float`, or a real number of another class, such as ``numpy.float32``."""
+IntsLike: TypeAlias = Sequence[IntLike] | _NumpyArray[int]
+FloatsLike: TypeAlias = Sequence[FloatLike] | _NumpyArray[float]
 
 
 class _FrameworkDataType(_Narrowable, Protocol):  # type: ignore[misc]

@@ -94,6 +94,8 @@ class _Plan:
             parameters.variadic,
             tuple(check.for_accelerator(position - first) for position, check in checks),
             tuple(functools.partial(parameters.fitted, position) for position, _ in checks),
+            tuple(parameters.arrays),
+            parameters.finish,
         )
 
 
@@ -143,6 +145,8 @@ class AcceleratedEngine:
         return _c.Getter(owner, field, *place, limits[0], limits[-1], is_number, bool(check))
 
     def bind(self, prototype: Any, resolve: Resolve, adopt: Adopt | None = None) -> Any:
+        if hasattr(prototype, "__deprecated__"):
+            return python_wrapper(prototype, resolve, adopt)
         bound = _c.Bound(_Plan(prototype, resolve, adopt))
         return functools.update_wrapper(break_graph_at(bound), prototype)
 

@@ -13,6 +13,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
+from .meanings import FindEnum, as_entry
 from .values.rules import RULES, Kind
 
 _T = TypeVar("_T")
@@ -44,14 +45,20 @@ def read_checks(owner: str, declared: Mapping[str, str]) -> dict[str, Check]:
                 f"use one of {', '.join(_RANGES)} or {NOT_NONE}"
             )
         for place in places.split():
-            check = checks.setdefault(place.partition("[")[0], Check())
-            for step in re.findall(r"\[(\w*)\]", place):
-                check = check.parts.setdefault(_STEPS.get(step) or int(step), Check())
+            check = check_at(checks, place)
             if kind == NOT_NONE:
                 check.refuses_none = True
             else:
                 check.width = kind
     return checks
+
+
+def check_at(checks: dict[str, Check], place: str) -> Check:
+    """The check of a place, which is added if there is none."""
+    check = checks.setdefault(place.partition("[")[0], Check())
+    for step in re.findall(r"\[(\w*)\]", place):
+        check = check.parts.setdefault(_STEPS.get(step) or int(step), Check())
+    return check
 
 
 class Check:
@@ -60,18 +67,34 @@ class Check:
     def __init__(self) -> None:
         self.refuses_none = False
         self.width: str | None = None
+        self.find_enum: FindEnum | None = None
         self.parts: dict[int, Check] = {}  # by step
 
     def for_accelerator(self, position: int) -> tuple[object, ...]:
         """What `unpack_checks` in checks.c reads. C passes plain values; `fitted` judges others."""
         lowest, highest = _RANGES[self.width or "int64"]
         parts = tuple(part.for_accelerator(step) for step, part in self.parts.items())
-        return position, self.refuses_none, bool(self.width), lowest, min(highest, 2**63 - 1), parts
+        highest, gaps = min(highest, 2**63 - 1), 0
+        if self.find_enum:  # C knows 64 values, from the least entry on
+            values = {int(entry) for entry in self.find_enum() if lowest <= entry <= highest}
+            lowest = min(values, default=0)
+            highest = min(lowest + 63, highest)
+            gaps = sum(1 << at for at in range(64) if lowest + at not in values)
+        return (
+            position,
+            self.refuses_none,
+            bool(self.width),
+            lowest,
+            highest,
+            gaps,
+            bool(self.find_enum),
+            parts,
+        )
 
     def is_idle_for(self, value: Any) -> bool:
         """A quick answer for the commonest case: it asks only for a value, and this is one."""
         is_value = value is not None and RULES[type(value)][0] != Kind.STAND_IN
-        return is_value and not (self.width or self.parts)
+        return is_value and not (self.width or self.parts or self.find_enum)
 
     def fitted(self, subject: str, value: Any) -> Any:
         """What to pass for `value`, unless this raises. `subject` names it in the error."""
@@ -84,6 +107,10 @@ class Check:
                 f"{subject} cannot be None; pass a value or, if the library takes None there, "
                 f"{remedy} in an overlay"
             )
+        if self.find_enum and isinstance(value, int | str):
+            if self.width and isinstance(value, int):
+                _fitted_integer(subject, value, self.width)
+            value = as_entry(subject, self.find_enum(), value)
         if self.width and isinstance(value, int):
             return _fitted_integer(subject, value, self.width)
         if self.parts and isinstance(value, Mapping):
@@ -92,7 +119,7 @@ class Check:
             return self._fitted_sequence(subject, value)
         return value
 
-    # A container is copied only if it holds a `uint64` that a cell cannot hold as it is.
+    # A container is copied only if it holds an entry, or a `uint64` that a cell cannot hold.
 
     def _fitted_sequence(self, subject: str, value: Sequence[Any]) -> Sequence[Any]:
         given, every = list(value), self.parts.get(_ITEMS)

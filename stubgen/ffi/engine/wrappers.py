@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import functools
 import inspect
+import re
+import warnings
 from collections.abc import Callable
 from typing import Any
 
-from .checks import Check, read_checks
+from .checks import Check, check_at, read_checks
+from .meanings import converter
 from .untraced import tell_torch, untraced
 
 Resolve = Callable[[], Any]
@@ -16,6 +19,7 @@ Adopt = Callable[[Any, Any], None]
 """For an ``__init__``: takes the instance, and what the function made of the other arguments."""
 SHARED_DEFAULTS: dict[int, object] = {}
 """The lists and dicts that are defaults, by id. No call may change them."""
+_TAKES_ARRAY = re.compile(r"\w+\.(?:Ints|Floats)Like(?: \| None)?")
 
 
 def unmangled(name: str, class_name: str) -> str:
@@ -51,7 +55,20 @@ class Parameters:
         )
         self.checks: dict[int, Check] = {}  # by position
         declared = getattr(prototype, "_checks_", {})
-        for name, check in read_checks(prototype.__qualname__, declared).items():
+        checks, result_enum = read_checks(prototype.__qualname__, declared), None
+        for find_enum, place in getattr(prototype, "_enum_at_", ()):
+            if place == "return":
+                result_enum = find_enum()
+                continue
+            check_at(checks, place).find_enum = find_enum
+            # The source may give a default that is no entry. Entries pass quickest as integers.
+            if isinstance(default := self.defaults.get(place), int):
+                entry = find_enum()(default)
+                self.defaults[place] = int(entry) if entry in [*find_enum()] else entry
+        self.finish = converter(getattr(prototype, "_tuple_at_", ""), result_enum)
+        # The positions where a NumPy array stands for its numbers, and is no tensor.
+        self.arrays = [at for at, a in enumerate(self.annotations) if _TAKES_ARRAY.fullmatch(a)]
+        for name, check in checks.items():
             if name not in self.names:
                 raise ValueError(
                     f"{prototype.__qualname__} has a check for {name!r}, which is none of its "
@@ -86,9 +103,18 @@ class Parameters:
     def checked(self, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
         """What to pass for the arguments that `in_order` gave, unless a check raises."""
         values = list(arguments)
+        for position in self.arrays:
+            if hasattr(type(values[position]), "__array_interface__"):
+                values[position] = values[position].tolist()
         for position in self.checks:
             values[position] = self.fitted(position, values[position])
         return tuple(values)
+
+    def finished(self, result: Any) -> Any:
+        """What to return for the native function's result."""
+        if self.finish is None or result is None or result is NotImplemented:
+            return result
+        return self.finish(result)
 
 
 def python_wrapper(prototype: Any, resolve: Resolve, adopt: Adopt | None = None) -> Any:
@@ -97,6 +123,7 @@ def python_wrapper(prototype: Any, resolve: Resolve, adopt: Adopt | None = None)
     `resolve` gives the function that takes them, on the first call.
     """
     prepared: tuple[Parameters, Any] | None = None
+    deprecation = getattr(prototype, "__deprecated__", None)
 
     @untraced
     def wrapper(*args: Any, **kwargs: Any) -> Any:
@@ -105,8 +132,13 @@ def python_wrapper(prototype: Any, resolve: Resolve, adopt: Adopt | None = None)
             prepared = Parameters(prototype), resolve()
         parameters, function = prepared
         args = parameters.in_order(args, kwargs)
-        if parameters.checks:
+        if deprecation is not None:
+            message = f"{prototype.__qualname__} is deprecated: {deprecation}"
+            warnings.warn(message.removesuffix(": "), DeprecationWarning, stacklevel=2)
+        if parameters.checks or parameters.arrays:
             args = parameters.checked(args)
-        return adopt(args[0], function(*args[1:])) if adopt else function(*args)
+        if adopt:
+            return adopt(args[0], function(*args[1:]))
+        return parameters.finished(function(*args)) if parameters.finish else function(*args)
 
     return functools.update_wrapper(wrapper, prototype)

@@ -8,8 +8,9 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NoReturn, TypeVar
 
-from ..engine.checks import NOT_NONE, read_checks, with_checks
+from ..engine.checks import NOT_NONE, check_at, read_checks, with_checks
 from ..engine.current import engine
+from ..engine.meanings import converter
 from ..engine.mirrors import watch_containers
 from ..engine.values.signatures import lendable_parameters
 from ..engine.wrappers import Parameters, python_wrapper, unmangled
@@ -21,7 +22,7 @@ from ..native.locate import locate
 from ..native.platform import DEFAULT_PLATFORM, find_symbol
 from ..native.raw_calls import NO_DELETER
 from .constructors import NativeDefault, adopt, automatic, keywords_follow
-from .fields import REGENERATE, EnumField, Field
+from .fields import REGENERATE, ConvertedField, Field
 from .integer_enums import keep_unnamed_values
 from .layout_check import check_class
 from .literals import Literals, Maker, with_operands
@@ -46,6 +47,16 @@ def checked(**places: str) -> Callable[[_F], _F]:
     Each keyword is a width or ``not_none``. Its value names the parameters, or their items.
     """
     return lambda prototype: with_checks(prototype, places)
+
+
+def tuple_at(places: str) -> Callable[[_F], _F]:
+    """Declare the parts of a wrapper's result that are tuples, as in ``"return return[0]"``."""
+
+    def declare(prototype: Any) -> Any:
+        prototype._tuple_at_ = places
+        return prototype
+
+    return declare
 
 
 def _with_receiver_checked(prototype: Any) -> Any:
@@ -189,6 +200,25 @@ class Library:
 
         return declare
 
+    def enum_at(self, key: str, places: str) -> Callable[[_F], _F]:
+        """Declare where a wrapper has the enum `key`: in places as for `checked`, or ``return``."""
+        find = self.enum_finder(key)
+
+        def declare(prototype: Any) -> Any:
+            vars(prototype).setdefault("_enum_at_", []).extend((find, at) for at in places.split())
+            return prototype
+
+        return declare
+
+    def enum_finder(self, key: str) -> Callable[[], Any]:
+        @functools.cache
+        def find() -> Any:
+            if (enum := self.classes.find(key)) is None:
+                raise NotRegisteredError(f"the package has no class for {key}; {REGENERATE}")
+            return enum
+
+        return find
+
     def type(self, key: str, *, only_caches: bool = False) -> NativeType:
         """The value of ``_type_`` in the class that stands for `key`.
 
@@ -237,16 +267,26 @@ class NativeType:
         check_class(self.cls)
         return live
 
-    def field(self, name: str, *, enum: str | None = None, **places: str | bool) -> Any:
+    def field(
+        self,
+        name: str,
+        *,
+        enum: str | None = None,
+        enum_at: str = "value",
+        tuple_at: str = "",
+        **places: str | bool,
+    ) -> Any:
         """`places` are as for `checked`, of a parameter ``value``. True is short for that name."""
         find_doc = functools.partial(self._field_doc, name)
-        check = None
-        if places:
-            declared = {kind: "value" if at is True else str(at) for kind, at in places.items()}
-            check = read_checks(f"{self.key}.{name}", declared)["value"]
-        if enum is None:
-            return Field(name, find_doc, check)
-        return EnumField(name, find_doc, check, functools.partial(self.library.classes.find, enum))
+        declared = {kind: "value" if at is True else str(at) for kind, at in places.items()}
+        checks = read_checks(f"{self.key}.{name}", declared) if declared else {}
+        if enum is None and not tuple_at:
+            return Field(name, find_doc, checks.get("value"))
+        find_enum = self.library.enum_finder(enum) if enum else None
+        if find_enum:
+            check_at(checks, enum_at).find_enum = find_enum
+        convert = functools.cache(lambda: converter(tuple_at, find_enum and find_enum()))
+        return ConvertedField(name, find_doc, checks.get("value"), convert)
 
     def _field_doc(self, name: str) -> str:
         try:

@@ -104,29 +104,32 @@ class Field(Generic[_Out_co, _In_contra]):
         return number if number in INT64_RANGE else number - 2**64
 
 
-class EnumField(Field[Any, Any]):
-    """A field that is read as an enum. No quicker descriptor replaces it."""
+class ConvertedField(Field[Any, Any]):
+    """A field that is read as an enum or a tuple. No quicker descriptor replaces it."""
 
     def __init__(
         self,
         native_name: str,
         find_doc: Callable[[], str],
         check: Check | None,
-        find_enum: Callable[[], Any],
+        find_converter: Callable[[], Any],
     ) -> None:
         super().__init__(native_name, find_doc, check)
-        self._find_enum = find_enum
+        self._find_converter = find_converter
 
     def without_assumptions(self) -> Field[Any, Any]:
-        return EnumField(self.native_name, self.find_doc, self.check, self._find_enum)
+        return ConvertedField(self.native_name, self.find_doc, self.check, self._find_converter)
 
     def __get__(self, instance: Any, owner: type | None = None) -> Any:
         value = super().__get__(instance, owner)
-        enum = self._find_enum() if type(value) is int else None
-        return value if enum is None else enum(value)
+        return value if instance is None or value is None else self._find_converter()(value)
+
+    def set(self, instance: Any, value: Any) -> None:
+        self.fitted(self.info(instance), value)  # an overflow says more than a missing entry
+        super().set(instance, value)
 
 
-for _class in (Field, EnumField):
+for _class in (Field, ConvertedField):
     _class.__doc__ = _LibraryDoc(_class.__doc__)  # type: ignore[assignment]
 _QUICK_TYPES: set[type] = set()
 
@@ -145,7 +148,7 @@ def quick_descriptor(
     if ctype is ctypes.c_uint64 or (info.size == 8 and info.integer_range == UINT64_RANGE):
         field.unsigned_64 = True
         return field
-    if isinstance(field, EnumField):
+    if isinstance(field, ConvertedField):
         return field
     descriptor = engine.field_descriptor(owner, field, info)
     if descriptor is not field:

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..engine.meanings import entry_named
+
 
 def keep_unnamed_values(cls: Any) -> None:
     """Make an `IntEnum` take every integer, since the library may have more than were named."""
 
     def unnamed(cls: Any, value: object) -> Any:
+        if isinstance(value, str):
+            return entry_named(cls, value)
         if not isinstance(value, int):
             return None
         member = int.__new__(cls, value)

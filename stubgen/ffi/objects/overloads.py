@@ -13,12 +13,15 @@ import typing
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from ..engine.meanings import NoSuchEntry
 from ..engine.wrappers import Parameters
 from .constructors import realised
 
 # What an annotation mentions if it may be meant for a value that another overload's check refused.
 _TAKES_NONE = re.compile(r"\b(None|Any|object)\b")
-_TAKES_NUMBER = re.compile(r"\b(IntLike|float|bool|Any|object)\b")
+_TAKES_NUMBER = re.compile(r"\b(IntLike|FloatLike|float|bool|Any|object)\b")
+
+_TAKES_TEXT = re.compile(r"\b(str|Any|object|\w+Like)\b(?<!IntLike)(?<!FloatLike)")
 
 
 def overloaded(
@@ -58,7 +61,7 @@ def overloaded(
             checked = overload.checked(arguments)
             if isinstance(checked, _Objection):
                 objections.append(checked)
-                if isinstance(checked.error, OverflowError):
+                if checked.is_about_number:
                     break  # the library would choose this overload, not a wider one after it
             else:
                 passed.append((overload, checked))
@@ -84,7 +87,11 @@ def overloaded(
                         raise
                     refusals.append(str(error))
                 else:
-                    return adopt(args[0], result) if adopt else result
+                    return (
+                        adopt(args[0], result)
+                        if adopt
+                        else overloads[0].parameters.finished(result)
+                    )
         message = f"no overload of {prototype.__qualname__} takes these arguments; use one of:"
         raise TypeError("\n".join([message, *(f"    {o}" for o in overloads), *refusals[-1:]]))
 
@@ -119,7 +126,7 @@ class _Overload:
         for position in self.parameters.checks:
             try:
                 values[position] = self.parameters.fitted(position, values[position])
-            except (TypeError, OverflowError) as error:
+            except (TypeError, OverflowError, NoSuchEntry) as error:
                 return _Objection(error, arguments, position)
         return tuple(values)
 
@@ -139,6 +146,11 @@ class _Objection:
 
     def __init__(self, error: Exception, arguments: tuple[Any, ...], position: int) -> None:
         self.error, self._arguments, self._position = error, arguments, position
+        # A string that names no entry may be meant for another overload, and cannot reach this one.
+        self._is_about_name = isinstance(error, NoSuchEntry) and isinstance(
+            arguments[position], str
+        )
+        self.is_about_number = not isinstance(error, TypeError) and not self._is_about_name
 
     def spares(self, overload: _Overload, arguments: tuple[Any, ...]) -> bool:
         """Whether another overload may be tried.
@@ -148,7 +160,8 @@ class _Objection:
         at = self._position
         if len(arguments) != len(self._arguments) or arguments[at] is not self._arguments[at]:
             return True
-        wanted = _TAKES_NUMBER if isinstance(self.error, OverflowError) else _TAKES_NONE
+        wanted = _TAKES_NUMBER if self.is_about_number else _TAKES_NONE
+        wanted = _TAKES_TEXT if self._is_about_name else wanted
         return bool(wanted.search(overload.parameters.annotations[at]))
 
 
@@ -157,10 +170,10 @@ def _as_annotated(value: Any, annotation: str) -> Any:
     value = realised(value)
     kind = "" if " " in annotation else annotation.rpartition(".")[2]
     is_number = hasattr(value, "__float__") or hasattr(value, "__index__")
-    if kind in ("IntLike", "float"):
+    if kind in ("IntLike", "FloatLike", "float"):
         if not is_number or hasattr(value, "__dlpack__"):  # a tensor of one element is no number
             raise TypeError(annotation)
-        return float(value) if kind == "float" else operator.index(value)
+        return operator.index(value) if kind == "IntLike" else float(value)
     if kind == "str" and not isinstance(value, str):
         raise TypeError(annotation)
     return value

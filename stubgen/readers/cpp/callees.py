@@ -29,13 +29,15 @@ class Callables:
     def describe(self, expression: Cursor) -> Description:
         """A lambda, function or functor. A member function's receiver is its first parameter."""
         *steps, target = origin(expression)
-        variables = (step for step in steps if clang.kind(step) == CursorKind.VAR_DECL)
+        variables = [step for step in steps if clang.kind(step) == CursorKind.VAR_DECL]
         doc = next(filter(None, map(doc_of, variables)), "")
         described = self._describe_target(target)
+        marks = (mark for mark in map(clang.deprecation_of, variables) if mark is not None)
+        described = described._replace(deprecated=next(marks, described.deprecated))
         # Template arguments and casts stand on the way to a function, and decide its types.
         references = [step for step in steps if clang.kind(step) == CursorKind.DECL_REF_EXPR]
         if cause := self._doubts.about_types(c for step in references for c in step.get_children()):
-            described = _names_only(described)._replace(cause=described.cause or cause)
+            described = _names_only(described, cause)._replace(cause=described.cause or cause)
         if cause := next(filter(None, map(self._doubts.about_code, references)), ""):
             return Description(cause=cause)  # the real build may name another function
         return described._replace(doc=doc or described.doc)
@@ -43,7 +45,7 @@ class Callables:
     def describe_field(self, expression: Cursor) -> Description:
         """A pointer to a member."""
         member = origin(expression)[-1]
-        return Description(doc=doc_of(member), width=self._signatures.width_of_member(member))
+        return self._signatures.of_member(member)._replace(doc=doc_of(member))
 
     def describe_export(self, variable: Cursor) -> Description:
         """What the export macro of include/exports.h has put into a variable."""
@@ -75,7 +77,9 @@ class Callables:
                 continue
             description = description._replace(params=description.params[:count])
             # With other types than these, the arguments are converted on their way.
-            candidates.append(_names_only(description))
+            candidates.append(
+                _names_only(description, "`init` names other types than the constructor")
+            )
             if types[:count] == list(map(_decayed, arguments)):
                 exact.append(description)
         is_sure = not any(candidate.cause for candidate in candidates)
@@ -133,9 +137,10 @@ def _with_receiver(described: Description, function: Cursor) -> Description:
     return described._replace(params=(Parameter(), *described.params))
 
 
-def _names_only(described: Description) -> Description:
-    params = described.params and tuple(Parameter(param.name) for param in described.params)
-    return described._replace(params=params, returns=None)
+def _names_only(described: Description, cause: str) -> Description:
+    params = described.params and tuple(param.only_named(cause) for param in described.params)
+    no_enum = described.no_enum or cause * bool(described.enum)
+    return described._replace(params=params, returns=None, enum=None, no_enum=no_enum)
 
 
 def _constructors(record: Cursor) -> Iterator[Cursor]:

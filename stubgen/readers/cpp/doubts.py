@@ -25,6 +25,13 @@ _ALIASES = (
     CursorKind.VAR_DECL,
     CursorKind.ENUM_CONSTANT_DECL,
 )
+_VALUES = (
+    CursorKind.VAR_DECL,
+    CursorKind.ENUM_DECL,
+    CursorKind.ENUM_CONSTANT_DECL,
+    CursorKind.FUNCTION_DECL,
+    CursorKind.CXX_METHOD,
+)
 
 
 class Error(NamedTuple):
@@ -119,6 +126,32 @@ class Doubts:
                 if target is not None and (cause := self._about_declaration(target)):
                     return cause
         return ""
+
+    def about_value(self, code: Cursor) -> str:
+        """Whether an expression or a declaration may have another value in the real build."""
+        pending, seen = [code], set[Span]()
+        while pending:
+            for cursor in pending.pop().walk_preorder():
+                target = cursor.referenced if clang.kind(cursor) in _REFERENCES else cursor
+                if target is None or clang.kind(target) not in _VALUES:
+                    continue
+                if clang.kind(target) == CursorKind.ENUM_CONSTANT_DECL:
+                    target = target.semantic_parent  # the entries before it decide its number
+                target = target.get_definition() or target
+                if (span := span_of(target)) in seen or target.location.is_in_system_header:
+                    continue
+                seen.add(span)
+                if cause := self._about_definition(target, span):
+                    return cause
+                pending.append(target)
+        return ""
+
+    def _about_definition(self, declaration: Cursor, span: Span) -> str:
+        if clang.is_invalid(declaration) or self.errors_in(span):
+            return self.first_cause(span)
+        if self.depends_on_platform(declaration):
+            return f"{span.file}:{declaration.location.line}: it depends on the platform"
+        return self.about_code(declaration) or self.about_types(declaration.get_children())
 
     def depends_on_platform(self, declaration: Cursor) -> bool:
         file, start, _ = span_of(declaration)

@@ -125,6 +125,18 @@ def width_of(ctype: Type, depends_on_platform: Callable[[Cursor], bool]) -> Widt
     return widths[0] if len(set(widths)) == 1 else widths
 
 
+def integers_in(ctype: Type) -> Iterator[Type]:
+    """Each integer or enum in a type, outside a function's signature."""
+    ctype = without_reference(ctype.get_canonical())
+    name = class_name(ctype)
+    if clang.kind(ctype) in _INTEGERS:
+        yield ctype
+    elif name in _TEMPLATES or name == "std::array":
+        count = _TEMPLATES[name][1] if name in _TEMPLATES else 1
+        for index in range(_argument_count(ctype))[:count]:
+            yield from integers_in(ctype.get_template_argument_type(index))
+
+
 def _widths(ctype: Type, depends_on_platform: Callable[[Cursor], bool]) -> Iterator[str | None]:
     ctype = without_reference(ctype)
     canonical = without_reference(ctype.get_canonical())

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -19,17 +21,24 @@ from stubgen.readers.cpp.registrations import Place
 
 _MAX_THREADS = 8  # each holds a syntax tree of a few hundred megabytes
 
+_DOUBT = re.compile(r"with -[ID]$")  # how the causes end that a missing header or macro leads to
+
 
 class Findings:
     def __init__(self) -> None:
         self.parsed = self.cached = self.skipped = 0  # numbers of sources
         self._found: defaultdict[Entry, dict[Place, list[Description]]] = defaultdict(dict)
         self._first_error = ""
+        self.notices: list[Problem] = []  # what could not be read, although the rest was
 
     def add(self, reading: parsing.Reading) -> None:
         for place, entry, description in reading.registrations:
             self._found[entry].setdefault(place, []).append(description)
         self._first_error = self._first_error or reading.cause
+        if (
+            reading.cause and not reading.missing
+        ):  # a missing header is named where it hides something
+            self.notices.append(as_problem(reading.cause, "what it hides is left out"))
 
     @property
     def has_errors(self) -> bool:
@@ -44,6 +53,14 @@ class Findings:
 
     def description(self, entry: Entry) -> Description:
         return agreed(list(self.places(entry).values()))
+
+    def error_behind(self, entry: Entry) -> str:
+        """The error or the unknown macro that hides something of it, if one does."""
+        if not self.places(entry):
+            return self._first_error
+        known = self.description(entry)
+        lost = [known.no_enum, *(c for p in known.params or () for c in (p.no_default, p.no_enum))]
+        return known.cause or next((cause for cause in lost if _DOUBT.search(cause)), "")
 
     def cause(self, entry: Entry) -> str:
         """Why it lacks a name or a type; empty if nothing in these sources bears on it."""
@@ -67,6 +84,13 @@ class Findings:
         return "the source and the library differ in the number of parameters; build it again"
 
 
+def as_problem(cause: str, remedy: str) -> Problem:
+    """Of a cause that starts with its file and line."""
+    place = re.fullmatch(r"(.*?):(\d+): (.*)", cause, re.DOTALL)
+    assert place, cause
+    return Problem(place[1], int(place[2]), place[3], remedy)
+
+
 def read_sources(
     sources: clang.Locations, include_dirs: clang.Locations = (), defines: Sequence[str] = ()
 ) -> Findings:
@@ -74,7 +98,9 @@ def read_sources(
     scanner, findings = Scanner(), Findings()
     problems: list[Problem] = []
     scans = {}
-    for command in _commands(clang.existing_files(sources), include_dirs, defines):
+    for command in _commands(
+        clang.existing_files(sources), include_dirs, defines, findings.notices
+    ):
         with gathering(problems):
             scans[command] = scanner.scan(command)
     raise_any(problems)
@@ -89,6 +115,9 @@ def read_sources(
 
     wanted = [command for command, scan in scans.items() if scan.has_exports or scan.has_builders]
     findings.skipped = len(scans) - len(wanted)
+    if wanted and sys.platform == "darwin" and not clang.macos_sdk():
+        cause, remedy = "no macOS SDK was found", "run `xcode-select --install`, or set SDKROOT"
+        findings.notices.append(Problem(wanted[0].file, 1, cause, remedy))
     pool = ThreadPoolExecutor(min(_processors(), _MAX_THREADS))  # libclang frees the GIL
     try:
         for reading, is_cached in pool.map(read, wanted):
@@ -101,12 +130,17 @@ def read_sources(
 
 
 def _commands(
-    paths: Sequence[Path], include_dirs: clang.Locations, defines: Sequence[str]
+    paths: Sequence[Path],
+    include_dirs: clang.Locations,
+    defines: Sequence[str],
+    notices: list[Problem],
 ) -> list[Command]:
     """A file that a database lists is read with the database's options only."""
     given = [word for folder in clang.include_folders(include_dirs) for word in ("-I", str(folder))]
     given += (word for define in defines for word in ("-D", define))
-    commands = [each for path in paths if path.suffix == ".json" for each in read_commands(path)]
+    commands = [
+        each for path in paths if path.suffix == ".json" for each in read_commands(path, notices)
+    ]
     listed = {command.file.resolve() for command in commands}
     commands += (Command(p) for p in paths if p.suffix != ".json" and p.resolve() not in listed)
     return list(dict.fromkeys(each._replace(options=(*each.options, *given)) for each in commands))

@@ -91,6 +91,8 @@ def _parse(command: Command, scan: Scan, scanner: Scanner, standard: list[str]) 
         is_whole = found and not scan.has_builders and not any(f.description.cause for f in found)
         faulty = {f for f in faulty if not is_whole and _NEWER_SYNTAX.search(scanner.text(f).code)}
     cause = doubts.first_cause()
+    if cause.startswith(":"):  # the error is in an option
+        cause = f"{command.file}:1:{cause.split(':', 2)[2]}"
     return Reading(found, cause, included, doubts.missing, len(doubts.errors), bool(faulty))
 
 

@@ -6,12 +6,18 @@ import re
 from collections.abc import Container, Sequence
 
 from stubgen.readers import clang, doc_comments
-from stubgen.readers.clang import Cursor, CursorKind, TypeKind
-from stubgen.readers.cpp.default_arguments import default_of
-from stubgen.readers.cpp.description import Description, Parameter
+from stubgen.readers.clang import Cursor, CursorKind, Type, TypeKind
+from stubgen.readers.cpp.default_arguments import (
+    Evaluator,
+    UnknownDefault,
+    declaring,
+    written_default,
+)
+from stubgen.readers.cpp.description import Description, Enum, Parameter
 from stubgen.readers.cpp.doubts import Doubts, Span, span_of
-from stubgen.readers.cpp.ffi_types import ffi_type, width_of
-from stubgen.schema.model import TypeRef, Width
+from stubgen.readers.cpp.enumerations import enum_of
+from stubgen.readers.cpp.ffi_types import ffi_type, integers_in, width_of
+from stubgen.schema.model import Default, TypeRef, Width
 
 _TYPE_WORDS = "bool|char|short|int|long|signed|unsigned|float|double|void"
 # As in `EXTRA int a`, where a macro that is not defined may stand for more parameters.
@@ -57,9 +63,16 @@ class Signatures:
         for other in described:  # any one of them may give the defaults
             if best.params and other.params and len(best.params) == len(other.params):
                 pairs = zip(best.params, other.params, strict=True)
-                params = (a._replace(default=a.default or b.default) for a, b in pairs)
+                params = (
+                    a._replace(
+                        default=a.default or b.default, no_default=a.no_default or b.no_default
+                    )
+                    for a, b in pairs
+                )
                 best = best._replace(params=tuple(params))
-        return best._replace(doc=next(filter(None, map(doc_of, versions[::-1])), ""))
+        marks = (each.deprecated for each in described[::-1] if each.deprecated is not None)
+        doc = next(filter(None, map(doc_of, versions[::-1])), "")
+        return best._replace(doc=doc, deprecated=next(marks, None))
 
     def of_declaration(self, function: Cursor) -> Description:
         doubts, params, head = self._doubts, parameters_of(function), _head(function)
@@ -69,13 +82,23 @@ class Signatures:
         count = self._intact_count(params, after_name)
         names = [param.spelling for param in params]
         # The parameters that come of one pack share a name, so they get none.
-        found = [self._parameter(p, names.count(p.spelling) == 1) for p in params[:count]]
+        found = [self._parameter(function, p, names.count(p.spelling) == 1) for p in params[:count]]
         described = tuple(parameter for parameter, _ in found)
         if count is not None:
             return Description(described, is_cut=True, cause=doubts.first_cause(after_name))
         returns, cause = self._result(function, params, head)
         cause = next((cause for _, cause in found if cause), cause)
-        return Description(described, returns=returns, cause=cause)
+        callee = _callee(function)
+        enum, no_enum = self._enum(callee.result_type) if returns and callee else (None, "")
+        deprecated = clang.deprecation_of(function if callee is None else callee)
+        return Description(
+            described,
+            returns=returns,
+            cause=cause,
+            enum=enum,
+            no_enum=no_enum,
+            deprecated=deprecated,
+        )
 
     def _intact_count(self, params: Sequence[Cursor], span: Span) -> int | None:
         """How many parameters precede an error that may hide others; None without such an error."""
@@ -90,30 +113,60 @@ class Signatures:
                 return index
         return None if broken_at is None else len(params)
 
-    def _parameter(self, param: Cursor, is_unique: bool) -> tuple[Parameter, str]:
+    def _parameter(self, function: Cursor, param: Cursor, is_unique: bool) -> tuple[Parameter, str]:
+        doubts, declared = self._doubts, declaring(function, param)
         name = param.spelling if is_unique and param.spelling else None
-        if clang.is_invalid(param):
-            return Parameter(name), self._doubts.first_cause(span_of(param))
-        if cause := self._doubts.about_types([param]):
-            return Parameter(name), cause
-        width = width_of(param.type, self._doubts.depends_on_platform)
+        is_invalid = clang.is_invalid(param)
+        if cause := (
+            doubts.first_cause(span_of(param)) if is_invalid else doubts.about_types([param])
+        ):
+            has_default = written_default(declared) is not None
+            return Parameter(name, no_default=cause * has_default), cause
+        width = width_of(param.type, doubts.depends_on_platform)
         spelled = ffi_type(param.type, self._customised)
-        default = default_of(param, width if isinstance(width, str) else None)
-        return Parameter(name, spelled, width, default), ""
+        default, no_default = self._default(function, declared, param.type, width)
+        enum, no_enum = self._enum(param.type) if spelled else (None, "")
+        return Parameter(name, spelled, width, default, enum, no_default, no_enum), ""
 
-    def width_of_member(self, member: Cursor) -> Width | None:
+    def _default(
+        self, function: Cursor, declared: Cursor, wanted: Type, width: Width | None
+    ) -> tuple[Default | None, str]:
+        """The value, or else why one that is written has none."""
+        if (expression := written_default(declared)) is None:
+            return None, ""
+        evaluator = Evaluator(function, width if isinstance(width, str) else None)
+        try:
+            default = evaluator.default(declared, expression, wanted)
+        except UnknownDefault as error:
+            return None, f"{span_of(declared).file}:{declared.location.line}: {error}"
+        cause = self._doubts.about_value(expression)
+        return (None if cause else default), cause
+
+    def _enum(self, ctype: Type) -> tuple[Enum | None, str]:
+        """The enum that the integer in a type is, or else why one that is there is left out."""
+        integers = list(integers_in(ctype))
+        for declaration in (i.get_declaration() for i in integers if i.kind == TypeKind.ENUM):
+            if enum := enum_of(declaration):
+                cause = self._doubts.about_value(declaration)
+                cause = cause or "the type holds other integers too" * (len(integers) > 1)
+                return (None if cause else enum), cause
+        return None, ""
+
+    def of_member(self, member: Cursor) -> Description:
         is_sure = clang.kind(member) == CursorKind.FIELD_DECL and not clang.is_invalid(member)
         if not is_sure or self._doubts.about_types([member]):
-            return None
-        return width_of(member.type, self._doubts.depends_on_platform)
+            return Description()
+        width = width_of(member.type, self._doubts.depends_on_platform)
+        enum, no_enum = (
+            self._enum(member.type) if ffi_type(member.type, self._customised) else (None, "")
+        )
+        deprecated = clang.deprecation_of(member)
+        return Description(width=width, enum=enum, no_enum=no_enum, deprecated=deprecated)
 
     def _result(
         self, function: Cursor, params: Sequence[Cursor], head: Span
     ) -> tuple[TypeRef | None, str]:
-        doubts, callee = self._doubts, function
-        if clang.kind(function) == CursorKind.LAMBDA_EXPR:
-            members = function.type.get_canonical().get_declaration().get_children()
-            callee = next((member for member in members if member.spelling == "operator()"), None)
+        doubts, callee = self._doubts, _callee(function)
         if callee is None or clang.kind(callee.result_type) == TypeKind.INVALID:
             return None, ""
         is_deduced = callee is not function or _DEDUCED.search(doubts.code_of(head))
@@ -132,6 +185,13 @@ class Signatures:
         if spelled and spelled.name != "None":  # `API void` is void, whatever API is
             cause = cause or doubts.about_code(function, before_name)
         return (None if cause else spelled), cause
+
+
+def _callee(function: Cursor) -> Cursor | None:
+    if clang.kind(function) != CursorKind.LAMBDA_EXPR:
+        return function
+    members = function.type.get_canonical().get_declaration().get_children()
+    return next((member for member in members if member.spelling == "operator()"), None)
 
 
 def _head(function: Cursor) -> Span:

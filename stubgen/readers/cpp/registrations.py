@@ -101,7 +101,7 @@ def _global(call: Cursor, callables: Callables) -> Iterator[tuple[Entry, Descrip
     if name := string_of(arguments[0]):
         description = _with_call_doc(callables.describe(arguments[1]), call, arguments[1])
         if call.spelling == "def_packed":  # its two parameters are not the function's
-            description = Description(doc=description.doc)
+            description = Description(doc=description.doc, deprecated=description.deprecated)
         # The registry keeps a global function's doc string, but offers no way to read it.
         given = next(filter(None, map(string_of, arguments[2:])), "")
         yield Entry("function", name), description._replace(doc=given or description.doc)
@@ -114,7 +114,9 @@ def _member(
     if not keys or not (key := string_of(keys[0])):
         return
     if call.spelling in _TYPE_BUILDERS:
-        yield Entry("type", key), Description(doc=doc_of(record))
+        yield Entry("type", key), Description(
+            doc=doc_of(record), deprecated=clang.deprecation_of(record)
+        )
         return
     first, *others = call.get_arguments()
     init = first.type.get_canonical()

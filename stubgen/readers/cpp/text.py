@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import os
 import re
 from collections import defaultdict
@@ -54,7 +55,7 @@ class Text:
         except OSError as error:
             cause = f"cannot read it: {error.strerror}"
             raise StubgenError(Problem(path, 1, cause, "make it readable")) from None
-        if b"\0" in content[:4]:
+        if not json.detect_encoding(content).startswith("utf-8"):
             cause = "it is in UTF-16 or UTF-32, which libclang cannot read"
             raise StubgenError(Problem(path, 1, cause, "save it as UTF-8"))
         self.path = path

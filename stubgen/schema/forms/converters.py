@@ -22,6 +22,7 @@ SPECIAL_DEFAULTS = {
     "nan": Default(math.nan),
 }
 
+_KEPT_BY_ENUMS = {"name", "value", "mro", *dir(int), "is_integer"}  # the last is new in 3.12
 _PARAM_NAME = re.compile(r"\s*([\w$]+)\s*:(?!:)")
 
 
@@ -57,6 +58,15 @@ def read_default(source: DataFile, value: Any, keys: Keys) -> Default:
         case {}:
             return EMPTY_MAP
     return Default(value)
+
+
+def read_entries(source: DataFile, entries: dict[str, int], keys: Keys) -> dict[str, int]:
+    for name in entries:
+        read_identifier(source, name, (*keys, name))
+        if name in _KEPT_BY_ENUMS or name.startswith("_"):
+            cause = f"an enum.IntEnum keeps the name {name!r} for itself"
+            source.report((*keys, name), cause, "write it in capitals, with no leading underscore")
+    return entries
 
 
 def read_library_name(source: DataFile, name: str, keys: Keys) -> str:

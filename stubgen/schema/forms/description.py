@@ -73,6 +73,7 @@ PARAM = table(
             ),
             "The C type of the integers in the type, or of each in turn. Their range is checked.",
         ),
+        "enum": (TEXT, "For an integer, or an array of them, the key of one of the `enums`."),
     },
 )
 _CALLABLE: Members = {
@@ -81,6 +82,8 @@ _CALLABLE: Members = {
         "'type' or 'name: type' for each parameter but the receiver. Absent if it takes anything.",
     ),
     "returns": (_TYPE_TEXT, "The type of the result."),
+    "result_enum": (TEXT, "The `enum` of the result."),
+    "deprecated": (TEXT, "Calls warn with this message, which may be empty."),
     "defaults": (map_of(_default()), "Defaults of the last parameters, by name."),
     **_DOC,
 }
@@ -108,6 +111,7 @@ FIELD = table(
         **_NAME,
         "type": PARAM.members["type"],
         "width": PARAM.members["width"],
+        "enum": PARAM.members["enum"],
         "offset": (_OFFSET, "In bytes from the start of the object header."),
         "size": (_SIZE, "In bytes."),
         "alignment": (at_least(1, "give a power of two"), "In bytes."),
@@ -152,12 +156,18 @@ LIBRARY = table(
     },
     required=["location"],
 )
+ENUM = table(
+    "enum",
+    {"entries": (map_of(INTEGER).then(converters.read_entries), "The values by name."), **_DOC},
+    required=["entries"],
+)
 DUMP = table(
     "dump",
     {
         **JSON_FILE,
         "prefixes": (list_of(TEXT), "The namespaces that the dump was limited to."),
         "libraries": (map_of(LIBRARY), "Native libraries by name."),
+        "enums": (map_of(ENUM), "The sources' enums, by dotted name."),
         "types": (map_of(TYPE), "Object types by type key."),
         "functions": (map_of(FUNCTION), "Global functions by name."),
     },
@@ -169,6 +179,7 @@ DUMP = table(
 _RENAME: Members = {"rename": (TEXT.then(converters.read_identifier), "The name in Python.")}
 _NAMING: Members = {**_RENAME, "skip": (FLAG, "Leave it out of the bindings.")}
 _DECLARE: Members = {"declare": (FLAG, "Bind it although no dump has it.")}
+_OVERRIDE: Members = {"override": (FLAG, "Whether it is meant to contradict the source.")}
 _MAKER: Members = {"function": (TEXT, "The global function that makes it at each call.")}
 _WRITTEN_DEFAULT = _default(table("maker", _MAKER, required=_MAKER, marks=_MAKER))
 _SETTINGS: Members = {  # of parameters and fields, and so of rules
@@ -177,11 +188,12 @@ _SETTINGS: Members = {  # of parameters and fields, and so of rules
         FLAG,
         "True if None is meant as a value; false to refuse it even for an Optional.",
     ),
-    "enum": (TEXT, "For an integer, the name of one of the overlays' enums."),
+    **_OVERRIDE,
 }
 PARAM_CHANGES = table("param", {**PARAM.members, **_SETTINGS})
 CALLABLE_CHANGES: Members = {
     **_CALLABLE,
+    **_OVERRIDE,
     "params": (
         either(list_of(either(TEXT, PARAM_CHANGES)), map_of(PARAM_CHANGES)),
         "'name' or 'name: type' for each parameter but the receiver; or some, by name or position.",
@@ -262,7 +274,7 @@ _LIBRARY_CHANGES: Members = {
     ),
     "optional": (FLAG, "As a plug-in, pass it over where it is not installed."),
 }
-_ENUM = table("enum", {"entries": (map_of(INTEGER), "The values by name."), **_DOC, **_RENAME})
+_ENUM = table("enum", {**ENUM.members, **_RENAME, **_OVERRIDE})
 WHERE = table(
     "where",
     {
@@ -280,7 +292,7 @@ RULE = table(
     "rule",
     {
         "where": (WHERE, "The conditions, all of which must hold."),
-        **_without(PARAM_CHANGES, "type"),
+        **_without(PARAM_CHANGES, "type", "override"),
     },
 )
 OVERLAY = table(

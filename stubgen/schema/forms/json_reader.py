@@ -27,7 +27,12 @@ def read_schema(source: DataFile) -> model.Schema:
     for group, record in GROUPS.items():
         for name, table in data.get(group, {}).items():
             entries[group][name] = _record(source, record, table, (group, name), name)
-    return model.Schema(**entries, prefixes=data.get("prefixes", ()))
+    enums = {key: _enum(key, table) for key, table in data.get("enums", {}).items()}
+    return model.Schema(**entries, prefixes=data.get("prefixes", ()), enums=enums)
+
+
+def _enum(key: str, table: dict[str, Any]) -> model.ObjectType:
+    return model.source_enum(key, table.get("entries", {}).items(), table.get("doc", ""))
 
 
 def _record(source: DataFile, record: Any, table: dict[str, Any], keys: Keys, *name: str) -> Any:
@@ -55,6 +60,7 @@ def _record(source: DataFile, record: Any, table: dict[str, Any], keys: Keys, *n
 
 def _take_signature(source: DataFile, table: dict[str, Any], keys: Keys) -> model.Signature | None:
     listed, returns, defaults = (table.pop(key, None) for key in ("params", "returns", "defaults"))
+    more = {key: table.pop(key, None) for key in ("result_enum", "deprecated")}
     if listed is None:
         if (returns, defaults) != (None, None) and source.is_sound((*keys, "params")):
             source.report(keys, f"{label(keys)} has no 'params'")
@@ -62,7 +68,7 @@ def _take_signature(source: DataFile, table: dict[str, Any], keys: Keys) -> mode
     params = [model.Param(model.ANY)._replace(**p) if type(p) is dict else p for p in listed]
     if defaults:
         _add_defaults(source, params, defaults, (*keys, "defaults"))
-    return model.Signature(tuple(params), returns or model.ANY)
+    return model.Signature(tuple(params), returns or model.ANY, **more)
 
 
 def _add_defaults(

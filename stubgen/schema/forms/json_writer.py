@@ -33,9 +33,15 @@ def schema_text(schema: model.Schema, folder: Path) -> str:
     data: dict[str, Any] = {"format": FORMAT, "prefixes": schema.prefixes}
     for group in GROUPS:
         data[group] = {key: table_of(item) for key, item in sorted(getattr(schema, group).items())}
+    data["enums"] = {key: _enum_table(enum) for key, enum in sorted(schema.enums.items())}
     for name, library in schema.libraries.items():
         data["libraries"][name]["location"] = library.location_from(folder)
     return json_text({key: value for key, value in data.items() if value}, _is_spread) + "\n"
+
+
+def _enum_table(enum: model.ObjectType) -> dict[str, Any]:
+    entries = {entry.name: entry.value for entry in enum.entries}
+    return {"entries": entries, "doc": enum.doc} if enum.doc else {"entries": entries}
 
 
 def table_of(item: Any) -> dict[str, Any]:
@@ -44,10 +50,13 @@ def table_of(item: Any) -> dict[str, Any]:
     for key in _TABLES[type(item)].members:
         value = getattr(item, key, None)
         if key == "params" and item.signature:
-            params, returns = item.signature
+            params, returns = item.signature.params, item.signature.returns
             table |= {"params": _plain(params), "returns": _plain(returns)}
             if defaults := {p.name: _plain(p.default) for p in params if p.name and p.default}:
                 table["defaults"] = defaults
+        elif key in ("result_enum", "deprecated"):
+            if (stated := getattr(item.signature, key, None)) is not None:
+                table[key] = stated
         elif key == "exports" and value:
             table[key] = {one.name: table_of(one._replace(library=None)) for one in sorted(value)}
         elif isinstance(value, model.Constructor) and value.kind == "function":
@@ -79,7 +88,7 @@ def _is_spread(keys: Keys) -> bool:
             return True
         case ("types", _, "constructor", "overloads") | ("types", _, "methods", _, "overloads"):
             return True
-        case () | ("libraries" | "types" | "functions",) | ("libraries" | "types", _):
+        case () | ("libraries" | "types" | "functions" | "enums",) | ("libraries" | "types", _):
             return True
     return False
 

@@ -167,7 +167,7 @@ def _member(draft: Draft, key: str, name: str, table: Table | bool) -> Method:
         attachment = attachment._replace(further=fixed)
         return method._replace(signature=signature, attachment=attachment)
 
-    params, returns = function.signature
+    params, returns = function.signature.params, function.signature.returns
     receiver, params = _split_receiver(draft, key, function.name, params, special)
     if fixed:
         params = _with_operand(draft, function.name, params, *fixed)
@@ -179,7 +179,8 @@ def _member(draft: Draft, key: str, name: str, table: Table | bool) -> Method:
         _check_result(name, special, function.name, returns)
         params, further = _operands(name, special, function.name, params)
         attachment = attachment._replace(further=tuple(filter(None, (p.default for p in further))))
-    return method._replace(signature=Signature(params, returns), attachment=attachment)
+    signature = function.signature._replace(params=params)
+    return method._replace(signature=signature, attachment=attachment)
 
 
 def _split_receiver(

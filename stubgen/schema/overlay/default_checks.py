@@ -29,7 +29,22 @@ def checked_default(slot: Param | Field, written: WrittenDefault) -> Default:
         fault = _fault_of_literal(slot, default, written)
     if fault:
         written.overlay.report(written.keys, *fault)
+    elif written.stated and not _is_same(default, written.stated):
+        cause = f"the default of {subject(slot)} is {_shown(default)} here"
+        cause += f", but {_shown(written.stated)} in the source"
+        written.overlay.report_contradiction(written.keys, cause)
     return default
+
+
+def _is_same(first: Default, second: Default) -> bool:
+    return first == second or repr(first) == repr(second)  # NaN differs from itself
+
+
+def _shown(default: Default) -> str:
+    value = default.value
+    if default.function:
+        return f"{default.function}()"
+    return "None" if value is None else brief(list(value) if isinstance(value, tuple) else value)
 
 
 def _fault_of_function(slot: Param | Field, name: str, written: WrittenDefault) -> Fault | None:
@@ -70,8 +85,7 @@ def _fault_of_literal(
         fits &= vocabulary.admits(slot.type, value)
     if fits:
         return None
-    shown = "None" if given == NONE else brief(list(value) if isinstance(value, tuple) else value)
-    cause = f"the default is {shown}, but {subject(slot)} is {format_type(slot.type)}"
+    cause = f"the default is {_shown(default)}, but {subject(slot)} is {format_type(slot.type)}"
     remedy = "give a value of that type"
     if slot.type.name not in vocabulary.KNOWN:
         remedy = "name a function that makes one, as in `{ function = NAME }`"

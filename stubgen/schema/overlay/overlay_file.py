@@ -50,6 +50,10 @@ class Overlay:
                 self.report(place, cause, "remove it: an overlay cannot change that")
         return agreed
 
+    def report_contradiction(self, keys: Keys, cause: str) -> None:
+        remedy = "remove it, since the source is read, or add `override = true` if you mean it"
+        self.report(keys, cause, remedy)
+
     def applies(self, table: Table, known: dict[str, Any], keys: Keys) -> bool:
         """Whether a table is about a known entry or declares a new one. It takes `declare` out."""
         declares = table.pop("declare", False)

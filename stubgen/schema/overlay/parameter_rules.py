@@ -9,7 +9,7 @@ from stubgen.schema.draft import Draft
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.model import Default, Field, Param, TypeRef
 from stubgen.schema.overlay.overlay_file import Overlay, Table
-from stubgen.schema.overlay.settings import Slot, with_settings
+from stubgen.schema.overlay.settings import Slot, has_source_enum, with_settings
 from stubgen.schema.vocabulary import admits
 from stubgen.schema.widths import count_integers
 
@@ -29,6 +29,8 @@ class Rule:
         for index in reversed(chosen):
             slot = slots[index]
             unsaid = {k: v for k, v in self._settings.items() if getattr(slot, k, "") is None}
+            if "enum" in self._settings and has_source_enum(self._overlay, slot):
+                unsaid["enum"] = self._settings["enum"]  # so that the two are compared
             if isinstance(slot, Field) and not count_integers(slot.type):
                 unsaid.pop("width", None)
             if len(chosen) > 1 or any(other.name == unsaid.get("name") for other in slots):

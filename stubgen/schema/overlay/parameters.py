@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from stubgen.schema import model, vocabulary
 from stubgen.schema.draft import Draft
@@ -33,11 +33,36 @@ def settle_parameters(draft: Draft, rules: Sequence[Rule], builtin: Collection[s
         )
     for rule in rules:
         rule.check_use()
+    if draft.restated:
+        _use_restated_enums(draft)
+
+
+def _use_restated_enums(draft: Draft) -> None:
+    """An enum of the sources goes by the overlay's key everywhere."""
+
+    def renamed(node: Any) -> Any:
+        if isinstance(node, Default | TypeRef) or not isinstance(node, tuple):
+            return node
+        if not hasattr(node, "_fields"):
+            return tuple(map(renamed, node))
+        pairs = zip(node._fields, node, strict=True)
+        return type(node)(
+            *(
+                draft.restated.get(v, v) if k in ("enum", "result_enum") else renamed(v)
+                for k, v in pairs
+            )
+        )
+
+    groups: list[dict[str, Any]] = [draft.functions, draft.libraries, draft.types]
+    for group in groups:
+        group.update({name: renamed(item) for name, item in group.items()})
+    for key in draft.restated:
+        del draft.enums[key]
 
 
 def _callable(item: _Callable, rules: Sequence[Rule], owners: Sequence[str]) -> _Callable:
     def settled(signature: Signature) -> Signature:
-        return Signature(_settled(signature.params, rules, owners), signature.returns)
+        return signature._replace(params=_settled(signature.params, rules, owners))
 
     if item.signature:
         return item._replace(signature=settled(item.signature))

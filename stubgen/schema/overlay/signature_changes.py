@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeVar
 
-from stubgen.schema import model
+from stubgen.schema import model, vocabulary
 from stubgen.schema.forms.converters import read_param, read_type
 from stubgen.schema.forms.data_file import brief
 from stubgen.schema.forms.positions import Keys, label
 from stubgen.schema.forms.type_text import format_type
 from stubgen.schema.model import Param, Signature
+from stubgen.schema.overlay import integer_enums
 from stubgen.schema.overlay.overlay_file import Overlay, Table
 from stubgen.schema.overlay.settings import retyped, with_default, with_settings
 
 _Callable = TypeVar("_Callable", model.Function, model.Method, model.Constructor)
 _Overloadable = TypeVar("_Overloadable", model.Method, model.Constructor)
+
+_OF_SIGNATURE = ("params", "returns", "defaults", "result_enum", "deprecated", "override")
 
 
 def changed_callable(overlay: Overlay, item: _Callable, table: Table, keys: Keys) -> _Callable:
@@ -46,7 +49,7 @@ def changed_overloadable(
         only = overloads[0]._asdict() if overloads else {}
         return changed_callable(overlay, item._replace(**only), table, keys)
     # An overlay that was written when only the last overload was dumped speaks of that one.
-    if changes := {k: table.pop(k) for k in ("params", "returns", "defaults") if k in table}:
+    if changes := {k: table.pop(k) for k in _OF_SIGNATURE if k in table}:
         overloads[-1] = _overload(overlay, overloads[-1], changes, keys)
     return item._replace(overloads=tuple(overloads), **table)
 
@@ -64,7 +67,12 @@ def _signature(
     overlay: Overlay, known: Signature | None, table: Table, keys: Keys
 ) -> Signature | None:
     """The signature as a table changes it. The settings for it are taken out of the table."""
-    given, returns, defaults = (table.pop(key, None) for key in ("params", "returns", "defaults"))
+    said = [table.pop(key, None) for key in _OF_SIGNATURE]
+    given, returns, defaults, enum, deprecated, overrides = said
+    if overrides and isinstance(given, dict):
+        given = {name: {"override": True, **each} for name, each in given.items()}
+    elif overrides and given:
+        given = tuple({"override": True, **p} if isinstance(p, dict) else p for p in given)
     place = (*keys, "params")
     if given is None and not overlay.source.is_sound(place):  # left out as invalid
         return known
@@ -73,7 +81,7 @@ def _signature(
     elif known is not None:
         params = _chosen_params(overlay, known, given or {}, place)
     else:
-        if (given, returns, defaults) != (None, None, None):
+        if any(each is not None for each in said):
             remedy = "list them in `params`, which is [] for none"
             overlay.report(keys, f"the parameters of {label(keys)} are unknown", remedy)
         return None
@@ -81,6 +89,8 @@ def _signature(
     for index, name in enumerate(names):
         if given and name is not None and name in names[:index]:
             overlay.report((*place, index), f"two parameters are named {name!r}", "rename one")
+    if known and given and not overrides:
+        _check_order(overlay, known, params, place)
     for name, default in (defaults or {}).items():
         place = (*keys, "defaults", name)
         if name not in names:
@@ -89,8 +99,32 @@ def _signature(
             continue
         index = names.index(name)
         before = known.params[index] if known else None
-        params[index] = with_default(overlay, params[index], default, before, place)
-    return Signature(tuple(params), returns or (known.returns if known else model.ANY))
+        params[index] = with_default(overlay, params[index], default, before, place, overrides)
+    signature = (known or Signature((), model.ANY))._replace(params=tuple(params))
+    if deprecated is not None:
+        signature = signature._replace(deprecated=deprecated)
+    returns, place = returns or signature.returns, (*keys, "result_enum")
+    if not vocabulary.holds_enum(returns):
+        if enum:
+            cause = f"the result is {format_type(returns)}, so it has no enum"
+            overlay.report(place, cause, "give that only to an int")
+        return signature._replace(returns=returns, result_enum=None)
+    if enum and integer_enums.is_known(overlay, enum, place):
+        if signature.result_enum in overlay.draft.enums and not overrides:
+            integer_enums.restate(overlay, signature.result_enum, enum, place)
+        signature = signature._replace(result_enum=enum)
+    return signature._replace(returns=returns)
+
+
+def _check_order(overlay: Overlay, known: Signature, params: Sequence[Param], keys: Keys) -> None:
+    """A new name is no contradiction, but one that the source has in another place is."""
+    stated = [param.name for param in known.params]
+    for index, (before, param) in enumerate(zip(stated, params, strict=True)):
+        if param.name and before not in (None, param.name) and param.name in stated:
+            cause = f"{param.name!r} is at position {index} here"
+            cause += f", but at {stated.index(param.name)} in the source"
+            overlay.report_contradiction(keys, cause)
+            return
 
 
 def _chosen_params(overlay: Overlay, known: Signature, tables: Table, keys: Keys) -> list[Param]:

@@ -244,7 +244,8 @@ enum { TAG_REFUSED = -1 };  // in the cell of an argument that could not be conv
 typedef struct Check {      // a `Check` of checks.py, unpacked. A list of them ends with NO_MORE
   Py_ssize_t position;      // of an argument or a tuple's item, or one of the above
   uint64_t lowest, span;    // of the integers that pass as they are
-  int refuses_none, has_width;
+  uint64_t gaps;  // a bit for each of those, from `lowest` on, that is no entry of its enum
+  int refuses_none, has_width, is_enum;
   struct Check* parts;  // null if it has none
   PyObject* fit;        // judges an argument that did not plainly pass
 } Check;
@@ -252,8 +253,12 @@ int unpack_checks(PyObject* rows, PyObject* fits, Check** checks);
 void free_checks(Check* checks);
 int parts_pass(const Check* parts, Object* container);
 static inline int passes(const Check* check, const Cell* cell) {
-  if (cell->tag == TAG_INT) return (uint64_t)cell->integer - check->lowest <= check->span;
+  if (cell->tag == TAG_INT) {
+    uint64_t offset = (uint64_t)cell->integer - check->lowest;
+    return offset <= check->span && !(check->gaps >> (offset & 63) & 1);
+  }
   if (cell->tag == TAG_NONE) return !check->refuses_none;
+  if (check->is_enum) return 0;
   if (cell->tag == TAG_BIG_INT) return !check->has_width;
   if (cell->tag < TAG_FIRST_OBJECT) return cell->tag != TAG_REFUSED;
   return !check->parts || parts_pass(check->parts, cell->object);

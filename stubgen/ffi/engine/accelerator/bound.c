@@ -13,6 +13,7 @@ typedef struct {
   PyObject *function, *adopt;  // the second is None unless this is an `__init__`
   PyObject *names, *defaults;  // two tuples with an item for each named parameter
   PyObject* required;          // what stands in `defaults` where there is none
+  PyObject *arrays, *finish;   // as in `Parameters`
   Py_ssize_t positional_only, positional;
   Py_ssize_t fewest_plain, most_plain;  // with this many arguments, there is nothing to bind
   atomic_int is_ready;
@@ -57,6 +58,24 @@ static PyObject* construct(Bound* self, PyObject* const* args, Py_ssize_t count)
   return done;
 }
 
+// Whether something that may be a NumPy array stands where a sequence of numbers is wanted.
+static int may_have_array(Bound* self, PyObject* const* args) {
+  for (Py_ssize_t i = 0; i < Py_SIZE(self->arrays); i++) {
+    PyObject* value = args[PyLong_AsSsize_t(TUPLE_ITEM(self->arrays, i))];
+    if (PyList_CheckExact(value) || PyTuple_Check(value) || value == Py_None) continue;
+    if (!is_handle(value)) return 1;
+  }
+  return 0;
+}
+
+static PyObject* call_in_python(Bound* self, PyObject* const* args, size_t flags,
+                                PyObject* keywords) {
+  PyObject* function = in_python(self);
+  PyObject* value = function ? PyObject_Vectorcall(function, args, flags, keywords) : NULL;
+  Py_XDECREF(function);
+  return value;
+}
+
 static PyObject* first_call(PyObject*, PyObject* const*, size_t, PyObject*);
 
 static ALWAYS_INLINE PyObject* call_bound(Bound* self, PyObject* const* args, size_t flags,
@@ -67,16 +86,15 @@ static ALWAYS_INLINE PyObject* call_bound(Bound* self, PyObject* const* args, si
   }
   Py_ssize_t count = ARGUMENT_COUNT(flags);
   PyObject* bound[MOST_NAMED];
+  PyObject* const* given = args;
   if (keywords || count < self->fewest_plain || count > self->most_plain) {
     if (!bind_arguments(self, args, count, keywords, bound)) {
-      PyObject* function = in_python(self);
-      PyObject* value = function ? PyObject_Vectorcall(function, args, flags, keywords) : NULL;
-      Py_XDECREF(function);
-      return value;
+      return call_in_python(self, given, flags, keywords);
     }
     args = bound;
     count = Py_SIZE(self->names);
   }
+  if (is_checked && may_have_array(self, args)) return call_in_python(self, given, flags, keywords);
   if (self->adopt != Py_None) return construct(self, args, count);
   return is_checked ? call_checked(self->function, args, count, self->checks)
                     : call(self->function, args, count, ((Handle*)self->function)->scope, 0);
@@ -92,14 +110,25 @@ static PyObject* checked_call(PyObject* self, PyObject* const* args, size_t flag
   return call_bound((Bound*)self, args, flags, keywords, 1);
 }
 
+static PyObject* finished_call(PyObject* self, PyObject* const* args, size_t flags,
+                               PyObject* keywords) {
+  PyObject* value = checked_call(self, args, flags, keywords);
+  if (!value || value == Py_None) return value;
+  // One that `call_in_python` has finished stays as it is.
+  PyObject* finished = PyObject_Vectorcall(((Bound*)self)->finish, &value, 1, NULL);
+  Py_DECREF(value);
+  return finished;
+}
+
 static int follow_plan(Bound* self, PyObject* plan) {
   if (self->planned) return 0;  // another thread was quicker
   PyObject *checks, *fits;
   int variadic;
-  if (!PyArg_ParseTuple(plan, "O!OO!O!OnnpO!O!", HandleType, &self->function, &self->adopt,
+  if (!PyArg_ParseTuple(plan, "O!OO!O!OnnpO!O!O!O", HandleType, &self->function, &self->adopt,
                         &PyTuple_Type, &self->names, &PyTuple_Type, &self->defaults,
                         &self->required, &self->positional_only, &self->positional, &variadic,
-                        &PyTuple_Type, &checks, &PyTuple_Type, &fits) ||
+                        &PyTuple_Type, &checks, &PyTuple_Type, &fits, &PyTuple_Type, &self->arrays,
+                        &self->finish) ||
       unpack_checks(checks, fits, &self->checks)) {
     return -1;
   }
@@ -108,7 +137,9 @@ static int follow_plan(Bound* self, PyObject* plan) {
   self->most_plain = total != self->positional ? -1 : variadic ? PY_SSIZE_T_MAX : total;
   self->planned = Py_NewRef(plan);
   atomic_store(&self->is_ready, 1);
-  self->vectorcall = self->checks ? checked_call : plain_call;
+  self->vectorcall = self->finish != Py_None                 ? finished_call
+                     : self->checks || Py_SIZE(self->arrays) ? checked_call
+                                                             : plain_call;
   return 0;
 }
 

@@ -21,14 +21,17 @@ int unpack_checks(PyObject* rows, PyObject* fits, Check** checks) {
   for (Py_ssize_t i = 0; i < count; i++) {
     Check* check = &(*checks)[i];
     long long lowest, highest;
+    unsigned long long gaps;
     PyObject* parts;
-    if (!PyArg_ParseTuple(TUPLE_ITEM(rows, i), "nppLLO!", &check->position, &check->refuses_none,
-                          &check->has_width, &lowest, &highest, &PyTuple_Type, &parts) ||
+    if (!PyArg_ParseTuple(TUPLE_ITEM(rows, i), "nppLLKpO!", &check->position, &check->refuses_none,
+                          &check->has_width, &lowest, &highest, &gaps, &check->is_enum,
+                          &PyTuple_Type, &parts) ||
         unpack_checks(parts, NULL, &check->parts)) {
       return -1;
     }
     check->lowest = (uint64_t)lowest;
     check->span = (uint64_t)highest - (uint64_t)lowest;
+    check->gaps = gaps;
     check->fit = fits ? TUPLE_ITEM(fits, i) : NULL;
   }
   return 0;
