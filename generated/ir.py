@@ -8,7 +8,7 @@ from __future__ import annotations
 import ctypes
 import enum
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Final, ForwardRef, TypeAlias, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, ForwardRef, Literal, TypeAlias, final
 
 from stubgen import ffi
 
@@ -17,12 +17,19 @@ from . import _package
 if TYPE_CHECKING:
     from . import prim, runtime
 
-    ExprLike: TypeAlias = "Expr | ffi.IntLike | float | str"
+    ExprLike: TypeAlias = "Expr | ffi.FloatLike | str"
+    ForKindLike: TypeAlias = (
+        "ForKind | Literal['default', 'parallel', 'vectorized', 'unrolled', 'DEFAULT', 'PARALLEL', 'VECTORIZED', 'UNROLLED'] | ffi.IntLike"
+    )
     SeqStmtLike: TypeAlias = "SeqStmt | Stmt | Sequence[Stmt]"
 else:
     prim = ffi.lazy_module(".prim", __package__)
     runtime = ffi.lazy_module(".runtime", __package__)
-    ExprLike = ForwardRef("Expr | ffi.IntLike | float | str", module=__name__)
+    ExprLike = ForwardRef("Expr | ffi.FloatLike | str", module=__name__)
+    ForKindLike = ForwardRef(
+        "ForKind | Literal['default', 'parallel', 'vectorized', 'unrolled', 'DEFAULT', 'PARALLEL', 'VECTORIZED', 'UNROLLED'] | ffi.IntLike",
+        module=__name__,
+    )
     SeqStmtLike = ForwardRef("SeqStmt | Stmt | Sequence[Stmt]", module=__name__)
 
 _tvm_ffi = _package.library()
@@ -32,7 +39,7 @@ _tvm_tirx_compiler = _package.library(
 _EMPTY_MAP = _tvm_ffi.default("ffi.Map")
 _UNKNOWN_LOC = _tvm_tirx_compiler.default("ir.UnknownLoc")
 # isort: on
-# stubgen checksum: cdc178d4
+# stubgen checksum: 0dd94d15
 # tvm-ffi-stubgen(end)
 
 
@@ -498,7 +505,9 @@ class FloatImm(Constant):
 
     @_type_.constructor("function")
     @ffi.checked(not_none="loc")
-    def __init__(self, dtype: ffi.DataTypeLike, value: float, loc: Location = _UNKNOWN_LOC) -> None:
+    def __init__(
+        self, dtype: ffi.DataTypeLike, value: ffi.FloatLike, loc: Location = _UNKNOWN_LOC
+    ) -> None:
         """A floating-point constant."""
 
     def __float__(self) -> float:
@@ -511,7 +520,7 @@ class FloatImm(Constant):
         return bool(self.value)
 
 
-# stubgen checksum: 33106a31
+# stubgen checksum: e3e49f89
 # tvm-ffi-stubgen(end)
 
 
@@ -1387,13 +1396,14 @@ class For(Stmt):
 
     @_type_.constructor("function")
     @ffi.checked(not_none="var begin end step body body[] loc")
+    @_tvm_ffi.enum_at("ir.ForKind", "kind")
     def __init__(
         self,
         var: Var,
         begin: ExprLike,
         end: ExprLike,
         step: ExprLike,
-        kind: ForKind | ffi.IntLike,
+        kind: ForKindLike,
         body: SeqStmtLike,
         annotations: Mapping[str, Any] | None = None,
         loc: Location = _UNKNOWN_LOC,
@@ -1401,7 +1411,7 @@ class For(Stmt):
         """A counted loop from begin up to, but not including, end."""
 
 
-# stubgen checksum: 5cf772dd
+# stubgen checksum: 5cf91cec
 # tvm-ffi-stubgen(end)
 
 
@@ -2115,7 +2125,7 @@ def RegisterOp(arg0: str, arg1: str, /) -> None: ...
 @ffi.checked(not_none="expr arg[] loc")
 def SubscriptExprRealize(
     expr: ExprLike,
-    arg: Sequence[Sequence[ExprLike | None] | ExprLike],
+    arg: Sequence[tuple[ExprLike | None, ExprLike | None, ExprLike | None] | ExprLike],
     /,
     loc: Location = _UNKNOWN_LOC,
 ) -> ffi.ObjectRef:
@@ -2154,5 +2164,5 @@ def _const(*args: Any) -> Any:
     ffi.native()
 
 
-# stubgen checksum: 6f37cf07
+# stubgen checksum: 4c4ebed0
 # tvm-ffi-stubgen(end)

@@ -17,17 +17,17 @@ from .ir import Expr
 if TYPE_CHECKING:
     from . import ir
 
-    ExprLike: TypeAlias = "ir.Expr | ffi.IntLike | float | str"
+    ExprLike: TypeAlias = "ir.Expr | ffi.FloatLike | str"
 else:
     ir = ffi.lazy_module(".ir", __package__)
-    ExprLike = ForwardRef("ir.Expr | ffi.IntLike | float | str", module=__name__)
+    ExprLike = ForwardRef("ir.Expr | ffi.FloatLike | str", module=__name__)
 
 _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 _UNKNOWN_LOC = _tvm_tirx_compiler.default("ir.UnknownLoc")
 # isort: on
-# stubgen checksum: 789a3216
+# stubgen checksum: bec071a4
 # tvm-ffi-stubgen(end)
 
 

@@ -241,13 +241,13 @@ class FunctionInfo(ffi.ObjectRef):
         name: str,
         arg_types: Sequence[ffi.DataTypeLike],
         launch_param_tags: Sequence[str],
-        arg_extra_tags: Sequence[ffi.IntLike],
+        arg_extra_tags: ffi.IntsLike,
         cuda_launch_fields: Sequence[str] = ffi.DEFAULT,
         cuda_kernel_attrs: Mapping[str, ffi.IntLike] = ffi.DEFAULT,
     ) -> None: ...
 
 
-# stubgen checksum: 846fb974
+# stubgen checksum: d02fecec
 # tvm-ffi-stubgen(end)
 
 
@@ -388,7 +388,7 @@ def SourceModuleCreate(code: str, fmt: str) -> ffi.Module:
 
 @_tvm_runtime.function("runtime.TensorAllocWithScope")
 def TensorAllocWithScope(
-    shape: Sequence[ffi.IntLike],
+    shape: ffi.IntsLike,
     dtype: ffi.DataTypeLike,
     device: ffi.DeviceLike,
     mem_scope: MemoryScope | str | None = None,
@@ -420,7 +420,7 @@ def TensorCopyToBytes(
 @ffi.checked(not_none="source")
 def TensorCreateView(
     source: ffi.TensorT,
-    shape: Sequence[ffi.IntLike],
+    shape: ffi.IntsLike,
     dtype: ffi.DataTypeLike,
     relative_byte_offset: ffi.IntLike = 0,
 ) -> ffi.TensorT:
@@ -434,5 +434,5 @@ def config_threadpool(*args: Any) -> Any:
     ffi.native()
 
 
-# stubgen checksum: 03042850
+# stubgen checksum: 96154fd4
 # tvm-ffi-stubgen(end)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import ctypes
 import enum
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Final, ForwardRef, TypeAlias, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, ForwardRef, Literal, TypeAlias, final
 
 from stubgen import ffi
 
@@ -18,17 +18,24 @@ from .ir import Expr
 if TYPE_CHECKING:
     from . import ir
 
-    ExprLike: TypeAlias = "ir.Expr | ffi.IntLike | float | str"
+    ExprLike: TypeAlias = "ir.Expr | ffi.FloatLike | str"
+    IterMapLevelLike: TypeAlias = (
+        "IterMapLevel | Literal['bijective', 'surjective', 'nocheck', 'Bijective', 'Surjective', 'NoCheck'] | ffi.IntLike"
+    )
 else:
     ir = ffi.lazy_module(".ir", __package__)
-    ExprLike = ForwardRef("ir.Expr | ffi.IntLike | float | str", module=__name__)
+    ExprLike = ForwardRef("ir.Expr | ffi.FloatLike | str", module=__name__)
+    IterMapLevelLike = ForwardRef(
+        "IterMapLevel | Literal['bijective', 'surjective', 'nocheck', 'Bijective', 'Surjective', 'NoCheck'] | ffi.IntLike",
+        module=__name__,
+    )
 
 _tvm_ffi = _package.library()
 _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
-# stubgen checksum: f022f1b6
+# stubgen checksum: bc588a76
 # tvm-ffi-stubgen(end)
 
 
@@ -668,9 +675,10 @@ def ConstraintContextGetLocal(
 
 @_tvm_tirx_compiler.function("sym.ConstraintContextGetParent")
 @ffi.checked(not_none="constraint_context")
+@ffi.tuple_at("return")
 def ConstraintContextGetParent(
     constraint_context: ConstraintContext, /
-) -> ffi.Array[ConstraintContext | int | None]:
+) -> tuple[ConstraintContext | None, int]:
     ffi.native()
 
 
@@ -699,11 +707,12 @@ def DeduceBound(
 
 @_tvm_tirx_compiler.function("sym.DetectIterMap")
 @ffi.checked(not_none="indices[] input_iters[key] input_iters[value] predicate")
+@_tvm_ffi.enum_at("sym.IterMapLevel", "check_level")
 def DetectIterMap(
     indices: Sequence[ExprLike],
     input_iters: Mapping[ir.Var, ir.Range],
     predicate: ExprLike,
-    check_level: IterMapLevel | ffi.IntLike,
+    check_level: IterMapLevelLike,
     analyzer: Analyzer | None = None,
     simplify_trivial_iterators: bool = True,
 ) -> ffi.ObjectRef:
@@ -777,11 +786,12 @@ def InverseAffineIterMap(
 
 @_tvm_tirx_compiler.function("sym.IterMapSimplify")
 @ffi.checked(not_none="indices[] input_iters[key] input_iters[value] predicate")
+@_tvm_ffi.enum_at("sym.IterMapLevel", "check_level")
 def IterMapSimplify(
     indices: Sequence[ExprLike],
     input_iters: Mapping[ir.Var, ir.Range],
     predicate: ExprLike,
-    check_level: IterMapLevel | ffi.IntLike,
+    check_level: IterMapLevelLike,
     analyzer: Analyzer | None = None,
     simplify_trivial_iterators: bool = True,
 ) -> ffi.Array[ir.Expr]:
@@ -814,12 +824,13 @@ def PosInf() -> ir.Expr:
 
 @_tvm_tirx_compiler.function("sym.SubspaceDivide")
 @ffi.checked(not_none="bindings[] input_iters[key] input_iters[value] sub_iters[] predicate")
+@_tvm_ffi.enum_at("sym.IterMapLevel", "check_level")
 def SubspaceDivide(
     bindings: Sequence[ExprLike],
     input_iters: Mapping[ir.Var, ir.Range],
     sub_iters: Sequence[ir.Var],
     predicate: ExprLike,
-    check_level: IterMapLevel | ffi.IntLike,
+    check_level: IterMapLevelLike,
     analyzer: Analyzer | None = None,
     simplify_trivial_iterators: bool = True,
 ) -> ffi.Array[ffi.Array[IterMark]]:
@@ -832,5 +843,5 @@ def UnionLowerBound(sets: Sequence[IntSet]) -> IntSet:
     ffi.native()
 
 
-# stubgen checksum: 6b5eceb4
+# stubgen checksum: 38444a82
 # tvm-ffi-stubgen(end)

@@ -958,7 +958,7 @@ def LiteralDocBoolean(value: bool, path: ffi.AccessPath | None) -> LiteralDoc:
 
 
 @_tvm_tirx_compiler.function("script.printer.LiteralDocFloat")
-def LiteralDocFloat(value: float, path: ffi.AccessPath | None) -> LiteralDoc:
+def LiteralDocFloat(value: ffi.FloatLike, path: ffi.AccessPath | None) -> LiteralDoc:
     ffi.native()
 
 
@@ -997,5 +997,5 @@ def Script(obj: ffi.ObjectLike | None, config: script.PrinterConfig | None) -> s
 def StmtDocSetComment(stmt_doc: StmtDoc, arg: str | None, /) -> None: ...
 
 
-# stubgen checksum: 63372777
+# stubgen checksum: cf5f4dd9
 # tvm-ffi-stubgen(end)

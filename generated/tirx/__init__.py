@@ -31,7 +31,7 @@ if TYPE_CHECKING:
         transform as _transform,
     )
 
-    ExprLike: TypeAlias = "_ir.Expr | ffi.IntLike | float | str"
+    ExprLike: TypeAlias = "_ir.Expr | ffi.FloatLike | str"
     SeqStmtLike: TypeAlias = "_ir.SeqStmt | _ir.Stmt | Sequence[_ir.Stmt]"
 else:
     __getattr__ = ffi.submodules(
@@ -42,7 +42,7 @@ else:
     _sym = ffi.lazy_module("..sym", __package__)
     _target = ffi.lazy_module("..target", __package__)
     _transform = ffi.lazy_module("..transform", __package__)
-    ExprLike = ForwardRef("_ir.Expr | ffi.IntLike | float | str", module=__name__)
+    ExprLike = ForwardRef("_ir.Expr | ffi.FloatLike | str", module=__name__)
     SeqStmtLike = ForwardRef("_ir.SeqStmt | _ir.Stmt | Sequence[_ir.Stmt]", module=__name__)
 
 _tvm_tirx_compiler = _package.library(
@@ -50,7 +50,7 @@ _tvm_tirx_compiler = _package.library(
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 _UNKNOWN_LOC = _tvm_tirx_compiler.default("ir.UnknownLoc")
 # isort: on
-# stubgen checksum: ad5fd704
+# stubgen checksum: 2ba656d5
 # tvm-ffi-stubgen(end)
 
 
@@ -166,7 +166,7 @@ class DispatchContext(ffi.ObjectRef):
         self,
         target: _target.Target,
         thread_scope: ThreadScope | str,
-        launch_params: Mapping[str, Sequence[_ir.Var | ExprLike]],
+        launch_params: Mapping[str, tuple[_ir.Var, ExprLike]],
         var_range_map: Mapping[_ir.Var, _ir.Range],
         alloc_only: bool,
         callbacks: Mapping[str, ffi.ObjectLike],
@@ -177,7 +177,7 @@ class DispatchContext(ffi.ObjectRef):
     ) -> None: ...
 
 
-# stubgen checksum: c30449c2
+# stubgen checksum: e246b642
 # tvm-ffi-stubgen(end)
 
 
@@ -812,15 +812,17 @@ def ThreadScopeGetRank(thread_scope: ThreadScope | str) -> int:
 
 @_tvm_tirx_compiler.function("tirx.TileLayoutGetScope")
 @ffi.checked(not_none="tile_layout")
-def TileLayoutGetScope(tile_layout: TileLayout) -> ffi.Array[ThreadScope] | None:
+@ffi.tuple_at("return")
+def TileLayoutGetScope(tile_layout: TileLayout) -> tuple[ThreadScope, ThreadScope] | None:
     ffi.native()
 
 
 @_tvm_tirx_compiler.function("tirx.TileLayoutGroup")
 @ffi.checked(not_none="tile_layout shape[]")
+@ffi.tuple_at("return")
 def TileLayoutGroup(
     tile_layout: TileLayout, shape: Sequence[ExprLike]
-) -> ffi.Array[TileLayout | ffi.Array[int]]:
+) -> tuple[TileLayout, ffi.Array[int]]:
     ffi.native()
 
 
@@ -855,5 +857,5 @@ def reinterpret(type: _ir.Type, /, value: ExprLike, loc: _ir.Location = _UNKNOWN
     ffi.native()
 
 
-# stubgen checksum: a3151679
+# stubgen checksum: 134fd15f
 # tvm-ffi-stubgen(end)

@@ -14,17 +14,17 @@ from .. import _package
 if TYPE_CHECKING:
     from .. import ir, tirx
 
-    ExprLike: TypeAlias = "ir.Expr | ffi.IntLike | float | str"
+    ExprLike: TypeAlias = "ir.Expr | ffi.FloatLike | str"
 else:
     ir = ffi.lazy_module("..ir", __package__)
     tirx = ffi.lazy_module(".", __package__)
-    ExprLike = ForwardRef("ir.Expr | ffi.IntLike | float | str", module=__name__)
+    ExprLike = ForwardRef("ir.Expr | ffi.FloatLike | str", module=__name__)
 
 _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
-# stubgen checksum: b23dc432
+# stubgen checksum: d9c66b26
 # tvm-ffi-stubgen(end)
 
 

@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Final, final
 
 from stubgen import ffi
@@ -23,7 +22,7 @@ _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
-# stubgen checksum: 9e4ae673
+# stubgen checksum: 0c70bddd
 # tvm-ffi-stubgen(end)
 
 
@@ -104,11 +103,11 @@ class TrnAttrs(Attrs):
         reduce_op: str = "sum",
         op0: str = "",
         op1: str = "",
-        axes: Sequence[ffi.IntLike] = ffi.DEFAULT,
+        axes: ffi.IntsLike = ffi.DEFAULT,
         negate: bool = False,
         reverse1: bool = False,
     ) -> None: ...
 
 
-# stubgen checksum: 0a1817f6
+# stubgen checksum: 3849d8cf
 # tvm-ffi-stubgen(end)

@@ -70,14 +70,14 @@ class Animal(ffi.ObjectRef):
 
     @_type_.constructor("automatic")
     @ffi.checked(not_none="diet")
-    def __init__(self, name: str, diet: Diet, weight: float) -> None: ...
+    def __init__(self, name: str, diet: Diet, weight: ffi.FloatLike) -> None: ...
 
     @_type_.method("feed")
-    def feed(self, kilograms: float) -> float:
+    def feed(self, kilograms: ffi.FloatLike) -> float:
         """Eat a meal, and return the new weight."""
         ffi.native()
 
-    # stubgen checksum: cc69dd9e
+    # stubgen checksum: ba26c3c3
     # tvm-ffi-stubgen(end)
 
     def ration(self) -> float:
@@ -87,7 +87,7 @@ class Animal(ffi.ObjectRef):
 
 # tvm-ffi-stubgen(begin): global/zoo
 @_zoo.function("zoo.scale")
-def scale(rations: ffi.TensorLike, factor: float) -> None:
+def scale(rations: ffi.TensorLike, factor: ffi.FloatLike) -> None:
     """Multiply a float32 vector by a factor, in place."""
 
 
@@ -97,5 +97,5 @@ def share(rations: ffi.TensorT, animals: ffi.IntLike) -> ffi.TensorT:
     ffi.native()
 
 
-# stubgen checksum: 64a16e20
+# stubgen checksum: 29df290b
 # tvm-ffi-stubgen(end)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Final, ForwardRef, TypeAlias, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, ForwardRef, Literal, TypeAlias, final
 
 from stubgen import ffi
 
@@ -18,18 +18,26 @@ if TYPE_CHECKING:
     from . import tirx as tirx
     from ... import ir as _ir
 
-    ExprLike: TypeAlias = "_ir.Expr | ffi.IntLike | float | str"
+    ExprLike: TypeAlias = "_ir.Expr | ffi.FloatLike | str"
+    ForKindLike: TypeAlias = (
+        "_ir.ForKind | Literal['default', 'parallel', 'vectorized', 'unrolled', 'DEFAULT', 'PARALLEL', 'VECTORIZED', 'UNROLLED'] | ffi.IntLike"
+    )
 else:
     __getattr__ = ffi.submodules(__name__, "ir", "tirx")
     _ir = ffi.lazy_module("...ir", __package__)
-    ExprLike = ForwardRef("_ir.Expr | ffi.IntLike | float | str", module=__name__)
+    ExprLike = ForwardRef("_ir.Expr | ffi.FloatLike | str", module=__name__)
+    ForKindLike = ForwardRef(
+        "_ir.ForKind | Literal['default', 'parallel', 'vectorized', 'unrolled', 'DEFAULT', 'PARALLEL', 'VECTORIZED', 'UNROLLED'] | ffi.IntLike",
+        module=__name__,
+    )
 
+_tvm_ffi = _package.library()
 _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 _UNKNOWN_LOC = _tvm_tirx_compiler.default("ir.UnknownLoc")
 # isort: on
-# stubgen checksum: db66d7f9
+# stubgen checksum: b62df165
 # tvm-ffi-stubgen(end)
 
 
@@ -376,8 +384,9 @@ def Evaluate(expr: ExprLike, /) -> _ir.Stmt:
 
 @_tvm_tirx_compiler.function("script.ir_builder.For")
 @ffi.checked(not_none="start stop")
+@_tvm_ffi.enum_at("ir.ForKind", "kind")
 def For(
-    kind: _ir.ForKind | ffi.IntLike,
+    kind: ForKindLike,
     start: ExprLike,
     stop: ExprLike,
     step: ExprLike | None = None,
@@ -395,7 +404,9 @@ def ForFrameSetNames(for_frame: ForFrame, names: str | Sequence[str] | None) -> 
 @_tvm_tirx_compiler.function("script.ir_builder.Grid")
 @ffi.checked(not_none="arg[] arg[][0] arg[][1]")
 def Grid(
-    arg: Sequence[ExprLike | Sequence[ExprLike]], /, dtype: _ir.PrimType | ffi.DataTypeLike | None
+    arg: Sequence[ExprLike | tuple[ExprLike, ExprLike]],
+    /,
+    dtype: _ir.PrimType | ffi.DataTypeLike | None,
 ) -> ForFrame:
     ffi.native()
 
@@ -515,5 +526,5 @@ def While(expr: ExprLike, /) -> WhileFrame:
     ffi.native()
 
 
-# stubgen checksum: eee079b4
+# stubgen checksum: 18e078ec
 # tvm-ffi-stubgen(end)

@@ -17,18 +17,18 @@ from . import StmtFrame
 if TYPE_CHECKING:
     from ... import ir, runtime, tirx
 
-    ExprLike: TypeAlias = "ir.Expr | ffi.IntLike | float | str"
+    ExprLike: TypeAlias = "ir.Expr | ffi.FloatLike | str"
 else:
     ir = ffi.lazy_module("...ir", __package__)
     runtime = ffi.lazy_module("...runtime", __package__)
     tirx = ffi.lazy_module("...tirx", __package__)
-    ExprLike = ForwardRef("ir.Expr | ffi.IntLike | float | str", module=__name__)
+    ExprLike = ForwardRef("ir.Expr | ffi.FloatLike | str", module=__name__)
 
 _tvm_tirx_compiler = _package.library(
     "tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler"
 ).with_plugin("tvm_tirx:tvm_tirx_llvm_backend_native", optional=True)
 # isort: on
-# stubgen checksum: a80bf6e8
+# stubgen checksum: f286d36b
 # tvm-ffi-stubgen(end)
 
 

@@ -155,11 +155,12 @@ def get_first_structural_mismatch(
 
 # tvm-ffi-stubgen(begin): function/ffi.GetFirstStructuralMismatch
 @_tvm_ffi.function("ffi.GetFirstStructuralMismatch")
+@ffi.tuple_at("return")
 def _first_mismatch(
     lhs: Any, rhs: Any, map_free_vars: bool, skip_tensor_content: bool
-) -> ffi.Array[AccessPath] | None:
+) -> tuple[AccessPath, AccessPath] | None:
     ffi.native()
 
 
-# stubgen checksum: fedded7c
+# stubgen checksum: 604ee2bb
 # tvm-ffi-stubgen(end)

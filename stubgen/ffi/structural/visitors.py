@@ -178,14 +178,14 @@ def _objects_in(root: object) -> dict[int, object]:
 @ffi.checked(not_none="callbacks[][1] callbacks_with_region[][1]")
 def native_map(
     root: Any,
-    callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
-    callbacks_with_region: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
+    callbacks: Sequence[tuple[ffi.IntLike, Callable[..., Any]]],
+    callbacks_with_region: Sequence[tuple[ffi.IntLike, Callable[..., Any]]],
     order: ffi.IntLike,
 ) -> Any:
     ffi.native()
 
 
-# stubgen checksum: 8f698235
+# stubgen checksum: 01fe9462
 # tvm-ffi-stubgen(end)
 
 
@@ -193,12 +193,12 @@ def native_map(
 @_tvm_ffi.function("ffi.StructuralMutate")
 @ffi.checked(not_none="callbacks[][1]")
 def native_mutate(
-    root: Any, callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]]
+    root: Any, callbacks: Sequence[tuple[ffi.IntLike, Callable[..., Any], bool]]
 ) -> Any:
     ffi.native()
 
 
-# stubgen checksum: 2ceb41de
+# stubgen checksum: 295f1465
 # tvm-ffi-stubgen(end)
 
 
@@ -273,12 +273,12 @@ def _mutator_in_region(
 @_tvm_ffi.function("ffi.StructuralVisit")
 @ffi.checked(not_none="callbacks[][1]")
 def native_visit(
-    root: Any, callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]]
+    root: Any, callbacks: Sequence[tuple[ffi.IntLike, Callable[..., Any]]]
 ) -> VisitInterrupt | None:
     ffi.native()
 
 
-# stubgen checksum: de806cea
+# stubgen checksum: 23c96b72
 # tvm-ffi-stubgen(end)
 
 
@@ -333,12 +333,12 @@ def _visitor_in_region(
 @ffi.checked(not_none="callbacks[][1] callbacks_with_region[][1]")
 def native_walk(
     root: Any,
-    callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
-    callbacks_with_region: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
+    callbacks: Sequence[tuple[ffi.IntLike, Callable[..., Any]]],
+    callbacks_with_region: Sequence[tuple[ffi.IntLike, Callable[..., Any]]],
     order: ffi.IntLike,
 ) -> VisitInterrupt | None:
     ffi.native()
 
 
-# stubgen checksum: 93e3e3bd
+# stubgen checksum: 3f18d84d
 # tvm-ffi-stubgen(end)
