@@ -101,7 +101,7 @@ def test_a_call_that_fits_no_overload_is_told_the_signatures(made):
     code = """
 box = Box(1)
 for call in lambda: box.grow(), lambda: box.grow(by=0.5), lambda: box.grow(1, colour=2):
-    assert "grow(self, factor: float) -> float" in refusal(call)
+    assert "grow(self, factor: ffi.FloatLike) -> float" in refusal(call)
 assert "no overload of Box.__init__" in refusal(lambda: Box("a"))
 assert "no overload of Crate.grow" in refusal(lambda: Crate().grow(1))
 # The library would run the first overload, so the second one's name is not offered.
@@ -127,13 +127,25 @@ assert (Box.bits("int8"), Box.bits(over.ffi.int8)) == ("int8", 8)
 @pytest.mark.parametrize(
     ("first", "second", "expected"),
     [
-        ("ffi.Function", "Optional[float]", ": float, /) -> float"),
-        ("zoo.Pen", "Optional[float]", ": float, /) -> float"),
-        ("Variant[ffi.Bytes,ffi.Tensor]", "Optional[float]", ": float, /) -> float"),
-        ("ffi.Array[zoo.Pen]", "ffi.Array[Optional[float]]", ": Sequence[float], /) -> float"),
-        ("zoo.Pen,zoo.Pen", "Optional[float],Optional[float]", ": float, arg1: float, /)"),
-        ("zoo.Pen,ffi.Bytes", "Optional[float],float", ": float | None, arg1: float, /)"),
-        ("ffi.Array[int]", "Optional[float]", ": float | None, /) -> float"),
+        ("ffi.Function", "Optional[float]", ": ffi.FloatLike, /) -> float"),
+        ("zoo.Pen", "Optional[float]", ": ffi.FloatLike, /) -> float"),
+        ("Variant[ffi.Bytes,ffi.Tensor]", "Optional[float]", ": ffi.FloatLike, /) -> float"),
+        (
+            "ffi.Array[zoo.Pen]",
+            "ffi.Array[Optional[float]]",
+            ": Sequence[ffi.FloatLike], /) -> float",
+        ),
+        (
+            "zoo.Pen,zoo.Pen",
+            "Optional[float],Optional[float]",
+            ": ffi.FloatLike, arg1: ffi.FloatLike, /)",
+        ),
+        (
+            "zoo.Pen,ffi.Bytes",
+            "Optional[float],float",
+            ": ffi.FloatLike | None, arg1: ffi.FloatLike, /)",
+        ),
+        ("ffi.Array[int]", "Optional[float]", ": ffi.FloatLike | None, /) -> float"),
         ("ffi.String", "DataType", ": str, /) -> bytes | float"),
         ("ffi.Array[ffi.String]", "ffi.Array[DataType]", ": Sequence[str], /) -> bytes | float"),
         ("ffi.Array[ffi.String]", "ffi.String", ": Sequence[str], /) -> bytes | float"),
@@ -155,7 +167,7 @@ def test_overloads_promise_only_what_the_library_does(tmp_path, first, second, e
 def test_help_and_hints_show_every_overload(made):
     code = """
 text = pydoc.render_doc(Box, renderer=pydoc.plaintext)
-for part in "by: ffi.IntLike) -> int", "Add to it.", "factor: float", "A square.":
+for part in "by: ffi.IntLike) -> int", "Add to it.", "factor: ffi.FloatLike", "A square.":
     assert part in text, text
 results = [typing.get_type_hints(each)["return"] for each in typing.get_overloads(Box.grow)]
 assert results == [int, float, str] and Box.__match_args__ == ("width", "height")

@@ -30,7 +30,7 @@ def squeezed(text):
         ("DataType", "ffi.DataTypeLike", "ffi.DataType"),
         ("Optional[Device]", "ffi.DeviceLike | None", "ffi.Device | None"),
         ("DLTensor*", "ffi.TensorT", "ffi.TensorT"),
-        ("ffi.Shape", "Sequence[ffi.IntLike]", "ffi.Shape"),
+        ("ffi.Shape", "ffi.IntsLike", "ffi.Shape"),
         ("ffi.Object", "ffi.ObjectLike", "ffi.ObjectRef"),
         ("ffi.List[ffi.Array[Any]]", "Sequence[Sequence[Any]]", "ffi.List[ffi.Array[Any]]"),
         (
@@ -38,8 +38,8 @@ def squeezed(text):
             "Mapping[ffi.Device, Sequence[ffi.IntLike]]",
             "ffi.Map[ffi.Device, ffi.Shape]",
         ),
-        ("Tuple[int, ffi.String]", "Sequence[ffi.IntLike | str]", "ffi.Array[int | str]"),
-        ("Variant[int, Optional[float], bool]", "ffi.IntLike | float | None", "float | None"),
+        ("Tuple[int, ffi.String]", "tuple[ffi.IntLike, str]", "tuple[int, str]"),
+        ("Variant[int, Optional[float], bool]", "ffi.FloatLike | None", "float | None"),
         ("Variant[ffi.Array[int], Private]", "Any", "Any"),
         (
             "ffi.Function[ffi.Shape, ffi.Shape]",

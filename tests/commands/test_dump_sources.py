@@ -110,3 +110,50 @@ def test_widths_and_defaults_reach_the_calls(tmp_path):
             typed.narrow(128, 0, 0)
     """
     succeed(sys.executable, "-c", program, cwd=tmp_path)
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        f"\nvoid A(int count = 1 {{;{EXPORT}(plain, A);",
+        f"\nvoid A(int count = kGone);{EXPORT}(plain, A);",
+        f"\nvoid A(Gone count = 1);{EXPORT}(plain, A);",
+        f"\n/* void A(int count = 1);{EXPORT}(plain, A);",
+    ],
+)
+def test_a_source_that_has_become_unreadable_leaves_the_schema(project, broken):
+    run(project, "dump", "--lib", "libk.so", "--source", "src/a.cu", "-o", "schemas/k.json")
+    before = (project / "schemas/k.json").read_bytes()
+    (project / "src/a.cu").write_text(broken)
+    output = run(project, "dump", code=2)
+    assert output.startswith("src/a.cu:2: ") and "what schemas/k.json says of plain" in output
+    assert (project / "schemas/k.json").read_bytes() == before
+    (project / "schemas/k.json").unlink()
+    assert "src/a.cu:2: " in run(project, "dump")
+
+
+def test_what_is_left_out_is_reported(project):
+    text = f"int g();\nvoid A(int value = 1, int seed = g());{EXPORT}(plain, A);"
+    (project / "src/a.cu").write_text(text)
+    output = run(project, "dump", "--lib", "libk.so", "--source", "src/a.cu", "-o", "k.json")
+    assert output.splitlines()[-4:-1] == [
+        "The sources state these, but the schema leaves them out:",
+        "  plain: the default of `seed`: src/a.cu:2: it is no constant that Python can spell",
+        "  plain: the default of `value`: Python allows no default before a parameter without one",
+    ]
+
+
+def test_the_block_of_an_enum_follows_the_source(project):
+    def bindings(text):
+        (project / "src/a.cu").write_text(f"{text}{EXPORT}(plain, A);")
+        run(project, "dump")
+        run(project, "update")
+        return (project / "k/__init__.py").read_text()
+
+    run(project, "init", "k", "--lib", "libk.so", "--source", "src/a.cu")
+    text = bindings("enum class Act { kSilu, kRelu }; void A(Act act = Act::kRelu);")
+    assert "    RELU = 1\n" in text and "act: ActLike = Act.RELU" in text
+    succeed(sys.executable, "-c", "import k; k.plain('silu'); k.plain()", cwd=project)
+    text = bindings("enum class Act { kSilu, kGelu, kRelu }; void A(Act act = Act::kRelu);")
+    assert "    RELU = 2\n" in text
+    assert "Act" not in bindings("void A(int act);")

@@ -166,7 +166,7 @@ def test_a_default_that_the_library_takes_is_accepted(tmp_path, header, kind, va
 @pytest.mark.parametrize(
     "overlay",
     [
-        '[functions."z.maybe"]\ndefaults.loc = 1',  # C++ may convert it
+        '[functions."z.size"]\ndefaults.node = 1',  # C++ may convert it
         '[functions."z.echo"]\nparams = ["x: int"]\ndefaults.x = "a"',
         '[functions."z.packed"]\nparams = ["x: int"]\ndefaults.x.special = "none"',
         '[types."z.Node"]\nfields.loc.default.special = "none"',

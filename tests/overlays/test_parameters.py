@@ -62,13 +62,16 @@ def test_a_field_is_read_as_its_enum(alg):
     assert loop.kind is alg.LoopKind.PARALLEL and loop.fallback is None
     loop.kind = loop.fallback = 0
     assert loop.kind is loop.fallback is alg.LoopKind.SERIAL
-    assert (alg.Kind(), alg.Kind(alg.LoopKind.SERIAL), alg.Kind(9)) == (1, 0, 9)
+    assert (alg.Kind(), alg.Kind(alg.LoopKind.SERIAL), alg.Kind("parallel")) == (1, 0, 1)
+    assert alg.Kind(alg.LoopKind(9)) == 9
+    with pytest.raises(ValueError, match="has no entry 9"):
+        alg.Kind(9)
     with pytest.raises(OverflowError):
         loop.kind = 2**31
 
 
 def test_a_value_outside_the_enum_is_kept(alg):
-    kind = alg.Loop(-7).kind
+    kind = alg.Loop(alg.LoopKind(-7)).kind
     assert isinstance(kind, alg.LoopKind) and (kind, kind.value, kind.name) == (-7, -7, "-7")
     assert alg.Loop(kind).kind == pickle.loads(pickle.dumps(kind)) == -7
     assert hash(kind) == hash(-7) and len(alg.LoopKind) == 2

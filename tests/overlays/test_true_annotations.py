@@ -139,7 +139,7 @@ def test_an_integer_that_would_be_cut_short_is_refused(strict, code, width):
         ("Scale.weigh(item), Scale.weigh([item]), Scale.weigh(-128)", (7, 7, -128)),
         ("Shelf(item, [], [], None, None).spare", None),
         ("setattr(shelf, 'spare', None), setattr(shelf, 'level', None)", (None, None)),
-        ("small(255), keyed({item: -(2**15)})", (255, -(2**15))),
+        ("small(Small(255)), keyed({item: -(2**15)})", (255, -(2**15))),
         ("mixed((-128, 2**31 - 1, 2**16 - 1))", 2**31 - 1),
         ("high({'a': [2**64 - 1]}), high({'a': [np.uint64(2**63)]})", (15, 8)),
     ],

@@ -74,7 +74,7 @@ def test_widths(tmp_path, ctype, expected):
         ("int a = 0x10, double b = 1, bool c = 1", "a: int32 = 16, b: float = 1.0, c: bool = True"),
         ("uint32_t a = -1, int b = 2.5", "a: uint32 = 4294967295, b: int32 = 2"),
         ("size_t a = -1", "a: uint64 = 18446744073709551615"),
-        ("double a = 0.5f, float b = -(0.1)", "a: float, b: float"),
+        ("double a = 0.5f, float b = -(0.1)", "a: float = 0.5, b: float = -0.1"),
         ("double a = 0.1f, float b = 0.1", "a: float = 0.10000000149011612, b: float = 0.1"),
         ('const char* a = "x" "\\n"', "a: const char* = 'x\\n'"),
         ("std::optional<uint8_t> a = -1", "a: uint8 = 255"),

@@ -10,7 +10,7 @@ from ..native.abi import TVMFFIObject as ObjectHeader
 from ..native.core import too_old_for
 from ..native.memory import AnyCell
 from ..objects import packages
-from ..objects.declarations import Library, checked, native
+from ..objects.declarations import Library, checked, native, tuple_at
 from ..objects.functions import Function
 from ..objects.lazy_modules import lazy_module
 from ..objects.references import ObjectRef
@@ -31,6 +31,7 @@ __all__ = [
     "checked",
     "lazy_module",
     "native",
+    "tuple_at",
 ]
 
 _F = TypeVar("_F", bound=Callable[..., Any])

@@ -149,8 +149,7 @@ def get_first_structural_mismatch(
     lhs: object, rhs: object, map_free_vars: bool = False, skip_tensor_content: bool = False
 ) -> tuple[AccessPath, AccessPath] | None:
     """Where two values first differ, as a path into each; None if they are structurally equal."""
-    paths = _first_mismatch(lhs, rhs, map_free_vars, skip_tensor_content)
-    return None if paths is None else (paths[0], paths[1])
+    return _first_mismatch(lhs, rhs, map_free_vars, skip_tensor_content)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.GetFirstStructuralMismatch

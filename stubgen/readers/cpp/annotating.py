@@ -15,6 +15,7 @@ from stubgen.schema.widths import count_integers, suits
 
 _Callable = TypeVar("_Callable", model.Function, model.Method, model.Constructor, model.Overload)
 _Overloadable = TypeVar("_Overloadable", model.Method, model.Constructor)
+_CANNOT_WARN = "only a callable with a signature can warn"
 
 
 def annotate(
@@ -157,6 +158,8 @@ class _Annotator:
     def _key(self, enum: Enum) -> str:
         key = self._keys[enum]
         self.enums[key] = model.source_enum(key, enum.entries, enum.doc)
+        for name in enum.deprecated:
+            self._drop(Entry("field", name, key), "[[deprecated]]", _CANNOT_WARN)
         return key
 
     def _with_trailing_defaults(
@@ -170,7 +173,7 @@ class _Annotator:
 
     def _drop_deprecation(self, entry: Entry, known: Description) -> None:
         if known.deprecated is not None:
-            self._drop(entry, "[[deprecated]]", "only a callable with a signature can warn")
+            self._drop(entry, "[[deprecated]]", _CANNOT_WARN)
 
     def _drop(self, entry: Entry, what: str, cause: str) -> None:
         self._dropped.append(f"{entry}: {what}: {cause}")

@@ -14,6 +14,7 @@ class Enum(NamedTuple):
     name: str  # in C++, with its scopes
     entries: tuple[tuple[str, int], ...]
     doc: str
+    deprecated: tuple[str, ...] = ()  # those of its entries
 
 
 class Parameter(NamedTuple):

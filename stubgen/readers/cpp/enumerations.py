@@ -18,6 +18,7 @@ def enum_of(declaration: Cursor) -> Enum | None:
     # The bindings' `enum_value` takes a `uint8_t` for signed.
     is_unsigned = TypeKind.BOOL.value <= kind.value <= TypeKind.UINT128.value
     entries: dict[str, int] = {}
+    deprecated = []
     for child in declaration.get_children():
         if clang.kind(child) == CursorKind.ENUM_CONSTANT_DECL:
             name = entry_name(child.spelling)
@@ -26,10 +27,12 @@ def enum_of(declaration: Cursor) -> Enum | None:
             unsigned = clang.library.clang_getEnumConstantDeclUnsignedValue(child)
             signed = clang.library.clang_getEnumConstantDeclValue(child)
             entries[name] = unsigned if is_unsigned else signed
+            deprecated += [name] * (clang.deprecation_of(child) is not None)
     if not entries or not declaration.spelling.isidentifier():
         return None
     comment = clang.checked_comment(declaration.raw_comment, declaration.location)
-    return Enum(qualified_name(declaration), (*entries.items(),), doc_comments.plain_text(comment))
+    doc = doc_comments.plain_text(comment)
+    return Enum(qualified_name(declaration), (*entries.items(),), doc, (*deprecated,))
 
 
 def entry_name(spelling: str) -> str:

@@ -35,9 +35,7 @@ class Findings:
         for place, entry, description in reading.registrations:
             self._found[entry].setdefault(place, []).append(description)
         self._first_error = self._first_error or reading.cause
-        if (
-            reading.cause and not reading.missing
-        ):  # a missing header is named where it hides something
+        if reading.is_broken:
             self.notices.append(as_problem(reading.cause, "what it hides is left out"))
 
     @property

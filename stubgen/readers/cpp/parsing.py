@@ -35,6 +35,7 @@ class Reading(NamedTuple):
     missing: list[str]
     errors: int
     may_need_other_standard: bool = False
+    is_broken: bool = False  # its own code has an error that no missing header explains
 
 
 def options_for(command: Command, scan: Scan) -> list[str]:
@@ -72,7 +73,7 @@ def _parse(command: Command, scan: Scan, scanner: Scanner, standard: list[str]) 
     try:
         unit = clang.parse(command.file, [*standard, *options_for(command, scan)], flags=flags)
     except StubgenError as error:  # libclang gave up, or crashed
-        return Reading([], str(error.problems[0]), [], [], sys.maxsize)
+        return Reading([], str(error.problems[0]), [], [], sys.maxsize, is_broken=True)
     included = list(dict.fromkeys(each.include.name for each in unit.get_includes()))
     seen = set(map(scanner.text, included))
     source, *headers = scan.texts
@@ -86,6 +87,7 @@ def _parse(command: Command, scan: Scan, scanner: Scanner, standard: list[str]) 
     found = list(registrations(unit, doubts, scan.has_builders))
 
     faulty = {error.file for error in doubts.errors if error.file and not error.in_system_header}
+    is_broken = bool(faulty) and not doubts.missing
     if doubts.missing:  # they explain most errors, so only new syntax is worth another parse
         # An error may take a chain of `.def` calls away without a trace.
         is_whole = found and not scan.has_builders and not any(f.description.cause for f in found)
@@ -93,7 +95,9 @@ def _parse(command: Command, scan: Scan, scanner: Scanner, standard: list[str]) 
     cause = doubts.first_cause()
     if cause.startswith(":"):  # the error is in an option
         cause = f"{command.file}:1:{cause.split(':', 2)[2]}"
-    return Reading(found, cause, included, doubts.missing, len(doubts.errors), bool(faulty))
+    return Reading(
+        found, cause, included, doubts.missing, len(doubts.errors), bool(faulty), is_broken
+    )
 
 
 def _toolkit_folders(command: Command) -> Iterator[Path]:

@@ -89,7 +89,7 @@ def _signature(
     for index, name in enumerate(names):
         if given and name is not None and name in names[:index]:
             overlay.report((*place, index), f"two parameters are named {name!r}", "rename one")
-    if known and given and not overrides:
+    if known and given and not overrides and overlay.source.is_sound(place):
         _check_order(overlay, known, params, place)
     for name, default in (defaults or {}).items():
         place = (*keys, "defaults", name)
