@@ -149,17 +149,17 @@ def get_first_structural_mismatch(
     lhs: object, rhs: object, map_free_vars: bool = False, skip_tensor_content: bool = False
 ) -> tuple[AccessPath, AccessPath] | None:
     """Where two values first differ, as a path into each; None if they are structurally equal."""
-    paths = _first_mismatch(lhs, rhs, map_free_vars, skip_tensor_content)
-    return None if paths is None else (paths[0], paths[1])
+    return _first_mismatch(lhs, rhs, map_free_vars, skip_tensor_content)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.GetFirstStructuralMismatch
 @_tvm_ffi.function("ffi.GetFirstStructuralMismatch")
+@ffi.tuple_at("return")
 def _first_mismatch(
     lhs: Any, rhs: Any, map_free_vars: bool, skip_tensor_content: bool
-) -> ffi.Array[AccessPath] | None:
+) -> tuple[AccessPath, AccessPath] | None:
     ffi.native()
 
 
-# stubgen checksum: fedded7c
+# stubgen checksum: 604ee2bb
 # tvm-ffi-stubgen(end)
