@@ -84,7 +84,11 @@ def of_result(types: Subtypes, old: Signature, new: Signature) -> Iterator[Note]
         yield Note(old.returns.name != "None", change)
     elif not types.includes(new.returns, old.returns):
         yield Note(False, change)
-    yield from of_other_keys(old, new, "params returns")
+    if old.result_enum != new.result_enum:  # an entry is an integer too
+        yield Note(bool(old.result_enum), f"gives `{new.result_enum or 'int'}`")
+    if old.deprecated is None and new.deprecated is not None:
+        yield Note(False, f"is deprecated: {' '.join(new.deprecated.split())}".removesuffix(": "))
+    yield from of_other_keys(old, new, "params returns result_enum deprecated")
 
 
 def of_other_keys(old: Param | Signature, new: Param | Signature, judged: str) -> Iterator[Note]:

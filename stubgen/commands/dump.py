@@ -13,7 +13,7 @@ from stubgen.commands.unbuilt import read_exports
 from stubgen.config import Config, Dump, load_config, record
 from stubgen.problems import Problem, StubgenError, display_path, gathering, raise_any
 from stubgen.readers.c.header import empty_notice, read_headers
-from stubgen.readers.coverage import report, unchecked_report
+from stubgen.readers.coverage import dropped_report, report, unchecked_report
 from stubgen.readers.cpp import annotating as cpp
 from stubgen.readers.cpp.findings import read_sources
 from stubgen.readers.cpp.losses import losses
@@ -139,10 +139,7 @@ def with_sources(schema: Schema, dump: Dump, output: Path, verbose: bool) -> Sch
     for notice in dict.fromkeys(found.notices):
         print(notice, file=sys.stderr)
     count, *details = report(schema, found.cause, partly_typed, verbose)
-    if dropped:
-        here = os.path.join(os.getcwd(), "")
-        details.append("The sources state these, but the schema leaves them out:")
-        details += (f"  {line.replace(here, '')}" for line in sorted(set(dropped)))
+    details += dropped_report(dropped)
     if verbose and files.cpp:
         details.append(
             f"C++ sources: {found.parsed} parsed, {found.cached} unchanged since the last dump, "

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from stubgen.config import Dump
 from stubgen.problems import Problem, StubgenError, display_path, raise_any
-from stubgen.readers.coverage import report
+from stubgen.readers.coverage import dropped_report, report
 from stubgen.readers.cpp import annotating
 from stubgen.readers.cpp.exports import library_names, schemas_of_sources
 from stubgen.readers.cpp.findings import Findings, read_sources
+from stubgen.readers.cpp.losses import losses
 from stubgen.readers.source_files import source_files
 from stubgen.schema.forms.data_file import DataFile
 from stubgen.schema.forms.json_reader import read_schema
@@ -25,23 +26,27 @@ def read_exports(dump: Dump, output: Path, verbose: bool) -> Schema:
         cause = "a prefix selects among what a library registers, and no library is named"
         raise StubgenError(Problem(output, 1, cause, "leave it out, or give --lib"))
     found = read_sources(source_files(dump.sources).cpp, dump.include_dirs, dump.defines)
-    whole = Schema({}, {}, {})
+    whole, problems = Schema({}, {}, {}), list[Problem]()
     for outline, own in schemas_of_sources(found):
-        schema = annotating.annotate(outline, own)
+        schema = annotating.annotate(outline, own, dropped := list[str]())
+        problems += losses(output, schema, own)
         partly_typed = annotating.partly_typed(outline, own)
         count, *details = report(schema, own.cause, partly_typed, verbose)
+        details += dropped_report(dropped)
         print(f"{display_path(output)}: {', '.join(schema.libraries)}: {count}", *details, sep="\n")
-        whole = Schema({**whole.libraries, **schema.libraries}, {**whole.types, **schema.types}, {})
+        libraries, enums = {**whole.libraries, **schema.libraries}, {**whole.enums, **schema.enums}
+        whole = whole._replace(libraries=libraries, enums=enums)
 
     unread = dict(_unread(found))
     # Among many sources, one that has never given anything does not stop the others.
     lost = _typed_before(output) if _typed(whole) else unread
     raise_any(problem for name, problem in unread.items() if name in lost)
+    raise_any(problems)
     if not whole.libraries:
         cause = "no C++ or CUDA source here exports a function with TVM_FFI_DLL_EXPORT_TYPED_FUNC"
         remedy = "for types and global functions, build the library and name it with --lib"
         raise StubgenError(Problem(dump.sources[0], 1, cause, remedy))
-    for problem in (*unread.values(), *_registering(found)):
+    for problem in dict.fromkeys([*found.notices, *unread.values(), *_registering(found)]):
         print(problem, file=sys.stderr)
     return whole
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import textwrap
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from stubgen.schema import model
@@ -48,6 +49,12 @@ def report(
         lines += ["These exports have `Any` for some type:", *_grouped(partly_typed, in_full)]
     is_cut = not in_full and lines != report(schema, cause_of, partly_typed, in_full=True)
     return [*lines, "`dump --verbose` lists them all."] if is_cut else lines
+
+
+def dropped_report(dropped: Iterable[str]) -> list[str]:
+    here = os.path.join(os.getcwd(), "")
+    lines = [f"  {line.replace(here, '')}" for line in sorted(set(dropped))]
+    return ["The sources state these, but the schema leaves them out:", *lines] if lines else []
 
 
 def unchecked_report(schema: model.Schema, in_full: bool) -> list[str]:

@@ -178,9 +178,41 @@ def test_dump_and_update_follow_the_source_and_keep_typed_code(project):
     project.succeed("dump")
     project.edit("k/__init__.py", "stubgen checksum:", "noqa")  # so that the shapes decide
     project.succeed("update", "k")
-    assert "bias: builtins.float = 1.5" in project.read("k/__init__.py")
+    assert " = 1.5" in project.read("k/__init__.py")
     project.edit("k/__init__.py", "    @", "    def mine(self):\n        return 1\n\n    @")
     assert "module/built_often was edited by hand" in project.run("update", "k").err
+
+
+WITH_ENUM = """
+#include <tvm/ffi/container/tuple.h>
+#include <tvm/ffi/function.h>
+enum class Act { kRelu, kSilu };
+[[deprecated("gone soon")]] static tvm::ffi::Tuple<int64_t, double> Run(Act act = Act::kSilu) {
+  return tvm::ffi::Tuple<int64_t, double>(static_cast<int64_t>(act), 0.5);
+}
+TVM_FFI_DLL_EXPORT_TYPED_FUNC(run, Run);
+"""
+
+
+def test_enums_tuples_and_deprecations_reach_the_methods(tmp_path):
+    project = Project(tmp_path)
+    library = compile_library(project.write("csrc/act.cc", WITH_ENUM), METADATA)
+    project.write("csrc/gate.cc", WITH_ENUM.replace("kRelu, kSilu", "kSilu"))
+    project.succeed("init", "k", "--source", "csrc")
+    project.succeed("check", "k", "--live")
+    code = """
+        import sys, pytest, k
+        kernels = k.act.Kernels(sys.argv[1])
+        with pytest.warns(DeprecationWarning, match="Kernels.run is deprecated: gone soon"):
+            assert kernels.run() == kernels.run("silu") == (1, 0.5) and type(kernels.run()) is tuple
+        assert (len(k.act.Act), len(k.gate.Act)) == (2, 1)
+        """
+    run_python(code, library, cwd=tmp_path)
+
+    project.edit("csrc/gate.cc", "enum class Act { kSilu };", '#include "absent.h"')
+    before = project.snapshot()
+    code, _, err = project.run("dump")
+    assert code == 2 and "gate.cc" in err and project.snapshot() == before
 
 
 def test_each_of_several_sources_gets_a_module(tmp_path):

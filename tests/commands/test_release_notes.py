@@ -200,6 +200,12 @@ def test_overlays_count(tmp_path, old, new, expected):
     assert notes(tmp_path, old, new) == expected
 
 
+def test_a_deprecation_breaks_nothing(tmp_path):
+    old, new = function(), function()
+    new["functions"]["f"]["deprecated"] = "Use g."
+    assert notes(tmp_path, old, new) == [(ADDS, "f: is deprecated: Use g.")]
+
+
 def test_classes(tmp_path):
     def changed(edit, start=lambda animal, cat: None):
         old, new = zoo_schema(), zoo_schema()

@@ -16,9 +16,14 @@ from stubgen.schema.forms.json_reader import read_schema
 def losses(output: Path, schema: model.Schema, found: Findings) -> Iterator[Problem]:
     """A problem for each error that hides something which `output` still has."""
     try:
-        earlier = _facts(read_schema(DataFile(output)))
+        dumped = read_schema(DataFile(output))
     except StubgenError:  # there is none, or it is to be replaced because it is damaged
         return
+    # Another source may export the same names.
+    libraries = {
+        name: x for name, x in dumped.libraries.items() if x.location or name in schema.libraries
+    }
+    earlier = _facts(dumped._replace(libraries=libraries))
     hidden: dict[str, list[str]] = {}
     for entry, (arity, facts) in _facts(schema).items():
         arity_then, facts_then = earlier.get(entry, (0, 0))
