@@ -15,9 +15,12 @@ from .builtin.devices import DLDeviceType, cpu, cuda, device
 from .builtin.hints import (
     DataTypeLike,
     DeviceLike,
+    FloatLike,
+    FloatsLike,
     In,
     InOut,
     IntLike,
+    IntsLike,
     ObjectLike,
     Out,
     TensorLike,
@@ -50,7 +53,8 @@ from .native.memory import AnyCell
 from .objects import pickle_names as _pickle_names
 from .objects.constructors import DEFAULT, adopt
 from .objects.contracts.slots import contract
-from .objects.declarations import checked, native
+from .objects.declarations import checked, native, tuple_at
+from .objects.deprecation import deprecated
 from .objects.fields import Field
 from .objects.functions import Function, ObjectConvertible, convert, convert_func
 from .objects.lazy_modules import lazy_module, submodules
@@ -125,12 +129,15 @@ __all__ = [
     "Error",
     "Exports",
     "Field",
+    "FloatLike",
+    "FloatsLike",
     "Function",
     "In",
     "InOut",
     "InplaceMode",
     "IntEnum",
     "IntLike",
+    "IntsLike",
     "List",
     "Map",
     "MissingFunctionError",
@@ -167,6 +174,7 @@ __all__ = [
     "cpu",
     "cuda",
     "dataclasses",
+    "deprecated",
     "device",
     "dtype",
     "exported",
@@ -196,6 +204,7 @@ __all__ = [
     "submodules",
     "system_lib",
     "torch_op",
+    "tuple_at",
     "type_key",
     "use_count",
     "use_raw_stream",

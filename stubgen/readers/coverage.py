@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import textwrap
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from stubgen.schema import model
@@ -50,10 +51,16 @@ def report(
     return [*lines, "`dump --verbose` lists them all."] if is_cut else lines
 
 
+def dropped_report(dropped: Iterable[str]) -> list[str]:
+    here = os.path.join(os.getcwd(), "")
+    lines = [f"  {line.replace(here, '')}" for line in sorted(set(dropped))]
+    return ["The sources state these, but the schema leaves them out:", *lines] if lines else []
+
+
 def unchecked_report(schema: model.Schema, in_full: bool) -> list[str]:
     """The callables and fields to which a wrong value can still get through."""
     untyped, too_wide = [], []
-    for entry, item in _items(schema):
+    for entry, item in callables_of(schema):
         signatures = model.signatures_of(item)
         if not signatures:
             untyped.append(entry)
@@ -80,7 +87,7 @@ def unchecked_report(schema: model.Schema, in_full: bool) -> list[str]:
     return lines
 
 
-def _items(schema: model.Schema) -> Iterator[tuple[Entry, _Callable]]:
+def callables_of(schema: model.Schema) -> Iterator[tuple[Entry, _Callable]]:
     """The callables that get a wrapper."""
     for library in schema.libraries.values():
         yield from ((Entry("export", item.name), item) for item in library.exports if not item.skip)
@@ -92,7 +99,8 @@ def _items(schema: model.Schema) -> Iterator[tuple[Entry, _Callable]]:
             if item.constructor and item.constructor.kind == "explicit":
                 yield Entry("method", CONSTRUCTOR, key), item.constructor
             methods = (m for m in item.methods if not (m.skip or m.attachment))
-            yield from ((Entry("method", method.name, key), method) for method in methods)
+            for method in methods:
+                yield Entry("static" if method.static else "method", method.name, key), method
 
 
 def _grouped(causes: Mapping[Entry, str], in_full: bool) -> Iterator[str]:

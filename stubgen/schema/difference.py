@@ -12,9 +12,10 @@ from stubgen.schema.forms.json_writer import table_of
 from stubgen.schema.forms.positions import Keys, label
 from stubgen.schema.model import ANY, Function, ObjectType
 
-_FROM_SOURCES = ("defaults", "metadata", "width", "backward")
 _MEMBERS = {"fields": "field", "methods": "method", "entries": "entry"}
 _ABSENT = object()  # JSON's null is a default like any other
+
+_NOT_COMPARED = ("defaults", "metadata", "width", "enum", "result_enum", "deprecated", "backward")
 
 
 class Difference(NamedTuple):
@@ -90,7 +91,7 @@ def _compare(
         elif name == "doc":
             if theirs and theirs != ours:
                 yield Difference((*keys, name), f"'doc'{owner}", brief(ours or ""), brief(theirs))
-        elif name not in _FROM_SOURCES and _show(name, ours) != _show(name, theirs):
+        elif name not in _NOT_COMPARED and _show(name, ours) != _show(name, theirs):
             subject = f"{name!r}{owner}"
             yield Difference((*keys, name), subject, _show(name, ours), _show(name, theirs))
 

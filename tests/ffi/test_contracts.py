@@ -114,6 +114,9 @@ def test_slices_that_take_turns_do_not_overlap(contracts):
 def test_other_checks_still_hold(contracts):
     with pytest.raises(OverflowError, match="'n' is int32"):
         contracts.iota(2**32 + 1)
+    with pytest.warns(DeprecationWarning, match="shift is deprecated: use add") as warned:
+        assert contracts.shift(ones(2), np.arange(2), "minus").tolist() == [1, 0]
+    assert [each.filename for each in warned] == [__file__]
 
 
 def test_a_constructor_and_a_method_have_contracts(contracts):

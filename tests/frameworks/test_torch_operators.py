@@ -269,3 +269,13 @@ def test_each_build_of_a_source_is_an_operator_of_its_own(tmp_path):
     run_python(code, *builds, cwd=tmp_path)
     code = f"{start}; assert torch.export.load('model.pt2').module()(torch.ones(1)) == 2"
     run_python(code, *reversed(builds), cwd=tmp_path)
+
+
+@pytest.mark.filterwarnings("ignore:shift is deprecated")
+@pytest.mark.parametrize("way", WAYS.values(), ids=WAYS)
+def test_an_enum_is_given_in_any_form(contracts, way):
+    def function(x):
+        x = contracts.shift(x, [1, 2], contracts.Sign.MINUS)
+        return contracts.shift(contracts.shift(x, (10, 20)), [100, 200], sign="minus")
+
+    assert way(function)(torch.zeros(2)).tolist() == [-91, -182]

@@ -132,6 +132,17 @@ def test_a_dumps_contract_is_kept_and_follows_an_overlays_names(tmp_path):
     assert renamed["k.g"].signature == functions["k.g"].signature
 
 
+def test_an_overlay_contradicts_a_dumps_contract_only_on_purpose(tmp_path):
+    x = {"name": "x", "type": TENSOR, "access": "in", "tensor": "int8[n]"}
+    dump = {"format": 3, "functions": {"k.f": {"params": [x], "returns": "None"}}}
+    catalog(tmp_path, described("x", "in", "int8[ n ]"), dump=dump)
+    for line in described("x", "out", "int8[n]"), described("x", "in", "int16[n]"):
+        with pytest.raises(StubgenError, match="the source gives the parameter 'x' the"):
+            catalog(tmp_path, line, dump=dump)
+    changed = catalog(tmp_path, line, "override = true", dump=dump)
+    assert changed.functions["k.f"].signature.params[0].tensor == "int16[n]"
+
+
 WORDS = [
     "float32",
     "any",

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from stubgen.codegen import identifiers, literals
-from stubgen.codegen.types import checks
+from stubgen.codegen.types import checks, meanings
 from stubgen.codegen.types.code import (
     Code,
     Reference,
@@ -76,7 +76,9 @@ def wrapper(
     has_receiver: bool,
     by_position: bool = False,
     receiver_operand_of: str | None = None,
+    is_native_result: bool = False,
 ) -> Wrapper:
+    """With ``is_native_result``, the result is given no tuples and no entries of enums."""
     taken: set[str] = set()
     anything: Code = "*args: ", annotation(typing("Any"))
     result = signature.returns if signature else ANY
@@ -89,12 +91,22 @@ def wrapper(
     if made:  # which follow the caller, whatever the package's setting
         *tensors, in_outputs = following_caller(hints, types)
         in_result = in_outputs if hints.follows_caller else in_result
-    params, names = _params(hints, given, tensors, taken, len(made))
+    # Among overloads, a NumPy array may be meant for another one's tensor.
+    annotate = hints.taken_by if decorators[0] == typing("overload") else hints.argument
+    annotations = [marked(p, annotate(p, each)) for p, each in zip(given, tensors, strict=True)]
+    params, names = _params(hints, given, annotations, taken, len(made))
     params = params if signature else [anything]
     if signature and meaning.has_contract(signature):
         spelling = Spelling(signature, [names[order.index(at)] for at in range(len(order))])
         decorators, doc = [*decorators, spelling.decorator()], spelling.documented(doc, order)
-    decorators = [*decorators, *checked(hints, zip(given, names, strict=True))]
+    converted = None if is_native_result or name == "__init__" else signature
+    named = list(zip(given, names, strict=True))
+    decorators = [
+        *decorators,
+        *checked(hints, named),
+        *meanings.decorators(hints, named, converted),
+    ]
+    decorators += deprecation(signature)
     if by_position and params:
         params = [*(param for param in params if param != "/"), "/"]
     operands = [(param.operand_of, name) for param, name in zip(given, names, strict=True)]
@@ -103,13 +115,17 @@ def wrapper(
         operands.insert(0, (receiver_operand_of, receiver))
     decorators = _with_operands(hints, decorators, operands)
     returns = "None" if name == "__init__" else hints.result(result, in_result)
-    if made:
-        returns = _with_outputs(hints, [hints.received(in_outputs)] * len(made), result, in_result)
+    if converted:
+        returns = hints.returned(result, converted.result_enum, in_result)
+    if made and signature:
+        returns = _with_outputs(
+            hints, [hints.received(in_outputs)] * len(made), signature, in_result
+        )
     if hints.tensor_kind == "jax" and signature and name != "__init__":  # whose arrays never change
         params_written = [p for p in signature.params if p.access in ("out", "inout")]
         if len(params_written) > len(made):
             returns = _with_outputs(
-                hints, [hints.result(p.type) for p in params_written], result, in_result
+                hints, [hints.result(p.type) for p in params_written], signature, in_result
             )
     statement = None if returns == "None" else Shadowed.by(taken, ffi("native()"))
     return Wrapper(
@@ -122,10 +138,13 @@ def _as_output(param: Param) -> Param:
 
 
 def _with_outputs(
-    hints: TypeHints, outputs: list[Code], result: TypeRef, tensors: TensorHints
+    hints: TypeHints, outputs: list[Code], signature: Signature, tensors: TensorHints
 ) -> Code:
     """The outputs that a call allocates come before what the function itself returns."""
-    items = outputs + [hints.result(ref, tensors) for ref in meaning.returned(result)]
+    items = outputs + [
+        hints.returned(ref, signature.result_enum, tensors)
+        for ref in meaning.returned(signature.returns)
+    ]
     return items[0] if len(items) == 1 else generic(builtin("tuple"), *items)
 
 
@@ -146,18 +165,27 @@ def automatic_constructor(
     for (field, name), in_field in zip(fields, tensors, strict=True):
         if field.kw_only and "*" not in params:
             params.append("*")
-        params.append((f"{name}: ", annotation(hints.taken_by(field, in_field))))
+        params.append((f"{name}: ", annotation(hints.argument(field, in_field))))
         if default := field.default:
             is_literal = default.literal and vocabulary.admits(field.type, default.value)
             is_ours = is_literal or default.function
-            value = default_value(hints, default) if is_ours else ffi("DEFAULT")
+            value = default_value(hints, default, field.enum) if is_ours else ffi("DEFAULT")
             params[-1] = params[-1], " = ", value
-    return Wrapper(
-        [decorator, *checked(hints, fields)], "__init__", params, "None", literals.docstring(doc)
-    )
+    decorators = [decorator, *checked(hints, fields), *meanings.decorators(hints, fields)]
+    return Wrapper(decorators, "__init__", params, "None", literals.docstring(doc))
 
 
-def default_value(hints: TypeHints, default: Default) -> Code:
+def deprecation(signature: Signature | None) -> list[Code]:
+    if signature is None or signature.deprecated is None:
+        return []
+    return [ffi(f"deprecated({literals.string(signature.deprecated)})")]
+
+
+def default_value(hints: TypeHints, default: Default, enum: str | None = None) -> Code:
+    if key := hints.bound_enum(enum):
+        for entry in hints.inventory.types[key].entries:
+            if entry.value == default.value:
+                return Reference("entry", key, entry)
     if default.function:
         maker = hints.inventory.catalog.functions[default.function]
         return Reference("default", maker.name, library_of(maker))
@@ -193,7 +221,7 @@ def _accepted(param: Param) -> Param:
 def _params(
     hints: TypeHints,
     params: Sequence[Param],
-    tensors: Sequence[TensorHints],
+    annotations: Sequence[Code],
     taken: set[str],
     keyword_only: int,
 ) -> tuple[list[Code], list[str]]:
@@ -203,7 +231,7 @@ def _params(
     texts: list[Code] = []
     names = []
     positional = 0  # how many are positional-only
-    for index, (param, name) in enumerate(zip(params, placeholders, strict=True)):
+    for index, name in enumerate(placeholders):
         if name:
             numbered = f"{name}{index}" if placeholders.count(name) > 1 else name
             name = identifiers.claim(numbered, taken)
@@ -211,16 +239,14 @@ def _params(
         else:
             name = next(known)
             positional += positional == index and identifiers.is_mangled(name)  # as mypy reads it
-        texts.append(
-            (f"{name}: ", annotation(marked(param, hints.taken_by(param, tensors[index]))))
-        )
+        texts.append((f"{name}: ", annotation(annotations[index])))
         names.append(name)
     # Every argument is passed, so only a run of defaults at the end can be left out.
     for index in reversed(range(len(params))):
         default = params[index].default
         if default is None or not (default.literal or default.function):
             break
-        texts[index] = *texts[index], " = ", default_value(hints, default)
+        texts[index] = *texts[index], " = ", default_value(hints, default, params[index].enum)
     if keyword_only:
         texts.insert(len(texts) - keyword_only, "*")
     if positional:

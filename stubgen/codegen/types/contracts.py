@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from stubgen.codegen import identifiers, literals
 from stubgen.codegen.types.code import Code, ffi, generic
-from stubgen.schema import vocabulary
 from stubgen.schema.contracts import meaning, notation
 from stubgen.schema.contracts.notation import Description
 from stubgen.schema.model import Param, Signature
@@ -51,9 +50,8 @@ class Spelling:
             arguments.append(literals.string(f"{name}: {' '.join(filter(None, words))}"))
         results = [" ".join(filter(None, (kind, self._text(one)))) for kind, one in self._results]
         if results:
-            is_tuple = self._signature.returns.name in vocabulary.TUPLES
             arguments.append(
-                f"returns={literals.value(tuple(results) if is_tuple else results[0])}"
+                f"returns={literals.value(tuple(results) if results[1:] else results[0])}"
             )
         if self._signature.backward:
             arguments.append(f"backward={literals.string(self._signature.backward)}")

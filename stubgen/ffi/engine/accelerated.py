@@ -114,6 +114,8 @@ def _planned(
         parameters.variadic,
         tuple(check.for_accelerator(native.index(position)) for position, check in checks),
         tuple(functools.partial(parameters.fitted, position) for position, _ in checks),
+        tuple(parameters.arrays),
+        parameters.finish,
         contract[1:],
         lambda error, *values: reword(
             error,
@@ -176,6 +178,8 @@ class AcceleratedEngine:
         )
 
     def bind(self, prototype: Any, resolve: Resolve, adopt: Adopt | None = None) -> Any:
+        if hasattr(prototype, "__deprecated__"):
+            return python_wrapper(prototype, resolve, adopt)
         bound = _c.Bound(_Plan(prototype, resolve, adopt))
         return functools.update_wrapper(break_graph_at(bound), prototype)
 

@@ -28,7 +28,7 @@ which is -1 for one that was not given.
 
 def _twin(*args: Any, **kwargs: Any) -> Any:
     given = (*args, *kwargs.values())
-    steps = _steps("key", (*kwargs,), (*[value.__class__ for value in given],))
+    steps = _steps("key", (*kwargs,), (*[v if v.__class__ is str else v.__class__ for v in given],))
     return _follow(steps, given) if steps else _OUTSIDE["key"](*args, **kwargs)
 
 
@@ -47,22 +47,32 @@ def _follow(steps: Steps, given: Sequence[Any]) -> Any:
     return (*parts,) if parts[1:] else parts[0] if parts else None
 
 
-def _steps(key: str, keywords: Sequence[str], classes: Sequence[type]) -> Steps | None:
-    """None for a call that is no operation of torch's, or an error."""
+def _steps(key: str, keywords: Sequence[str], classes: Sequence[Any]) -> Steps | None:
+    """None for a call that is no operation of torch's, or an error. A string is its own class."""
     kernel, tensor = _KERNELS[key], sys.modules["torch"].Tensor
     contract, count = kernel.contract, len(classes) - len(keywords)
     names = [*(slot.name for slot in contract.given[:count]), *keywords]
     defaults = {n: value for n, value in kernel.parameters.defaults.items() if n not in names}
     places = {name: at for at, name in enumerate([*names, *defaults])}
-    if len(names) != len(classes) or len(places) != len(names) + len(defaults):
+    if len(classes) != len(names) or sorted([*names, *defaults]) != sorted(contract.by_name):
         return None
     kinds = dict(zip(places, [*classes, *map(type, defaults.values())], strict=True))
-    held = [kinds.get(slot.name, object) for slot in contract.params if slot.is_tensor]
+    for name, text in [(n, text) for n, text in kinds.items() if isinstance(text, str)]:
+        # The name of an enum's entry becomes its integer.
+        defaults[name] = _fitted(kernel, name, text)
+        places[name], kinds[name] = len(classes) + len(defaults) - 1, type(defaults[name])
+    held = [kinds[slot.name] for slot in contract.params if slot.is_tensor]
     held = [cls for cls in held if cls is not types.NoneType]
     is_torchs = held and all(issubclass(cls, (tensor, list, tuple)) for cls in held)
-    if not is_torchs or places.keys() != contract.by_name.keys():
+    if not is_torchs:
         return None
     return _planned(key, places, kinds, defaults)
+
+
+def _fitted(kernel: Kernel, name: str, value: Any) -> Any:
+    at = kernel.parameters.names.index(name)
+    is_checked = isinstance(value, str) and at in kernel.parameters.checks
+    return kernel.parameters.fitted(at, value) if is_checked else value
 
 
 def _planned(key: str, places: dict[str, int], classes: dict[str, type], defaults: Values) -> Steps:
@@ -88,6 +98,7 @@ vars(_steps)["_dynamo_marked_constant"] = True  # as `torch.compiler.assume_cons
 
 def call_operator(key: str, values: Values) -> Any:
     """It returns what the wrapper does."""
+    values = {name: _fitted(_KERNELS[key], name, value) for name, value in values.items()}
     places = {name: at for at, name in enumerate(values)}
     classes = {name: type(value) for name, value in values.items()}
     return _follow(_planned(key, places, classes, {}), [*values.values()])

@@ -102,7 +102,11 @@ def _global(call: Cursor, callables: Callables) -> Iterator[tuple[Entry, Descrip
     if name := string_of(arguments[0]):
         description = _with_call_doc(callables.describe(arguments[1]), call, arguments[1])
         if call.spelling == "def_packed":  # its two parameters are not the function's
-            description = Description(doc=description.doc, contract=description.contract)
+            description = Description(
+                doc=description.doc,
+                deprecated=description.deprecated,
+                contract=description.contract,
+            )
         # The registry keeps a global function's doc string, but offers no way to read it.
         given = next(filter(None, map(string_of, arguments[2:])), "")
         yield Entry("function", name), description._replace(doc=given or description.doc)
@@ -115,7 +119,9 @@ def _member(
     if not keys or not (key := string_of(keys[0])):
         return
     if call.spelling in _TYPE_BUILDERS:
-        yield Entry("type", key), Description(doc=doc_of(record))
+        yield Entry("type", key), Description(
+            doc=doc_of(record), deprecated=clang.deprecation_of(record)
+        )
         return
     first, *others = call.get_arguments()
     init = first.type.get_canonical()

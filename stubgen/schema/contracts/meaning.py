@@ -49,7 +49,8 @@ def description_of(param: Param) -> Description | None:
 
 
 def returned(ref: TypeRef) -> tuple[TypeRef, ...]:
-    return () if ref.name == "None" else ref.args if ref.name in vocabulary.TUPLES else (ref,)
+    is_several = ref.name in vocabulary.TUPLES and len(ref.args) > 1
+    return () if ref.name == "None" else ref.args if is_several else (ref,)
 
 
 def results_of(signature: Signature) -> list[tuple[str, Description | None]]:

@@ -107,6 +107,10 @@ def with_names(text: str, names: Mapping[str, str]) -> str:
     return Placed.at(renamed, text.place) if isinstance(text, Placed) else renamed
 
 
+def says_the_same(first: str, second: str) -> bool:
+    return with_names(first, {}) == with_names(second, {})
+
+
 class _Reader:
     def __init__(self, text: str) -> None:
         self._tokens = ["", *reversed(_TOKEN.findall(text))]  # the next one is last

@@ -74,6 +74,7 @@ PARAM = table(
             ),
             "The C type of the integers in the type, or of each in turn. Their range is checked.",
         ),
+        "enum": (TEXT, "For an integer, or an array of them, the key of one of the `enums`."),
         "access": (choice("in", "out", "inout"), "Whether its tensors are read, written or both."),
         "tensor": (_PLACED, "What a tensor has to be, such as float32|bfloat16[..., dim]."),
     },
@@ -92,6 +93,8 @@ _CALLABLE: Members = {
     ),
     "returns": (either(_TYPE_TEXT, RESULT), "The type of the result, or a table."),
     "backward": (_PLACED, "The function or method beside it that gives its gradients."),
+    "result_enum": (TEXT, "The `enum` of the result."),
+    "deprecated": (TEXT, "Calls warn with this message, which may be empty."),
     "defaults": (map_of(_default()), "Defaults of the last parameters, by name."),
     **_DOC,
 }
@@ -119,6 +122,7 @@ FIELD = table(
         **_NAME,
         "type": PARAM.members["type"],
         "width": PARAM.members["width"],
+        "enum": PARAM.members["enum"],
         "offset": (_OFFSET, "In bytes from the start of the object header."),
         "size": (_SIZE, "In bytes."),
         "alignment": (at_least(1, "give a power of two"), "In bytes."),
@@ -165,12 +169,18 @@ LIBRARY = table(
         "exports": (map_of(table("export", _CALLABLE)), "Its __tvm_ffi_NAME symbols, by NAME."),
     },
 )
+ENUM = table(
+    "enum",
+    {"entries": (map_of(INTEGER).then(converters.read_entries), "The values by name."), **_DOC},
+    required=["entries"],
+)
 DUMP = table(
     "dump",
     {
         **JSON_FILE,
         "prefixes": (list_of(TEXT), "The namespaces that the dump was limited to."),
         "libraries": (map_of(LIBRARY), "Native libraries by name."),
+        "enums": (map_of(ENUM), "The sources' enums, by dotted name."),
         "types": (map_of(TYPE), "Object types by type key."),
         "functions": (map_of(FUNCTION), "Global functions by name."),
     },
@@ -182,6 +192,7 @@ DUMP = table(
 _RENAME: Members = {"rename": (TEXT.then(converters.read_identifier), "The name in Python.")}
 _NAMING: Members = {**_RENAME, "skip": (FLAG, "Leave it out of the bindings.")}
 _DECLARE: Members = {"declare": (FLAG, "Bind it although no dump has it.")}
+_OVERRIDE: Members = {"override": (FLAG, "Whether it is meant to contradict the source.")}
 _MAKER: Members = {"function": (TEXT, "The global function that makes it at each call.")}
 _WRITTEN_DEFAULT = _default(table("maker", _MAKER, required=_MAKER, marks=_MAKER))
 _SETTINGS: Members = {  # of parameters and fields, and so of rules
@@ -190,11 +201,12 @@ _SETTINGS: Members = {  # of parameters and fields, and so of rules
         FLAG,
         "True if None is meant as a value; false to refuse it even for an Optional.",
     ),
-    "enum": (TEXT, "For an integer, the name of one of the overlays' enums."),
+    **_OVERRIDE,
 }
 PARAM_CHANGES = table("param", {**PARAM.members, **_SETTINGS})
 CALLABLE_CHANGES: Members = {
     **_CALLABLE,
+    **_OVERRIDE,
     "params": (
         either(list_of(either(TEXT, PARAM_CHANGES)), map_of(PARAM_CHANGES)),
         "'name' or 'name: type' for each parameter but the receiver; or some, by name or position.",
@@ -276,7 +288,7 @@ _LIBRARY_CHANGES: Members = {
     "optional": (FLAG, "As a plug-in, pass it over where it is not installed."),
     "rename": (_RENAME["rename"][0], "For a source, the name of its class in place of Kernels."),
 }
-_ENUM = table("enum", {"entries": (map_of(INTEGER), "The values by name."), **_DOC, **_RENAME})
+_ENUM = table("enum", {**ENUM.members, **_RENAME, **_OVERRIDE})
 WHERE = table(
     "where",
     {
@@ -294,7 +306,7 @@ RULE = table(
     "rule",
     {
         "where": (WHERE, "The conditions, all of which must hold."),
-        **_without(PARAM_CHANGES, "type"),
+        **_without(PARAM_CHANGES, "type", "override"),
     },
 )
 OVERLAY = table(

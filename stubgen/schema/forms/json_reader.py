@@ -28,7 +28,12 @@ def read_schema(source: DataFile) -> model.Schema:
     for group, record in GROUPS.items():
         for name, table in data.get(group, {}).items():
             entries[group][name] = _record(source, record, table, (group, name), name)
-    return model.Schema(**entries, prefixes=data.get("prefixes", ()))
+    enums = {key: _enum(key, table) for key, table in data.get("enums", {}).items()}
+    return model.Schema(**entries, prefixes=data.get("prefixes", ()), enums=enums)
+
+
+def _enum(key: str, table: dict[str, Any]) -> model.ObjectType:
+    return model.source_enum(key, table.get("entries", {}).items(), table.get("doc", ""))
 
 
 def _record(source: DataFile, record: Any, table: dict[str, Any], keys: Keys, *name: str) -> Any:
@@ -59,6 +64,7 @@ def _take_signature(source: DataFile, table: dict[str, Any], keys: Keys) -> mode
     has_more = not table.keys().isdisjoint(("returns", "defaults", "backward"))
     listed, defaults = table.pop("params", None), table.pop("defaults", None)
     signature = take_result(table, empty)
+    more = {key: table.pop(key, None) for key in ("result_enum", "deprecated")}
     if listed is None:
         if has_more and source.is_sound((*keys, "params")):
             source.report(keys, f"{label(keys)} has no 'params'")
@@ -66,7 +72,7 @@ def _take_signature(source: DataFile, table: dict[str, Any], keys: Keys) -> mode
     params = [model.Param(model.ANY)._replace(**p) if type(p) is dict else p for p in listed]
     if defaults:
         _add_defaults(source, params, defaults, (*keys, "defaults"))
-    return signature._replace(params=tuple(params))
+    return signature._replace(params=tuple(params), **more)
 
 
 def _add_defaults(

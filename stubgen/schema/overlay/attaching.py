@@ -167,7 +167,7 @@ def _member(draft: Draft, key: str, name: str, table: Table | bool) -> Method:
         attachment = attachment._replace(further=fixed)
         return method._replace(signature=signature, attachment=attachment)
 
-    params, returns = function.signature[:2]
+    params, returns = function.signature.params, function.signature.returns
     receiver, params = _split_receiver(draft, key, function.name, params, special)
     if fixed:
         params = _with_operand(draft, function.name, params, *fixed)

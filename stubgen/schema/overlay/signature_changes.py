@@ -5,19 +5,29 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeVar
 
-from stubgen.schema import model
-from stubgen.schema.contracts.notation import with_names
+from stubgen.schema import model, vocabulary
+from stubgen.schema.contracts.notation import says_the_same, with_names
 from stubgen.schema.forms.converters import read_param, read_type, take_result
 from stubgen.schema.forms.data_file import brief
 from stubgen.schema.forms.positions import Keys, label
 from stubgen.schema.forms.type_text import format_type
 from stubgen.schema.model import Param, Signature
+from stubgen.schema.overlay import integer_enums
 from stubgen.schema.overlay.overlay_file import Overlay, Table
 from stubgen.schema.overlay.settings import retyped, with_default, with_settings
 
-_OF_SIGNATURE = ("params", "returns", "defaults", "backward")
 _Callable = TypeVar("_Callable", model.Function, model.Method, model.Constructor)
 _Overloadable = TypeVar("_Overloadable", model.Method, model.Constructor)
+
+_OF_SIGNATURE = (
+    "returns",
+    "backward",
+    "params",
+    "defaults",
+    "result_enum",
+    "deprecated",
+    "override",
+)
 
 
 def changed_callable(overlay: Overlay, item: _Callable, table: Table, keys: Keys) -> _Callable:
@@ -67,8 +77,14 @@ def _signature(
 ) -> Signature | None:
     """The signature as a table changes it. The settings for it are taken out of the table."""
     is_changed = not table.keys().isdisjoint(_OF_SIGNATURE)
-    given, defaults = table.pop("params", None), table.pop("defaults", None)
     signature = take_result(table, known or Signature((), model.ANY))
+    given, defaults, enum, deprecated, overrides = (
+        table.pop(key, None) for key in _OF_SIGNATURE[2:]
+    )
+    if overrides and isinstance(given, dict):
+        given = {name: {"override": True, **each} for name, each in given.items()}
+    elif overrides and given:
+        given = tuple({"override": True, **p} if isinstance(p, dict) else p for p in given)
     place = (*keys, "params")
     if given is None and not overlay.source.is_sound(place):  # left out as invalid
         return known
@@ -85,6 +101,8 @@ def _signature(
     for index, name in enumerate(names):
         if given and name is not None and name in names[:index]:
             overlay.report((*place, index), f"two parameters are named {name!r}", "rename one")
+    if known and given and not overrides and overlay.source.is_sound(place):
+        _check_order(overlay, known, params, place)
     for name, default in (defaults or {}).items():
         place = (*keys, "defaults", name)
         if name not in names:
@@ -93,8 +111,36 @@ def _signature(
             continue
         index = names.index(name)
         before = known.params[index] if known else None
-        params[index] = with_default(overlay, params[index], default, before, place)
-    return _following_renames(signature._replace(params=tuple(params)), known)
+        params[index] = with_default(overlay, params[index], default, before, place, overrides)
+    for key, place in ("tensor", (*keys, "returns")), ("backward", (*keys, "backward")):
+        stated, now = getattr(known, key, None), getattr(signature, key)
+        if stated and not overrides and not says_the_same(stated, now):
+            overlay.report_contradiction(place, f"the source says {stated!r}, not {now!r}")
+    signature = _following_renames(signature._replace(params=tuple(params)), known)
+    if deprecated is not None:
+        signature = signature._replace(deprecated=deprecated)
+    returns, place = signature.returns, (*keys, "result_enum")
+    if not vocabulary.holds_enum(returns):
+        if enum:
+            cause = f"the result is {format_type(returns)}, so it has no enum"
+            overlay.report(place, cause, "give that only to an int")
+        return signature._replace(result_enum=None)
+    if enum and integer_enums.is_known(overlay, enum, place):
+        if signature.result_enum in overlay.draft.enums and not overrides:
+            integer_enums.restate(overlay, signature.result_enum, enum, place)
+        signature = signature._replace(result_enum=enum)
+    return signature
+
+
+def _check_order(overlay: Overlay, known: Signature, params: Sequence[Param], keys: Keys) -> None:
+    """A new name is no contradiction, but one that the source has in another place is."""
+    stated = [param.name for param in known.params]
+    for index, (before, param) in enumerate(zip(stated, params, strict=True)):
+        if param.name and before not in (None, param.name) and param.name in stated:
+            cause = f"{param.name!r} is at position {index} here"
+            cause += f", but at {stated.index(param.name)} in the source"
+            overlay.report_contradiction(keys, cause)
+            return
 
 
 def _following_renames(signature: Signature, known: Signature | None) -> Signature:

@@ -23,9 +23,9 @@ typedef struct {
 
 int unpack_contract(PyObject* tuple, Contract* contract) {
   Py_ssize_t size;
-  return PyArg_ParseTuple(tuple, "y#y#nnpO", &contract->slots, &size, &contract->pool, &size,
+  return PyArg_ParseTuple(tuple, "y#y#nnpOO", &contract->slots, &size, &contract->pool, &size,
                           &contract->count, &contract->result_count, &contract->gives_outputs,
-                          &contract->judge_result)
+                          &contract->judge_result, &contract->finish)
              ? 0
              : -1;
 }
@@ -349,6 +349,11 @@ PyObject* finish_match(Match* match, PyObject* value, int has_passed, PyObject**
   const Contract* contract = match->contract;
   PyObject* parts[MOST_NAMED + 1];
   Py_ssize_t count = 0, result_count = contract->result_count;
+  if (contract->finish != Py_None && value != Py_None) {
+    PyObject* finished = PyObject_Vectorcall(contract->finish, &value, 1, NULL);
+    Py_DECREF(value);
+    if (!(value = finished)) return NULL;
+  }
   if (!has_passed) {
     parts[0] = value;
     memcpy(parts + 1, args, contract->count * sizeof *args);

@@ -12,7 +12,7 @@ from ...engine.values.access import Declared, is_declared, undeclared
 from ...engine.values.producers import Producer
 from ...engine.values.rules import RULES
 from ...engine.wording import reword
-from ...engine.wrappers import Adopt, Parameters, Resolve, python_wrapper
+from ...engine.wrappers import Adopt, Parameters, Resolve, python_wrapper, warn_of_deprecation
 from . import arrays, tables
 from .matching import Match
 from .slots import Contract, Slot
@@ -74,7 +74,9 @@ class Kernel:
         self.prototype, self._name, self._family, self._adopt = prototype, name, family, adopt
         self._resolve, self._is_native = resolve, is_native and not adopt
         self.operators: dict[str, Any] = {}  # what each framework has made of it
-        self.wrapper = self.entry(self.call)
+        self.wrapper = self._quiet = self.entry(self.call)
+        if hasattr(prototype, "__deprecated__"):
+            self.wrapper = _warning(self._quiet, prototype)
         vars(self.wrapper)["_kernel_"] = self
 
     @functools.cached_property
@@ -125,7 +127,7 @@ class Kernel:
         outputs = (slot for slot in (*contract.written, *contract.results) if slot.is_tensor)
         given = [of_outputs.get(slot) for slot in outputs if contract.may_be_floating(slot)]
         at = int(contract.has_receiver)
-        value = backward.wrapper(*arguments[:at], *given, *arguments[at:])
+        value = backward._quiet(*arguments[:at], *given, *arguments[at:])
         floating = [slot for slot in inputs if slot.access and contract.may_be_floating(slot)]
         return dict(zip(floating, split(value, len(floating)), strict=True))
 
@@ -159,7 +161,7 @@ class Kernel:
             return (
                 parameters(),
                 self.function,
-                (native, packed.slots, packed.pool, *counts, not order, judge),
+                (native, packed.slots, packed.pool, *counts, not order, judge, parameters().finish),
             )
 
         untraced(in_python)
@@ -200,15 +202,13 @@ class Kernel:
 
     def call_by_name(self, values: Values) -> Any:
         outputs = {slot.name: values[slot.name] for slot in self.contract.outputs}
-        return self.wrapper(*[values[slot.name] for slot in self.contract.given], **outputs)
+        return self._quiet(*[values[slot.name] for slot in self.contract.given], **outputs)
 
     def fitted(self, values: Values) -> Values:
         """The arguments after the checks that any wrapper makes."""
         names = self.parameters.names
-        return values | {
-            names[at]: self.parameters.fitted(at, values[names[at]])
-            for at in self.parameters.checks
-        }
+        checked = self.parameters.checked(tuple(values[name] for name in names))
+        return dict(zip(names, checked, strict=True))
 
     def run(self, values: Values) -> Any:
         """Check, allocate and call, with no framework in the way."""
@@ -254,7 +254,7 @@ class Kernel:
         if self._adopt:
             self._adopt(arguments[0], value)
             return []
-        return self._checked_results(value, match)
+        return self._checked_results(self.parameters.finished(value), match)
 
     def _checked_results(self, value: Any, match: Match) -> list[Any]:
         results = split(value, len(self.contract.results))
@@ -265,6 +265,15 @@ class Kernel:
         values = dict(zip(self.contract.by_name, arguments, strict=True))
         results = self._checked_results(value, Match(self.contract, values, _look))
         return joined([*map(copy, results)] if copy else results)
+
+
+def _warning(function: Any, prototype: Any) -> Any:
+    @functools.wraps(prototype)
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        warn_of_deprecation(prototype)
+        return function(*args, **kwargs)
+
+    return untraced(wrapper)
 
 
 def _look(value: Any) -> Any:
