@@ -86,9 +86,9 @@ class _Annotator:
         return self.described(function, entry)
 
     def described(
-        self, item: _Callable, entry: Entry, known: Description | None = None
+        self, item: _Callable, entry: Entry, chosen: Description | None = None
     ) -> _Callable:
-        known = known or self._found.description(entry)
+        known: Description = chosen or self._found.description(entry)
         signature = item.signature
         if signature is None:
             self._drop_deprecation(entry, known)
@@ -96,7 +96,8 @@ class _Annotator:
         count = len(signature.params)
         if not _fits(known, count):
             return item  # the library was built from other sources
-        stated = (*(known.params or ()), *[Parameter()] * count)
+        stated: list[Parameter] = [*(known.params or ())]
+        stated += [Parameter()] * (count - len(stated))
         params = [self._param(entry, at, p, stated[at]) for at, p in enumerate(signature.params)]
         signature = signature._replace(
             params=self._with_trailing_defaults(entry, params),

@@ -209,7 +209,7 @@ def _argument(ctype: Type, index: int) -> Type:
 def _is_scalar(ctype: Type) -> bool:
     kind = clang.kind(ctype)
     is_number = kind is not None and TypeKind.BOOL.value <= kind.value <= TypeKind.LONGDOUBLE.value
-    return is_number or kind == TypeKind.ENUM
+    return bool(is_number or kind == TypeKind.ENUM)
 
 
 def _operands(expression: Cursor) -> list[Cursor]:

@@ -137,10 +137,15 @@ def _commands(
     given = [word for folder in clang.include_folders(include_dirs) for word in ("-I", str(folder))]
     given += (word for define in defines for word in ("-D", define))
     commands = [
-        each for path in paths if path.suffix == ".json" for each in read_commands(path, notices)
+        each
+        for path in paths
+        if path.suffix.lower() == ".json"
+        for each in read_commands(path, notices)
     ]
     listed = {command.file.resolve() for command in commands}
-    commands += (Command(p) for p in paths if p.suffix != ".json" and p.resolve() not in listed)
+    commands += (
+        Command(p) for p in paths if p.suffix.lower() != ".json" and p.resolve() not in listed
+    )
     return list(dict.fromkeys(each._replace(options=(*each.options, *given)) for each in commands))
 
 
