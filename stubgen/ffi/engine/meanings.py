@@ -40,6 +40,17 @@ def as_entry(subject: str, enum: Any, value: int | str) -> int:
     raise NoSuchEntry(f"{subject} is {enum.__name__}, which has no entry {value!r}; {remedy}")
 
 
+class _Entries(dict[int, Any]):
+    """By value. Calling the enum for one takes longer than the native call."""
+
+    def __init__(self, enum: Any) -> None:
+        super().__init__({entry.value: entry for entry in enum})
+        self._enum = enum
+
+    def __missing__(self, value: int) -> Any:
+        return self._enum(value)
+
+
 def converter(tuple_at: str, enum: Any) -> Callable[[Any], Any] | None:
     """Makes tuples of the places in a value that is not None, and entries of its integers."""
     root: _Tuples = {}
@@ -47,14 +58,15 @@ def converter(tuple_at: str, enum: Any) -> Callable[[Any], Any] | None:
         parts = root
         for step in re.findall(r"\[(\d*)\]", place):
             parts = parts.setdefault(step, {})
+    entry = None if enum is None else _Entries(enum).__getitem__
     if not tuple_at:
-        return enum  # type: ignore[no-any-return]
-    if not root and enum is None:
+        return entry
+    if not root and entry is None:
         return tuple
 
     def convert(value: Any, parts: _Tuples | None = root) -> Any:
         if value is None or parts is None:
-            return value if value is None or enum is None else enum(value)
+            return value if value is None or entry is None else entry(value)
         return tuple(
             convert(item, parts.get(str(index), parts.get(""))) for index, item in enumerate(value)
         )
