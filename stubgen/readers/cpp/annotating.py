@@ -91,9 +91,9 @@ class _Annotator:
         return self.described(function, entry)
 
     def described(
-        self, item: _Callable, entry: Entry, known: Description | None = None
+        self, item: _Callable, entry: Entry, chosen: Description | None = None
     ) -> _Callable:
-        known = known or self._found.description(entry)
+        known: Description = chosen or self._found.description(entry)
         signature = item.signature
         if signature is None or known.params is None:
             refuse_to_drop(known.contract, known.cause or "the parameters are unknown")
@@ -104,7 +104,8 @@ class _Annotator:
         if not _fits(known, count):
             refuse_to_drop(known.contract, "the library was built from other sources")
             return item
-        stated = (*(known.params or ()), *[Parameter()] * count)
+        stated: list[Parameter] = [*(known.params or ())]
+        stated += [Parameter()] * (count - len(stated))
         params = [self._param(entry, at, p, stated[at]) for at, p in enumerate(signature.params)]
         signature = signature._replace(
             params=self._with_trailing_defaults(entry, params),

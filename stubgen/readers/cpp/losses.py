@@ -45,7 +45,7 @@ def _facts(schema: model.Schema) -> dict[Entry, tuple[int, int]]:
     for entry, item in callables_of(schema):
         signatures = model.signatures_of(item)
         params = [param for signature in signatures for param in signature.params]
-        stated = [fact for p in params for fact in (p.name, p.default, p.width, p.enum)]
+        stated = [fact for p in params for fact in (p.name, p.default, p.width, p.enum, p.access)]
         stated += (signature.result_enum for signature in signatures)
         types = [*(p.type for p in params), *(signature.returns for signature in signatures)]
         counts[entry] = len(params), sum(map(bool, stated)) + sum(ref != model.ANY for ref in types)
