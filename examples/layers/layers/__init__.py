@@ -45,7 +45,7 @@ class Window(ffi.ObjectRef):
     decay: Final[float] = _type_.field("decay")
 
     @_type_.constructor("explicit")
-    def __init__(self, size: ffi.IntLike, decay: float) -> None: ...
+    def __init__(self, size: ffi.IntLike, decay: ffi.FloatLike) -> None: ...
 
     @_type_.method("blend")
     @ffi.contract(
@@ -87,7 +87,7 @@ class Window(ffi.ObjectRef):
         ffi.native()
 
 
-# stubgen checksum: 7b455274
+# stubgen checksum: 85e6643a
 # tvm-ffi-stubgen(end)
 
 
@@ -103,7 +103,7 @@ class Window(ffi.ObjectRef):
 def rmsnorm(
     x: ffi.In[ffi.TensorT],
     weight: ffi.In[ffi.TensorLike],
-    eps: float = 1e-06,
+    eps: ffi.FloatLike = 1e-06,
     *,
     out: ffi.Out[ffi.TensorLike | None] = None,
 ) -> ffi.TensorT:
@@ -130,7 +130,7 @@ def rmsnorm_backward(
     grad: ffi.In[ffi.TensorT],
     x: ffi.In[ffi.TensorLike],
     weight: ffi.In[ffi.TensorLike],
-    eps: float,
+    eps: ffi.FloatLike,
     *,
     x_grad: ffi.Out[ffi.TensorLike | None] = None,
     weight_grad: ffi.Out[ffi.TensorLike | None] = None,
@@ -155,7 +155,7 @@ def rmsnorm_backward(
     backward="rope_backward",
 )
 def rope(
-    x: ffi.InOut[ffi.TensorLike], positions: ffi.In[ffi.TensorLike], theta: float = 10000.0
+    x: ffi.InOut[ffi.TensorLike], positions: ffi.In[ffi.TensorLike], theta: ffi.FloatLike = 10000.0
 ) -> None:
     """Apply the rotary embedding in place.
 
@@ -177,7 +177,7 @@ def rope_backward(
     grad: ffi.In[ffi.TensorT],
     x: ffi.In[ffi.TensorLike],
     positions: ffi.In[ffi.TensorLike],
-    theta: float,
+    theta: ffi.FloatLike,
     *,
     x_grad: ffi.Out[ffi.TensorLike | None] = None,
 ) -> ffi.TensorT:
@@ -232,5 +232,5 @@ def silu_and_mul_backward(
     ffi.native()
 
 
-# stubgen checksum: cdf23038
+# stubgen checksum: 2d46048b
 # tvm-ffi-stubgen(end)
