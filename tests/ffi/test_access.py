@@ -73,3 +73,9 @@ def test_a_field_takes_it_only_on_the_callers_word(contracts, route):
     assert not holder.kept.read_only
     holder.kept = ffi.as_input(route(read_only()))
     assert holder.kept.read_only
+
+
+def test_a_callback_returns_it_only_on_its_word(for_caller):
+    with pytest.raises(ValueError, match="the value is read-only"):
+        for_caller.visit(lambda _: read_only(), np.ones(2, "float32"))
+    assert for_caller.visit(lambda _: ffi.as_input(read_only()), np.ones(2, "float32")).size == 2

@@ -76,7 +76,8 @@ def test_tensors_share_their_memory_and_are_released(in_one_process):
             assert alive() is None
 
             fixed = a.ffi.convert(numpy.frombuffer(bytes(24)))
-            for there in b.echo(fixed), b.ffi.from_dlpack(fixed), b.echo([fixed])[0]:
+            given, listed = a.ffi.as_input(fixed), b.ffi.as_input([fixed])
+            for there in b.echo(given), b.ffi.from_dlpack(fixed), b.echo(listed)[0]:
                 assert there.read_only and not numpy.from_dlpack(there).flags.writeable
     """)
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import FINALISE_WITH_LOCK_HELD, compile_library
 
-FIXED = "import numpy as np, pytest, sys; fixed = np.frombuffer(bytes(24))"
+FIXED = "import numpy as np, pytest, sys; from stubgen import ffi\nfixed = ffi.as_input(np.frombuffer(bytes(24)))"
 OBSERVERS = {
     "settrace": "trace = lambda frame, *rest: (frame.f_locals, trace)[1]; sys.settrace(trace)",
     "cProfile": "import cProfile; profile = cProfile.Profile(); profile.enable()",

@@ -147,7 +147,7 @@ def test_exit_with_live_objects(isolated, ending):
         frozen.flags.writeable = False
         live = [testing.TestIntPair(1, 2), ffi.from_dlpack(np.zeros(3)), ffi.Function(lambda: 1)]
         live += [live, live[1].__dlpack__(), np.from_dlpack(ffi.from_dlpack(frozen))]
-        for value in lambda: print("too late"), np.zeros(3), frozen, object(), ValueError():
+        for value in lambda: print("too late"), np.zeros(3), ffi.as_input(frozen), object(), ValueError():
             menagerie.keep(value)
         ffi.register_global_func("tests.late", lambda: print("at exit"))
         {ending}
@@ -216,7 +216,7 @@ def test_what_native_objects_held_goes_as_soon_as_they_do(isolated):
             for drop in testing.nop, echo, lambda value: ffi.List([[value]]).clear():
                 value = make()
                 watcher = weakref.ref(value)
-                drop(value)
+                drop(ffi.as_input(value) if make is read_only else value)
                 del value
                 assert watcher() is None, (make, drop)
 

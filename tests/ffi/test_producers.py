@@ -253,7 +253,8 @@ def test_a_result_is_no_copy_and_fields_stay_ours(kernel_package, producer):
 def test_a_read_only_array_comes_back_read_only(testing):
     testing.nop()
     echo = ffi.get_global_func("testing.echo")
-    assert not echo(np.frombuffer(bytes(8))).flags.writeable and echo(np.ones(1)).flags.writeable
+    fixed = ffi.as_input(np.frombuffer(bytes(8)))
+    assert not echo(fixed).flags.writeable and echo(np.ones(1)).flags.writeable
     with pytest.raises(ValueError, match="use one of 'caller', 'ffi', 'torch'"):
         ffi.get_global_func("testing.echo", tensors="cupy")
 
@@ -373,7 +374,7 @@ def test_changes_that_cannot_be_written_back_are_refused(for_caller):
     with pytest.raises(BufferError, match="original changed too"):
         for_caller.lend(lambda y: (x.fill(1), y.fill(2)), x)
     with pytest.raises(BufferError, match="read-only"):
-        for_caller.lend(lambda y: y.fill(2), np.frombuffer(constant))
+        for_caller.lend(lambda y: y.fill(2), ffi.as_input(np.frombuffer(constant)))
     assert (x.tolist(), constant) == ([1, 1], bytes(16))
 
 

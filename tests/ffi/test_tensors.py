@@ -69,7 +69,8 @@ def test_read_only_memory_stays_read_only(testing):
     array = np.arange(4.0)
     frozen = array[:]
     frozen.flags.writeable = False
-    tensors = [ffi.from_dlpack(frozen), ours(testing)(frozen), ours(testing)([frozen])[0]]
+    given = ffi.as_input(frozen)
+    tensors = [ffi.from_dlpack(frozen), ours(testing)(given), ours(testing)([given])[0]]
     assert [np.from_dlpack(t).flags.writeable for t in tensors] == [False] * 3
     assert np.from_dlpack(testing.echo(array)).flags.writeable
     with pytest.raises(BufferError, match="read-only"):

@@ -59,7 +59,7 @@ def test_threads_that_share_nothing(stress):
             assert testing.TestIntPair(thread, round).sum() == thread + round
             assert testing.apply(lambda value: value + "!", text) == text + "!"
             array.flags.writeable = bool(thread % 2)
-            back = np.from_dlpack(testing.echo(array))
+            back = np.from_dlpack(testing.echo(ffi.as_input(array)))
             assert back[2] == round and back.flags.writeable == array.flags.writeable
             try:
                 testing.apply(lambda value: {}[value], round)

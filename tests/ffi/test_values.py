@@ -94,7 +94,7 @@ def test_look_alikes_convert(testing, value, expected):
 def test_a_specialised_wrapper_still_takes_other_values(testing):
     assert [testing.add_one(v) for v in (1, True, np.int32(5))] == [2, 2, 6]
     assert testing.schema_id_float(2) == 2.0
-    with pytest.raises(OverflowError, match="Mismatched type"):
+    with pytest.raises(OverflowError, match="argument 'arg' is too large"):
         testing.add_one(2**70)
     with pytest.raises(TypeError, match="add_one"):
         testing.add_one(1, 2)

@@ -22,7 +22,7 @@ def listed(value):
 def test_an_array_goes_only_where_it_is_only_read(contracts):
     x = jnp.ones(2)
     for given in x, ffi.from_dlpack(x):
-        with pytest.raises(ValueError, match="argument 1 is read-only or a JAX array"):
+        with pytest.raises(ValueError, match="argument 'x' is read-only or a JAX array"):
             contracts.bare_add_in_place(given, np.ones(2, "float32"))
     assert contracts.total(x) == 2 and listed(contracts.bare_cube(ffi.as_input(x))) == [1, 1]
     assert listed(jnp.from_dlpack(ffi.from_dlpack(x))) == [1, 1]

@@ -21,7 +21,6 @@ DEVICES = [
         "cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
     ),
 ]
-needs_objects = pytest.mark.skipif(not hasattr(torch, "_opaque_base"), reason="needs torch 2.11")
 
 
 class Reference:
@@ -106,7 +105,7 @@ def test_the_cuda_kernels_are_compiled_where_there_is_an_nvcc(layers):
 
 
 @pytest.mark.parametrize("device", DEVICES)
-@pytest.mark.parametrize("is_compiled", [False, pytest.param(True, marks=needs_objects)])
+@pytest.mark.parametrize("is_compiled", [False, pytest.param(True, marks=pytest.mark.new_torch)])
 def test_a_model_trains_as_with_torchs_own_operators(layers, is_compiled, device):
     model = Model(Native(layers)).to(device)
     model = torch.compile(model, fullgraph=True, dynamic=True) if is_compiled else model
@@ -115,7 +114,7 @@ def test_a_model_trains_as_with_torchs_own_operators(layers, is_compiled, device
     assert seen[-2] < seen[0]
 
 
-@needs_objects
+@pytest.mark.new_torch
 def test_one_graph_serves_every_plan(layers):
     compiled = torch.compile(lambda window, x: window.blend(x), fullgraph=True, backend="aot_eager")
     compiled(layers.Window(1, 1.0), torch.ones(3, 1))
@@ -123,7 +122,7 @@ def test_one_graph_serves_every_plan(layers):
         assert compiled(layers.Window(3, 1.0), torch.ones(3, 1)).tolist() == [[1], [2], [3]]
 
 
-@needs_objects
+@pytest.mark.new_torch
 def test_an_exported_model_is_saved_with_its_plan_and_still_trains(layers, tmp_path):
     shapes = [{0: torch.export.Dim("rows"), 1: torch.export.Dim("tokens")}]
     program = torch.export.export(Model(Native(layers)), (batch(3),), dynamic_shapes=shapes)

@@ -31,13 +31,13 @@ def without_storage(tensor, but=0):
     return tensor
 
 
-def test_tensors_that_require_grad_come_in(for_caller):
+def test_tensors_that_require_grad_come_in_with_grad_mode_off(for_caller):
     weight = torch.nn.Parameter(torch.arange(3.0))
     with torch.no_grad():
         for_caller.scale(weight, 2.0)
-    results = for_caller.doubled(weight), for_caller.double_all({"w": [weight * 1]})["w"][0]
+        results = for_caller.doubled(weight), for_caller.double_all({"w": [weight]})["w"][0]
+        assert ffi.from_dlpack(weight).data_ptr() == weight.data_ptr()
     assert [(type(r), r.tolist()) for r in results] == [(torch.Tensor, [0, 4, 8])] * 2
-    assert ffi.from_dlpack(weight).data_ptr() == weight.data_ptr()
 
 
 def test_views_keep_their_layout_and_memory(echo):
@@ -254,7 +254,7 @@ def test_a_result_that_torch_cannot_hold_is_refused(for_caller):
     with pytest.raises(BufferError, match="negative stride"):
         for_caller.second(torch.ones(1), np.ones(3)[::-1])
     with pytest.raises(BufferError, match="read-only"):
-        for_caller.second(torch.ones(1), np.frombuffer(bytes(8)))
+        for_caller.second(torch.ones(1), ffi.as_input(np.frombuffer(bytes(8))))
     odd = for_caller.empty((2,), "int32x4", "cpu")
     with pytest.raises((BufferError, RuntimeError), match="lanes"):
         for_caller.second(torch.ones(1), odd)

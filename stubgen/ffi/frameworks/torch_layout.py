@@ -106,6 +106,7 @@ def find_layout() -> int:
             core.DisableTorchFunction(),
             core._InferenceMode(False),
             core._ForceDispatchKeyGuard(usual.add(core.DispatchKey.ADInplaceOrView), none),
+            core._DisableTorchDispatch(),
         ):
             found += _storage_layout()
             found += _autograd_layout() if sys.platform == "linux" else ()

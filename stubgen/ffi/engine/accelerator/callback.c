@@ -27,6 +27,7 @@ static int run(Kept* callback, const Cell* args, int32_t count, Cell* result) {
   Cell cell;
   Frame frame = {callback->scope};
   failed = !value || encode_owned(value, &cell, &frame);
+  if (!failed && (failed = refuse_read_only(&cell, 1, &frame, 0))) release_cell(&cell);
   finish_frame(&frame);
   Py_XDECREF(value);
   while (done--) Py_XDECREF(values[done]);

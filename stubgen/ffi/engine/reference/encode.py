@@ -15,6 +15,7 @@ from ...native.raw_calls import NO_DELETER, SafeCall, c_function, call_with_cell
 from ..values.access import Use
 from ..values.decode import decode_borrowed
 from ..values.loans import Loan, lend, take_back
+from ..values.read_only import refuse_read_only
 from ..values.rules import MAX_NESTING, RULES, Kind, too_deep
 from ..values.scope import Scope
 from . import capsules
@@ -157,6 +158,8 @@ def _result_of(callback: Callback, cells: Any, loans: list[Loan]) -> tuple[bytes
     ]
     value = callback.target(*values)
     cell = encode(value, frame)
+    if capsules.READ_ONLY_MARKS:
+        refuse_read_only(cell, frame.vouched, capsules.is_read_only, is_call=False)
     return cell, (value, frame)
 
 

@@ -41,6 +41,6 @@ def undeclared(value: Any) -> Any:
 def as_input(array: _T) -> _T:
     """Give your word that a function with no contract only reads this array, or list of arrays.
 
-    What this returns serves only as an argument, or as the value for a field.
+    What this returns serves only as an argument, a field's value or a callback's result.
     """
     return cast(_T, Declared(undeclared(array), Use.READ))
