@@ -1,5 +1,9 @@
 """What type checkers know of the arrays, dtypes and integers of other libraries."""
 
+import ast
+import textwrap
+from pathlib import Path
+
 import pytest
 
 from tests.codegen.helpers import (
@@ -11,8 +15,8 @@ from tests.codegen.helpers import (
     project_with,
 )
 from tests.project import block
-from tests.support import TESTING_LIB, run_python, stubgen
-from tests.type_checkers import assert_pyright_agrees
+from tests.support import FIXTURES, TESTING_LIB, run_python, stubgen
+from tests.type_checkers import assert_mypy_agrees, assert_pyright_agrees
 
 SIGNATURES = {
     "add": (["a: ffi.Tensor", "b: DLTensor*"], "ffi.Tensor"),
@@ -169,3 +173,36 @@ def test_a_bad_setting_is_refused(tmp_path, value, cause):
     project.configure(f"[tool.stubgen.packages.zoo]\ntensors = {value}")
     refusal = project.refusal()
     assert refusal.startswith("pyproject.toml:4: ") and cause in refusal
+
+
+@pytest.mark.parametrize("checker", [assert_mypy_agrees, assert_pyright_agrees])
+def test_a_contract_shows_in_the_types(contracts, checker):
+    root = Path(contracts.__path__[0]).parent
+    (root / "use.py").write_text(textwrap.dedent("""
+        from typing import Any, assert_type
+
+        import contracts
+        import numpy
+
+        from stubgen import ffi
+
+        Array = numpy.ndarray[Any, Any]
+
+
+        def use(x: Array) -> None:
+            assert_type(contracts.add(x, None, out=x), Array)
+            assert_type(contracts.head(x, 2), tuple[Array, Array])
+            assert_type(contracts.halves(x), tuple[Array, Array])
+            assert_type(contracts.iota(2), ffi.Tensor)
+            contracts.add(x, None, 1.0, x)  # wrong
+            contracts.add_in_place(x, [1.0])  # wrong
+        """))
+    checker(root, "contracts", "use.py")
+
+
+def test_bindings_for_jax_show_the_new_arrays(tmp_path):
+    options = "--source", FIXTURES / "contracts.cc", "--tensors", "jax"
+    assert stubgen("init", "k", *options, cwd=tmp_path).returncode == 0
+    tree = ast.parse((tmp_path / "k/__init__.py").read_text())
+    [method] = [node for node in ast.walk(tree) if getattr(node, "name", "") == "add_in_place"]
+    assert ast.unparse(method.returns).endswith("Array")

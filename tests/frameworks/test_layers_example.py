@@ -1,6 +1,7 @@
 """examples/layers, in a small model, against the frameworks' own operators."""
 
 import shutil
+import sys
 from pathlib import Path
 
 import jax
@@ -12,7 +13,7 @@ import torch
 from torch.nn import functional
 
 from stubgen import ffi
-from tests.support import run_python
+from tests.support import run_python, succeed
 
 DIM, TOKENS = 8, 5
 DEVICES = [
@@ -97,6 +98,10 @@ def losses(model, device):
         optimiser.step()
         seen.append(loss.item())
     return seen
+
+
+def test_its_bindings_are_up_to_date(layers):
+    succeed(sys.executable, "-m", "stubgen", "check", "--live", cwd=Path(layers.__path__[0]).parent)
 
 
 def test_the_cuda_kernels_are_compiled_where_there_is_an_nvcc(layers):

@@ -279,3 +279,15 @@ def test_an_enum_is_given_in_any_form(contracts, way):
         return contracts.shift(contracts.shift(x, (10, 20)), [100, 200], sign="minus")
 
     assert way(function)(torch.zeros(2)).tolist() == [-91, -182]
+
+
+def test_a_torch_that_takes_no_operator_still_imports(contracts):
+    code = """
+        import pytest, torch
+        del torch.library.register_vmap  # as in 2.4
+        import contracts
+        assert contracts.cube(torch.ones(1)) == 1
+        with pytest.raises(TypeError, match="this torch does not take it"):
+            contracts.ffi.torch_op(contracts.cube)
+        """
+    run_python(code, env={"PYTHONPATH": contracts.__path__[0] + "/.."})

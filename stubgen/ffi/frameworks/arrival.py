@@ -24,7 +24,9 @@ class Watcher:
     ) -> ModuleSpec | None:
         if name != self._package:
             return None
-        later = sys.meta_path[sys.meta_path.index(self) + 1 :]
+        later = [
+            f for f in sys.meta_path[sys.meta_path.index(self) + 1 :] if hasattr(f, "find_spec")
+        ]
         spec = next(filter(None, (each.find_spec(name, path, target) for each in later)), None)
         loader: Any = spec and spec.loader
         if loader:

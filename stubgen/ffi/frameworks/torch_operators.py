@@ -49,8 +49,12 @@ def _register_waiting() -> None:
     with _lock:
         while _waiting:
             kernel = _waiting.pop(0)()
-            if kernel and not obstacle(kernel):
-                kernel.operators["torch"] = Operator(kernel)
+            try:
+                if kernel and not obstacle(kernel):
+                    kernel.torch_operator = Operator(kernel)
+            except (AttributeError, RuntimeError, TypeError) as error:  # no import may fail for it
+                assert kernel
+                kernel.torch_refusal = f"this torch does not take it ({error}); upgrade torch"
 
 
 _watcher = Watcher("torch", _register_waiting)
@@ -60,13 +64,14 @@ def obstacle(kernel: Kernel) -> str | None:
     has_objects = any(slot.kind == "object" for slot in kernel.contract.params)
     if not kernel.obstacle and has_objects and not box_type():
         return "this torch's operators take no objects; upgrade torch"
-    return kernel.obstacle
+    return kernel.obstacle or kernel.torch_refusal
 
 
 def operator_of(kernel: Kernel) -> Operator | None:
-    if "torch" not in kernel.operators:
+    if kernel.torch_operator is None:
         _register_waiting()
-    return kernel.operators.get("torch")
+    operator: Operator | None = kernel.torch_operator
+    return operator
 
 
 def torch_op(function: Callable[..., Any]) -> Any:
@@ -78,9 +83,9 @@ def torch_op(function: Callable[..., Any]) -> Any:
         raise TypeError(
             f"{title} has no contract; give the access of its tensors in C++ or an overlay"
         )
-    if "torch" not in kernel.operators and not operator_of(kernel):
+    if not operator_of(kernel):
         raise TypeError(f"{title} is no operator, because {obstacle(kernel)}")
-    return kernel.operators["torch"].default
+    return kernel.torch_operator.default
 
 
 def _looks(tensor: Any) -> Facts | None:
@@ -116,8 +121,8 @@ class Operator:
         return torch_twins.call_operator(self._name, values)
 
     def has_users_formula(self) -> bool:
-        has_kernel = sys.modules["torch"]._C._dispatch_has_kernel_for_dispatch_key
-        return bool(has_kernel(self._name, "Autograd"))
+        # Asking the dispatcher would take a tenth of a recorded call.
+        return f"{self._name.replace('::', '/')}/Autograd" in sys.modules["torch"].library._impls
 
     def _define(self, name: str, slots: list[Slot], gives_outputs: bool) -> Any:
         torch, kernel, library = sys.modules["torch"], self._kernel, self._library

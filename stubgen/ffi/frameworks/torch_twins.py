@@ -28,7 +28,7 @@ which is -1 for one that was not given.
 
 def _twin(*args: Any, **kwargs: Any) -> Any:
     given = (*args, *kwargs.values())
-    steps = _steps("key", (*kwargs,), (*[v if v.__class__ is str else v.__class__ for v in given],))
+    steps = _steps("key", (*kwargs,), (*[v if type(v) is str else type(v) for v in given],))
     return _follow(steps, given) if steps else _OUTSIDE["key"](*args, **kwargs)
 
 
@@ -43,8 +43,14 @@ def _follow(steps: Steps, given: Sequence[Any]) -> Any:
         parts = [given[at] for at in outputs] + parts
     else:  # then the operator has made them all
         pairs = zip(outputs, parts)  # noqa: B905
-        parts[: len(outputs)] = [part if at < 0 else given[at].copy_(part) for at, part in pairs]
+        parts[: len(outputs)] = [part if at < 0 else _filled(given[at], part) for at, part in pairs]
     return (*parts,) if parts[1:] else parts[0] if parts else None
+
+
+def _filled(output: Any, part: Any) -> Any:
+    if output.shape != part.shape or output.dtype != part.dtype or output.device != part.device:
+        raise ValueError("a given output differs from its contract in shape, dtype or device")
+    return output.copy_(part)
 
 
 def _steps(key: str, keywords: Sequence[str], classes: Sequence[Any]) -> Steps | None:

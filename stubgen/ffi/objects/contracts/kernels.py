@@ -62,6 +62,9 @@ def split(value: Any, count: int) -> list[Any]:
 
 
 class Kernel:
+    torch_operator: Any = None  # these two are set by frameworks/torch_operators.py
+    torch_refusal: str | None = None
+
     def __init__(
         self,
         prototype: Any,
@@ -73,7 +76,6 @@ class Kernel:
     ) -> None:
         self.prototype, self._name, self._family, self._adopt = prototype, name, family, adopt
         self._resolve, self._is_native = resolve, is_native and not adopt
-        self.operators: dict[str, Any] = {}  # what each framework has made of it
         self.wrapper = self._quiet = self.entry(self.call)
         if hasattr(prototype, "__deprecated__"):
             self.wrapper = _warning(self._quiet, prototype)
