@@ -26,7 +26,12 @@ COMMENTS = [
 
 
 @pytest.mark.parametrize(
-    "encode", [str.encode, lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")]
+    "encode",
+    [
+        str.encode,
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    ],
 )
 @pytest.mark.parametrize("comment", COMMENTS)
 def test_each_style_reads_alike_from_a_declaration(tmp_path, comment, encode):

@@ -13,7 +13,7 @@ from stubgen.schema.model import Signature
 
 Access = Literal["in", "out", "inout"]
 
-_GAP = r"(?:[ \t\r]*\n[ \t]*(?://[/!]|\*)?)?[ \t]*"  # a description may stand on the next line
+_GAP = r"(?:[ \t]*\n[ \t]*(?://[/!]|\*)?)?[ \t]*"  # a description may stand on the next line
 _ENTRY = re.compile(
     r"[\\@](?:param[ \t]*(?:\[(?P<access>[^\]\n]*)\])?[ \t]*(?P<names>\w+(?:,\w+)*):?"
     rf"|returns?\b|result\b){_GAP}(?:`(?P<text>[^`]*)(?P<end>`?))?|[\\@]backward\b[ \t]*`?(?P<backward>[\w.]*)",
@@ -36,7 +36,7 @@ class Contract(NamedTuple):
 
 
 def read_contract(comment: str, file: str, first_line: int) -> Contract | None:
-    clauses, backward = list[Clause](), None
+    clauses, backward, comment = list[Clause](), None, "\n".join(comment.splitlines())
     for entry in _ENTRY.finditer(comment):
         line = first_line + comment.count("\n", 0, max(entry.start("text"), entry.start()))
         place = functools.partial(_place, file, line)  # which the cache can pickle

@@ -46,7 +46,9 @@ def _contract_above(declaration: Cursor) -> Contract | None:
     """libclang gives all declarations of a function one comment, so the others' are read here."""
     start = declaration.extent.start
     before = Path(start.file.name).read_bytes()[: start.offset][-_LONGEST_COMMENT:]
-    found = [*_DOC_COMMENTS.finditer(text := before.decode(errors="replace"))][-1:]
+    found = [
+        *_DOC_COMMENTS.finditer(text := re.sub(r"\r\n?", "\n", before.decode(errors="replace")))
+    ][-1:]
     if not (found and re.fullmatch(r"[\w\s]*", text[found[0].end() :])):  # macros may come between
         return None
     return read_contract(
