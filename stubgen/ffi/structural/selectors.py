@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import ctypes
+import functools
+import itertools
 import types
 import typing
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..engine.current import BY_VALUE
 from ..engine.values.scalars import DataType, Device
 from ..engine.values.scope import Scope
 from ..native import abi
-from ..objects.functions import convert, convert_in, in_scope, scope_giving
+from ..objects.functions import convert, in_scope, scope_giving
 from ..objects.references import ObjectRef
 from ..objects.reflection import find_type
 from ..objects.scopes import ANY_PACKAGE
@@ -39,24 +41,30 @@ _TAGS: dict[object, tuple[int, ...]] = {
 }
 
 
-class Entry(NamedTuple):
-    """A callback, and one class that it selects."""
-
-    cls: Any
-    function: Callable[..., Any]
+Entry = tuple[Any, Callable[..., Any]]
+"""One class, and the callback that selects it."""
+Adapt = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def entries_of(callbacks: object) -> list[Entry]:
+def _unchanged(function: Callable[..., Any]) -> Callable[..., Any]:
+    return function
+
+
+def entries_of(callbacks: Any, adapt: Adapt = _unchanged) -> list[Entry]:
     """Flatten a callable, a pair of classes and a callable, or a sequence of such pairs."""
+    if type(callbacks) is tuple and not callbacks:
+        return []
     if callable(callbacks):
-        return [Entry(object, callbacks)]
-    pairs: Any = [callbacks] if _is_pair(callbacks) else callbacks
-    if not isinstance(pairs, Sequence) or isinstance(pairs, str) or not all(map(_is_pair, pairs)):
+        return [(object, adapt(callbacks))]
+    if _is_pair(callbacks):
+        return [(cls, adapt(callbacks[1])) for cls in _classes(callbacks[0])]
+    is_list = isinstance(callbacks, Sequence) and not isinstance(callbacks, str)
+    if not (is_list and all(map(_is_pair, callbacks))):
         raise TypeError(
             f"cannot use {callbacks!r} as callbacks; "
             "pass a callable, a tuple (class, callable), or a list of such tuples"
         )
-    return [Entry(cls, function) for selector, function in pairs for cls in _classes(selector)]
+    return [entry for pair in callbacks for entry in entries_of(pair, adapt)]
 
 
 def _is_pair(value: object) -> bool:
@@ -64,6 +72,8 @@ def _is_pair(value: object) -> bool:
 
 
 def _classes(selector: object) -> list[Any]:
+    if isinstance(selector, type):
+        return [selector]
     origin = typing.get_origin(selector)
     if origin in (typing.Union, types.UnionType):
         selector, origin = typing.get_args(selector), None
@@ -100,17 +110,18 @@ def _own_scope(cls: Any) -> Scope | None:
     return scope
 
 
+@functools.lru_cache(256)
+def _selection(cls: Any) -> tuple[tuple[int, ...], Scope | None]:
+    return _tags_of(cls), _own_scope(cls)
+
+
 def scope_of(root: object) -> Scope:
     """The classes for results and for the arguments of callbacks: those of the root's package."""
     return root._scope_ if isinstance(root, ObjectRef) and root._is_constructed_ else ANY_PACKAGE
 
 
-def _checking_class(entry: Entry) -> Callable[..., Any]:
+def _checking_class(cls: Any, function: Callable[..., Any], scope: Scope) -> Callable[..., Any]:
     """The root's package may have no class for a type, or another one than was selected."""
-    cls, function = entry
-    scope = _own_scope(cls)
-    if scope is None:
-        return function
 
     def call(value: object, *rest: object) -> Any:
         if not isinstance(value, cls):
@@ -124,22 +135,27 @@ def native_entries(
     entries: list[Entry],
     scope: Scope,
     unselected: Callable[..., Any],
-    adapt: Callable[[Callable[..., Any]], Callable[..., Any]] = lambda function: function,
+    adapt: Adapt = _unchanged,
 ) -> list[tuple[int, Any]]:
-    """Type indices with native functions, of which the first that matches a value is called.
+    """Type indices with functions, of which the first that matches a value is called.
 
     `unselected` is a callback that does what the traversal does for a value that has none.
     """
     table: list[tuple[int, Callable[..., Any]]] = []
-    for entry in entries:
-        table += [(tag, _checking_class(entry)) for tag in _tags_of(entry.cls)]
-    if any(tag == abi.kTVMFFIObject for tag, _ in table):
+    selects_objects = False
+    for cls, function in entries:
+        tags, own = _selection(cls) if isinstance(cls, type) else (_tags_of(cls), None)
+        if own is not None and own is not scope:
+            function = _checking_class(cls, function, own)
+        table += zip(tags, itertools.repeat(function))
+        selects_objects |= abi.kTVMFFIObject in tags
+    if selects_objects:
         table[:0] = [
             (plain, next((f for tag, f in table if tag in (plain, abi.kTVMFFIAny)), unselected))
             for plain in _NO_OBJECTS_HERE
         ]
     # Each gets a Python function of its own: a native one would not use `scope`.
-    return [(tag, convert_in(adapt(_calling(function)), scope)) for tag, function in table]
+    return [(tag, adapt(_calling(function))) for tag, function in table]
 
 
 def _calling(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -8,7 +8,6 @@ from enum import IntEnum
 from typing import Any, Concatenate, Literal, ParamSpec, TypeAlias, TypeVar, overload
 
 from ..engine.values.decode import UNCHANGED
-from ..objects.functions import in_scope
 from ..objects.references import ObjectRef
 from .selectors import Entry, entries_of, native_entries, scope_of
 from .visitors import (
@@ -16,11 +15,7 @@ from .visitors import (
     StructuralMutator,
     StructuralVisitor,
     VisitInterrupt,
-    native_map,
-    native_mutate,
-    native_visit,
-    native_walk,
-    traversing,
+    traverse,
 )
 
 
@@ -112,8 +107,10 @@ def structural_walk(
     """
     scope, entries = scope_of(root), _with_regions(callbacks, with_def_region_kind)
     table = native_entries(entries, scope, lambda value, kind: None)
-    result = traversing(root).run(lambda start: native_walk(start, [], table, _order_number(order)))
-    return in_scope(result, scope)
+    result: VisitInterrupt | None = traverse(
+        "ffi.StructuralWalk", root, scope, (), table, _order_number(order)
+    )
+    return result
 
 
 def structural_map(
@@ -129,8 +126,7 @@ def structural_map(
     """
     scope, entries = scope_of(root), _with_regions(callbacks, with_def_region_kind)
     table = native_entries(entries, scope, lambda value, kind: value, _keeping_same_leaves)
-    result = traversing(root).run(lambda start: native_map(start, [], table, _order_number(order)))
-    return in_scope(result, scope)
+    return traverse("ffi.StructuralMap", root, scope, (), table, _order_number(order))
 
 
 def structural_visit(
@@ -142,8 +138,8 @@ def structural_visit(
     """
     scope = scope_of(root)
     table = native_entries(entries_of(callbacks), scope, lambda value, visitor: None)
-    result = traversing(root).run(lambda start: native_visit(start, table))
-    return in_scope(result, scope)
+    result: VisitInterrupt | None = traverse("ffi.StructuralVisit", root, scope, table)
+    return result
 
 
 def structural_mutate(root: object, callbacks: _Mutating[_T] = ()) -> Any:
@@ -153,20 +149,17 @@ def structural_mutate(root: object, callbacks: _Mutating[_T] = ()) -> Any:
     What it returns is not traversed again.
     """
     scope = scope_of(root)
-    entries = [Entry(cls, _taking_mode(function)) for cls, function in entries_of(callbacks)]
+    entries = entries_of(callbacks, _taking_mode)
     table = native_entries(entries, scope, lambda value, *rest: value, _keeping_same_leaves)
-    result = traversing(root).run(
-        lambda start: native_mutate(start, [(*row, True) for row in table])
-    )
-    return in_scope(result, scope)
+    return traverse("ffi.StructuralMutate", root, scope, [(*row, True) for row in table])
 
 
 def _order_number(order: object) -> int:
+    if order in ("pre", "post"):
+        return int(order == "post")
     if isinstance(order, WalkOrder):
-        return order
-    if order not in ("pre", "post"):
-        raise ValueError(f'the order is {order!r}; use "pre", "post" or a WalkOrder')
-    return WalkOrder.PREORDER if order == "pre" else WalkOrder.POSTORDER
+        return int(order)
+    raise ValueError(f'the order is {order!r}; use "pre", "post" or a WalkOrder')
 
 
 def _with_regions(plain: object, aware: object) -> list[Entry]:
@@ -178,10 +171,7 @@ def _with_regions(plain: object, aware: object) -> list[Entry]:
     def passing(function: Callable[..., Any]) -> Callable[..., Any]:
         return lambda value, kind: function(value, DefRegionKind(kind))
 
-    return [
-        *(Entry(cls, ignoring(function)) for cls, function in entries_of(plain)),
-        *(Entry(cls, passing(function)) for cls, function in entries_of(aware)),
-    ]
+    return entries_of(plain, ignoring) + entries_of(aware, passing)
 
 
 def _taking_mode(function: Callable[..., Any]) -> Callable[..., Any]:

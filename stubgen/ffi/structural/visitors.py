@@ -10,18 +10,20 @@
 # tvm-ffi-stubgen(import-object): ..engine.current.BARE
 # tvm-ffi-stubgen(import-object): ..engine.current.Handle
 # tvm-ffi-stubgen(import-object): ..engine.current.call_core
+# tvm-ffi-stubgen(import-object): ..engine.values.scope.Scope
 # tvm-ffi-stubgen(begin): import-section
 # isort: off
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from enum import IntEnum
 from typing import Any, Final, TypeVar
 
 from ..builtin import prelude as ffi
 from ..builtin.containers import Traversal
 from ..engine.current import BARE, Handle, call_core
+from ..engine.values.scope import Scope
 from ..native.abi import kTVMFFIObject
 from ..objects.functions import in_scope
 
@@ -36,7 +38,7 @@ _package: ffi.Package = ffi.Package(
 
 _tvm_ffi = _package.library()
 # isort: on
-# stubgen checksum: e248f4fd
+# stubgen checksum: 0395c4ad
 # tvm-ffi-stubgen(end)
 
 
@@ -145,7 +147,7 @@ class StructuralMutator(ffi.ObjectRef):
 
 
 def _descend(function: Callable[[Any, Any], Any], owner: ffi.ObjectRef, value: object) -> Any:
-    result = traversing(value).run(lambda converted: function(owner, converted))
+    result = Traversal(value, _objects_in).run(lambda converted: function(owner, converted))
     return in_scope(result, owner._scope_)
 
 
@@ -155,9 +157,11 @@ def _in_region(function: Any, owner: object, kind: int, callback: Callable[[], _
     return results.pop()
 
 
-def traversing(root: object) -> Traversal:
-    """Guards the containers that native code meets when it starts at `root`."""
-    return Traversal(root, _objects_in)
+def traverse(function: str, root: object, scope: Scope, *further: object) -> Any:
+    """Call a native traversal, and meanwhile guard the containers that it meets."""
+    return Traversal(root, _objects_in).run(
+        lambda start: call_core(function, scope, start, *further)
+    )
 
 
 def _objects_in(root: object) -> dict[int, object]:
@@ -171,35 +175,6 @@ def _objects_in(root: object) -> dict[int, object]:
 
     call_core("ffi.StructuralWalk", BARE, root, [(kTVMFFIObject, is_known)], [], 0)
     return found
-
-
-# tvm-ffi-stubgen(begin): function/ffi.StructuralMap
-@_tvm_ffi.function("ffi.StructuralMap")
-@ffi.checked(not_none="callbacks[][1] callbacks_with_region[][1]")
-def native_map(
-    root: Any,
-    callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
-    callbacks_with_region: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
-    order: ffi.IntLike,
-) -> Any:
-    ffi.native()
-
-
-# stubgen checksum: 8f698235
-# tvm-ffi-stubgen(end)
-
-
-# tvm-ffi-stubgen(begin): function/ffi.StructuralMutate
-@_tvm_ffi.function("ffi.StructuralMutate")
-@ffi.checked(not_none="callbacks[][1]")
-def native_mutate(
-    root: Any, callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]]
-) -> Any:
-    ffi.native()
-
-
-# stubgen checksum: 2ceb41de
-# tvm-ffi-stubgen(end)
 
 
 # tvm-ffi-stubgen(begin): function/ffi.StructuralMutatorDefRegionKind
@@ -269,19 +244,6 @@ def _mutator_in_region(
 # tvm-ffi-stubgen(end)
 
 
-# tvm-ffi-stubgen(begin): function/ffi.StructuralVisit
-@_tvm_ffi.function("ffi.StructuralVisit")
-@ffi.checked(not_none="callbacks[][1]")
-def native_visit(
-    root: Any, callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]]
-) -> VisitInterrupt | None:
-    ffi.native()
-
-
-# stubgen checksum: de806cea
-# tvm-ffi-stubgen(end)
-
-
 # tvm-ffi-stubgen(begin): function/ffi.StructuralVisitorDefRegionKind
 @_tvm_ffi.function("ffi.StructuralVisitorDefRegionKind")
 @ffi.checked(not_none="visitor")
@@ -325,20 +287,4 @@ def _visitor_in_region(
 
 
 # stubgen checksum: feb8b76f
-# tvm-ffi-stubgen(end)
-
-
-# tvm-ffi-stubgen(begin): function/ffi.StructuralWalk
-@_tvm_ffi.function("ffi.StructuralWalk")
-@ffi.checked(not_none="callbacks[][1] callbacks_with_region[][1]")
-def native_walk(
-    root: Any,
-    callbacks: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
-    callbacks_with_region: Sequence[Sequence[ffi.IntLike | Callable[..., Any]]],
-    order: ffi.IntLike,
-) -> VisitInterrupt | None:
-    ffi.native()
-
-
-# stubgen checksum: 93e3e3bd
 # tvm-ffi-stubgen(end)
