@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from stubgen.blocks import markers, source
-from stubgen.blocks.document import TOOL, Block, Document, text_of
+from stubgen.blocks.document import TOOL, Block, Directives, Document, text_of
 from stubgen.blocks.scanning import Scanner
 from stubgen.blocks.writing import read_within
 from stubgen.problems import Problem, StubgenError, raise_any
@@ -158,3 +158,18 @@ def _stand_ins(tree: ast.Module) -> Iterator[tuple[int, tuple[ast.stmt, ...]]]:
 def _misplaced(path: Path, line: int) -> Problem:
     cause = "no statement can start where this block begins"
     return Problem(path, line, cause, "put the markers between statements, indented like them")
+
+
+def parse_any_file(path: Path, data: bytes, *, from_upstream: bool = False) -> Document:
+    """The file as a document, whether or not it has markers. Only `migrate` reads upstream's."""
+    if marked := parse_document(path, data, from_upstream=from_upstream):
+        return marked
+    text, encoding = source.decode(path, data)
+    try:
+        with source.within_limits(path, data):
+            tree = source.parse(text)
+    except SyntaxError as error:
+        action = "move" if from_upstream else "add blocks to"
+        cause = f"cannot {action} a file that is not valid Python ({error.msg})"
+        raise StubgenError(Problem(path, error.lineno or 1, cause, "correct it")) from None
+    return Document(path, (text,), Directives([], {}, {}, {}), tree, data, encoding)

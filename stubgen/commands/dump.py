@@ -22,6 +22,7 @@ from stubgen.schema.c.json_form import header_text
 from stubgen.schema.forms.json_writer import schema_text
 from stubgen.schema.model import Schema
 from stubgen.schema.no_docs import without_docs
+from stubgen.schema.overlay.initialisers import initialisers_in
 from stubgen.schema.platforms import keeping_platform
 
 
@@ -72,7 +73,7 @@ def dump_text(
 
 def read_libraries(dump: Dump, output: Path, places: Mapping[str, Path] = {}) -> Schema:
     """What the libraries tell about themselves."""
-    schema = read_registry(dump.libs)
+    schema = read_registry(dump.libs, initialisers_in(output.parent))
     if not (schema.types or schema.functions or any(x.exports for x in schema.libraries.values())):
         cause = "no TVM FFI type or function is registered or exported"
         raise StubgenError(Problem(dump.libs[0], 1, cause, "name the library that defines them"))

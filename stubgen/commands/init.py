@@ -38,6 +38,7 @@ class Request(NamedTuple):
     prefix: str | None = None
     tensors: str | None = None
     bundle: bool = False
+    has_blocks: bool = True  # without any, no call is checked, so the sources are of no use
 
 
 class Plan(NamedTuple):
@@ -65,11 +66,13 @@ def carry_out(planned: Plan, directory: Path) -> None:
 
 
 def plan(
-    request: Request, rewrite: Callable[[Catalog, PackageSettings], list[Change]] | None = None
+    request: Request,
+    rewrite: Callable[[Catalog, PackageSettings, Path], list[Change]] | None = None,
 ) -> Plan:
     """The changes that make the package.
 
-    `rewrite` gives edits to make to its files first. The package then gets no other new blocks.
+    `rewrite` gives edits to make first, to its files and to the overlay that it is told. The
+    package then gets no other new blocks.
     """
     directory = request.directory.resolve()
     _check_directory(directory)
@@ -91,13 +94,19 @@ def plan(
 
     print(f"reading {', '.join([*dump.libs, *map(display_path, dump.sources)])}", flush=True)
     before = read_existing(schema)
-    dump, found = _with_sources(read_libraries(dump, schema), dump, schema, config)
+    found = read_libraries(dump, schema)
+    if request.has_blocks or dump.sources:
+        dump, found = _with_sources(found, dump, schema, config)
     text = text_of(found, dump, schema)
     recording = record(config, {directory: package}, {schema: dump})
     catalog = load_catalog(config.schemas, names, {schema: text})
     _check_prefix(prefix, catalog, directory)
-    edits = rewrite(catalog, package) if rewrite else []
+    edits = rewrite(catalog, package, schema.with_suffix(".toml")) if rewrite else []
     for edit in edits:
+        if edit.path.suffix == ".toml" and edit.after:
+            catalog = load_catalog(
+                config.schemas, names, {schema: text, edit.path: edit.after.decode()}
+            )
         existing.pop(edit.path, None)
         if edit.after is not None and (document := parse_document(edit.path, edit.after)):
             existing[edit.path] = document
@@ -125,7 +134,7 @@ def plan(
     notices = [*layout.notices]
     if existing and directory in config.packages:
         notices += _changed_prefix(directory, config.packages[directory], prefix)
-    for line in unchecked_report(_own_part(catalog), in_full=False):
+    for line in unchecked_report(_own_part(catalog), in_full=False) if request.has_blocks else ():
         print(line)
     return Plan(changes, layout.moves, notices, package)
 

@@ -16,6 +16,7 @@ from stubgen.schema.forms.json_reader import read_schema
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.model import Schema
 from stubgen.schema.no_docs import without_docs
+from stubgen.schema.overlay.initialisers import initialisers_in
 from stubgen.schema.platforms import with_layouts_of
 
 _REMEDY = "run `dump` and then `update`"
@@ -44,7 +45,10 @@ def _compare_with_libraries(source: DataFile, built: Mapping[str, str]) -> list[
     if not dumped.libraries:
         return []
     try:
-        live = read_registry([built.get(name, x.location) for name, x in dumped.libraries.items()])
+        live = read_registry(
+            [built.get(name, x.location) for name, x in dumped.libraries.items()],
+            initialisers_in(source.path.parent),
+        )
     except StubgenError as error:
         line = source.line(("libraries",))
         problems = (problem._replace(path=source.path, line=line) for problem in error.problems)

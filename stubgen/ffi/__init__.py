@@ -1,14 +1,17 @@
 """The TVM FFI object system at run time. Importing it loads no library; the first use does."""
 
+import importlib
 import sys
 from typing import TYPE_CHECKING
 
 from . import access_path, dataclasses, serialization, structural
 from . import container as container
+from . import core as core
 from . import error as error
 from . import module as module
 from . import registry as registry
 from . import stream as stream
+from . import utils as utils
 from .access_path import AccessPath, AccessStep
 from .builtin.core_types import EnumState, VisitErrorContext
 from .builtin.devices import DLDeviceType, cpu, cuda, device
@@ -48,6 +51,7 @@ from .registry import (
     init_ffi_api,
     list_global_func_names,
     register_global_func,
+    register_object,
     remove_global_func,
 )
 from .stream import StreamContext, get_raw_stream, use_raw_stream, use_torch_stream
@@ -73,6 +77,8 @@ Object = ObjectRef
 dtype = DataType
 
 if TYPE_CHECKING:
+    from . import libinfo as libinfo
+
     # Not in `__all__`: `import *` would replace Python's own `bool`.
     bool = int8 = int16 = int32 = int64 = uint8 = uint16 = uint32 = uint64 = DataType("")
     float16 = float32 = float64 = bfloat16 = bcomplex32 = DataType("")
@@ -82,6 +88,8 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
+        if name == "libinfo":  # it needs pathlib, which would slow every program's start
+            return importlib.import_module(".libinfo", __name__)
         # Made on demand, because the library parses their names.
         prefixes = ("bcomplex", "bfloat", "bool", "float", "int", "uint")
         if name.startswith(prefixes) and DataType.is_dtype(name):
@@ -163,6 +171,7 @@ __all__ = [
     "native",
     "register_error",
     "register_global_func",
+    "register_object",
     "remove_global_func",
     "serialization",
     "structural",

@@ -9,6 +9,9 @@ from .objects.global_table import (
     register_global_func,
     remove_global_func,
 )
+from .objects.registered_classes import register_object
+
+_SKIP_UNKNOWN_OBJECTS = False  # TVM sets it where only its run-time library is loaded
 
 __all__ = [
     "get_global_func",
@@ -17,5 +20,6 @@ __all__ = [
     "init_ffi_api",
     "list_global_func_names",
     "register_global_func",
+    "register_object",
     "remove_global_func",
 ]

@@ -9,18 +9,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from stubgen.blocks import outline, source
-from stubgen.blocks.document import TOOL, Block, Directives, Document, text_of
-from stubgen.blocks.reading import is_upstream_output, parse_document
+from stubgen.blocks import source
+from stubgen.blocks.document import TOOL, Block, text_of
+from stubgen.blocks.reading import is_upstream_output, parse_any_file
 from stubgen.blocks.scanning import Scanner
 from stubgen.codegen.guard import find_edit
 from stubgen.codegen.names.files import MarkedFile
 from stubgen.codegen.placement.arrangement import Arrangement
-from stubgen.migrate.rewriting import Rewrite
-from stubgen.problems import Problem, StubgenError
+from stubgen.problems import Problem
 
 # Until 0.1.5, upstream's import section had another name.
 _OLD_SECTION = re.compile(rb"(?m)^([ \t]*# " + TOOL.encode() + rb"\(begin\): import)(?=[ \t]*\r?$)")
+_MARKER = rb"^[ \t]*# " + TOOL.encode()
+_OBJECT_BLOCK = re.compile(
+    rb"(?ms)%b\(begin\): (object/\S+)[ \t]*\r?\n(\s*# fmt: off.*?)%b\(end\)[^\n]*\n?"
+    % (_MARKER, _MARKER)
+)
 
 
 class Splice(NamedTuple):
@@ -31,29 +35,22 @@ class Splice(NamedTuple):
     replaced: int = 0
 
 
-def read_code(path: Path, data: bytes) -> Document:
-    """The file as a document, whether or not it has markers, and whichever tool filled them."""
-    if marked := parse_document(path, data, from_upstream=True):
-        return marked
-    text, encoding = source.decode(path, data)
-    try:
-        with source.within_limits(path, data):
-            tree = source.parse(text)
-    except SyntaxError as error:
-        cause = f"the file is not valid Python ({error.msg})"
-        raise StubgenError(Problem(path, error.lineno or 1, cause, "correct it")) from None
-    return Document(path, (text,), Directives([], {}, {}, {}), tree, data, encoding)
+class Replacement(NamedTuple):
+    """New code in place of a statement or an expression."""
+
+    node: ast.stmt | ast.expr
+    code: str
 
 
 class EditedFile:
-    """Its code changes through `code` and then `commit`; its markers through `splice`."""
+    """Its code changes through `replace`, and its markers through `splice`."""
 
     def __init__(self, path: Path, on_disk: bytes | None) -> None:
         self.path, self.on_disk = path, on_disk
         self.may_generate_ffi = False  # a block may define a name `ffi`, which hides the run time
         self.notes: list[Problem] = []  # for a person, at the lines of `document`
-        self._load(_OLD_SECTION.sub(rb"\1-section", on_disk or b""))
-        if not self.document.blocks and self.document.source != (on_disk or b""):
+        self._load(_without_twins(_OLD_SECTION.sub(rb"\1-section", on_disk or b"")))
+        if not self.document.blocks and _OLD_SECTION.search(on_disk or b""):
             self._load(on_disk or b"")  # it was no marker
         self.original = self.document
         self.was_upstreams = any(map(is_upstream_output, self.document.blocks))
@@ -62,10 +59,9 @@ class EditedFile:
         self.is_skipped = scanner.skip_file
 
     def _load(self, data: bytes) -> None:
-        self.document = read_code(self.path, data)
+        self.document = parse_any_file(self.path, data, from_upstream=True)
         self.names = MarkedFile(self.document)
         self.lines = source.split_lines(data.decode(self.document.encoding))
-        self.code = Rewrite(self.document)
 
     def _change_to(self, text: str) -> None:
         data = text.encode(self.document.encoding)
@@ -81,15 +77,37 @@ class EditedFile:
                 cause = f"the block {block.name} {edit.state}"
                 yield Problem(self.path, edit.line, cause, "move the edit outside the markers")
 
-    def commit(self) -> None:
-        if self.code.edits:
-            self._change_to(self.code.result())
+    def _span(self, node: ast.stmt | ast.expr) -> slice:
+        def offset(line: int, size: int) -> int:  # `ast` counts columns in bytes of UTF-8
+            column = len(self.lines[line - 1].encode()[:size].decode())
+            return sum(map(len, self.lines[: line - 1])) + column
+
+        end = offset(node.end_lineno or 0, node.end_col_offset or 0)
+        return slice(offset(node.lineno, node.col_offset), end)
+
+    def code_of(self, node: ast.stmt) -> str:
+        return "".join(self.lines)[self._span(node)]
+
+    def separator(self, node: ast.stmt) -> str:
+        """What goes between statements that stand in place of this one."""
+        indent = self.indent(node.lineno)
+        starts_line = len(indent) == node.col_offset
+        return self._line_end + indent if starts_line else "; "
+
+    @property
+    def _line_end(self) -> str:
+        found = source.LINE_END.search("".join(self.lines[:1]))
+        return found[0] if found else "\n"
+
+    def replace(self, replacements: Iterable[Replacement]) -> None:
+        text = "".join(self.lines)
+        spans = [(self._span(node), code) for node, code in replacements]
+        for span, code in sorted(spans, key=lambda pair: -pair[0].start):
+            text = text[: span.start] + code + text[span.stop :]
+        self._change_to(text)
 
     def splice(self, splices: Iterable[Splice]) -> None:
-        assert not self.code.edits, "their places would move"
-        lines = [*self.lines]
-        found = source.LINE_END.search("".join(lines[:1]))
-        line_end = found[0] if found else "\n"
+        lines, line_end = [*self.lines], self._line_end
         for line, new, replaced in sorted(splices, reverse=True):
             if new and line > len(lines) > 0 and lines[-1][-1] not in "\r\n":
                 lines[-1] += line_end
@@ -101,20 +119,18 @@ class EditedFile:
         arrangement.add_import_section()
         self._change_to("".join(map(text_of, arrangement.result().pieces)))
 
-    def comment_out(self, statements: Iterable[ast.stmt]) -> None:
-        for node in statements:
-            first = outline.first_line(node)
-            indent, lines = self.indent(first), self.lines[first - 1 : node.end_lineno]
-            self.code.remove(node, *(f"# {line.removeprefix(indent)}".rstrip() for line in lines))
-            cause = "this declaration is now a comment, because it would hide what is generated"
-            self.note(first, cause, "delete it, and give any parameter names or docs in an overlay")
-
     def note(self, line: int, cause: str, remedy: str) -> None:
         self.notes.append(Problem(self.path, line, cause, remedy))
 
     def indent(self, number: int) -> str:
         line = self.lines[number - 1]
         return line[: len(line) - len(line.lstrip(" \t"))]
+
+
+def _without_twins(data: bytes) -> bytes:
+    """Two of upstream's blocks for one type would be an error. Their classes work without markers."""
+    names = [found[1] for found in _OBJECT_BLOCK.finditer(data)]
+    return _OBJECT_BLOCK.sub(lambda found: found[2 if names.count(found[1]) > 1 else 0], data)
 
 
 def line_after(block: Block) -> int:

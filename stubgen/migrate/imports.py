@@ -1,8 +1,7 @@
-"""Keeps the imports that hand-written code needs, and drops those that only served upstream."""
+"""The import sections and directives: keeps what hand-written code needs, and drops the rest."""
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from stubgen.blocks import outline
@@ -77,22 +76,20 @@ def names_taken_from(files: Sequence[EditedFile]) -> set[tuple[ModulePath | None
 
 
 def settle_imports(
-    file: EditedFile, taken: Collection[tuple[ModulePath | None, str | None]]
+    file: EditedFile, taken: Collection[tuple[ModulePath | None, str | None]], run_time: str
 ) -> None:
-    """Run after the edits of the code are committed, when it is known what that still reads."""
+    """Ask the import section for what the hand-written code reads of upstream's section."""
     used = file.names.outline.read | {*(outline.listed_names(file.document.tree) or ())}
     used |= {name for module, name in taken if module == file.names.module and name}
-    if (file.names.module, "*") not in taken:
-        _remove_imports(file, outline.outline_of(file.original.tree).read - used)
     if file.was_upstreams:
-        file.splice(_settle_directives(file, used))
+        file.splice(_settle_directives(file, used, run_time))
 
     undefined = file.names.outline.read - file.names.by_hand.keys()
     aliases = sorted(name for name in undefined if name.startswith(_ALIAS))
     directives = [_directive(f"ffi.{name.removeprefix(_ALIAS)}", name) for name in aliases]
     for name, alias, is_run in origins.section_imports(file.original):
         if alias in used - file.names.by_hand.keys() - {"TYPE_CHECKING", "annotations"}:
-            directives.append(_directive(name, alias, type_checking_only=not is_run))
+            directives.append(_directive(_wanted_name(name, run_time), alias, not is_run))
     has_code = any(b.kind not in ("export", "__all__") for b in file.document.blocks)
     gained = undefined - outline.outline_of(file.original.tree).read
     if directives or has_code or gained:
@@ -102,34 +99,26 @@ def settle_imports(
 
 def _directive(name: str, alias: str, type_checking_only: bool = False) -> str:
     """In the spelling of TVM FFI 0.1.16."""
-    name = _wanted_name(name, type_checking_only)
     options = ["type_checking_only"] if type_checking_only else []
     options += [f"alias = {alias}"] if alias != last_part(name) else []
     return f"# {TOOL}(import): {name}" + (f"({', '.join(options)})" if options else "")
 
 
-def _wanted_name(name: str, type_checking_only: bool) -> str:
-    """Annotations get our class for upstream's. What is run stays, and is listed for a person."""
-    ours = origins.counterpart(name) if type_checking_only and origins.is_upstream(name) else None
-    is_top_level = ours and last_part(ours) in origins.run_time_names("")
-    return f"ffi.{last_part(ours)}" if ours and is_top_level else name
+def _wanted_name(name: str, run_time: str) -> str:
+    """What we do not have stays upstream's, and is listed for a person."""
+    ours = origins.counterpart(name)
+    if ours is None:
+        return name
+    return f"ffi.{ours}" if ours and "." not in ours else origins.below(run_time, ours)
 
 
-def _settle_directives(file: EditedFile, used: Collection[str]) -> Iterator[Splice]:
+def _settle_directives(file: EditedFile, used: Collection[str], run_time: str) -> Iterator[Splice]:
     for item in file.document.directives.imports:
         target, alias = origins.directive_target(item), origins.directive_alias(item)
-        is_right = alias in used and _wanted_name(target, item.type_checking_only) == item.name
-        if is_right or not origins.is_upstream(target):
+        wanted = _wanted_name(target, run_time)
+        if (alias in used and wanted == item.name) or not origins.is_upstream(target):
             continue
-        kept = [_directive(target, alias, item.type_checking_only)] if alias in used else []
+        kept = [_directive(wanted, alias, item.type_checking_only)] if alias in used else []
         for number, line in enumerate(file.lines, 1):  # upstream repeats a directive at each use
             if line.strip() == file.lines[item.line - 1].strip():
                 yield Splice(number, [file.indent(number) + text for text in kept], 1)
-
-
-def _remove_imports(file: EditedFile, unused: Collection[str]) -> None:
-    """Only imports of upstream's package go, and only those whose last use was just removed."""
-    for node, items in origins.import_statements(file.document):
-        gone = [i.alias in unused and origins.is_upstream(i.symbol.module) for i in items]
-        file.code.remove_imported(node, [*itertools.compress(node.names, gone)])
-    file.commit()

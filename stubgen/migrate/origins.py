@@ -1,13 +1,12 @@
-"""Follows the names in a package's code to where they come from."""
+"""The names that a package's code takes from upstream, and their counterparts in the run time."""
 
 from __future__ import annotations
 
 import ast
 import functools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import stubgen
 from stubgen.blocks import outline, source
@@ -16,74 +15,16 @@ from stubgen.blocks.outline import HandImport, Symbol
 from stubgen.blocks.reading import is_upstream_output
 from stubgen.codegen.names.exports import tree_on_disk
 from stubgen.codegen.names.files import directive_import
-from stubgen.migrate.editing import EditedFile
 
 UPSTREAM = "tvm_ffi"
+_JIT = "tvm_ffi_orcjit"
+_IN_CORE = ("_dtype", "_ffi_api", "_optional_torch_c_dlpack")  # upstream's private modules
 ImportStatement = ast.Import | ast.ImportFrom
 _DTYPE = re.compile(r"bool|(bfloat|float|u?int)\d\w*")
 
 
-class ClassIn(NamedTuple):
-    file: EditedFile
-    node: ast.ClassDef
-
-
-class Origins:
-    """An origin is a class of the package, or the dotted name of something outside it."""
-
-    def __init__(self, files: Sequence[EditedFile]) -> None:
-        self._files = {file.names.module: file for file in files}
-        self._imports = {file: imported_names(file.document) for file in files}
-
-    def of(self, file: EditedFile, node: ast.expr) -> ClassIn | str | None:
-        parts = dotted_parts(node)
-        return self._look_up(file, parts, frozenset()) if parts else None
-
-    def upstream_name(self, file: EditedFile, node: ast.expr) -> str:
-        """The last part of the name, if the expression names something of upstream's."""
-        origin = self.of(file, node)
-        return origin.rpartition(".")[2] if isinstance(origin, str) and is_upstream(origin) else ""
-
-    def _look_up(
-        self, file: EditedFile, parts: Sequence[str], seen: frozenset[tuple[EditedFile, str]]
-    ) -> ClassIn | str | None:
-        first, *rest = parts
-        if (file, first) in seen:
-            return None
-        seen |= {(file, first)}
-        for node in module_level(file.document.tree.body):
-            match node:
-                case ast.ClassDef(name=name) if name == first:
-                    return None if rest else ClassIn(file, node)
-                case ast.Assign([ast.Name(name)], value) if name == first and dotted_parts(value):
-                    return self._look_up(file, [*dotted_parts(value), *rest], seen)
-        imports = self._imports[file]
-        if first in imports:
-            return self._follow(file, ".".join([imports[first], *rest]), seen)
-        starred = [i.symbol.module for i in file.names.outline.imports if i.alias == "*"]
-        starred += [f".{b.argument}" for b in file.document.blocks if b.kind == "export"]
-        for module in starred:
-            found = self._follow(file, _joined(Symbol(module, ".".join(parts))), seen)
-            if found and (
-                file.names.locate(module) or is_upstream(module) and counterpart(str(found))
-            ):
-                return found
-        return None
-
-    def _follow(
-        self, file: EditedFile, dotted: str, seen: frozenset[tuple[EditedFile, str]]
-    ) -> ClassIn | str | None:
-        path = None if is_upstream(dotted) else file.names.locate(dotted)
-        if path is None:
-            return dotted
-        for length in range(len(path) - 1, 0, -1):
-            if home := self._files.get(path[:length]):
-                return self._look_up(home, path[length:], seen)
-        return None
-
-
 def is_upstream(dotted: str) -> bool:
-    return dotted.partition(".")[0] == UPSTREAM
+    return dotted.partition(".")[0] in (UPSTREAM, _JIT)
 
 
 def dotted_parts(node: ast.expr) -> list[str]:
@@ -93,21 +34,12 @@ def dotted_parts(node: ast.expr) -> list[str]:
     return [node.id] if isinstance(node, ast.Name) else []
 
 
-def module_level(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
-    """The statements that run in the module's own scope."""
-    for node in body:
-        yield node
-        if isinstance(node, ast.If | ast.Try | ast.With):
-            handlers = [s for handler in getattr(node, "handlers", ()) for s in handler.body]
-            yield from module_level([*node.body, *getattr(node, "orelse", ()), *handlers])
-
-
 def imported_names(document: Document) -> dict[str, str]:
     """The dotted name behind each name that the file imports, by hand or through markers."""
     by_hand = [item for _, items in reversed(import_statements(document)) for item in items]
     names = {alias: name for name, alias, _ in section_imports(document)}
     names |= {directive_alias(item): directive_target(item) for item in document.directives.imports}
-    return names | {item.alias: _joined(item.symbol) for item in by_hand}
+    return names | {item.alias: joined(item.symbol) for item in by_hand}
 
 
 def import_statements(document: Document) -> list[tuple[ImportStatement, list[HandImport]]]:
@@ -122,7 +54,7 @@ def section_imports(document: Document) -> Iterator[tuple[str, str, bool]]:
         if block.kind == "import-section" and is_upstream_output(block):
             body = source.parse_body(block.body, block.indent) or []
             for item in outline.outline_of(ast.Module(body, [])).imports:
-                yield _joined(item.symbol), item.alias, item.always
+                yield joined(item.symbol), item.alias, item.always
 
 
 def directive_alias(item: Import) -> str:
@@ -133,29 +65,70 @@ def directive_target(item: Import) -> str:
     """To upstream, ``ffi.X`` is its own package. Here it is the run time, if that has an X."""
     if item.name.startswith("ffi.") and item.name[4:] not in run_time_names(""):
         return f"{UPSTREAM}.{item.name[4:]}"
-    return _joined(directive_import(item.name, item.alias)[0])
+    return joined(directive_import(item.name, item.alias)[0])
 
 
-def _joined(symbol: Symbol) -> str:
+def joined(symbol: Symbol) -> str:
     dot = "" if symbol.module.endswith(".") else "."
     return f"{symbol.module}{dot}{symbol.name}" if symbol.name else symbol.module
 
 
+def below(module: str, name: str) -> str:
+    return ".".join(filter(None, (module, name)))
+
+
 def counterpart(dotted: str) -> str | None:
-    """What the run time has for one of upstream's names, as a name below ``ffi``."""
-    _, first, second, *_ = *dotted.split("."), "", ""
-    if second in run_time_names(first):
-        return f"{first}.{second}"
-    name = second if second and (first == "core" or run_time_names(first)) else first
-    is_ours = run_time_names(name) or name in run_time_names("") or _DTYPE.fullmatch(name)
-    return name if name and is_ours else None
+    """What the run time has for something that is imported from upstream, below ``ffi``."""
+    if not is_upstream(dotted):
+        return None
+    top, *parts = dotted.split(".")
+    parts = ["orcjit", *parts] if top == _JIT else parts
+    parts[:1] = ["core"] if parts and parts[0] in _IN_CORE else parts[:1]
+    match parts:
+        case []:
+            is_ours = True
+        case [name]:
+            is_ours = name == "*" or bool(_source_of(name)) or _has("", name)
+        case [module, name]:
+            is_ours = bool(_source_of(module)) and (name == "*" or _has(module, name))
+        case _:
+            is_ours = False
+    return ".".join(parts) if is_ours else None
+
+
+def uses_of_module(document: Document, item: HandImport) -> tuple[set[ast.Name], set[ast.Name]]:
+    """Where code reads an imported module for something that ours has, and for something else."""
+    module = counterpart(joined(item.symbol))
+    if module is None or not _source_of(module):
+        return set(), set()
+    uses, lacking = set[ast.Name](), set[ast.Name]()
+    for node in ast.walk(document.tree):
+        first, *rest = (isinstance(node, ast.expr) and dotted_parts(node)) or [""]
+        if first == item.alias:
+            (name,) = (each for each in ast.walk(node) if isinstance(each, ast.Name))
+            owner, _, last = below(module, ".".join(rest)).rpartition(".")
+            is_lacking = rest and _source_of(owner) and not _has(owner, last)
+            (lacking if is_lacking else uses).add(name)
+    return uses - lacking, lacking
+
+
+def _has(module: str, name: str) -> bool:
+    is_dtype = not module and _DTYPE.fullmatch(name)
+    return bool(is_dtype) or name in ("__file__", "__name__", *run_time_names(module))
 
 
 @functools.cache
-def run_time_names(submodule: str) -> frozenset[str]:
-    """A module's ``__all__``. It is read from the source, as the generator imports no run time."""
-    stem = Path(stubgen.__file__).parent / "ffi" / submodule
-    for path in (stem / "__init__.py", stem.with_suffix(".py")):
-        if submodule == submodule.lower() and path.is_file():  # macOS finds module.py for Module
-            return frozenset(outline.listed_names(tree_on_disk(path)) or ())
-    return frozenset()
+def _source_of(module: str) -> Path | None:
+    """The file of a public module. It is read, as the generator imports no run time."""
+    stem = Path(stubgen.__file__).parent / "ffi" / module
+    paths = (stem / "__init__.py", stem.with_suffix(".py"))
+    is_public = module in ("", "dataclasses", "structural") or not stem.is_dir()
+    is_named = module == module.lower() and "." not in module  # macOS finds module.py for Module
+    return next(filter(Path.is_file, paths), None) if is_public and is_named else None
+
+
+@functools.cache
+def run_time_names(module: str) -> frozenset[str]:
+    """All that a public module defines or imports."""
+    path = _source_of(module)
+    return frozenset(outline.defined_names(tree_on_disk(path).body) if path else ())

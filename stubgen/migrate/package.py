@@ -16,13 +16,16 @@ from stubgen.config import load_config
 from stubgen.migrate.build_steps import source_files
 from stubgen.migrate.editing import EditedFile
 from stubgen.migrate.origins import UPSTREAM
-from stubgen.problems import Problem, StubgenError, display_path, raise_any
+from stubgen.problems import Problem, StubgenError, display_path
 
 _BEGIN = f"# {TOOL}(begin)".encode()
 
 
-def read_package(directory: Path) -> list[EditedFile]:
-    """Every module, with or without markers, since any of them may register or load."""
+def read_package(directory: Path, problems: list[Problem]) -> list[EditedFile]:
+    """Every module, with or without markers, since any of them may use upstream's.
+
+    Those that cannot be moved are left out, and add to ``problems``.
+    """
     if not directory.is_dir():
         remedy = f"name the package that {TOOL} generated into"
         raise StubgenError(Problem(directory, 1, "there is no such folder", remedy))
@@ -34,7 +37,6 @@ def read_package(directory: Path) -> list[EditedFile]:
         return all(map(str.isidentifier, folders)) and not any(map(path.is_relative_to, apart))
 
     paths = [*filter(is_module, python_files(directory))]
-    problems = []
     # A project that generates its bindings at each build often keeps them out of git.
     for path in sorted({*filter(is_module, source_files(directory))} - {*paths}):
         if path.suffix == ".py" and _BEGIN in path.read_bytes():
@@ -60,7 +62,6 @@ def read_package(directory: Path) -> list[EditedFile]:
             problems.append(
                 Problem(path, 1, cause, "move them into the module, or delete the file")
             )
-    raise_any(problems)
     return files
 
 

@@ -196,6 +196,7 @@ class Library(NamedTuple):
     plugins: tuple[str, ...] = ()  # names of the libraries to load after it, which may need it
     optional: bool = False  # as a plug-in, it is passed over where it is not installed
     platform: str | None = None  # on which it was dumped, unless that is linux-x86_64
+    initialiser: str | None = None  # the export to call once it is loaded
 
     def location_from(self, folder: os.PathLike[str]) -> str:
         """The location as a file in that folder records it: with no absolute path."""

@@ -55,3 +55,52 @@ def test_both_give_the_same_values(isolated, corpus):
     code = f"import runpy; print(runpy.run_path({str(script)!r})['compare_{corpus}']())"
     compared = isolated(code)
     assert int(compared.split()[-1]) >= {"functions": 59, "program": 300}[corpus]
+
+
+def test_objects_and_devices_equal_upstreams(isolated):
+    isolated("""
+        import tvm_ffi
+        up = tvm_ffi.get_global_func
+        pair, mutable = testing.TestIntPair(1, 2), testing.TestCxxClassBase(1, 2)
+        for value in pair, mutable, ffi.Array([pair]), ffi.Map({1: pair}), ffi.cuda(1):
+            assert value == up("testing.echo")(value) and not value != up("testing.echo")(value)
+        for key in mutable, ffi.cuda(1):
+            assert {key: 1}[up("testing.echo")(key)] == 1
+        assert pair != up("testing.echo")(testing.TestIntPair(1, 3))
+        assert ffi.cuda(1) != tvm_ffi.device("cuda:0")
+        """)
+
+
+@pytest.mark.parametrize("before", ["import tvm_ffi", ""], ids=["upstream first", "ours first"])
+def test_a_registered_error_leaves_upstreams_calls(isolated, before):
+    isolated(
+        """
+        import pytest
+        @ffi.register_error
+        class ShapeError(ValueError): ...
+        def fail():
+            raise ShapeError("3")
+
+        import tvm_ffi, tvm_ffi.testing
+        with pytest.raises(ShapeError):
+            tvm_ffi.get_global_func("testing.test_raise_error")("ShapeError", "3")
+        with pytest.raises(ShapeError):
+            tvm_ffi.get_global_func("testing.apply")(ffi.Function(fail))
+        """,
+        before,
+    )
+
+
+@pytest.mark.newest
+def test_neither_side_registers_a_subclass_of_the_others_class(isolated):
+    isolated("""
+        import pytest, tvm_ffi
+        derived = testing.TestCxxClassDerived(1, 2, 3.0)
+        register = tvm_ffi.register_object("testing.TestCxxClassDerived")
+        with pytest.raises(TypeError, match="take register_object from stubgen.ffi"):
+            register(type("A", (testing.TestCxxClassBase,), {}))
+        theirs = tvm_ffi.get_global_func("testing.echo")(derived)
+        assert isinstance(theirs, tvm_ffi.Object) and theirs.v_f64 == 3.0
+        with pytest.raises(TypeError, match="another run time"):
+            ffi.register_object("testing.TestIntPair")(type("B", (tvm_ffi.Object,), {}))
+        """)

@@ -58,7 +58,7 @@ import tvm_ffi
 def grow(height):
     return tvm_ffi.get_global_func("orchard.grow")(height)
 """
-HAND_WRITTEN = IN_TREE + BELOW_API + BELOW_ROOT + LEGACY
+HAND_WRITTEN = IN_TREE + BELOW_API + BELOW_ROOT + LEGACY.removeprefix("import tvm_ffi")
 
 # What a user can see of the package, and some of what it computes.
 SURVEY = """
@@ -86,11 +86,11 @@ SURVEY = """
         type(apple) is fruit.Apple, isinstance(apple, orchard.Tree), apple.kind, tree.shade(),
         tree.is_taller(apple), orchard.total([tree, apple]), orchard.grow(1), orchard.LIB.grow(1),
         orchard._count([1, 2]), orchard._Graft(7).age, tools.prune(tree), raw.Basket(4).size,
-        type(raw.plant()) is fruit.Apple,
+        type(raw.plant()) is fruit.Apple, orchard.is_absent(None),
     ]
     print(json.dumps([names, values, "tvm_ffi" in sys.modules]))
 """
-VALUES = [True, True, "cox", 12, True, 9, 2, 101, 2, 7, 5, 4, True]
+VALUES = [True, True, "cox", 12, True, 9, 2, 101, 2, 7, 5, 4, True, True]
 
 
 class Orchard:

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from stubgen.blocks.writing import Change
 from stubgen.migrate.build_steps import overwriting_steps
 from stubgen.migrate.origins import counterpart
 from stubgen.migrate.package import infer_prefix
+from stubgen.migrate.project_files import with_dependency
 from tests.migrate.orchard import MARK, PACKAGE
 from tests.support import compile_library
 
@@ -22,7 +24,7 @@ def bare(orchard):
     return orchard
 
 
-def test_classes_without_blocks_get_one_whatever_their_shape(bare):
+def test_classes_without_blocks_stay_as_they_are(bare):
     bare.put(
         "base.py",
         """\
@@ -48,6 +50,11 @@ def test_classes_without_blocks_get_one_whatever_their_shape(bare):
 
         from .base import Base, register_object
 
+
+        def node(name):
+            return register_object("orchard." + name)
+
+
         load_lib_module("orchard", target_name="orchard")
 
 
@@ -67,7 +74,7 @@ def test_classes_without_blocks_get_one_whatever_their_shape(bare):
         class Apple(Tree): "é"; colour = "red"
 
 
-        @ffi.register_object("orchard._Graft")
+        @node("_Graft")
         class Graft:
             pass
 
@@ -77,64 +84,62 @@ def test_classes_without_blocks_get_one_whatever_their_shape(bare):
             def __init__(self, size):
                 self.__init_handle_by_constructor__(ffi.get_global_func("orchard.Basket"), size)""",
     )
-    listed = bare.listed(bare.migrate())
+    before = bare.read("trees.py").partition("def node")[2]
+    assert not bare.migrate().stderr and bare.read("trees.py").endswith(before)
     bare.python("""
+        import sys
         from orchard.trees import Apple, Basket, Graft, Tree
-        from stubgen import ffi
         apple = Apple(4, "cox")
         assert (apple.height, apple.shade(), apple.describe()) == (4, 8, "Apple")
         assert (apple.colour, Apple.__doc__, Graft(2).age) == ("red", "é", 2)
         apple.note = "asked for by __slots__"
         assert vars(apple) == {"note": "asked for by __slots__"}
-        assert issubclass(Basket, ffi.ObjectRef)
+        assert Basket(3).size == 3 and Tree(1) == Tree(1) and "tvm_ffi" not in sys.modules
     """)
-    text = bare.read("trees.py") + bare.read("base.py")
-    assert all(comment in text for comment in ("# the key", "# How tall it is.", "# the root"))
-    disabled = [line for line, words in listed if "now a comment" in words]
-    expected = "height: int = field(default=0)", "if TYPE_CHECKING:"
-    assert disabled == [f"# {line}" for line in expected]
-    assert any(line == "class Tree(Base):" and "options eq" in words for line, words in listed)
-    assert any("__init_handle_by" in line and "ffi.adopt" in words for line, words in listed)
+    assert "# the root" in bare.read("base.py")
     bare.run("check")
     assert "files changed: 0" in bare.migrate().stdout
 
 
-def test_a_constructor_of_ones_own_works_and_a_changed_search_is_listed(bare):
-    bare.put(
-        "trees.py",
-        """\
-        from tvm_ffi import Object, register_object
-        from tvm_ffi.libinfo import load_lib_module
-
-        try:
-            LIB = load_lib_module("orchard", "orchard", extra_lib_paths=["elsewhere"])
-        except RuntimeError:
-            LIB = None
+def stubbed(decorator, name, base, key):
+    """A class with a block as upstream's tool fills it."""
+    lines = f"{MARK}(begin): object/{key}", "# fmt: off", "note: int", "# fmt: on", f"{MARK}(end)"
+    return f"@{decorator}({key!r})\nclass {name}({base}):\n" + "".join(f"    {x}\n" for x in lines)
 
 
-        @register_object("orchard.Tree")
-        class Tree(Object):
-            def __init__(self, feet=10):
-                self.__ffi_init__(feet * 30)
-        """,
-    )
-    said = [words for line, words in bare.listed(bare.migrate()) if "load_module" in line]
-    assert len(said) == 2 and "['elsewhere']" in str(said) and "OSError" in str(said)
-    bare.python("from orchard.trees import Tree; assert Tree().height == 300")
+def test_a_block_that_cannot_be_filled_leaves_its_class_working(bare):
+    start = """\
+import tvm_ffi
+from tvm_ffi import Object, register_object
+tvm_ffi.libinfo.load_lib_module("orchard", "orchard")
+def wrapper(key):
+    return register_object(key)
+"""
+    classes = [
+        ("wrapper", "Tree", "Object", "orchard.Tree"),
+        ("register_object", "Graft", "Tree", "orchard._Graft"),
+        ("register_object", "Apple", "Tree", "orchard.fruit.Apple"),
+        ("register_object", "Pippin", "Tree", "orchard.fruit.Apple"),
+        ("register_object", "Basket", "Object", "orchard.Basket"),
+    ]
+    bare.put("more.py", start + stubbed("wrapper", "Crate", "Object", "orchard.Basket"))
+    bare.put("trees.py", start + "".join(stubbed(*each) for each in classes))
+    said = {line: words for line, words in bare.listed(bare.migrate()) if "has no block" in words}
+    assert said.keys() == {"class Graft(Tree):", "class Basket(Object):", "class Crate(Object):"}
+    assert bare.read("trees.py").count("(begin): object/") == 1
+    bare.python("""
+        from orchard.trees import Apple, Graft, Pippin, Tree
+        assert (Tree(1).shade(), Graft(2).age, Apple(3, "cox").shade()) == (2, 2, 6)
+        assert Pippin(3, "cox").kind == "cox"
+    """)
+    bare.run("check")
+    assert "files changed: 0" in bare.migrate().stdout
 
 
 def test_a_function_called_ffi_does_not_hide_the_run_time(bare):
     library = shutil.copy(compile_library("plugin.c", "-DNAME=orchard.ffi"), bare.root)
-    bare.put(
-        "api.py",
-        """\
-        from tvm_ffi import init_ffi_api
-        from tvm_ffi.libinfo import load_lib_module
-
-        LIB = load_lib_module("orchard", "plugin")
-        init_ffi_api("orchard", __name__)
-        """,
-    )
+    block = f"{MARK}(begin): global/orchard\n# fmt: off\n# fmt: on\n{MARK}(end)\n"
+    bare.put("api.py", f'LIB = _FFI_LOAD_LIB("orchard", "plugin")\n{block}')
     bare.run("migrate", PACKAGE, "--lib", library)
     bare.python("from orchard import api; assert api.ffi() is None and api.LIB.kind")
 
@@ -180,55 +185,72 @@ def test_the_section_of_the_first_releases_is_renamed(bare):
     blocks = ("import", "from typing import Any"), ("global/orchard", "def grow(_0: Any): ...")
     text = "".join(f"{MARK}(begin): {n}\n# fmt: off\n{body}\n{MARK}(end)\n" for n, body in blocks)
     bare.put("api.py", text + "import tvm_ffi\ntvm_ffi.init_ffi_api('orchard', __name__)\n")
-    assert not bare.migrate().stderr
-    bare.python("import orchard.api; assert orchard.api.grow(1) == 2")
+    bare.migrate()
+    bare.python("from orchard.api import grow; assert grow(1) == 2 and grow.__wrapped__")
 
 
 def test_a_skipped_file_is_only_reported(orchard):
     text = f"{MARK}(skip-file)\nimport tvm_ffi\ntvm_ffi.init_ffi_api('orchard', __name__)\n"
     orchard.put("mine.py", text)
-    assert f"{PACKAGE}/mine.py:3: " in orchard.migrate().stderr
+    assert f"{PACKAGE}/mine.py:2: " in orchard.migrate().stderr
     assert orchard.read("mine.py") == text
 
 
-def test_spacing_that_libcst_would_change_is_refused_only_in_a_file_to_edit(orchard):
-    odd = "try:\n    pass\nexcept OSError :\n    pass\n"
-    raw = orchard.read("raw.py")
-    orchard.put("raw.py", odd + raw)
-    before = orchard.snapshot()
-    assert f"{PACKAGE}/raw.py:3: libcst cannot edit" in orchard.migrate(code=2).stderr
-    assert orchard.snapshot() == before
-    orchard.put("raw.py", raw)
-    orchard.put("legacy.py", odd + orchard.read("legacy.py"))
-    orchard.migrate()
-    assert orchard.read("legacy.py").startswith(odd)
-
-
-def test_a_base_that_stays_upstreams_is_an_error(bare):
-    classes = ("other.Plant", "Plant(tvm_ffi.Object)"), ("orchard.Tree", "Tree(Plant)")
-    text = "".join(f"@tvm_ffi.register_object({k!r})\nclass {c}:\n    pass\n" for k, c in classes)
-    bare.put("trees.py", f"import tvm_ffi\n{text}")
-    assert "trees.py:6: Tree derives from Plant" in bare.migrate(code=2).stderr
+def test_a_base_from_another_package_is_listed(bare):
+    text = "import other, tvm_ffi\n@tvm_ffi.register_object('orchard.Tree')\nclass A(other.B): ..."
+    bare.put("trees.py", text)
+    assert "A derives from other.B" in bare.migrate().stderr
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "lines"),
+    ("name", "text", "after", "lines"),
     [
-        ("CMakeLists.txt", "tvm_ffi_configure_target(a\n STUB_DIR python/zoo)", [2]),
-        ("CMakeLists.txt", 'TVM_FFI_CONFIGURE_TARGET (a STUB_DIR "${OUT}")', [1]),
-        ("src/CMakeLists.txt", "tvm_ffi_configure_target(a STUB_DIR ../python)", [1]),
-        ("src/CMakeLists.txt", "tvm_ffi_configure_target(a STUB_DIR python)", []),
-        ("CMakeLists.txt", "tvm_ffi_configure_target(a STUB_DIR . STUB_TARGET rust)", []),
-        ("CMakeLists.txt", "#[[\ntvm_ffi_configure_target(a STUB_DIR python)\n]]", []),
-        ("CMakeLists.txt", "tvm_ffi_configure_target(a)\nother(STUB_DIR python)", []),
-        (".pre-commit-config.yaml", "# tvm-ffi-stubgen\nentry: tvm-ffi-stubgen python", [2]),
-        ("cmake/stubs.cmake", "add_custom_command(COMMAND python -m tvm_ffi.stub.cli .)", [1]),
+        ("CMakeLists.txt", "{}(a\r\n STUB_DIR python/zoo\r\n STUB_PKG é B)", "{}(a B)", []),
+        ("CMakeLists.txt", '{}(a STUB_DIR "python" # why\n STUB_INIT ON)', "{}(a # why\n )", []),
+        ("CMakeLists.txt", '{} (a STUB_DIR "${{OUT}}")', None, [1]),
+        ("CMakeLists.txt", "{}(a\n STUB_DIR .)", None, [2]),
+        ("src/CMakeLists.txt", "{}(a STUB_DIR ../python)", "{}(a)", []),
+        ("src/CMakeLists.txt", "{}(a STUB_DIR python)", None, []),
+        ("CMakeLists.txt", "{}(a STUB_DIR . STUB_TARGET rust)", None, []),
+        ("CMakeLists.txt", "#[[\n{}(a STUB_DIR python)\n]]", None, []),
+        ("CMakeLists.txt", "{}(a)\nother(STUB_DIR python)", None, []),
+        (".pre-commit-config.yaml", "# tvm-ffi-stubgen\nentry: tvm-ffi-stubgen python", None, [2]),
+        (
+            "cmake/stubs.cmake",
+            "add_custom_command(COMMAND python -m tvm_ffi.stub.cli .)",
+            None,
+            [1],
+        ),
     ],
 )
-def test_build_steps_that_would_overwrite_the_package(tmp_path, name, text, lines):
+@pytest.mark.parametrize("command", ["tvm_ffi_configure_target", "\ufeffTVM_FFI_CONFIGURE_TARGET"])
+def test_build_steps_that_would_overwrite_the_package(tmp_path, command, name, text, after, lines):
+    (tmp_path / "other.py").write_text(f"{MARK}(begin): global/other\n# fmt: off\n{MARK}(end)\n")
     (tmp_path / name).parent.mkdir(exist_ok=True)
-    (tmp_path / name).write_text(text)
-    assert [step.line for step in overwriting_steps(tmp_path / "python/zoo", tmp_path)] == lines
+    (tmp_path / name).write_bytes(text.format(command).encode())
+    steps = [*overwriting_steps(tmp_path / "python/zoo", tmp_path)]
+    if after:
+        assert steps.pop(0).after == after.format(command).encode()
+    assert [step.line for step in steps] == lines
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('[project]\nname = "a"\n', '[project]\nname = "a"\ndependencies = ["ffi-stubgen"]\n'),
+        (
+            '\ufeff[project]\r\ndependencies = [\r\n  "b",\r\n]\r\n',
+            '\ufeff[project]\r\ndependencies = [\r\n  "b",\r\n  "ffi-stubgen",\r\n]\r\n',
+        ),
+        ('[project]\ndependencies = ["FFI_stubgen>=1"]\n',) * 2,
+        ('[project]\ndynamic = ["dependencies"]\n', "not listed here"),
+        ("[tool.stubgen]\n", "not listed here"),
+        ("[project]\ndependencies = 3\n", "a list of strings"),
+    ],
+)
+def test_the_dependency_is_added_or_asked_for(before, after):
+    outcome = with_dependency(Change(Path("pyproject.toml"), None, before.encode()))
+    assert outcome.after == after.encode() if "[" in after else after in str(outcome)
 
 
 @pytest.mark.parametrize(
@@ -245,14 +267,9 @@ def test_the_prefix_follows_from_the_markers(namespaces, prefix):
     assert infer_prefix(top, [(top / name, each) for name, each in namespaces.items()]) == prefix
 
 
-def test_remedies_name_only_what_the_run_time_has():
-    expected = {
-        "core.Object": "Object",
-        "container.Array": "container.Array",
-        "dataclasses": "dataclasses",
-        "dataclasses.py_class": "dataclasses.py_class",
-        "Tensor.shape": "Tensor",
-        "float32": "float32",
-        **dict.fromkeys(["cpp.load", "core", "dataclasses.c_class", "libinfo.include_paths"]),
-    }
+def test_counterparts_are_only_what_the_run_time_has():
+    same = "core.Object", "container.Array", "dataclasses", "dataclasses.c_class", "float32"
+    absent = "cpp", "cpp.load", "libinfo.include_paths", "testing.TestIntPair"
+    expected = {**{name: name for name in same}, **dict.fromkeys(absent)}
+    expected |= {"_dtype.DataTypeCode": "core.DataTypeCode"}
     assert {name: counterpart(f"tvm_ffi.{name}") for name in expected} == expected

@@ -36,19 +36,24 @@ def migrate_and_compare(orchard, *options):
 def test_names_values_and_hand_written_lines_are_kept(orchard):
     assert f"{MARK}(import): " in orchard.read("_ffi_api.py")
     done = migrate_and_compare(orchard)
-    settings = tomllib.loads((orchard.root / "pyproject.toml").read_text())["tool"]["stubgen"]
-    assert settings["packages"][PACKAGE]["prefix"] == "orchard"
+    project = tomllib.loads((orchard.root / "pyproject.toml").read_text())
+    assert project["tool"]["stubgen"]["packages"][PACKAGE]["prefix"] == "orchard"
     assert "# only for the next line" in orchard.read("raw.py")
 
-    imported, used, built = orchard.listed(done)
-    assert imported[0] == "import tvm_ffi" and "from stubgen import ffi" in imported[1]
-    assert "tvm_ffi.get_global_func(" in used[0] and "use ffi.get_global_func" in used[1]
-    assert built[0].startswith("STUB_DIR") and "remove STUB_DIR" in built[1]
+    assert orchard.read("legacy.py").startswith("from stubgen import ffi as tvm_ffi\n")
+    assert project["project"]["dependencies"] == ["ffi-stubgen"]
+    assert (orchard.root / "CMakeLists.txt").read_text().endswith("orchard  # (the library)\n  )\n")
+    ((_, said),) = orchard.listed(done)
+    assert "overlay lets None" in said
 
     before = orchard.snapshot()
     again = orchard.migrate()
-    assert "files changed: 0" in again.stdout and again.stderr == done.stderr
+    assert "files changed: 0" in again.stdout and not again.stderr
     assert orchard.snapshot() == before
+
+    (orchard.root / "schemas/orchard.toml").unlink()
+    orchard.migrate()
+    orchard.python("import orchard, pytest; pytest.raises(TypeError, orchard.is_absent, None)")
 
 
 @pytest.mark.install
@@ -69,7 +74,9 @@ def test_a_bundled_package_imports_no_stubgen(orchard):
     done = migrate_and_compare(orchard, "--bundle", "--tensors", "ffi")
     assert 'ffi.load_module(_orchard, tensors="ffi")' in orchard.read("_ffi_api.py")
     listed = dict(orchard.listed(done))
-    assert "from ._stubgen import ffi as tvm_ffi" in listed["import tvm_ffi"]
+    assert orchard.read("legacy.py").startswith("from ._stubgen import ffi as tvm_ffi\n")
+    assert done.stderr.count("overlay lets None") == 1
+    assert "ffi-stubgen" not in (orchard.root / "pyproject.toml").read_text()
     assert "from ._stubgen import ffi" in listed["from stubgen import ffi"]
     orchard.python("""
         import sys, orchard.raw, orchard.fruit
@@ -100,7 +107,6 @@ def test_the_diff_is_a_patch_that_does_the_same(orchard, tmp_path):
 
 
 def test_check_fails_once_upstreams_step_has_run_again(orchard):
-    orchard.put("raw.py", "")  # upstream's tool stops at a kind of block that it does not know
     assert "nothing was checked" in orchard.run("check", PACKAGE, code=1).stdout
     orchard.migrate()
     orchard.run_upstream(init=False)
@@ -183,6 +189,16 @@ def test_what_cannot_be_migrated_is_refused_with_a_remedy(orchard):
     assert refusal().count("take it out of .gitignore") == 3
 
 
+def test_all_problems_are_reported_in_one_run(orchard):
+    orchard.put("broken.py", "import tvm_ffi\ndef (\n")
+    orchard.put("more.py", f"{MARK}(begin): object/orchard.Absent\n{MARK}(end)\n")
+    orchard.put("_ffi_api.py", orchard.read("_ffi_api.py").replace("# fmt: on", "LIMIT = 3", 2))
+    before = orchard.snapshot()
+    said = orchard.migrate(code=2).stderr
+    assert all(words in said for words in ("broken.py:2", "orchard.Absent", "edited by hand"))
+    assert orchard.snapshot() == before
+
+
 def test_only_migrate_needs_libcst(orchard):
     code = f"""
         import sys
@@ -208,8 +224,7 @@ def test_upstreams_own_testing_module(tmp_path):
     names = run_python(code, cwd=tmp_path).stdout.split()
     project = Orchard(tmp_path)
     listed = project.listed(project.run("migrate", "demo", "--lib", TESTING_LIB))
-    assert any("__init_handle_by" in line and "ffi.adopt" in words for line, words in listed)
-    assert any("class TestFrozenCxx" in line and "frozen" in words for line, words in listed)
+    assert any("class _SchemaAllTypes" in line and "no base" in words for line, words in listed)
     code = """
         import sys
         from stubgen import ffi

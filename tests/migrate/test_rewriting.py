@@ -1,4 +1,4 @@
-"""An edit changes what it names, and loses no other code and no comment."""
+"""Imports move to our run time, and no other code and no comment is lost."""
 
 import ast
 from pathlib import Path
@@ -8,41 +8,71 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stubgen.migrate.editing import EditedFile
-from stubgen.problems import StubgenError
-from tests.migrate.orchard import MARK
+from stubgen.migrate.rewriting import move_imports
 
-LINE_ENDS = st.sampled_from(["\n", "\r\n", "\r"])
+OURS = "from stubgen import ffi as tvm_ffi"
 
 
-def opened(text):
+def moved(text, run_time="stubgen.ffi"):
     file = EditedFile(Path("/absent/module.py"), text.encode())
-    return file, file.document.tree.body
-
-
-def result(file):
-    file.commit()
+    file.replace(move_imports(file, run_time))
     return file.document.source.decode()
 
 
-@given(
-    st.lists(st.sampled_from(["x = 'é'", "y = (\n  1,  # why\n)", "z = 3"]), min_size=1),
-    st.sampled_from(["if a:\n    {}", "if a:\n    {}\n    # below\n"]),
-    st.sampled_from(["\n    ", "\n    # above\n    ", "  # beside\n    ", "; "]),
-    LINE_ENDS,
-    st.data(),
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("import tvm_ffi  # noqa", f"{OURS}  # noqa"),
+        ("import tvm_ffi.core\ntvm_ffi.core.Object", f"{OURS}\ntvm_ffi.core.Object"),
+        ("import tvm_ffi._ffi_api as api", "from stubgen.ffi import core as api"),
+        ("import tvm_ffi.testing", f"{OURS}\nfrom stubgen.ffi import testing as _tvm_ffi_testing"),
+        ("import tvm_ffi_orcjit as _jit", "from stubgen.ffi import orcjit as _jit"),
+        ("if a:\n\timport os, tvm_ffi", f"if a:\n\timport os\n\t{OURS}"),
+        ("if 'é': import tvm_ffi, os", f"if 'é': import os; {OURS}"),
+        ("from tvm_ffi import _ffi_api", "from stubgen.ffi import core as _ffi_api"),
+        ("from tvm_ffi import *", "from stubgen.ffi import *"),
+        (
+            "from tvm_ffi.core import (\n  String,  # why\n)",
+            "from stubgen.ffi.core import (\n  String,  # why\n)",
+        ),
+        ("from tvm_ffi import cpp, int8", "from tvm_ffi import cpp\nfrom stubgen.ffi import int8"),
+        ("from tvm_ffi.cpp import load", "from tvm_ffi.cpp import load"),
+        ("from .tvm_ffi import Array", "from .tvm_ffi import Array"),
+        (
+            "import tvm_ffi\ntvm_ffi.cpp.load(tvm_ffi.Array)",
+            f"import tvm_ffi as upstream_tvm_ffi\n{OURS}\nupstream_tvm_ffi.cpp.load(tvm_ffi.Array)",
+        ),
+        (
+            "import tvm_ffi.cpp\ntvm_ffi.cpp.load(tvm_ffi.Array)",
+            (
+                f"import tvm_ffi as upstream_tvm_ffi\n{OURS}\nfrom tvm_ffi import cpp as _tvm_ffi_cpp\n"
+                "upstream_tvm_ffi.cpp.load(tvm_ffi.Array)"
+            ),
+        ),
+        (
+            "import tvm_ffi.testing as t\nt.TestIntPair",
+            "import tvm_ffi.testing as t\nt.TestIntPair",
+        ),
+        (
+            "from tvm_ffi import libinfo\nlibinfo.include_paths()",
+            "from tvm_ffi import libinfo\nlibinfo.include_paths()",
+        ),
+        (
+            "import tvm_ffi\ntry: pass\nexcept OSError : pass",
+            f"{OURS}\ntry: pass\nexcept OSError : pass",
+        ),
+    ],
 )
-def test_removing_statements_leaves_the_others_and_the_comments(codes, frame, gap, line_end, data):
-    text = frame.format(gap.join(codes)).replace("\n", line_end)
-    file, (outer,) = opened(text)
-    gone = data.draw(st.lists(st.sampled_from(outer.body), unique=True))
-    for node in gone:
-        file.code.remove(node)
-    after = result(file)
-    left = [ast.unparse(node) for node in outer.body if node not in gone]
-    assert [*map(ast.unparse, ast.parse(after).body[0].body)] == (left or ["pass"])
-    for comment in ("# why", "# above", "# beside", "# below"):
-        assert after.count(comment) == text.count(comment)
-    assert not {*after.replace(line_end, "")} & {*"\r\n"}
+def test_each_form_of_import(before, after, line_end):
+    before, after = (f"x = 1\n{text}".replace("\n", line_end) for text in (before, after))
+    assert moved(before) == after == moved(after)
+
+
+def test_a_bundle_is_imported_by_relative_names():
+    text = "import tvm_ffi\nfrom tvm_ffi.core import Object\n"
+    expected = "from .._stubgen import ffi as tvm_ffi\nfrom .._stubgen.ffi.core import Object\n"
+    assert moved(text, ".._stubgen.ffi") == expected
 
 
 @given(
@@ -50,93 +80,11 @@ def test_removing_statements_leaves_the_others_and_the_comments(codes, frame, ga
     st.sampled_from(["", ",", "\n", ",\n", "  # a\n", ",  # a\n"]),
     st.data(),
 )
-def test_removing_imported_names_leaves_the_others_and_the_comments(gaps, closing, data):
-    text = f"from m import (é{''.join(f'{gap}n{n}' for n, gap in enumerate(gaps))}{closing})\n"
-    file, (node,) = opened(text)
-    gone = [name for name in node.names if data.draw(st.booleans())]
-    file.code.remove_imported(node, gone)
-    after = result(file)
-    left = [name.name for each in ast.parse(after).body for name in each.names]
-    assert left == [name.name for name in node.names if name not in gone]
-    assert after.count("# a") == text.count("# a")
-
-
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        ("import a, gone  # noqa\n", "import a  # noqa\n"),
-        ("import gone, a\n", "import a\n"),
-        ("import gone  # noqa\nb = 1\n", "b = 1\n"),
-        ("# pylint: disable=all\nimport gone  # why\n", "# pylint: disable=all\n# why\n"),
-        ("b = 'é'; import gone\n", "b = 'é'\n"),
-        ("if b: import gone  # why\n", "if b: pass  # why\n"),
-        ("from m import (\n\ta,  # noqa\n\tgone,\n)\n", "from m import (\n\ta,  # noqa\n)\n"),
-        (
-            "from m import (\n  a,\n  gone,\n  # of b\n  b,\n)\n",
-            "from m import (\n  a,\n  # of b\n  b,\n)\n",
-        ),
-        (
-            f"{MARK}(begin): global/a\ndef (\n{MARK}(end)\nimport gone",
-            f"{MARK}(begin): global/a\ndef (\n{MARK}(end)",
-        ),
-    ],
-)
-def test_the_layout_around_a_removed_import_stays(before, after):
-    file, _ = opened(before)
-    for node in ast.walk(file.document.tree):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            file.code.remove_imported(node, [name for name in node.names if name.name == "gone"])
-    assert result(file) == after
-
-
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        ("class A: pass  # why", "class A(B):\n    pass  # why\n    # new"),
-        ("class A(key=1):\n\tx = 1\n", "class A(B):\n\t# new\n\n\tx = 1\n"),
-        ('class A(m=M, key=1):\n  "Doc."\n', 'class A(B, m=M):\n  "Doc."\n\n  # new\n'),
-        (
-            "@gone(1,  # why\n  2)\n@kept\nclass A():\n  # of x\n  x = 1\n",
-            "# why\n@kept\nclass A(B):\n  # new\n\n  # of x\n  x = 1\n",
-        ),
-    ],
-)
-def test_the_layout_of_a_class_stays(before, after):
-    file, (node,) = opened(before)
-    file.code.remove_decorators(node, node.decorator_list[:1])
-    file.code.start_body(node, ["# new"])
-    file.code.remove_keyword(node, "key")
-    file.code.give_base(node, "B")
-    assert result(file) == after
-
-
-def test_a_call_is_replaced_wherever_it_stands():
-    text = "@mark('é', CALL)\ndef f():\n    return (CALL).a(), CALL.b()  # noqa\n"
-    file, _ = opened(text.replace("CALL", "old( 1 )"))
-    for node in ast.walk(file.document.tree):
-        if isinstance(node, ast.Call) and ast.unparse(node.func) == "old":
-            file.code.replace(node, "new()")
-    assert result(file) == text.replace("CALL", "new()")
-
-
-def test_notes_follow_the_statements_that_become_comments():
-    file, (_, node) = opened("import a\nclass A:\n  x = f(\n    1)  # why\n  y = 2\n")
-    file.code.remove(file.document.tree.body[0])
-    file.comment_out(node.body)
-    assert result(file) == "class A:\n  # x = f(\n  #   1)  # why\n  # y = 2\n  pass\n"
-    assert [note.line for note in file.notes] == [2, 4]
-
-
-@pytest.mark.parametrize(
-    ("code", "words"),
-    [
-        ("try: pass\nexcept OSError : pass", "module.py:3: .* the spacing"),
-        ("(x): int = 1", "module.py:.*libcst cannot edit"),
-        ("x = " + "1 + " * 500 + "1", "nested too deeply"),
-    ],
-)
-def test_what_libcst_cannot_keep_is_refused(code, words):
-    file, (node, _) = opened(f"import a\n{code}\n")
-    file.code.remove(node)
-    with pytest.raises(StubgenError, match=words):
-        file.commit()
+def test_splitting_an_import_keeps_its_names_and_comments(gaps, closing, data):
+    names = [data.draw(st.sampled_from(["Array", "cpp"])) for _ in ["", *gaps]]
+    items = "".join(gap + name for gap, name in zip(["", *gaps], names, strict=True))
+    after = moved(text := f"from tvm_ffi import ({items}{closing})\n")
+    found = [(name.name, each.module) for each in ast.parse(after).body for name in each.names]
+    homes = {"Array": "stubgen.ffi", "cpp": "tvm_ffi"}
+    assert sorted(found) == sorted((name, homes[name]) for name in names)
+    assert after.count("# a") >= text.count("# a")

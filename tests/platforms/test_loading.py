@@ -150,3 +150,14 @@ def test_minrpc_refuses_all_but_linux(tmp_path):
                 use(path)
     """
     scenario(code, tmp_path)
+
+
+def test_an_initialiser_that_throws_raises_and_the_process_lives():
+    code = """
+        ffi.register_global_func("mine", abs)
+        with raises(OSError, "would abort"):
+            ffi.load_library(path)
+        assert ffi.get_global_func("late.noon", allow_missing=True) is None
+        assert ffi.get_global_func("mine")(-1) == 1
+    """
+    scenario(code, compile_library("late.cc", "-DTHROWS"))

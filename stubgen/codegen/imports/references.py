@@ -122,6 +122,9 @@ class Resolver:
             call += f".dumped_on({literals.string(platform)})"
         for libraries, optional in (steps := catalog.plugins(name, plugins)):
             call += f".with_plugin({locations(libraries)}{', optional=True' * optional})"
+        for each in (*catalog.load_order(name), *(x for step in steps for x in step.libraries)):
+            if export := catalog.libraries[each].initialiser:
+                call += f".initialised_by({locations([each])}, {literals.string(export)})"
         handle = identifiers.library_handle(name)
         handle += "_with_plugins" * (steps != catalog.plugins(name))
         handle = self.table.define(("library", call), handle, hidden)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
-from stubgen.blocks import outline, source
-from stubgen.blocks.document import Directives, Document, text_of
-from stubgen.blocks.reading import UpstreamOutput, parse_document
+from stubgen.blocks import outline
+from stubgen.blocks.document import Document, text_of
+from stubgen.blocks.reading import UpstreamOutput, parse_any_file, parse_document
 from stubgen.blocks.writing import read_existing
 from stubgen.codegen import identifiers, literals
 from stubgen.codegen.inventory import Inventory
@@ -154,13 +154,4 @@ def _unmarked(path: Path, data: bytes | None, node: _Namespace, stem: Path) -> D
         # Names keep their C++ spelling, which ruff wants lower case in a module's.
         remark = "" if stem.name == stem.name.lower() else "# ruff: noqa: N999, RUF100\n"
         data = f"{remark}{literals.docstring(doc)}\n".encode()
-    if marked := parse_document(path, data):
-        return marked
-    text, encoding = source.decode(path, data)
-    try:
-        with source.within_limits(path, data):
-            tree = source.parse(text)
-    except SyntaxError as error:
-        cause = f"cannot add blocks to a file that is not valid Python ({error.msg})"
-        raise StubgenError(Problem(path, error.lineno or 1, cause, "correct it")) from None
-    return Document(path, (text,), Directives([], {}, {}, {}), tree, data, encoding)
+    return parse_any_file(path, data)

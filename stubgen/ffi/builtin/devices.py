@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import SupportsIndex
 
 from ..engine.values.scalars import Device
-from ..native import abi
+from ..native import abi, upstream_forms
 from .hints import DeviceLike
 
 
@@ -35,14 +35,15 @@ class DLDeviceType(IntEnum):
 def device(device_type: DeviceLike | int, index: SupportsIndex | None = None) -> Device:
     """The same as `Device`. A name may be followed by options, as in a target, which are ignored."""
     name = device_type.partition(" ")[0] if isinstance(device_type, str) else device_type
-    return Device(name, index)
+    made: Device = (upstream_forms.device_class or Device)(name, index)
+    return made
 
 
 def cpu(index: SupportsIndex = 0) -> Device:
     """A CPU device."""
-    return Device("cpu", index)
+    return device("cpu", index)
 
 
 def cuda(index: SupportsIndex = 0) -> Device:
     """A CUDA device."""
-    return Device("cuda", index)
+    return device("cuda", index)

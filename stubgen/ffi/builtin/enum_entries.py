@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from ..native.core import too_old_for
 from ..native.errors import NotRegisteredError
+from ..objects.metaclass import ObjectType
 from ..objects.reflection import find_type, type_of
 from .mappings import Dict
 
@@ -46,7 +47,7 @@ def require_changeable(live: Any) -> None:
         )
 
 
-class EnumType(type):
+class EnumType(ObjectType):
     """Makes an enum class a collection of the entries that the loaded libraries have."""
 
     def _state(cls: Any) -> Any:

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from typing import Any, Self, SupportsIndex, TypeVar, overload
 
 from ..engine.current import CORE, HANDLES, call_keeping_gil, sped_up
-from ..native import abi
+from ..native import abi, upstream_forms
 from ..native.memory import HEADER_SIZE, int64s_at, span_at
 from ..objects.attributes import is_subclass
-from ..objects.comparison import is_handle, without_nan
+from ..objects.comparison import beside, is_handle, without_nan
 from ..objects.functions import core
 from ..objects.parts import items
 from ..objects.references import shallow_copy
@@ -34,6 +34,10 @@ class _Sequence(Container, Sequence[_T_co]):
     def _parts(self) -> list[Any]:
         """The items, in a form that passes back as the very same native values."""
         return items(self, HANDLES)
+
+    @property
+    def _has_upstreams_form_(self) -> bool:
+        return self._scope_.module in upstream_forms.PACKAGES
 
     def _position(self, index: SupportsIndex) -> int:
         position, length = operator.index(index), len(self)
@@ -61,19 +65,26 @@ class _Sequence(Container, Sequence[_T_co]):
     def __getitem__(self, index: SupportsIndex) -> _T_co: ...
     @overload
     def __getitem__(self, index: slice) -> Self: ...
-    @sped_up("sequence_item")
+    @sped_up("sequence_item", upstream_forms.PACKAGES)
     def __getitem__(self, index: SupportsIndex | slice) -> Any:
-        return self._like(self._parts()[index]) if isinstance(index, slice) else self._item(index)
+        if not isinstance(index, slice):
+            return self._item(index)
+        if self._has_upstreams_form_:
+            return (tuple if isinstance(self, Shape) else list)(self._items()[index])
+        return self._like(self._parts()[index])
 
     def __add__(self, other: Iterable[Any]) -> Self:
         return self._like([*self, *other])
 
     def __radd__(self, other: list[Any] | tuple[Any, ...]) -> Any:
         """A list or a tuple, as the left side is."""
+        if self._has_upstreams_form_ and isinstance(self, Array):
+            return self._like([*other, *self])
         kind = next((kind for kind in (list, tuple) if isinstance(other, kind)), None)
         return kind((*other, *self)) if kind else NotImplemented
 
     def _compare(self, relation: Any, other: object) -> Any:
+        other = beside(self, other)
         if isinstance(other, list | tuple) or (is_handle(other) and isinstance(other, Sequence)):
             return relation(self._items(), list(other))
         return NotImplemented
@@ -122,6 +133,10 @@ class Shape(_Sequence[int]):
     def __len__(self) -> int:
         return span_at(self._handle_ + HEADER_SIZE)[1]
 
+    def __repr__(self) -> str:
+        is_tuple = self._is_constructed_ and self._has_upstreams_form_
+        return repr(tuple(self)) if is_tuple else super().__repr__()
+
 
 class List(_Sequence[_T], MutableSequence[_T]):
     """A mutable sequence, shared with native code. Iteration goes over a snapshot."""
@@ -131,7 +146,7 @@ class List(_Sequence[_T], MutableSequence[_T]):
     __hash__ = None  # type: ignore[assignment]
 
     def __copy__(self) -> Self:
-        return shallow_copy(self, self[:])
+        return shallow_copy(self, self._like(self._parts()))
 
     def _item(self, index: SupportsIndex) -> Any:
         with LOCK:

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, MISSING
 from ..builtin.core_types import EnumState
 from ..builtin.enum_entries import EnumAttrMap
 from ..objects.references import ObjectRef as Object
+from .c_classes import c_class
 from .decorator import py_class
 from .enum_classes import Enum, IntEnum, StrEnum
 from .enum_definition import auto, entry
@@ -24,6 +25,7 @@ __all__ = [
     "asdict",
     "astuple",
     "auto",
+    "c_class",
     "entry",
     "field",
     "fields",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from dataclasses import MISSING
 from typing import Any, Literal, TypeVar, dataclass_transform, overload
@@ -108,12 +108,10 @@ def py_class(
         members["_any_attribute_"] = not slots
         if repr and "__repr__" not in written:
             members["__repr__"] = ObjectRef.__repr__
-        for wanted, names in ((eq, ("eq", "ne")), (order, ("lt", "le", "gt", "ge"))):
-            if wanted and not any(f"__{name}__" in written for name in names):
-                members |= {f"__{name}__": _comparison(name) for name in names if name != "ne"}
+        members |= comparisons(written, eq=eq, order=order)
         members = {name: member for name, member in members.items() if name not in written}
         if (unsafe_hash or (frozen and "__eq__" in members)) and not written.get("__hash__"):
-            members["__hash__"] = _hash_fields
+            members["__hash__"] = hash_fields
         if "__init__" in vars(cls):
             members["__init__"] = _around_own_init(vars(cls)["__init__"])
         else:
@@ -240,6 +238,15 @@ def _inherit_from(self: ObjectRef, made: ObjectRef) -> None:
 _COMMON = {"__ffi_init__": _ffi_init, "_inherit_from_": _inherit_from, "__replace__": replace}
 
 
+def comparisons(written: Container[str], *, eq: bool, order: bool) -> dict[str, Any]:
+    """The methods that compare by fields, where the class has none of their kind."""
+    members: dict[str, Any] = {}
+    for wanted, names in ((eq, ("eq", "ne")), (order, ("lt", "le", "gt", "ge"))):
+        if wanted and not any(f"__{name}__" in written for name in names):
+            members |= {f"__{name}__": _comparison(name) for name in names if name != "ne"}
+    return members
+
+
 def _comparison(relation: str) -> Any:
     def compare(self: ObjectRef, other: object) -> Any:
         if not isinstance(other, ObjectRef) or type_of(other) is not type_of(self):
@@ -251,5 +258,5 @@ def _comparison(relation: str) -> Any:
     return compare
 
 
-def _hash_fields(self: ObjectRef) -> int:
+def hash_fields(self: ObjectRef) -> int:
     return int(call_core("ffi.RecursiveHash", BARE, self))

@@ -31,8 +31,8 @@ class LibraryModule(ModuleBase):
         names = (s.removeprefix(prefix) for s in mapping.functions if s.startswith(prefix))
         return mapping.missing(name, names)
 
-    def get_function(self, name: str, query_imports: bool = False) -> Function | None:
-        """The function of this name, or None. Asking again gives the same object."""
+    def _function_(self, name: str, query_imports: bool = False) -> Function | None:
+        """Asking again gives the same object."""
         if self._is_old_ and name in (old_abi.ENTRY_NAME, self.entry_name):
             name = old_abi.entry_name(self._library_.mapping) or name
         key = checked_name(name), query_imports
@@ -47,7 +47,7 @@ class LibraryModule(ModuleBase):
         library = self._library_
         # The native module would also find the symbols of the library's dependencies.
         if self._prefix_ + name not in library.mapping.functions:
-            return None if library.root.same_as(library.own) else library.root.get_function(name)
+            return None if library.root.same_as(library.own) else library.root._function_(name)
         if self._is_old_:
             return PythonFunction(old_abi.caller(library, name))
         native = call_core("ffi.ModuleGetFunction", BARE, library.own, name, False)
@@ -57,12 +57,12 @@ class LibraryModule(ModuleBase):
         return function
 
     def _find_imported_(self, name: str) -> Function | None:
-        functions = (module.get_function(name, query_imports=True) for module in self.imports)
-        return self.get_function(name) or next(filter(None, functions), None)
+        functions = (module._function_(name, query_imports=True) for module in self.imports)
+        return self._function_(name) or next(filter(None, functions), None)
 
     def implements_function(self, name: str, query_imports: bool = False) -> bool:
         """Whether the function exists."""
-        return self.get_function(name, query_imports) is not None
+        return self._function_(name, query_imports) is not None
 
     @property
     def imports(self) -> list[Module]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import os
 
 from ..engine.values.scope import Scope
 from ..objects.functions import in_scope
 from ..objects.global_table import get_global_func
-from ..objects.scopes import any_package
+from ..objects.scopes import REGISTERED, any_package
 from ..objects.tensor_kinds import Tensors
 from .library_module import LibraryModule
 from .linking import LinkedLibrary, link
@@ -40,4 +41,16 @@ def load_module(
     library = link(name)
     if keep_module_alive:
         library.keep()
-    return _LoadedModule(library, classes)
+    cls = _loaded_class(REGISTERED.get("ffi.Module"))
+    module = cls.__new__(cls)
+    _LoadedModule.__init__(module, library, classes)
+    return module
+
+
+@functools.cache
+def _loaded_class(extension: type | None) -> type[_LoadedModule]:
+    """`extension` is the subclass of `Module` that a program has registered, if it has."""
+    if extension is None:
+        return _LoadedModule
+    body = {"__module__": extension.__module__, "_transient_": True}
+    return type(extension.__name__, (extension, _LoadedModule), body)

@@ -13,6 +13,7 @@
 # tvm-ffi-stubgen(import-object): ..native.errors.MissingFunctionError
 # tvm-ffi-stubgen(import-object): ..engine.mirrors.watch_containers
 # tvm-ffi-stubgen(import-object): ..engine.values.signatures.lendable_parameters
+# tvm-ffi-stubgen(import-object): ..native.upstream_forms
 # tvm-ffi-stubgen(begin): import-section
 # isort: off
 from __future__ import annotations
@@ -26,6 +27,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Final, Protocol
 from ..builtin import prelude as ffi
 from ..engine.mirrors import watch_containers
 from ..engine.values.signatures import lendable_parameters
+from ..native import upstream_forms
 from ..native.errors import MissingFunctionError
 from ..objects.functions import in_scope
 from ..objects.scopes import any_package
@@ -35,7 +37,7 @@ _package: ffi.Package = ffi.Package(__name__, __file__, index={})
 
 _tvm_ffi = _package.library()
 # isort: on
-# stubgen checksum: ab5a0a98
+# stubgen checksum: 1328bdb4
 # tvm-ffi-stubgen(end)
 
 
@@ -64,8 +66,19 @@ class ModuleBase:
     def _native_(self) -> Module:
         raise NotImplementedError
 
-    def get_function(self, name: str, query_imports: bool = False) -> ffi.Function | None:
+    def _function_(self, name: str, query_imports: bool = False) -> ffi.Function | None:
         raise NotImplementedError
+
+    def get_function(self, name: str, query_imports: bool = False) -> ffi.Function | None:
+        """The function of this name, or None."""
+        function = self._function_(name, query_imports)
+        if (
+            function is None
+            and isinstance(self, Module)
+            and self._scope_.module in upstream_forms.PACKAGES
+        ):
+            raise self._missing_(name)
+        return function
 
     def _missing_(self, name: str) -> MissingFunctionError:
         return MissingFunctionError(
@@ -177,8 +190,7 @@ class Module(ffi.ObjectRef, ModuleBase):
     def _native_(self) -> Module:
         return self
 
-    def get_function(self, name: str, query_imports: bool = False) -> ffi.Function | None:
-        """The function of this name, or None."""
+    def _function_(self, name: str, query_imports: bool = False) -> ffi.Function | None:
         function = in_scope(_function(self, checked_name(name), query_imports), self._scope_)
         if function is not None:
             metadata = self._metadata_(name, query_imports)

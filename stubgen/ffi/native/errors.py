@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, overload
 
-from . import abi
+from . import abi, upstream_forms
 from .core import api, api_without_gil
 from .memory import (
     HEADER_SIZE,
@@ -21,6 +21,7 @@ from .memory import (
     python_object_in,
     text_at,
 )
+from .shared_errors import share_with_upstream
 
 _E = TypeVar("_E", bound=type[BaseException])
 
@@ -49,6 +50,19 @@ class Error(RuntimeError):
 
     def __str__(self) -> str:
         return self.message if self.kind == "RuntimeError" else f"{self.kind}: {self.message}"
+
+
+class _PlainError(Error):
+    """For code that was written for upstream, which raises a RuntimeError for an unknown kind."""
+
+    def __str__(self) -> str:
+        return self.message
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RuntimeError, self.args
+
+
+_PlainError.__name__ = "RuntimeError"
 
 
 class NotRegisteredError(LookupError, ValueError):
@@ -94,6 +108,7 @@ def register_error(name_or_cls: Any = None, cls: Any = None) -> Any:
         raise TypeError(f"{cls!r} cannot be raised; register a subclass of Exception")
     kind = name_or_cls or cls.__name__
     _classes[kind], _kinds[cls] = cls, kind
+    share_with_upstream(kind, cls)
     return cls
 
 
@@ -201,7 +216,7 @@ def _instantiate(kind: str, message: str) -> BaseException:
         _classes.get(kind) or _upstream_table("ERROR_NAME_TO_TYPE").get(kind) or _BUILT_IN.get(kind)
     )
     if cls is None:
-        return Error(message, kind)
+        return (_PlainError if upstream_forms.PACKAGES else Error)(message, kind)
     try:
         error: BaseException = cls(message)
     except Exception:  # noqa: BLE001

@@ -49,22 +49,24 @@ def is_handle(value: object) -> TypeGuard[Handle]:
     return isinstance(value, Handle) or hasattr(type(value), "_share_")
 
 
-def _beside(left: Handle, right: Handle) -> Any:
-    """`right`, with a class of the same copy of the run time as `left`."""
-    return right if isinstance(right, Handle) else borrow(right._handle_, left._scope_)
+def beside(left: Handle, right: Any) -> Any:
+    """`right`, with a class of the run time of `left` if it is an object of another one."""
+    if isinstance(right, Handle) or not hasattr(type(right), "__chandle__"):
+        return right
+    return borrow(handle, left._scope_) if (handle := right.__chandle__()) else right
 
 
 def equal(left: Handle, right: object) -> Any:
-    if not is_handle(right):
+    if not isinstance(right := beside(left, right), Handle):
         return NotImplemented
     if left._handle_ == right._handle_:
         return True
     if type_of(left) is not type_of(right):
         return False
-    rules, other = _rules(type_of(left)), _beside(left, right)
+    rules = _rules(type_of(left))
     if rules.own_equality:
-        return by_fields.equal(left, other)
-    return rules.is_record and _values(left, rules.compared) == _values(other, rules.compared)
+        return by_fields.equal(left, right)
+    return rules.is_record and _values(left, rules.compared) == _values(right, rules.compared)
 
 
 def hash_of(instance: Handle) -> int:
@@ -87,9 +89,10 @@ def without_nan(values: Sequence[object]) -> Sequence[object]:
 
 def ordered(relation: str, left: Handle, right: object) -> Any:
     """The relation "lt", "le", "gt" or "ge"; NotImplemented where the type has no order."""
-    if not is_handle(right) or type_of(left) is not type_of(right):
+    other = beside(left, right)
+    if not isinstance(other, Handle) or type_of(left) is not type_of(other):
         return NotImplemented
-    rules, other = _rules(type_of(left)), _beside(left, right)
+    rules = _rules(type_of(left))
     holds = getattr(operator, relation)
     if rules.own_order:
         return holds(by_fields.order(left, other), 0)

@@ -16,7 +16,7 @@ from ..engine.wrappers import Parameters, python_wrapper, unmangled
 from ..native import abi
 from ..native.core import address_of, api, open_core
 from ..native.errors import NotRegisteredError, new_handle
-from ..native.loading.libraries import load_library
+from ..native.loading.libraries import initialise, load_library
 from ..native.locate import locate
 from ..native.platform import DEFAULT_PLATFORM, find_symbol
 from ..native.raw_calls import NO_DELETER
@@ -33,6 +33,9 @@ from .special_methods import special_method
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _T = TypeVar("_T")
+
+DECLARED_FUNCTIONS: set[str] = set()
+"""The global functions that some imported module has a generated wrapper for."""
 
 
 def native() -> NoReturn:
@@ -72,6 +75,7 @@ class Library:
         self._folder = folder
         self._locations = locations
         self._plugins: tuple[tuple[tuple[str, ...], bool], ...] = ()
+        self._initialisers: dict[str, str] = {}
         self._loaded: ctypes.CDLL | None = None
 
     def dumped_on(self, platform: str) -> Library:
@@ -85,12 +89,23 @@ class Library:
         extended._plugins = (*self._plugins, (locations, optional))
         return extended.dumped_on(self.platform)
 
+    def initialised_by(self, location: str, export: str) -> Library:
+        """Name the function that one of these libraries needs called once it is loaded."""
+        self._initialisers[location] = export
+        return self
+
+    def _open(self, location: str, path: str) -> ctypes.CDLL:
+        library = load_library(path)
+        if location in self._initialisers:
+            initialise(library, self._initialisers[location])
+        return library
+
     def load(self) -> ctypes.CDLL:
         """Load it now. A failure is not remembered."""
         if self._loaded is None:
             loaded = open_core()
             for location in self._locations:
-                loaded = load_library(locate(location, self._folder))
+                loaded = self._open(location, locate(location, self._folder))
             for locations, optional in self._plugins:
                 self._load_plugin(locations, optional)
             self._loaded = loaded
@@ -103,8 +118,8 @@ class Library:
             if optional:
                 return
             raise
-        for path in paths:
-            load_library(path)
+        for location, path in zip(locations, paths, strict=True):
+            self._open(location, path)
 
     def __fspath__(self) -> str:
         """The file, once loaded, so that hand-written code can give it to `load_module`."""
@@ -137,6 +152,7 @@ class Library:
 
     def function(self, name: str, *, lazy: bool = False) -> Callable[[_F], _F]:
         """Bind a global function. It is looked up once, or with `lazy` at each call."""
+        DECLARED_FUNCTIONS.add(name)
         find = functools.partial(self.global_function, name)
         if lazy:
             return lambda prototype: python_wrapper(prototype, lambda: _looked_up_each_time(find))

@@ -15,6 +15,7 @@ from ..native.errors import NotRegisteredError, check
 from ..native.loading.libraries import note_python_registration
 from ..native.memory import byte_array
 from ..native.raw_calls import global_names
+from .declarations import DECLARED_FUNCTIONS
 from .functions import Function, also_named
 from .reflection import global_function, global_metadata
 from .scopes import ANY_PACKAGE, any_package
@@ -96,12 +97,15 @@ def init_ffi_api(namespace: str, target_module_name: str | None = None) -> None:
     """Set each global function ``NAMESPACE.f`` as the attribute ``f`` of an imported module.
 
     The module is the one named like the namespace unless another is given. TVM's packages
-    start with ``tvm.`` where its functions do not, so that part is left out.
+    start with ``tvm.`` where its functions do not, so that part is left out. A function's
+    generated wrapper is not replaced.
     """
     target = sys.modules[target_module_name or namespace]
     for name in global_names():
         owner, _, last = name.rpartition(".")
-        if owner == namespace.removeprefix("tvm."):
+        if owner != namespace.removeprefix("tvm."):
+            continue
+        if not (name in DECLARED_FUNCTIONS and hasattr(vars(target).get(last), "__wrapped__")):
             function = get_global_func(name)
             vars(function)["__name__"] = last
             setattr(target, last, function)

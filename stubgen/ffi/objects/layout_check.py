@@ -8,6 +8,8 @@ import sys
 import warnings
 from typing import Any
 
+from ..engine.current import call
+from ..engine.values.scope import Scope
 from ..native.abi import kTVMFFIObject
 from ..native.errors import StaleBindingsWarning
 from ..native.platform import fork_safe_lock, platform_name
@@ -19,6 +21,7 @@ from .reflection import MethodInfo, TypeInfo, find_type, type_at
 
 _lock = fork_safe_lock()
 _checked: set[type] = {ObjectRef}
+_GIVE_WAY = ("is_", "_move", "register")  # to a native member of that name
 
 
 def bound_classes(cls: type) -> list[type[ObjectRef]]:
@@ -110,13 +113,13 @@ def _check_one(cls: type[ObjectRef]) -> str | None:
 def _add_method_docs(cls: type, live: TypeInfo) -> None:
     """For bindings that were generated without the library's docs."""
     for method in live.methods:
-        member = vars(cls).get(_python_name(method.name))
+        member = vars(cls).get(python_name(method.name))
         member = member.__func__ if isinstance(member, staticmethod) else member
         if method.doc and hasattr(member, "__wrapped__") and not member.__doc__:
             member.__doc__ = method.doc
 
 
-def reflected_class(live: TypeInfo, parent: type[ObjectRef]) -> type[ObjectRef]:
+def reflected_class(live: TypeInfo, parent: type[ObjectRef], scope: Scope) -> type[ObjectRef]:
     """A class for a type that has no binding, with its fields and methods."""
     namespace = {
         "__doc__": live.doc or f"``{live.key}``, which has no binding.",
@@ -126,34 +129,58 @@ def reflected_class(live: TypeInfo, parent: type[ObjectRef]) -> type[ObjectRef]:
     }
     metaclass: Any = type(parent)
     cls: type[ObjectRef] = metaclass(live.key.rpartition(".")[2], (parent,), namespace)
-    add_reflected_fields(cls, live)
+    add_live_members(cls, live, scope)
     setattr(cls, "__match_args__", tuple(declared_fields(cls)))  # noqa: B010
-    for method in live.methods:
-        if method.name != "__ffi_init__" and not method.static:
-            name = _python_name(method.name)
-            setattr(cls, name + "_" * hasattr(ObjectRef, name), _reflected_method(method))
     return cls
 
 
-def _reflected_method(info: MethodInfo) -> Any:
+def add_live_members(cls: type[ObjectRef], live: TypeInfo, scope: Scope) -> None:
+    """Give a class the fields and methods of its type that its own body does not have."""
+    written = {*vars(cls)}
+    if cls._is_registered_:  # as under upstream, a type's own fields hide what it inherits
+        for info in (info for info in live.fields if info.name not in written):
+            setattr(cls, info.name, Field(info.name))
+    add_reflected_fields(cls, live)
+    lineage = {each.key for each in live.lineage}
+    is_misplaced = any(base._type_.key not in lineage for base in bound_classes(cls))
+    for name, field in declared_fields(cls).items():
+        # A base that is no native ancestor has descriptors for another layout.
+        if name not in written and (is_misplaced or name in vars(cls)):
+            own, found = field.without_assumptions(), live.field(field.native_name)
+            setattr(cls, name, quick_descriptor(cls, own, found, None) if found else own)
+    for method in live.methods:
+        name = python_name(method.name)
+        name += "_" * (hasattr(ObjectRef, name) and name not in _GIVE_WAY)
+        is_by_hand = name in vars(cls) or ("_reflected_" not in written and _inherits(cls, name))
+        if method.name != "__ffi_init__" and not is_by_hand:
+            setattr(cls, name, _reflected_method(method, scope))
+
+
+def _inherits(cls: type, name: str) -> bool:
+    return name not in _GIVE_WAY and any(name in vars(each) for each in cls.__mro__)
+
+
+def _reflected_method(info: MethodInfo, scope: Scope) -> Any:
+    function = info.function(scope)
+
     def method(self: ObjectRef, /, *args: object) -> Any:
-        return info.function(self._scope_)(self, *args)
+        return call(function, self._scope_, self, *args)
 
     method.__name__, method.__doc__ = info.name, info.doc
-    return method
+    return staticmethod(function) if info.static else method
 
 
 def add_reflected_fields(cls: type, live: TypeInfo) -> None:
     known = {field.native_name for field in declared_fields(cls).values()}
     for info in live.all_fields:
         if info.name not in known:
-            name = _python_name(info.name)
-            while any(name in vars(each) for each in cls.__mro__):
+            name = python_name(info.name)
+            while name in vars(cls) or _inherits(cls, name):
                 name += "_"
             setattr(cls, name, Field(info.name, functools.partial(str, info.doc)))
 
 
-def _python_name(name: str) -> str:
+def python_name(name: str) -> str:
     name = "".join(c if f"_{c}".isidentifier() else "_" for c in name)
     return name + "_" * keyword.iskeyword(name)
 

@@ -6,6 +6,7 @@ import copy
 import copyreg
 import ctypes
 import importlib
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, Never, Self, TypeVar, cast
 
 from ..engine.current import BARE, Handle, call_core, call_keeping_gil
@@ -17,6 +18,8 @@ from . import attributes, comparison, pickles, states
 from .comparison import is_handle
 from .deep_copies import DeepCopy, copy_function
 from .fields import declaration
+from .hand_constructors import become
+from .metaclass import ObjectType
 from .reflection import type_of
 from .upstream import to_upstream
 
@@ -28,7 +31,7 @@ SCOPES: dict[str | None, Scope] = {}
 """The scope of each package, by the module that declares it. None is for no package."""
 
 
-class ObjectRef(Handle):
+class ObjectRef(Handle, metaclass=ObjectType):
     """A counted reference to a native object, which lives as long as any reference does."""
 
     if TYPE_CHECKING:
@@ -40,6 +43,7 @@ class ObjectRef(Handle):
         __setattr__ = attributes.set_attribute
 
     _any_attribute_ = False  # a hand-written class sets it to take those that it does not annotate
+    _is_registered_ = False  # by `register_object`, or it descends from a class that is
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -59,8 +63,29 @@ class ObjectRef(Handle):
 
     def same_as(self, other: object) -> bool:
         """Whether both refer to one native object."""
+        if isinstance(other, Handle):
+            return self._handle_ == other._handle_
         address = getattr(type(other), "__chandle__", None)  # upstream's objects have it too
         return address is not None and self._handle_ == address(other)
+
+    if not TYPE_CHECKING:  # which leaves the name free for a field called "is"
+        is_ = same_as
+
+    def __init_handle_by_constructor__(self, constructor: Callable[..., Any], *args: Any) -> None:
+        """In an ``__init__``: refer to the object that the call gives, and keep this class."""
+        made = constructor(*args)
+        if type(made) is type(self):
+            self._share_(made)
+        else:
+            become(self, made)
+
+    def __move_handle_from__(self, other: ObjectRef) -> None:
+        """In an ``__init__``: refer to the same object as `other`, which keeps it too."""
+        become(self, other)
+
+    def _move(self) -> Self:
+        """The object itself: no argument is ever moved, so Python keeps what it passes."""
+        return self
 
     def __chandle__(self) -> int:
         """The address of the native object; `Obj.from_address` takes it."""
@@ -101,7 +126,7 @@ class ObjectRef(Handle):
         if _supplies_state(self):
             empty: Self = Handle.__new__(_lasting_class(self))
             return _with_state(empty, self.__getstate__())
-        return shallow_copy(self, call_keeping_gil(copy_function(type_of(self)), BARE, self))
+        return native_copy(self)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         if _supplies_state(self):
@@ -206,6 +231,13 @@ def _with_state(instance: _T, state: Any) -> _T:
         set_state = getattr(type(instance), "__setstate__", attributes.set_python_state)
         set_state(instance, state)
     return instance
+
+
+def native_copy(original: _T) -> _T:
+    """A shallow copy, made by the type's copy constructor."""
+    return shallow_copy(
+        original, call_keeping_gil(copy_function(type_of(original)), BARE, original)
+    )
 
 
 def shallow_copy(original: _T, made: Handle) -> _T:

@@ -22,6 +22,7 @@ from .reflection import TypeInfo, type_at
 Finder = Callable[[str], type[ObjectRef] | None]
 
 _built_in: dict[str, type[ObjectRef]] = {}
+REGISTERED: dict[str, type[ObjectRef]] = {}  # by `register_object`; the last for a key wins
 _packages: dict[str, PackageClasses] = {}  # by module, in the order of their import
 # By module and key, since the files of one package may each have a `Package` of their own.
 _classes: dict[tuple[str, str], type[ObjectRef]] = {}
@@ -61,7 +62,7 @@ class ClassScope(Scope):
     def _class_of(self, live: TypeInfo) -> type[ObjectRef]:
         if live.tag == abi.kTVMFFIObject:
             return ObjectRef
-        cls = _built_in.get(live.key) or PYTHON_CLASSES.get(live.key) or self._find(live.key)
+        cls = known_class(live.key, self._find if self.module else None)
         if cls and issubclass(cls, ObjectRef):  # an overlay's enum is found by its key, too
             for base in cls.__mro__:
                 if "_stands_in_" in vars(base) and base.__module__ in _imported_on_demand:
@@ -70,7 +71,7 @@ class ClassScope(Scope):
         parent = self._class_of(live.ancestors[-1])
         if (live.tag, parent) not in self._reflected:
             check_class(parent)
-            self._reflected.setdefault((live.tag, parent), reflected_class(live, parent))
+            self._reflected.setdefault((live.tag, parent), reflected_class(live, parent, self))
         return self._reflected[live.tag, parent]
 
     def scope_for(self, origin: Any) -> Scope:
@@ -79,7 +80,11 @@ class ClassScope(Scope):
         if self._tensors in tensor_kinds.FRAMEWORK_CLASSES:
             fixed = tensor_kinds.framework_producer(self._tensors)
             return self if origin and not fixed else _ResultScope(self, origin and fixed, stream)
-        if self._tensors == "caller" and producer and producer.makes_arrays:
+        # Code that extends `Tensor` expects it back, as upstream gives it for all but torch.
+        is_wanted = producer and (
+            self.module or producer.is_torch or "ffi.Tensor" not in REGISTERED
+        )
+        if self._tensors == "caller" and is_wanted and producer.makes_arrays:
             return _ResultScope(self, producer, stream)
         return _ResultScope(self, NativeTensors.of(producer), stream) if stream else self
 
@@ -134,6 +139,15 @@ def find_anywhere(key: str) -> type[ObjectRef] | None:
     return next(filter(None, (package.find(key) for package in list(_packages.values()))), None)
 
 
+def known_class(key: str, find_own: Finder | None = None) -> type[ObjectRef] | None:
+    """A package's own class comes before a registered one, which comes before other packages'."""
+    if key in _built_in:
+        return REGISTERED.get(key, _built_in[key])
+    if find_own:
+        return PYTHON_CLASSES.get(key) or find_own(key) or REGISTERED.get(key)
+    return PYTHON_CLASSES.get(key) or REGISTERED.get(key) or find_anywhere(key)
+
+
 ANY_PACKAGE: ClassScope = _RunTimeScope(find_anywhere, None, "ffi")
 """For values that belong to no package: the first imported one that binds a key gives its class."""
 SCOPES[None] = ANY_PACKAGE
@@ -153,6 +167,16 @@ def _forget_classes() -> None:
 def register_python_class(key: str, cls: type[ObjectRef]) -> None:
     """Give objects of a type that was defined in Python this class, in every package."""
     PYTHON_CLASSES[key] = cls
+    _forget_classes_of_packages()
+
+
+def register_class(key: str, cls: type[ObjectRef]) -> None:
+    """Give objects of a library's type this class, except in packages that bind the type."""
+    REGISTERED[key] = cls
+    _forget_classes_of_packages()
+
+
+def _forget_classes_of_packages() -> None:
     for package in list(_packages.values()):
         package.scope.clear()
     _forget_classes()
@@ -173,13 +197,21 @@ class PackageClasses:
     """The classes of one package, by type key. Their modules are imported on demand."""
 
     def __init__(
-        self, module: str, anchor: str, index: Mapping[str, Iterable[str]], tensors: str
+        self,
+        module: str,
+        anchor: str,
+        index: Mapping[str, Iterable[str]],
+        tensors: str,
+        shared: ClassScope = ANY_PACKAGE,
     ) -> None:
-        """`index` gives the keys of each module, whose name may be relative to `anchor`."""
+        """`index` gives the keys of each module, whose name may be relative to `anchor`.
+
+        The run time's own modules have no scope of their own, and use the one that is `shared`.
+        """
         self._anchor = anchor
         self._modules = {key: name for name, keys in index.items() for key in keys}
         if module.startswith(f"{RUN_TIME}."):
-            self._own, self.scope = _built_in, ANY_PACKAGE
+            self._own, self.scope = _built_in, shared
         else:
             self._own, self.scope = {}, ClassScope(self.find, module, tensors)
             _packages[module], SCOPES[module] = self, self.scope

@@ -5,7 +5,9 @@ It loads only libtvm_ffi itself; each trial of the other libraries has a process
 
 from __future__ import annotations
 
+import ctypes
 import functools
+import json
 import os
 import pickle
 import site
@@ -16,7 +18,7 @@ from typing import Any, NamedTuple
 
 from stubgen.ffi.native.core import open_core
 from stubgen.ffi.native.loading.clashes import dependencies
-from stubgen.ffi.native.loading.libraries import load_library
+from stubgen.ffi.native.loading.libraries import initialise, load_library
 from stubgen.ffi.native.locate import builds_of, locate, split_package
 from stubgen.ffi.native.platform import (
     CORE_LIBRARY,
@@ -37,14 +39,21 @@ from stubgen.schema.model import Library, Schema
 class _File(NamedTuple):
     location: str  # PACKAGE:NAME or an absolute path
     binary: LibraryFile
+    initialiser: str | None
+
+    def load(self) -> ctypes.CDLL:
+        library = load_library(self.binary.path)
+        if self.initialiser:
+            initialise(library, self.initialiser)
+        return library
 
 
-def read(libraries: Sequence[str]) -> Schema:
+def read(libraries: Sequence[str], initialisers: Mapping[str, str]) -> Schema:
     try:
         open_core()
     except OSError as error:
         raise StubgenError(_problem(libraries[0], error)) from None
-    files = _find_files(libraries)
+    files = _find_files(libraries, initialisers)
     if not files:
         return reflect.schema(dict.fromkeys(reflect.registrations()), {}, [])
 
@@ -70,14 +79,14 @@ def _load_and_reflect(
     found = {}
     platform = None if platform_name() == DEFAULT_PLATFORM else platform_name()
     for name in needs:
-        location, binary = files[name]
-        exports = reflect.exports(load_library(binary.path), binary, name)
+        location, binary, _ = files[name]
+        exports = reflect.exports(files[name].load(), binary, name)
         found[name] = Library(name, location, needs[name], exports, platform=platform)
         yield None
     yield reflect.schema(providers, found, [files[name].binary.path for name in needs])
 
 
-def _find_files(libraries: Sequence[str]) -> dict[str, _File]:
+def _find_files(libraries: Sequence[str], initialisers: Mapping[str, str]) -> dict[str, _File]:
     """The libraries other than libtvm_ffi, by name, each once."""
     files: dict[str, _File] = {}
     problems = []
@@ -104,7 +113,7 @@ def _find_files(libraries: Sequence[str]) -> dict[str, _File]:
             problems.append(Problem(library, 1, cause, "dump each into a schema of its own"))
         named = os.path.abspath(library) if built else binary.path
         location = library if split_package(library) else _portable(named, binary.path, name)
-        files[name] = _File(location, binary)
+        files[name] = _File(location, binary, initialisers.get(name))
     if problems:
         raise StubgenError(*problems)
     return files
@@ -126,7 +135,7 @@ def _linked(file: _File, files: Mapping[str, _File]) -> list[str]:
     needed = {soname for binary in dependencies(file.binary) for soname in binary.needed}
     return [
         name
-        for name, (_, binary) in files.items()
+        for name, (_, binary, _) in files.items()
         if binary.soname in needed or os.path.normcase(os.path.basename(binary.path)) in needed
     ]
 
@@ -134,7 +143,7 @@ def _linked(file: _File, files: Mapping[str, _File]) -> list[str]:
 def _load_in_steps(files: Sequence[_File]) -> Iterator[Step]:
     before = reflect.registrations()
     for file in files:
-        load_library(file.binary.path)
+        file.load()
         after = reflect.registrations()
         yield Step(after - before, reflect.foundations(after - before))
         before = after
@@ -159,12 +168,12 @@ def _problem(library: str, error: Exception) -> Problem:
     return Problem(library, 1, cause or remedy, remedy if cause else "check the library")
 
 
-def main(answer: str, *libraries: str) -> None:
+def main(answer: str, initialisers: str, *libraries: str) -> None:
     """Write the schema, or the error, to the file `answer`."""
     suppress_core_dumps()  # trials are expected to abort, and inherit this
     result: Schema | StubgenError
     try:
-        result = read(libraries)
+        result = read(libraries, json.loads(initialisers))
     except StubgenError as error:
         result = error
     Path(answer).write_bytes(pickle.dumps(result))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import os
 import pickle
 import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from stubgen.problems import Problem, StubgenError, did_you_mean
@@ -18,15 +19,16 @@ from stubgen.schema.model import Schema
 _CHILD = "import sys; from stubgen.readers.registry.child import main; main(*sys.argv[1:])"
 
 
-def read_registry(libraries: Sequence[str]) -> Schema:
+def read_registry(libraries: Sequence[str], initialisers: Mapping[str, str] = {}) -> Schema:
     """What the libraries add to libtvm_ffi or, if that is the only one named, what it has itself.
 
-    The result does not depend on the order of the libraries.
+    The result does not depend on the order of the libraries. `initialisers` gives, by a library's
+    name, the export to call once it is loaded.
     """
     with tempfile.TemporaryDirectory(prefix="stubgen-") as folder:
         answer = Path(folder, "answer")
         child = subprocess.run(
-            [sys.executable, "-P", "-c", _CHILD, answer, *libraries],
+            [sys.executable, "-P", "-c", _CHILD, answer, json.dumps(initialisers), *libraries],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

@@ -261,6 +261,7 @@ _LIBRARY_CHANGES: Members = {
         "The libraries to load afterwards. They may need this one.",
     ),
     "optional": (FLAG, "As a plug-in, pass it over where it is not installed."),
+    "initialiser": (TEXT, "The export that registers its members. It is called after loading."),
 }
 _ENUM = table("enum", {"entries": (map_of(INTEGER), "The values by name."), **_DOC, **_RENAME})
 WHERE = table(

@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from stubgen.schema.draft import Draft
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.model import Default, Field, Param, TypeRef
+from stubgen.schema.overlay.conversions import NONE, Conversions
 from stubgen.schema.overlay.overlay_file import Overlay, Table
 from stubgen.schema.overlay.settings import Slot, with_settings
 from stubgen.schema.vocabulary import admits
@@ -36,6 +37,10 @@ class Rule:
             if "default" in unsaid and not self._may_have_default(slots, index, owners[0]):
                 del unsaid["default"]
             if slot.default == Default(None) and unsaid.get("nullable") is False:
+                del unsaid["nullable"]
+            if unsaid.get("nullable") and not Conversions(self._overlay.draft).takes(
+                slot.type, NONE
+            ):
                 del unsaid["nullable"]
             slots[index] = with_settings(self._overlay, slot, unsaid, slot, self._keys)
 

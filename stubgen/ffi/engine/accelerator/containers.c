@@ -123,6 +123,8 @@ static PyObject* sequence_item(const Request* request) {
   if (position_in(sequence, request->args[1], &position)) {
     return decode_borrowed(&cells_of(sequence)[position], scope_of(request));
   }
+  // The context is the set of packages whose slices take upstream's form.
+  if (PySet_Size(TUPLE_ITEM(request->context, 0))) return NULL;
   Py_ssize_t start, stop, step;
   if (!PySlice_Check(request->args[1]) || PySlice_Unpack(request->args[1], &start, &stop, &step)) {
     return NULL;

@@ -6,10 +6,12 @@ import functools
 import operator
 import struct
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from ...native import abi
+from ...native import abi, upstream_forms
 from ...native.core import api
 from ...native.errors import check
 from ...native.memory import HEADER_SIZE, byte_array, text_at
@@ -34,6 +36,7 @@ class DataType(str):
     """An element type. It is its own name, so it equals ``"float32"`` and NumPy accepts it."""
 
     _packed: bytes
+    _NUMPY_DTYPE_TO_STR: Mapping[object, str] = MappingProxyType({})  # TVM falls back on `str`
 
     def __new__(cls, dtype: object) -> DataType:  # noqa: PYI034
         """Take a name, a dtype of NumPy, JAX or torch, or a NumPy scalar type."""
@@ -120,7 +123,7 @@ class DataType(str):
         return self.code, self.bits, self.lanes & 0xFFFF
 
     def __repr__(self) -> str:
-        return f"DataType({str(self)!r})"
+        return f"{'dtype' if upstream_forms.PACKAGES else 'DataType'}({str(self)!r})"
 
     def __reduce__(self) -> tuple[object, ...]:
         if DataType.is_dtype(name := str(self)) and DataType(name) is self:
@@ -217,6 +220,7 @@ class Device:
     __slots__ = ("_packed",)
     __match_args__ = ("type", "index")
     _packed: bytes
+    _DEVICE_TYPE_TO_NAME, _DEVICE_NAME_TO_TYPE = _DEVICE_NAMES, _DEVICE_TYPES  # TVM reads these
 
     def __init__(self, device: Any, index: SupportsIndex | None = None) -> None:
         """Take a name, a DLPack code, a ``torch.device`` or an object with ``__dlpack_device__``."""
@@ -244,22 +248,28 @@ class Device:
         return code, index
 
     def __eq__(self, other: object) -> bool:
-        # By its members, since another package's copy of the run time has a class of its own.
-        is_device = hasattr(type(other), "_packed") and hasattr(other, "dlpack_device_type")
-        return self._packed == other._packed if is_device else NotImplemented  # type: ignore[attr-defined]
+        # By its members, since upstream and each copy of the run time have a class of their own.
+        if not hasattr(type(other), "dlpack_device_type"):
+            return NotImplemented
+        return self.__dlpack_device__() == (other.dlpack_device_type(), other.index)  # type: ignore[attr-defined]
 
     def __hash__(self) -> int:
-        return hash(self._packed)
+        return hash(self.__dlpack_device__())  # as upstream's
 
     def __str__(self) -> str:
-        return f"{self.type}:{self.index}"
+        return f"{self.__device_type_name__()}:{self.index}"
+
+    def __device_type_name__(self) -> str:
+        return self.type
 
     def __repr__(self) -> str:
+        if upstream_forms.PACKAGES:
+            return f"device(type={self.__device_type_name__()!r}, index={self.index})"
         return f"Device({str(self)!r})"
 
     def __reduce__(self) -> tuple[object, ...]:
         # Native code can give numbers that the constructor refuses.
-        return Device, ("cpu",), self.__dlpack_device__()
+        return type(self), ("cpu",), self.__dlpack_device__()
 
     def __setstate__(self, numbers: tuple[int, int]) -> None:
         self._packed = _DEVICE.pack(*numbers)
@@ -301,6 +311,6 @@ def _name_of_torch_device(device: Any) -> str:
 
 def unpack_device(packed: bytes) -> Device:
     """The device with the eight bytes of this DLDevice."""
-    device = object.__new__(Device)
+    device: Device = object.__new__(upstream_forms.device_class or Device)
     device._packed = packed
     return device

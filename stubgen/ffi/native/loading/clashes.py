@@ -10,7 +10,7 @@ import filecmp
 import os
 from contextlib import suppress
 
-from ..platform import CORE_LIBRARY, LibraryFile, loaded_libraries, loaded_path
+from ..platform import CORE_LIBRARY, LibraryFile, library_stem, loaded_libraries, loaded_path
 from .trial import trial_load_in_child
 
 _REGISTERING_SYMBOLS = (
@@ -51,6 +51,18 @@ def dependencies(file: LibraryFile) -> list[LibraryFile]:
                 found[path] = LibraryFile(path)
                 queue.append(found[path])
     return queue
+
+
+def check_for_second_core(family: list[LibraryFile]) -> None:
+    """Raise if the library brings a libtvm_ffi of its own, which a repair tool has renamed."""
+    library, *needed = family
+    for file in needed:
+        if (library_stem(os.path.basename(file.path)) or "").startswith("tvm_ffi-"):
+            raise OSError(
+                f"cannot load {library.path}: it needs {file.path}, a second copy of libtvm_ffi, "
+                "which would abort the process; repair its wheel again with "
+                f"`--exclude {CORE_LIBRARY}`"
+            )
 
 
 def check_soname_conflicts(family: list[LibraryFile]) -> None:

@@ -6,12 +6,15 @@ import ctypes
 import os
 import sys
 
+from .. import abi
 from ..core import open_core
+from ..errors import check
 from ..free_threading import guarded
 from ..locate import locate
 from ..platform import (
     CORE_LIBRARY,
     LibraryFile,
+    find_symbol,
     fork_safe_lock,
     is_missing_symbol,
     loaded_path,
@@ -26,6 +29,10 @@ LOADING = fork_safe_lock(delays_fork=True)
 """Held while any library is being opened or linked."""
 _loaded: dict[str, ctypes.CDLL] = {}
 _registrars: set[str] = set()  # real paths of the loaded files that can add to the registry
+_initialised: set[tuple[int, str]] = set()
+_Initialiser = ctypes.PYFUNCTYPE(
+    ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int32, ctypes.c_void_p
+)
 
 
 def load_library(library: str | os.PathLike[str]) -> ctypes.CDLL:
@@ -42,6 +49,21 @@ def load_library(library: str | os.PathLike[str]) -> ctypes.CDLL:
         return _loaded[path]
 
 
+def initialise(library: ctypes.CDLL, export: str) -> None:
+    """Call the export with which a library registers what it has, unless that has been done."""
+    with LOADING:
+        if (library._handle, export) in _initialised:
+            return
+        if not (address := find_symbol(library._handle, f"__tvm_ffi_{export}")):
+            raise OSError(
+                f"{library._name} has no exported function {export}; "
+                "correct the `initialiser` in the overlay"
+            )
+        # It keeps the GIL, as it changes the registry.
+        check(guarded(_Initialiser(address))(None, None, 0, ctypes.byref(abi.TVMFFIAny())))
+        _initialised.add((library._handle, export))
+
+
 def open_handle(file: LibraryFile) -> int:
     """A new reference to a library, unless that would abort the process."""
     with LOADING:
@@ -54,6 +76,7 @@ def check_loadable(file: LibraryFile) -> str:
     Raises OSError where opening it would abort the process.
     """
     family = clashes.dependencies(file)
+    clashes.check_for_second_core(family)
     check_core_is_new_enough(family)
     registrars = {os.path.realpath(e.path) for e in family if clashes.may_register(e)}
     if not registrars:
