@@ -24,6 +24,7 @@ from stubgen.schema.c.json_form import header_text
 from stubgen.schema.forms.json_writer import schema_text
 from stubgen.schema.model import Schema
 from stubgen.schema.no_docs import without_docs
+from stubgen.schema.overlay.initialisers import initialisers_in
 from stubgen.schema.platforms import keeping_platform
 
 
@@ -99,7 +100,7 @@ def read_libraries(
 ) -> tuple[Schema, NotLoadable | None]:
     """What the libraries tell about themselves, and why if that is only their exports' names."""
     try:
-        schema, failure = read_registry(dump.libs), None
+        schema, failure = read_registry(dump.libs, initialisers_in(output.parent)), None
     except NotLoadable as error:
         if not any(library.exports for library in error.outline.libraries.values()):
             raise

@@ -24,6 +24,7 @@ from stubgen.schema.forms.json_writer import schema_text
 from stubgen.schema.forms.positions import Keys
 from stubgen.schema.model import Schema, signatures_of
 from stubgen.schema.no_docs import without_docs
+from stubgen.schema.overlay.initialisers import initialisers_in
 from stubgen.schema.platforms import with_layouts_of
 
 _REMEDY = "run `dump` and then `update`"
@@ -127,7 +128,7 @@ class _Comparison:
             return dumped, None
         failure = None
         try:
-            live = read_registry(files)
+            live = read_registry(files, initialisers_in(source.path.parent))
         except StubgenError as error:
             line = source.line(("libraries",))
             failure = StubgenError(

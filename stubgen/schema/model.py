@@ -211,6 +211,7 @@ class Library(NamedTuple):
     plugins: tuple[str, ...] = ()  # names of the libraries to load after it, which may need it
     optional: bool = False  # as a plug-in, it is passed over where it is not installed
     platform: str | None = None  # on which it was dumped, unless that is linux-x86_64
+    initialiser: str | None = None  # the export to call once it is loaded
     rename: str | None = None  # of its class
     builds: tuple[str, ...] = ()  # names of the dumped libraries that it stands for
 

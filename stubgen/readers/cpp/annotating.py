@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeVar
 
-from stubgen.problems import raise_any
 from stubgen.readers.coverage import CONSTRUCTOR, Entry
-from stubgen.readers.cpp.contracts import refuse_to_drop, with_contract
+from stubgen.readers.cpp.contracts import WrongContract, refuse_to_drop, with_contract
 from stubgen.readers.cpp.description import Description, Enum, Parameter, agreed
 from stubgen.readers.cpp.enum_keys import enum_keys
 from stubgen.readers.cpp.findings import Findings
@@ -38,7 +37,10 @@ def annotate(
         },
         enums=annotator.enums,
     )
-    raise_any(contract_faults(schema.libraries.values(), schema.types.values(), schema.functions))
+    if faults := [
+        *contract_faults(schema.libraries.values(), schema.types.values(), schema.functions)
+    ]:
+        raise WrongContract(*dict.fromkeys(faults))
     return schema
 
 

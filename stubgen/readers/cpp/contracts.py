@@ -22,6 +22,10 @@ _MARGIN = re.compile(r"\s*\n[ \t]*(?://[/!]|\*(?= ))?\s*")
 _ACCESS: dict[str, Access] = {"in": "in", "out": "out", "inout": "inout", "outin": "inout"}
 
 
+class WrongContract(StubgenError):
+    """It stops even a command that has found the source by itself."""
+
+
 class Clause(NamedTuple):
     """About one parameter or, without a name, about the result."""
 
@@ -68,12 +72,12 @@ def with_contract(signature: Signature, contract: Contract) -> Signature:
         elif at is not None:
             if text and params[at].tensor:
                 cause = f"{name!r} is described twice"
-                raise StubgenError(problem_with(text, cause, "keep one of the two"))
+                raise WrongContract(problem_with(text, cause, "keep one of the two"))
             use = _access(access) if access and is_tensor else None
             params[at] = params[at]._replace(access=use, tensor=text)
         elif text:
             remedy = f"{did_you_mean(name, positions)}name a parameter of the declaration below"
-            raise StubgenError(problem_with(text, f"there is no parameter {name!r}", remedy))
+            raise WrongContract(problem_with(text, f"there is no parameter {name!r}", remedy))
     return signature._replace(params=tuple(params), tensor=result, backward=contract.backward)
 
 
@@ -81,7 +85,7 @@ def _access(written: Placed) -> Access:
     if access := _ACCESS.get(re.sub(r"[\s,]", "", written.lower())):
         return access
     remedy = "write [in], [out] or [in,out]"
-    raise StubgenError(problem_with(written, f"[{written}] is no access", remedy))
+    raise WrongContract(problem_with(written, f"[{written}] is no access", remedy))
 
 
 def refuse_to_drop(contract: Contract | None, cause: str) -> None:
