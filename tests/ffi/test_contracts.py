@@ -128,7 +128,7 @@ def test_a_constructor_and_a_method_have_contracts(contracts):
 
 def test_a_wrapper_shows_its_contract(contracts):
     assert list(inspect.signature(contracts.add).parameters) == ["x", "bias", "scale", "out"]
-    assert contracts.add_in_place.__annotations__["x"] == "ffi.InOut[ffi.TensorLike]"
+    assert "x: 'ffi.InOut[ffi.TensorLike]'" in str(inspect.signature(contracts.add_in_place))
     assert "x: ``float32[..., dim] cpu``" in contracts.add.__doc__
     assert "x: The rows.\n" in contracts.add.__doc__
     assert "scale: A `float32` would do." in contracts.add.__doc__

@@ -35,6 +35,7 @@ def reword(
     callee = found[2].rpartition(".")[2]
     if callee not in (getattr(prototype, "_native_name_", "").rpartition(".")[2], "__ffi_init__"):
         return  # native code has called another function
+    vars(error).pop("__notes__", None)  # the native backtrace has only the library's conversion
     name, value = names[int(found[1])], undeclared(arguments[int(found[1])])
     subject = f"{title}() argument {name!r}"
     if isinstance(error, OverflowError):

@@ -14,9 +14,9 @@ from itertools import chain
 from typing import Any, TypeVar, overload
 
 from ..engine.current import BARE, call_core
-from ..native import abi, upstream_forms
+from ..native import RUN_TIME, abi, upstream_forms
 from ..native.errors import NotRegisteredError
-from .attributes import RUN_TIME, python_state, set_python_state
+from .attributes import python_state, set_python_state
 from .constructors import DEFAULT, keywords_follow
 from .declarations import Library, NativeType
 from .functions import Function, core
