@@ -86,6 +86,7 @@ def _admits(new: Description | None, old: Description | None, meant: dict[str, D
         and (new_names.like == old.like if new.like else _has_all(new.dtypes, old.dtypes))
         and _has_all(new.devices, old.devices)
         and _LOOSENESS[new.layout] >= _LOOSENESS[old.layout]
+        and new.alignment <= old.alignment
         and set(new_names.aliases) >= set(old.aliases)
     )
 

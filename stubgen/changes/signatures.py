@@ -92,7 +92,9 @@ def of_result(types: Subtypes, old: Signature, new: Signature) -> Iterator[Note]
         yield Note(bool(old.result_enum), f"gives `{new.result_enum or 'int'}`")
     if old.deprecated is None and new.deprecated is not None:
         yield Note(False, f"is deprecated: {' '.join(new.deprecated.split())}".removesuffix(": "))
-    yield from of_other_keys(old, new, "params returns result_enum deprecated tensor backward")
+    yield from of_other_keys(
+        old, new, "params returns result_enum deprecated tensor backward backward_takes"
+    )
 
 
 def of_other_keys(old: Param | Signature, new: Param | Signature, judged: str) -> Iterator[Note]:

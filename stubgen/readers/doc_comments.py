@@ -44,7 +44,8 @@ def plain_text(comments: str) -> str:
             # A literal block of reStructuredText. Tools would take it for the summary if it led.
             parts += ["" if any(parts) else "Example:", "::", textwrap.indent(code, "    ")]
     for title, entries in sections.items():
-        if entries := [*filter(None, map(_without_description, entries))]:
+        entries = [*filter(None, map(_without_description, entries))]
+        if entries := [entry for entry in entries if title != "Args" or " " in entry]:
             parts.append("\n".join([f"{title}:", *(f"    {entry}" for entry in entries)]))
     return "\n\n".join(filter(None, parts))
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from stubgen.problems import Problem, did_you_mean, gathering, raise_any
 from stubgen.schema.c.json_form import read_header
 from stubgen.schema.c.model import Header
+from stubgen.schema.contracts.backwards import with_sources
 from stubgen.schema.contracts.faults import contract_faults
 from stubgen.schema.draft import Draft
 from stubgen.schema.forms.data_file import DataFile
@@ -127,7 +128,22 @@ def load_catalog(
         problems += sorted(dict.fromkeys(source.problems), key=lambda problem: problem.line)
     raise_any(problems)
     raise_any(contract_faults(draft.libraries.values(), draft.types.values(), draft.functions))
+    _link_backwards(draft)
     return Catalog(draft, headers, builtin)
+
+
+def _link_backwards(draft: Draft) -> None:
+    draft.functions = with_sources(draft.functions)
+    for name, library in draft.libraries.items():
+        exports = with_sources({export.name: export for export in library.exports})
+        draft.libraries[name] = library._replace(exports=tuple(exports.values()))
+    for key, item in draft.types.items():
+        if any(method.signature and method.signature.backward for method in item.methods):
+            linked = with_sources({method.name: method for method in item.methods})
+            methods = (
+                linked[m.name] if m.signature and m.signature.backward else m for m in item.methods
+            )
+            draft.types[key] = item._replace(methods=tuple(methods))
 
 
 def is_header(source: DataFile) -> bool:

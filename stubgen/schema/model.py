@@ -58,6 +58,7 @@ class Signature(NamedTuple):
     returns: TypeRef
     tensor: str | None = None  # the descriptions of the tensors that it returns
     backward: str | None = None  # the function or method that gives its gradients
+    backward_takes: tuple[int, ...] = ()  # the catalog fills it in: see contracts/backwards.py
     result_enum: str | None = None  # as a parameter's `enum`
     deprecated: str | None = None  # the message, which may be empty
 

@@ -23,6 +23,7 @@ DESCRIPTIONS = st.builds(
     notation.Description,
     like=st.none(),
     aliases=st.just(()),
+    alignment=st.sampled_from([0, 1]),
     dtypes=st.lists(st.sampled_from(["int8", "float32"]), unique=True).map(tuple),
     leading=st.sampled_from([None, "...", "*"]),
     dimensions=st.lists(DIMENSIONS | st.just("_"), max_size=3).map(tuple),
@@ -91,7 +92,8 @@ def test_the_run_time_reads_what_the_generator_writes(description, aliases):
     assert notation.parse(str(description)) == (description,)
     slot = Slot(f"x: Tensor[]? inout {description}")
     read = slot.dtypes, slot.like, slot.leading, slot.dimensions, slot.devices, slot.layout
-    assert (*(tuple(p) if type(p) is list else p for p in read), tuple(slot.aliases)) == description
+    read += slot.aliases, slot.alignment
+    assert tuple(tuple(part) if type(part) is list else part for part in read) == description
 
 
 @given(st.tuples(DESCRIPTIONS, DESCRIPTIONS), st.data())

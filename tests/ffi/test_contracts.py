@@ -66,6 +66,7 @@ REFUSALS = [
     ("add", ([1.0], None), TypeError("x must be a tensor, not list")),
     ("add", (None, None), TypeError("x must be a tensor, not None")),
     ("add", (X.T, None), "x must be contiguous, but has shape [6, 4] and strides [1, 6]"),
+    ("exp", (X[0, 1:], [1]), "x must be aligned to 8 bytes"),
     ("halves", (ones(5),), "x must have shape [2 * n], not [5]"),
     ("head", (ones(5), -1), "values cannot have the shape [k] = [-1] (from k)"),
     ("head", (ones(5), 1.0), TypeError("k must be an int, not float")),
@@ -129,7 +130,7 @@ def test_a_constructor_and_a_method_have_contracts(contracts):
 def test_a_wrapper_shows_its_contract(contracts):
     assert list(inspect.signature(contracts.add).parameters) == ["x", "bias", "scale", "out"]
     assert "x: 'ffi.InOut[ffi.TensorLike]'" in str(inspect.signature(contracts.add_in_place))
-    assert "x: ``float32[..., dim] cpu``" in contracts.add.__doc__
+    assert "x: read, ``float32[..., dim] cpu``" in contracts.add.__doc__
     assert "x: The rows.\n" in contracts.add.__doc__
     assert "scale: A `float32` would do." in contracts.add.__doc__
     assert pickle.loads(pickle.dumps(contracts.add)) is contracts.add

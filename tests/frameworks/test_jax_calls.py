@@ -87,3 +87,16 @@ def test_what_cannot_be_compiled_says_why(contracts):
             jax.jit(function)(ramp(2))
     with pytest.raises(ValueError, match="the shape of the result does not follow"):
         jax.jit(contracts.positives)(ramp(2))
+
+
+@WAYS
+def test_a_backward_takes_an_output_and_leaves_another_out(contracts, way):
+    gradient = way(jax.grad(lambda w: contracts.exp(w, [2.0])[0].sum()))(ramp(2))
+    np.testing.assert_allclose(gradient, 2 * jnp.exp(2 * ramp(2)), rtol=1e-6)
+    with pytest.raises(RuntimeError, match="exp has no gradient through total"):
+        way(jax.grad(lambda w: contracts.exp(w, [2.0])[1]))(ramp(2))
+
+
+def test_a_traced_call_cannot_write_to_numpys_memory(contracts):
+    with pytest.raises(TypeError, match="JAX cannot write to x"):
+        jax.jit(lambda y: contracts.add_in_place(np.ones(2, "float32"), y))(ramp(2))

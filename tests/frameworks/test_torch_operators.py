@@ -206,7 +206,10 @@ def test_a_gradient_is_right_or_its_absence_is_an_error(contracts, way):
 
 def test_what_is_no_operator_has_no_silent_gradient(contracts):
     w = torch.ones(2, requires_grad=True)
-    assert contracts.total(w) == 2
+    with pytest.raises(RuntimeError, match="total cannot take a tensor that requires grad"):
+        contracts.total(w)
+    with pytest.raises(RuntimeError, match="writes to out, which is no torch tensor here"):
+        contracts.add(w, None, out=torch.ones(2).numpy())
     with pytest.raises(RuntimeError, match="loose_cube has no gradient"):
         (contracts.loose_cube(w) + w).sum().backward()
 
@@ -291,3 +294,53 @@ def test_a_torch_that_takes_no_operator_still_imports(contracts):
             contracts.ffi.torch_op(contracts.cube)
         """
     run_python(code, env={"PYTHONPATH": contracts.__path__[0] + "/.."})
+
+
+@pytest.mark.parametrize("way", WAYS.values(), ids=WAYS)
+def test_a_backward_takes_an_output_and_leaves_another_out(contracts, way):
+    w, factors = torch.ones(2, requires_grad=True), [2.0]
+    for out in lambda: None, lambda: torch.empty(2):
+        y, _ = way(lambda w, out=out: contracts.exp(w, factors, y=out()))(w)
+        factors[0], w.grad = 9.0, None
+        y.sum().backward()
+        torch.testing.assert_close(w.grad, 2 * torch.exp(2 * w))
+        factors[0] = 2.0
+    total = way(lambda w: contracts.exp(w, factors)[1])(w)
+    with pytest.raises(RuntimeError, match="exp has no gradient through total"):
+        total.backward()
+
+
+def test_an_unused_output_needs_no_gradient(contracts):
+    def function(w, cache):
+        contracts.add_in_place(cache, w)
+        return w * 2, contracts.add(w, None)
+
+    w = torch.ones(2, requires_grad=True)
+    compiled = torch.compile(function, fullgraph=True, backend="aot_eager")
+    compiled(w, torch.ones(2))[0].sum().backward()
+    assert w.grad.tolist() == [2, 2]
+
+
+def test_numbers_may_change_from_call_to_call(contracts):
+    def function(x, scale):
+        return contracts.head(contracts.add(x, None, scale), x.shape[0] // 2)[0]
+
+    compiled = torch.compile(function, fullgraph=True, dynamic=True, backend="aot_eager")
+    assert [compiled(ramp(n), n / 2).tolist() for n in (4, 6)] == [[2, 4], [3, 6, 9]]
+
+
+def test_inductor_writes_to_the_right_part_of_a_tensor(contracts):
+    def function(x):
+        both = torch.zeros(3, *x.shape)
+        contracts.add(x, None, out=both[1])
+        contracts.maybe_copy(None, x)
+        contracts.maybe_copy(both[2, 1], x[0])
+        return both
+
+    compiled = torch.compile(function, fullgraph=True, dynamic=True)
+    assert torch.equal(compiled(ramp(4, 5)), function(ramp(4, 5)))
+
+
+def test_a_meta_tensor_among_real_ones_is_refused(contracts):
+    with pytest.raises(ValueError, match="add: bias is on the meta device, but x is not"):
+        contracts.add(ramp(2), torch.empty(2, device="meta"))

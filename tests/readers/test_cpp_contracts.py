@@ -53,6 +53,8 @@ def test_other_text_in_backticks_is_prose(tmp_path, prose):
         ("\\param[in] x `float[n]`", "'float' is no dtype"),
         ("\\param[in] x `Float32[n]`", "did you mean 'float32'"),
         ("\\param[in] x `f32[..., n]`", "'f32' is no dtype"),
+        ("\\param[in] x `fp16|bfloat16[n]`", "'fp16' is no dtype"),
+        ("\\param[in] x `int8[n] aligned(3)`", "its alignment is no power of two"),
         ("\\param[in] x `float32`", "'\\[' should stand"),
         ("\\param[in] x `float32[n]", "should stand in place of '`'"),
         ("\\param[in] xs `float32[n]`", "there is no parameter 'xs'; did you mean 'x'"),

@@ -1,6 +1,7 @@
 """Contracts in overlays: what they mean, and that a wrong one is an error at its line."""
 
 import contextlib
+import copy
 import json
 
 import pytest
@@ -14,6 +15,7 @@ from stubgen.schema.forms.json_writer import schema_text
 from stubgen.schema.model import Schema
 
 TENSOR = "DLTensor*"
+READING = "[[parameters]]", "where.of = 'k.*'", "access = 'in'"
 DUMP = {
     "format": 2,
     "functions": {
@@ -89,16 +91,37 @@ def test_a_contract_has_to_suit_its_function(tmp_path, lines, cause):
     assert (raised.value.problems[0].path.name, raised.value.problems[0].line) < ("k.toml", 4)
 
 
-def test_a_backward_has_to_match(tmp_path):
-    rule = "[[parameters]]", "where.of = 'k.*'", "access = 'in'"
-    lines = "backward = 'k.g'", "params.out.access = 'out'"
-    assert catalog(tmp_path, *lines, *rule).functions["k.f"].signature.backward == "k.g"
-    with pytest.raises(
-        StubgenError, match=r"it takes \(Tensor, Tensor, int, float\), not \(Tensor, Tensor, Tensor"
-    ):
-        catalog(tmp_path, lines[0], "params.out.access = 'inout'", *rule)
-    with pytest.raises(StubgenError, match="it gives 1 gradients, not 0"):
-        catalog(tmp_path, *lines, "params.x.tensor = 'int8[n]'", *rule)
+@pytest.mark.parametrize(
+    ("names", "taken"),
+    [
+        ("grad x n eps", (~0, 1, 2, 3)),
+        ("g input count small", (~0, 1, 2, 3)),
+        ("x grad n eps", (1, ~0, 2, 3)),
+        ("grad out n eps", (~0, 0, 2, 3)),
+        ("grad x eps n", "its eps is int, not float"),
+        ("out x n eps", "it has to take at least one gradient"),
+        ("grad y eps n", "and each only once"),
+    ],
+)
+def test_a_backward_is_matched_by_position_or_by_name(tmp_path, names, taken):
+    params = [
+        f"{n}: {t}" for n, t in zip(names.split(), [TENSOR, TENSOR, "int", "float"], strict=True)
+    ]
+    dump = copy.deepcopy(DUMP)
+    dump["functions"]["k.g"]["params"] = params
+    lines = "backward = 'k.g'", "params.out.access = 'out'", *READING
+    if isinstance(taken, str):
+        with pytest.raises(StubgenError, match=f"k.toml:2: k.g is no backward of k.f: .*{taken}"):
+            catalog(tmp_path, *lines, dump=dump)
+    else:
+        assert (
+            catalog(tmp_path, *lines, dump=dump).functions["k.f"].signature.backward_takes == taken
+        )
+
+
+def test_a_backward_gives_a_gradient_for_each_floating_input(tmp_path):
+    with pytest.raises(StubgenError, match="it gives 1 gradients, not 2"):
+        catalog(tmp_path, "backward = 'k.g'", "params.out.access = 'inout'", *READING)
 
 
 @pytest.mark.parametrize(

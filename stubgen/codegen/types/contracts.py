@@ -11,6 +11,7 @@ from stubgen.schema.contracts import meaning, notation
 from stubgen.schema.contracts.notation import Description
 from stubgen.schema.model import Param, Signature
 
+_USES: dict[str | None, str] = {"in": "read", "out": "written", "inout": "changed in place"}
 _MARKS = {"in": "In", "out": "Out", "inout": "InOut"}
 
 
@@ -54,14 +55,23 @@ class Spelling:
                 f"returns={literals.value(tuple(results) if results[1:] else results[0])}"
             )
         if self._signature.backward:
-            arguments.append(f"backward={literals.string(self._signature.backward)}")
+            names = [*self._names, *(f"result {n}" for n in range(len(results)))]
+            taken = (
+                f"grad of {names[~at]}" if at < 0 else names[at]
+                for at in self._signature.backward_takes
+            )
+            call = f"{self._signature.backward}({', '.join(taken)})"
+            arguments.append(f"backward={literals.string(call)}")
         return ffi(f"contract({', '.join(arguments)})")
 
     def documented(self, doc: str, order: Sequence[int]) -> str:
-        """The doc with the descriptions, so that an editor shows them."""
-        named = [(self._names[index], self._params[index]) for index in order]
-        named += [("result", each) for _, each in self._results]
-        lines = [f"    {name}: ``{self._text(each)}``" for name, each in named if each]
-        if not lines:
-            return doc
-        return "\n".join([doc.strip() or "Checked against its contract.", "", "Tensors:", *lines])
+        """The doc with the access and the descriptions, so that an editor shows them."""
+        params = self._signature.params
+        named = [(self._names[at], _USES.get(params[at].access), self._params[at]) for at in order]
+        named += [("result", None, each) for _, each in self._results]
+        lines = [
+            f"    {name}: {', '.join(filter(None, [use, each and f'``{self._text(each)}``']))}"
+            for name, use, each in named
+            if use or each
+        ]
+        return "\n".join([doc.strip() or "A kernel with a contract.", "", "Tensors:", *lines])

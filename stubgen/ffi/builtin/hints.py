@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 from ..engine.values.scalars import DataType, Device
 from ..objects.references import ObjectRef
@@ -20,13 +20,6 @@ TensorT = TypeVar("TensorT", bound=TensorLike)
 """By default: the class of a call's first tensor, which its results have too."""
 
 _Item_co = TypeVar("_Item_co", covariant=True)
-_T = TypeVar("_T")
-In: TypeAlias = Annotated[_T, "in"]
-"""The function only reads the tensors of this parameter."""
-Out: TypeAlias = Annotated[_T, "out"]
-"""The function writes to the tensors of this parameter, and does not read them."""
-InOut: TypeAlias = Annotated[_T, "inout"]
-"""The function changes the tensors of this parameter in place."""
 
 ObjectLike: TypeAlias = (
     ObjectRef | str | bytes | Sequence[Any] | Mapping[Any, Any] | Callable[..., Any] | TensorLike
@@ -68,6 +61,21 @@ FloatLike: TypeAlias = float | _Real | _Index
 """A `float`, or a real number of another class, such as ``numpy.float32``."""
 IntsLike: TypeAlias = Sequence[IntLike] | _NumpyArray[int]
 FloatsLike: TypeAlias = Sequence[FloatLike] | _NumpyArray[float]
+
+
+class _Unmatched(_Narrowable, Protocol):  # type: ignore[misc]
+    """No value is one. In a union with it, an editor goes on showing the alias's name."""
+
+    def _is_unmatched_(self) -> None: ...
+
+
+_T = TypeVar("_T")
+In: TypeAlias = _T | _Unmatched
+"""The function only reads the tensors of this parameter."""
+Out: TypeAlias = _T | _Unmatched
+"""The function writes to the tensors of this parameter, and does not read them."""
+InOut: TypeAlias = _T | _Unmatched
+"""The function changes the tensors of this parameter in place."""
 
 
 class _FrameworkDataType(_Narrowable, Protocol):  # type: ignore[misc]

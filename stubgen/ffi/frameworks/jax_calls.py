@@ -14,7 +14,7 @@ from ..engine.current import BARE, engine
 from ..engine.values import recipes
 from ..native import abi
 from ..native.memory import holds_object, pack_cell, unpack_cell
-from ..objects.contracts.kernels import Kernel, Values, joined
+from ..objects.contracts.kernels import Kernel, Values, frozen, joined
 from ..objects.contracts.matching import Match
 from ..objects.contracts.overlap import Facts
 from ..objects.contracts.slots import Slot
@@ -57,7 +57,13 @@ def staged_call(kernel: Kernel, values: Values) -> Any:
                 f"{contract.title}: {slot.name} must be known when JAX compiles, not a tracer; "
                 "name it in `static_argnames`"
             )
-    values = kernel.fitted(values)
+    for slot, _, array in kernel.tensors_in(values):
+        if slot.is_written and hasattr(array, "__dlpack__") and not isinstance(array, jax.Array):
+            raise TypeError(
+                f"{contract.title}: JAX cannot write to {slot.name}, which is no array of its "
+                "own; pass one, and use the new array that comes back"
+            )
+    values = frozen(kernel.fitted(values))
 
     def as_array(value: Any) -> Any:
         is_foreign = hasattr(value, "__dlpack__") and not isinstance(value, jax.Array)
@@ -71,8 +77,14 @@ def staged_call(kernel: Kernel, values: Values) -> Any:
     def call(arrays: Values) -> list[Any]:
         return _custom_call(kernel, constants | arrays, match)
 
+    written = [s for s in contract.written if s in contract.outputs or arrays[s.name] is not None]
+    outputs = [*written, *contract.results]
+
     def forward(arrays: Values) -> Any:
-        return call(arrays), arrays if contract.backward else None
+        arrays = jax.custom_derivatives.custom_vjp_primal_tree_values(arrays)
+        made = call(arrays)
+        new = {s.name: array for s, array in zip(outputs, made, strict=True) if s.access != "inout"}
+        return made, {slot.name: (arrays | new)[slot.name] for slot in contract.saved}
 
     def backward(saved: Values, gradients: Sequence[Any]) -> Any:
         if not contract.backward:
@@ -80,15 +92,18 @@ def staged_call(kernel: Kernel, values: Values) -> Any:
                 f"{contract.title} has no gradient; give its contract a `backward`, "
                 "or put jax.lax.stop_gradient around its inputs"
             )
-        written = [
-            s for s in contract.written if s in contract.outputs or saved[s.name] is not None
+        pairs = [
+            (s, g) for s, g in zip(outputs, gradients, strict=True) if contract.may_be_floating(s)
         ]
-        given = dict(zip((*written, *contract.results), gradients, strict=True))
+        given = {s: g for s, g in pairs if not isinstance(g, jax.custom_derivatives.SymbolicZero)}
+        if kernel.unfollowed(given):
+            raise RuntimeError(kernel.lost_gradient(given))
+        given |= {s: jax.numpy.zeros(g.shape, g.dtype) for s, g in pairs if s not in given}
         found = kernel.gradients(constants | saved, given)
-        return ({s.name: _fitting(found.get(s), saved[s.name]) for s in slots},)
+        return ({s.name: _fitting(found.get(s), arrays[s.name]) for s in slots},)
 
     differentiable = jax.custom_vjp(call)
-    differentiable.defvjp(forward, backward)
+    differentiable.defvjp(forward, backward, symbolic_zeros=True)
     return joined(differentiable(arrays))
 
 

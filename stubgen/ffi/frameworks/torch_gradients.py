@@ -8,11 +8,11 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from ..objects.contracts.kernels import Kernel, Place, Values, joined, split
+from ..objects.contracts.kernels import Kernel, Place, Values, frozen, joined, split
 from ..objects.contracts.slots import Contract, Slot
 from . import torch_state
 
-_PLAIN_RESULTS = ("Tensor", "int", "float", "bool", "str", "dtype", "device")
+_PLAIN_RESULTS = ("Tensor", "int", "bool", "str", "dtype", "device")
 _Spot = tuple[Slot, int | None]  # a place, less its tensor
 
 
@@ -29,7 +29,9 @@ def _obstacle(contract: Contract) -> str | None:
         if not slot.access:
             return f"does not say whether {slot.name} is read or written"
     if any(slot.kind not in _PLAIN_RESULTS or slot.is_list for slot in contract.results):
-        return "has a result in which autograd cannot follow tensors"
+        return "has a result that autograd cannot follow"
+    if not (contract.results or contract.written):
+        return "has no output through which a gradient could come back"
     return None
 
 
@@ -38,16 +40,20 @@ def call_with_gradients(
 ) -> Any:
     """`run` makes the call itself, and returns what the wrapper does."""
     contract, tensor_class = kernel.contract, sys.modules["torch"].Tensor
-    if obstacle := _obstacle(contract):
+    obstacle = _obstacle(contract)
+    for slot, _, tensor in places:
+        if slot.is_written and not isinstance(tensor, tensor_class):
+            obstacle = f"writes to {slot.name}, which is no torch tensor here"
+    if obstacle:
         raise RuntimeError(
             f"{contract.title} cannot take a tensor that requires grad, because it {obstacle}; "
-            "complete its contract, or pass tensor.detach()"
+            "pass tensor.detach() if no gradient is wanted"
         )
     places = [place for place in places if isinstance(place[2], tensor_class)]
     tensors = [tensor for _, _, tensor in places]
     written = [place for place in places if place[0].is_written]
     for slot, _, tensor in written:
-        if slot.access == "inout" and contract.backward:
+        if slot.access == "inout" and slot in contract.saved:
             tensors.append(tensor.clone())  # the backward needs what it held before the call
         if tensor.requires_grad:
             tensor.copy_(tensor)  # where torch forbids such a write, it says so before it is made
@@ -85,7 +91,7 @@ class _Call:
     ) -> None:
         self._kernel, self._run, self._contract = kernel, run, kernel.contract
         self._spots = [(slot, index) for slot, index, _ in places]
-        self._values = _with_tensors(values, self._spots, itertools.repeat(None))
+        self._values = _with_tensors(frozen(values), self._spots, itertools.repeat(None))
 
     def forward(self, tensors: Sequence[Any]) -> tuple[Any, ...]:
         contract, values = self._contract, _with_tensors(self._values, self._spots, tensors)
@@ -96,52 +102,68 @@ class _Call:
         pairs = zip(self._spots, tensors, strict=False)
         return (*[t.detach() for (slot, _), t in pairs if slot.is_written], *map(as_torch, parts))
 
-    def _sources(self) -> list[int]:
-        """For each tensor, the position of the one that stands for it in the backward."""
-        clones = itertools.count(len(self._spots))
-        return [
-            next(clones) if s.access == "inout" else at for at, (s, _) in enumerate(self._spots)
-        ]
+    def _output_slots(self) -> list[Slot]:
+        written = [slot for slot, _ in self._spots if slot.is_written]
+        return [*written, *self._contract.outputs, *self._contract.results]
 
-    def save(self, context: Any, tensors: Sequence[Any]) -> None:
-        context.call = self
-        if self._contract.backward:
-            pairs = zip(self._spots, self._sources(), strict=True)
-            context.save_for_backward(
-                *[None if s.access == "out" else tensors[at] for (s, _), at in pairs]
-            )
-        else:
-            context.looks = [(tensor.shape, tensor.dtype) for tensor in tensors]
+    def save(self, context: Any, tensors: Sequence[Any], outputs: Sequence[Any]) -> None:
+        context.call, saved = self, self._contract.saved
+        context.set_materialize_grads(False)  # so that an unused output shows
+        context.looks = [(tensor.shape, tensor.dtype) for tensor in tensors]
+        made = [
+            (s, t)
+            for s, t in zip(self._output_slots(), outputs, strict=True)
+            if s.is_tensor and t is not None
+        ]
+        context.output_looks = {slot: (tensor.shape, tensor.dtype) for slot, tensor in made}
+        clones, kept = iter(tensors[len(self._spots) :]), []
+        for (slot, _), tensor in zip(self._spots, tensors, strict=False):
+            if slot not in saved:
+                tensor = None
+            elif slot.is_written:  # a given output's version is about to change
+                tensor = next(clones) if slot.access == "inout" else tensor.detach().clone()
+            kept.append(tensor)
+        given = [slot for slot, _ in self._spots]
+        self._new = [slot for slot, _ in made if slot in saved and slot not in given]
+        context.save_for_backward(*kept, *(tensor for slot, tensor in made if slot in self._new))
 
     def backward(self, context: Any, gradients: Sequence[Any]) -> list[Any]:
-        contract, slots = self._contract, [slot for slot, _ in self._spots]
-        needed = context.needs_input_grad[1:]
-        if not contract.backward:
-            cause, refuse = (
-                next(each for each in gradients if each is not None),
-                refusing_operator(),
-            )
-            return [
-                refuse(cause, *look, contract.title) if is_needed and slot.access != "out" else None
-                for slot, look, is_needed in zip(slots, context.looks, needed, strict=True)
-            ]
-        outputs = [
-            *(slot for slot in slots if slot.is_written),
-            *contract.outputs,
-            *contract.results,
-        ]
-        # That of `sum` is not contiguous.
-        given = {
-            s: g.contiguous() for s, g in zip(outputs, gradients, strict=True) if g is not None
-        }
-        found = self._kernel.gradients(
-            _with_tensors(self._values, self._spots, context.saved_tensors), given
-        )
+        slots, needed = self._output_slots(), context.needs_input_grad[1:]
+        arrived = [(s, g) for s, g in zip(slots, gradients, strict=True) if g is not None]
+        lost = [gradient for slot, gradient in arrived if self._kernel.unfollowed([slot])]
+        found = self._found(context, dict(arrived)) if len(lost) < len(arrived) else {}
         results: list[Any] = [None] * len(needed)
-        for slot, at in zip(slots, self._sources(), strict=True):
-            if needed[at] and slot in found:
-                results[at] = as_torch(found[slot])
+        for at, (slot, _) in enumerate(self._spots):
+            if needed[at] and slot.access != "out":
+                results[at] = as_torch(found.get(slot))
+                if lost:
+                    zeros = refusing_operator()(lost, *context.looks[at], self._complaint(arrived))
+                    results[at] = zeros if results[at] is None else zeros + results[at]
         return results
+
+    def _found(self, context: Any, arrived: dict[Slot, Any]) -> dict[Slot, Any]:
+        saved, some = context.saved_tensors, next(iter(arrived.values()))
+        values = _with_tensors(self._values, self._spots, saved)
+        values |= {s.name: t for s, t in zip(self._new, saved[len(self._spots) :], strict=True)}
+        given = {  # that of `sum` is not contiguous
+            slot: (
+                arrived[slot].contiguous()
+                if slot in arrived
+                else some.new_zeros(shape, dtype=dtype)
+            )
+            for slot, (shape, dtype) in context.output_looks.items()
+            if (slot, True) in self._contract.backward_takes
+        }
+        return self._kernel.gradients(values, given)
+
+    def _complaint(self, arrived: Sequence[tuple[Slot, Any]]) -> str:
+        title = self._contract.title
+        if self._contract.backward:
+            return self._kernel.lost_gradient([slot for slot, _ in arrived])
+        return (
+            f"{title} has no gradient; give its contract a `backward`, or register one for "
+            f"ffi.torch_op({title}), or detach its inputs"
+        )
 
 
 @functools.cache
@@ -152,8 +174,9 @@ def _link_classes() -> tuple[Any, Any]:
     class NativeKernel(base):  # type: ignore[misc]
         @staticmethod
         def forward(context: Any, call: _Call, *tensors: Any) -> Any:
-            call.save(context, tensors)
-            return call.forward(tensors)
+            outputs = call.forward(tensors)
+            call.save(context, tensors, outputs)
+            return outputs
 
         @staticmethod
         def backward(context: Any, *gradients: Any) -> Any:
@@ -169,16 +192,20 @@ def _link_classes() -> tuple[Any, Any]:
 
         @staticmethod
         def setup_context(context: Any, inputs: Any, output: Any) -> None:
-            inputs[0].save(context, inputs[1:])
+            inputs[0].save(context, inputs[1:], output)
 
     return NativeKernel, TransformedKernel
 
 
-def _refuse(gradient: Any, shape: Any, dtype: Any, title: str) -> Any:
-    raise RuntimeError(
-        f"{title} has no gradient; give its contract a `backward`, or register one for "
-        f"ffi.torch_op({title}), or detach its inputs"
-    )
+def _zeros(lost: Sequence[Any], shape: Any, dtype: Any, complaint: str) -> Any:
+    return lost[0].new_zeros(shape, dtype=dtype)
+
+
+def _refuse(lost: Sequence[Any], shape: Any, dtype: Any, complaint: str) -> Any:
+    # A compiled graph passes zeros for an output that the loss does not depend on.
+    if any(gradient.any() for gradient in lost):
+        raise RuntimeError(complaint)
+    return _zeros(lost, shape, dtype, complaint)
 
 
 @functools.cache
@@ -187,10 +214,8 @@ def refusing_operator() -> Any:
     torch, namespace = sys.modules["torch"], __name__.rpartition(".")[0].replace(".", "_")
     name = f"{namespace}::no_gradient"
     torch.library.define(
-        name, "(Tensor cause, SymInt[] shape, ScalarType dtype, str title) -> Tensor"
+        name, "(Tensor[] lost, SymInt[] shape, ScalarType dtype, str why) -> Tensor"
     )
     torch.library.impl(name, "default", _refuse)
-    torch.library.register_fake(
-        name, lambda cause, shape, dtype, _: cause.new_empty(shape, dtype=dtype)
-    )
+    torch.library.register_fake(name, _zeros)
     return getattr(torch.ops, namespace).no_gradient.default

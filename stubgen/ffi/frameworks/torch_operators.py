@@ -199,6 +199,19 @@ class Operator:
         def unknown() -> Any:
             return sys.modules["torch"].library.get_ctx().new_dynamic_size()
 
+        places = self._kernel.tensors_in(values)
+        shared = [
+            (s, t)
+            for s, _, t in places
+            if s.is_written or s.devices != ["cpu"] or self._contract.is_placed(s)
+        ]
+        if len({tensor.is_meta for _, tensor in shared}) > 1:  # a real one would get no values
+            meta, real = (
+                next(s.name for s, t in shared if t.is_meta == is_so) for is_so in (True, False)
+            )
+            raise ValueError(
+                f"{self._contract.title}: {meta} is on the meta device, but {real} is not"
+            )
         contract, match = self._contract, Match(self._contract, values, _looks)
         slots = [*contract.outputs, *contract.results]
         given = [values.get(slot.name) for slot in slots]

@@ -11,6 +11,8 @@ from ..objects.contracts.slots import Slot
 
 
 def by_loop(operator: Any, slots: Sequence[Slot], info: Any, axes: Any, *args: Any) -> Any:
+    if not info.batch_size:
+        raise ValueError(f"{operator} is called for each row, so vmap needs at least one")
     rows = [_call_row(operator, slots, args, axes, index) for index in range(info.batch_size)]
     if not (count := len(operator._schema.returns)):
         return None, None

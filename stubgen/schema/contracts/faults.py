@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from stubgen.problems import Problem, did_you_mean, problem_with
 from stubgen.schema import model
 from stubgen.schema.contracts import meaning, notation
+from stubgen.schema.contracts.backwards import Mismatch, backward_name, sources_of
 from stubgen.schema.contracts.meaning import TENSOR, kind_of
 from stubgen.schema.contracts.notation import Description, NotationError
 from stubgen.schema.forms.data_file import brief
@@ -34,11 +35,6 @@ def contract_faults(
         for name, signature in signatures.items():
             if signature.backward and not found:
                 yield from _faults_of_backward(name, signature, group)
-
-
-def backward_name(name: str, backward: str) -> str:
-    """The backward of a global function may be named without their common prefix."""
-    return backward if "." in backward else name[: name.rfind(".") + 1] + backward
 
 
 def _texts(signature: Signature) -> list[str]:
@@ -138,8 +134,9 @@ def _faults_of_backward(name: str, forward: Signature, group: Siblings) -> Itera
         yield problem_with(forward.backward, f"there is no function {wanted!r} here", remedy)
     elif cause := _mismatch(forward, item.signature):
         remedy = (
-            "it has to take the gradients of the floating outputs and then all the inputs, "
-            "and to give a fully described gradient for each floating input"
+            "it has to take the gradients of the floating outputs and then all the inputs, or "
+            "parameters by their names and gradients as grad_NAME; and it has to give a fully "
+            "described gradient for each floating input"
         )
         yield problem_with(forward.backward, f"{wanted} is no backward of {name}: {cause}", remedy)
     elif getattr(item, "static", None) != getattr(group[name], "static", None):
@@ -148,32 +145,8 @@ def _faults_of_backward(name: str, forward: Signature, group: Siblings) -> Itera
 
 
 def _mismatch(forward: Signature, backward: Signature | None) -> str | None:
-    if backward is None:
-        return "its parameters are unknown"
-    for which, signature in ("the forward", forward), ("it", backward):
-        for param in signature.params:
-            if meaning.may_hold_tensors(param.type) and not param.access:
-                return f"{which} does not say whether {param.name or 'a tensor'} is read or written"
-    inputs = meaning.inputs_of(forward)
-    floating = [
-        param
-        for param in inputs
-        if param.access and meaning.may_be_floating(meaning.description_of(param), forward.params)
-    ]
-    if any(kind_of(param.type).removesuffix("?") != TENSOR for param in floating):
-        return "a list or a map of tensors cannot have a gradient"
-    if any(p.access != "in" and p.access and "[" in kind_of(p.type) for p in forward.params):
-        return "a list of tensors cannot have a gradient"
-    outputs = meaning.outputs_of(forward)
-    count = sum(meaning.may_be_floating(each, forward.params) for each in outputs)
-    made = meaning.allocated(backward.params)
-    taken = [param for index, param in enumerate(backward.params) if index not in made]
-    if written := next((p for p in taken if p.access in ("out", "inout")), None):
-        return f"it writes to {written.name}, which cannot be allocated for it"
-    kinds = [kind_of(param.type) for param in taken]
-    wanted = [TENSOR] * count + [kind_of(param.type) for param in inputs]
-    if [kind.removesuffix("?") for kind in kinds] != [kind.removesuffix("?") for kind in wanted]:
-        return f"it takes ({', '.join(kinds)}), not ({', '.join(wanted)})"
-    if (given := len(meaning.outputs_of(backward))) != len(floating):
-        return f"it gives {given} gradients, not {len(floating)}"
+    try:
+        sources_of(forward, backward)
+    except Mismatch as error:
+        return str(error)
     return None

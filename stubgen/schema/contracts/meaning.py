@@ -113,13 +113,3 @@ def may_be_floating(description: Description | None, params: Sequence[Param]) ->
         description = description_of(next(p for p in params if p.name == description.like))
     dtypes = description.dtypes if description else ()
     return not dtypes or any("float" in name or "complex" in name for name in dtypes)
-
-
-def inputs_of(signature: Signature) -> list[Param]:
-    return [param for param in signature.params if param.access != "out"]
-
-
-def outputs_of(signature: Signature) -> list[Description | None]:
-    """Of the tensors that it writes, and then of those that it returns."""
-    written = [description_of(p) for p in signature.params if p.access in ("out", "inout")]
-    return written + [each for kind, each in results_of(signature) if kind.startswith(TENSOR)]

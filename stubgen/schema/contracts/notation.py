@@ -22,7 +22,9 @@ EXAMPLE = "`float32|bfloat16[..., dim]`"
 _MOST_TOKENS, _LARGEST = 300, 2**31
 _TOKEN = re.compile(r"\.\.\.|//|\w+|\S", re.ASCII)
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "//": 2}
-_WORD = r"any|bool|half|double|u?int|float|[a-z]{3,}(?:4|8|16|32|64|128)\w*|\w+\.dtype"
+_WORD = (
+    r"any|bool|half|double|u?int|float|(?:[a-z]{3,}|b?fp?|[iu])(?:4|8|16|32|64|128)\w*|\w+\.dtype"
+)
 # A dtype, or any word before dimensions that no subscript of C++ could be.
 _START = re.compile(rf"\s*\(?\s*(?:(?:{_WORD})\s*[\[|(]|[\w.|]+\s*\[\s*\.\.\.)", re.IGNORECASE)
 _BARE = re.compile(rf"\s*(?:{'|'.join(DTYPES)}|\w+\.dtype)(?![\w.])")
@@ -42,13 +44,15 @@ class Description(NamedTuple):
     devices: tuple[str, ...] = ()
     layout: str | None = None  # contiguous, unless it is one of LAYOUTS
     aliases: tuple[str, ...] = ()  # the parameters that may be the very same tensor
+    alignment: int = 0  # of its first element, in bytes
 
     def __str__(self) -> str:
         dtypes = f"{self.like}.dtype" if self.like else "|".join(self.dtypes) or "any"
         shape = ", ".join(filter(None, [self.leading, *map(_text_of, self.dimensions)]))
         aliases = self.aliases and f"aliases({', '.join(self.aliases)})"
-        words = f"{dtypes}[{shape}]", "|".join(self.devices), self.layout, aliases
-        return " ".join(word for word in words if word)
+        aligned = self.alignment and f"aligned({self.alignment})"
+        words = f"{dtypes}[{shape}]", "|".join(self.devices), self.layout, aligned, aliases
+        return " ".join(str(word) for word in words if word)
 
     def renamed(self, names: Mapping[str, str]) -> Description:
         def rename(one: Dimension) -> Dimension:
@@ -172,6 +176,13 @@ class _Reader:
                 found = found._replace(devices=self._choices(word, "device type", DEVICES))
             elif word in LAYOUTS and not found.layout:
                 found = found._replace(layout=word)
+            elif word == "aligned" and not found.alignment:
+                self.expect("(")
+                size = self._operand()
+                if not isinstance(size, int) or size.bit_count() != 1:
+                    raise NotationError("its alignment is no power of two", "give that in bytes")
+                self.expect(")")
+                found = found._replace(alignment=size)
             elif word == "aliases" and not found.aliases:
                 self.expect("(")
                 names = [self._name("a parameter")]
@@ -180,11 +191,9 @@ class _Reader:
                 self.expect(")")
                 found = found._replace(aliases=tuple(names))
             else:
-                known = (*DEVICES, *LAYOUTS, "aliases")
+                known = (*DEVICES, *LAYOUTS, "aligned", "aliases")
                 hint = "" if word in known else did_you_mean(word, known)
-                remedy = (
-                    f"{hint}give one device type, one of {' and '.join(LAYOUTS)}, or aliases(x)"
-                )
+                remedy = f"{hint}give one device type, one of {' and '.join(LAYOUTS)}, aligned(16) or aliases(x)"
                 raise NotationError(f"{word!r} cannot follow the dimensions here", remedy)
         return found
 

@@ -15,7 +15,8 @@ struct Slot {      // as objects/contracts/tables.py packs it
   int64_t example;  // of an output: the position of a tensor on whose device it is allocated
   int64_t is_described, like, dtypes, dtype_count;  // `dtypes` and `axes` are places in the pool
   int64_t leading, axes, rank, has_arithmetic;
-  int64_t devices, is_placed, layout, aliases;  // the first and the last have a bit for each
+  int64_t devices, is_placed, layout, low_bits,
+      aliases;  // the first and the last have a bit for each
 };
 typedef struct {
   int64_t kind, left, right;
@@ -168,6 +169,7 @@ static int placement_passes(Match* match, const Slot* slot, const Tensor* tensor
     return 0;
   if (slot->is_placed && !match->placed) match->placed = tensor;
   if (slot->is_placed && !is_on_same_device(match->placed, tensor)) return 0;
+  if (((uintptr_t)tensor->data + tensor->byte_offset) & slot->low_bits) return 0;
   if (slot->layout == PACKED) return is_packed(tensor);
   int32_t last = tensor->ndim - 1;
   return slot->layout == STRIDED || last < 0 || !tensor->strides || tensor->strides[last] == 1;

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from ...engine.current import engine
@@ -59,6 +59,11 @@ def joined(parts: Sequence[Any]) -> Any:
 
 def split(value: Any, count: int) -> list[Any]:
     return list(value) if count > 1 else [value] * count
+
+
+def frozen(values: Values) -> Values:
+    """For a backward pass, by when the caller may have changed a list."""
+    return {name: [*value] if type(value) is list else value for name, value in values.items()}
 
 
 class Kernel:
@@ -121,17 +126,26 @@ class Kernel:
         return self.function
 
     def gradients(self, values: Values, of_outputs: Mapping[Slot, Any]) -> dict[Slot, Any]:
-        """Of the floating inputs, from the backward."""
+        """Of the floating inputs. `values` has what the backward takes, results included."""
         contract, backward = self.contract, self.backward
         assert backward
-        inputs = [slot for slot in contract.params if slot.access != "out"]
-        arguments = [values[slot.name] for slot in inputs]
-        outputs = (slot for slot in (*contract.written, *contract.results) if slot.is_tensor)
-        given = [of_outputs.get(slot) for slot in outputs if contract.may_be_floating(slot)]
-        at = int(contract.has_receiver)
-        value = backward._quiet(*arguments[:at], *given, *arguments[at:])
-        floating = [slot for slot in inputs if slot.access and contract.may_be_floating(slot)]
+        receiver = [values[slot.name] for slot in contract.params[: contract.has_receiver]]
+        taken = (
+            of_outputs.get(s) if grad else values.get(s.name) for s, grad in contract.backward_takes
+        )
+        value = backward._quiet(*receiver, *taken)
+        inputs = (slot for slot in contract.params if slot.access in ("in", "inout"))
+        floating = [*filter(contract.may_be_floating, inputs)]
         return dict(zip(floating, split(value, len(floating)), strict=True))
+
+    def unfollowed(self, outputs: Iterable[Slot]) -> list[Slot]:
+        """Those of whose gradients no backward takes account."""
+        return [slot for slot in outputs if (slot, True) not in self.contract.backward_takes]
+
+    def lost_gradient(self, outputs: Iterable[Slot]) -> str:
+        """The message if the loss depends on such an output."""
+        name, title = self.unfollowed(outputs)[0].name, self.contract.title
+        return f"{title} has no gradient through {name}; have its backward take one, or detach that"
 
     def entry(
         self,

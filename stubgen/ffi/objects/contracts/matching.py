@@ -222,6 +222,8 @@ class Match:
             if is_placed(slot) and first.facts.device not in (None, facts.device):
                 wanted = f"{first.facts.device} (from {first.name})"
                 raise self._error(f"{name} must be on {wanted}, not {facts.device}")
+        if slot.alignment and (facts.address or 0) % slot.alignment and 0 not in facts.shape:
+            raise self._error(f"{name} must be aligned to {slot.alignment} bytes; pass a copy")
         has_rows = slot.layout == "strided_rows"
         if not (facts.has_packed_rows() if has_rows else slot.layout or facts.is_packed()):
             raise self._error(

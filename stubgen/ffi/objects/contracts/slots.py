@@ -22,8 +22,8 @@ SHARED, FREE, ANY_LENGTH = "...", "*", "_"
 _SLOT = re.compile(
     r"(?:(?P<name>\w+): )?(?P<kind>\w+)(?P<list>\[\])?(?P<optional>\?)?(?: (?P<access>in|out|inout)\b(?!\.))?"
     r"(?: (?:(?P<like>\w+)\.dtype|(?P<dtypes>[\w|]+))\[(?P<shape>[^]]*)\]"
-    r"(?: (?!strided|aliases)(?P<devices>[\w|]+))?(?: (?P<layout>strided\w*))?"
-    r"(?: aliases\((?P<aliases>.*)\))?)?"
+    r"(?: (?!strided|ali)(?P<devices>[\w|]+))?(?: (?P<layout>strided\w*))?"
+    r"(?: aligned\((?P<alignment>\d+)\))?(?: aliases\((?P<aliases>.*)\))?)?"
 )
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//"}
 
@@ -60,6 +60,7 @@ class Slot:
         self.dtypes = [name for name in (found["dtypes"] or "any").split("|") if name != "any"]
         self.devices: list[str] = found["devices"].split("|") if found["devices"] else []
         self.layout: str | None = found["layout"]
+        self.alignment = int(found["alignment"] or 0)
         self.aliases: list[str] = found["aliases"].split(", ") if found["aliases"] else []
         self._axes = self.shape_text.split(", ") if self.shape_text else []
         self.leading = self._axes.pop(0) if self._axes[:1] in ([SHARED], [FREE]) else None
@@ -100,7 +101,7 @@ class Contract:
     """All the slots of one prototype."""
 
     def __init__(self, prototype: Any) -> None:
-        params, results, self.backward = prototype._contract_
+        params, results, backward = prototype._contract_
         code = prototype.__code__
         self.title: str = prototype.__qualname__
         self.params = [Slot(text) for text in params]
@@ -120,6 +121,16 @@ class Contract:
         words = [slot.devices for slot in (*self.params, *self.results) if slot.devices]
         # Tensors that are to stay on the host do not count, if the others are not.
         self.devices = next((each for each in words if each != ["cpu"]), words[0] if words else [])
+        self.backward, _, taken = (backward or "").removesuffix(")").partition("(")
+        named = self.by_name | {f"result {n}": slot for n, slot in enumerate(self.results)}
+        # What the backward is given: each slot, and whether it is its gradient.
+        self.backward_takes = [
+            (named[text.removeprefix("grad of ")], text.startswith("grad of "))
+            for text in filter(None, taken.split(", "))
+        ]
+        self.saved = [
+            slot for slot, is_gradient in self.backward_takes if slot.is_tensor and not is_gradient
+        ]
 
     def is_placed(self, slot: Slot) -> bool:
         """Whether it has to be on the one device that the described tensors share."""

@@ -73,5 +73,6 @@ class Tables:
             sum(1 << Device(name).__dlpack_device__()[0] for name in slot.devices),
             self._contract.is_placed(slot),
             _LAYOUTS[slot.layout],
+            max(slot.alignment - 1, 0),
             aliases - (aliases >> 63 << 64),  # as a signed number
         ]
