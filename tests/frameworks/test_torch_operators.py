@@ -299,8 +299,11 @@ def test_a_torch_that_takes_no_operator_still_imports(contracts):
 @pytest.mark.parametrize("way", WAYS.values(), ids=WAYS)
 def test_a_backward_takes_an_output_and_leaves_another_out(contracts, way):
     w, factors = torch.ones(2, requires_grad=True), [2.0]
-    for out in lambda: None, lambda: torch.empty(2):
-        y, _ = way(lambda w, out=out: contracts.exp(w, factors, y=out()))(w)
+    for function in (
+        lambda w: contracts.exp(w, factors),
+        lambda w: contracts.exp(w, factors, y=torch.empty(2)),
+    ):
+        y, _ = way(function)(w)
         factors[0], w.grad = 9.0, None
         y.sum().backward()
         torch.testing.assert_close(w.grad, 2 * torch.exp(2 * w))
@@ -333,7 +336,7 @@ def test_inductor_writes_to_the_right_part_of_a_tensor(contracts):
     def function(x):
         both = torch.zeros(3, *x.shape)
         contracts.add(x, None, out=both[1])
-        contracts.maybe_copy(None, x)
+        contracts.maybe_copy(None, x[0])
         contracts.maybe_copy(both[2, 1], x[0])
         return both
 
