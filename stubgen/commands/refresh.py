@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import filecmp
 import functools
+import io
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -38,6 +40,8 @@ def run(directory: Path, libraries: Sequence[str], check: bool, force: bool) -> 
         path: dump.dump_text(with_libraries(options, built), path, places=places)
         for path, options in dumps.items()
     }
+    for path, options in _dumps_without_libraries(built, directory, config).items():
+        texts[path] = dump.dump_text(options, path)
     changes = [Change(path, read_existing(path), text.encode()) for path, text in texts.items()]
     changes.append(record(config, dumps={p: with_libraries(d, places) for p, d in dumps.items()}))
     changes += _ignoring([copy.path for copy in copies])
@@ -67,6 +71,25 @@ def _dumps_of(built: Mapping[str, Path], directory: Path, config: Config) -> dic
             problems.append(Problem(file, 1, cause, "add it with `ffi-stubgen init --lib`"))
     raise_any(problems)
     return dumps
+
+
+def _dumps_without_libraries(
+    built: Mapping[str, Path], directory: Path, config: Config
+) -> dict[Path, Dump]:
+    """The package's dumps of sources alone, and those of C headers that a check would fail on."""
+    names = config.packages[directory].schemas
+    dumps = {
+        path: options
+        for path, options in config.dumps.items()
+        if not options.libs and (names is None or path.stem in names)
+    }
+    if not any(options.headers for options in dumps.values()):
+        return dumps
+    # A build on another platform would put its own types in a header's dump.
+    with contextlib.redirect_stderr(io.StringIO()):  # what it cannot compare is for --check
+        problems = live.stale_schemas(config.schemas, names, config, built)
+    stale = {Path(problem.path).resolve() for problem in problems}
+    return {path: each for path, each in dumps.items() if path in stale or not each.headers}
 
 
 def _ignoring(copies: Sequence[Path]) -> list[Change]:

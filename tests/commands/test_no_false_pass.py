@@ -99,3 +99,19 @@ def test_a_header_is_compared(project):
     for command in (LIVE, REFRESH):
         code, out, _ = project.run(*command)
         assert code == 1 and "LIMIT" in out
+    project.succeed(*REFRESH[:-1])
+    project.succeed(*REFRESH)
+
+
+def test_a_refresh_renews_a_dump_of_sources_alone(project):
+    project.write("often.cc", SOURCE)
+    project.succeed("dump", "--source", "often.cc", "-o", "schemas/often.json")
+    project.edit("pyproject.toml", 'schemas = ["k"]', 'schemas = ["k", "often"]')
+    project.succeed(*REFRESH[:-1])
+    project.write(
+        "often.cc", SOURCE + "int More(int n);\nTVM_FFI_DLL_EXPORT_TYPED_FUNC(more, More);"
+    )
+    assert project.run(*REFRESH).code == 1
+    project.succeed(*REFRESH[:-1])
+    project.succeed(*REFRESH)
+    assert '"more"' in project.read("schemas/often.json")
