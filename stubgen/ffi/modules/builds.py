@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 import os
 import zlib
@@ -93,8 +94,14 @@ class _Export:
     def __init__(self, library: Library, name: str, types: str, prototype: Any) -> None:
         self.library, self.name, self.types, self.prototype = library, name, types, prototype
 
+        @functools.wraps(prototype)
+        def unbound(instance: Exports, /, *args: Any, **kwargs: Any) -> Any:
+            return instance._wrappers_[self](*args, **kwargs)
+
+        self._unbound = unbound
+
     def __get__(self, instance: Exports | None, owner: type) -> Any:
-        return self.prototype if instance is None else instance._wrappers_[self]
+        return self._unbound if instance is None else instance._wrappers_[self]
 
 
 class Build(Library):
