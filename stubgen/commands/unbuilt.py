@@ -25,7 +25,8 @@ def read_exports(dump: Dump, output: Path, verbose: bool) -> Schema:
     if dump.prefixes:
         cause = "a prefix selects among what a library registers, and no library is named"
         raise StubgenError(Problem(output, 1, cause, "leave it out, or give --lib"))
-    found = read_sources(source_files(dump.sources).cpp, dump.include_dirs, dump.defines)
+    files = source_files(dump.sources).cpp
+    found = read_sources(files, dump.include_dirs, dump.defines, for_all_builds=True)
     whole, problems = Schema({}, {}, {}), list[Problem]()
     for outline, own in schemas_of_sources(found):
         schema = annotating.annotate(outline, own, dropped := list[str]())
@@ -43,10 +44,12 @@ def read_exports(dump: Dump, output: Path, verbose: bool) -> Schema:
     raise_any(problem for name, problem in unread.items() if name in lost)
     raise_any(problems)
     if not whole.libraries:
+        raise_any(_switched_off(found))
         cause = "no C++ or CUDA source here exports a function with TVM_FFI_DLL_EXPORT_TYPED_FUNC"
         remedy = "for types and global functions, build the library and name it with --lib"
         raise StubgenError(Problem(dump.sources[0], 1, cause, remedy))
-    for problem in dict.fromkeys([*found.notices, *unread.values(), *_registering(found)]):
+    notices = [*found.notices, *unread.values(), *_registering(found), *_switched_off(found)]
+    for problem in dict.fromkeys(notices):
         print(problem, file=sys.stderr)
     return whole
 
@@ -65,6 +68,16 @@ def _registering(found: Findings) -> Iterator[Problem]:
         if any(entry.kind != "export" for entry in own.entries):
             cause = "the types and global functions that this source registers are not bound"
             yield Problem(file, 1, cause, "for those, build it and name it with --lib")
+
+
+def _switched_off(found: Findings) -> Iterator[Problem]:
+    for file, own in found.by_source.items():
+        read = {entry.name for entry in own.entries if entry.kind == "export"}
+        for name in sorted(own.conditional_exports.keys() - read):
+            cause = f"an `#if` leaves out the export {name}"
+            yield Problem(
+                file, own.conditional_exports[name], cause, "to bind it, give its macro with -D"
+            )
 
 
 def _typed(schema: Schema) -> set[str]:

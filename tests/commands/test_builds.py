@@ -64,6 +64,7 @@ def test_each_instance_calls_its_own_build(bound):
         assert first.scale(x).tolist() == [2.5, 2.5]
         assert second.scale(bias=1, x=x).tolist() == [4, 4]
         assert (first.times(count=5), second.times(5)) == (10, 15)
+        assert k.Kernels.times(second, count=5) == 15
         assert first.float() == first.ffi() == first._label__() == 2
         first.append(items := [], self=lambda n: n + 5)
         assert items == [7]
@@ -298,3 +299,57 @@ def test_a_library_whose_driver_is_missing_is_bound_from_its_sources(tmp_path, o
     run_python("import k; assert k.times(count=2) == 4", cwd=tmp_path, env=with_driver)
     again = "from stubgen.cli import main; main(['dump'])"
     assert "is up to date" in run_python(again, cwd=tmp_path, env=with_driver).stdout
+
+
+VARYING = """
+#include <tvm/ffi/function.h>
+#ifndef TILE
+#define TILE 8
+#endif
+#define FIXED 3
+#define TWICE (2 * TILE)
+constexpr int kTile = TILE;
+enum class Steady { kOne, kTwo };
+enum class Shifting {
+#ifdef EXTRA
+  kExtra,
+#endif
+  kLast
+};
+int Run(%s) { return 1; }
+TVM_FFI_DLL_EXPORT_TYPED_FUNC(run, Run);
+#ifdef EXTRA
+TVM_FFI_DLL_EXPORT_TYPED_FUNC(extra, Run);
+#endif
+"""
+
+
+@pytest.mark.parametrize(
+    ("parameter", "lost", "macro"),
+    [
+        ("int a = TILE", "default", "TILE"),
+        ("int a = TWICE + 1", "default", "TILE"),
+        ("int a = kTile", "default", "TILE"),
+        ("int a = GIVEN", "default", "GIVEN"),
+        ("Shifting a", "enum", "EXTRA"),
+    ],
+)
+def test_a_value_that_differs_between_builds_is_left_out(tmp_path, parameter, lost, macro):
+    project = Project(tmp_path)
+    project.write("a.cc", VARYING % f"{parameter}, Steady b = Steady::kTwo, COUNT c = FIXED")
+    macros = "-D", "GIVEN=4", "COUNT=int"
+    code, out, _ = project.run("dump", "--source", "a.cc", *macros, "-o", "a.json")
+    assert code == 0 and f"run: the {lost} of `a`: a.cc:" in out
+    assert f"it depends on {macro}, which each build may set otherwise" in out
+    schema = json.loads(project.read("a.json"))
+    assert schema["libraries"]["a"]["exports"]["run"]["defaults"] == {"b": 1, "c": 3}
+    assert list(schema["enums"]) == ["a.Steady"]
+
+
+def test_an_export_that_a_condition_leaves_out_is_reported(tmp_path):
+    project = Project(tmp_path)
+    project.write("a.cc", VARYING % "int a")
+    command = "dump", "--source", "a.cc", "-o", "a.json"
+    code, _, err = project.run(*command)
+    assert code == 0 and err.startswith("a.cc:19: an `#if` leaves out the export extra; ")
+    assert project.run(*command, "-D", "EXTRA")[::2] == (0, "")

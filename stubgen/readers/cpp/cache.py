@@ -29,7 +29,8 @@ class Entry:
 
     def __init__(self, command: Command, scan: Scan, scanner: Scanner) -> None:
         variables = (os.environ.get(name, "") for name in PATH_VARIABLES)
-        name = _digest([str(command.file), *options_for(command, scan), *variables])
+        options = [*options_for(command, scan), str(command.is_one_of_many)]
+        name = _digest([str(command.file), *options, *variables])
         self._path = _folder() / f"{name}.reading"
         self._scanner = scanner
         # The scan is made anew each time, so it notices a header that has come or now hides another.

@@ -52,6 +52,7 @@ class Command(NamedTuple):
     options: tuple[str, ...] = ()  # an option and its value are two words
     is_cuda: bool = False  # by the command, whatever the file's name
     nvcc: str = ""
+    is_one_of_many: bool = False  # other builds of the file set other macros
 
     def values_of(self, option: str) -> list[str]:
         return [value for word, value in pairwise(self.options) if word == option]

@@ -90,6 +90,19 @@ class Conditions:
             yield from ((text, *found) for found in text.definitions.get(macro, ()))
 
 
+class Settings(Conditions):
+    """For a source that is built many times: the macro that another build may set otherwise."""
+
+    def _behind_value(self, macro: str) -> str:
+        return macro if macro in self._given else super()._behind_value(macro)
+
+    def _may_be_missing(self, macro: str) -> bool:
+        return not _COMPILER_MACRO.fullmatch(macro)
+
+    def _behind_definition(self, name: str) -> str:
+        return name if name in self._given else super()._behind_definition(name)
+
+
 def _has_rival(text: Text, conditional: Conditional, offset: int, name: str) -> bool:
     """Whether another branch than the offset's mentions the name. Without a name, any branch may."""
     if not conditional.holds(offset):

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from stubgen.readers import clang
 from stubgen.readers.clang import Cursor, CursorKind, Unit
-from stubgen.readers.cpp.conditions import Conditions, depends_on_platform, is_tool_header
+from stubgen.readers.cpp.conditions import Conditions, Settings, depends_on_platform, is_tool_header
 from stubgen.readers.cpp.text import Text
 
 _NOT_FOUND = re.compile(r"'(.+)' file not found")
@@ -62,7 +62,8 @@ class Doubts:
         unit: Unit,
         text_of: Callable[[str], Text],
         own_texts: Sequence[Text],
-        given_macros: Iterable[str],
+        given_macros: Collection[str],
+        is_one_of_many: bool,
     ) -> None:
         self.errors = [_error(found) for found in clang.errors(unit)]
         absent = (_NOT_FOUND.match(error.message) for error in self.errors)
@@ -75,6 +76,7 @@ class Doubts:
         seen = {Path(each.include.name).name for each in unit.get_includes()} if asked else ()
         self._absent = [*self.missing, *sorted(n for n in asked if Path(n).name not in seen)]
         self._conditions = Conditions(own_texts, given_macros, self._absent)
+        self._settings = Settings(own_texts, given_macros, ()) if is_one_of_many else None
         self._by_file: defaultdict[str, list[Error]] = defaultdict(list)
         for error in self.errors:
             self._by_file[error.file].append(error)
@@ -105,18 +107,30 @@ class Doubts:
 
     def about_code(self, cursor: Cursor, span: Span | None = None, name: str = "") -> str:
         """Whether the real build may see other code than a cursor's, or than a stretch of that."""
+        macro = self._macro_behind(self._conditions, cursor, span, name)
+        if not macro:
+            return ""
+        place = f"{cursor.location.file.name}:{cursor.location.line}"
+        after = f", after {self._absent[0]!r} was not found" if self._absent else ""
+        return f"{place}: it depends on {macro}, which is unknown{after}; give it with -D"
+
+    def _about_builds(self, cursor: Cursor) -> str:
+        macro = self._settings and self._macro_behind(self._settings, cursor)
+        if not macro:
+            return ""
+        place = f"{cursor.location.file.name}:{cursor.location.line}"
+        return f"{place}: it depends on {macro}, which each build may set otherwise"
+
+    def _macro_behind(
+        self, conditions: Conditions, cursor: Cursor, span: Span | None = None, name: str = ""
+    ) -> str:
         file, start, end = span or span_of(cursor)
         if not file or cursor.location.is_in_system_header:
             return ""
         text = self._text_of(file)
         if end == start:  # libclang gives no length to what ends in a macro's argument
             end = max(start, text.code.find(")", start))
-        macro = self._conditions.behind(text, start, end, name or cursor.spelling)
-        if not macro:
-            return ""
-        place = f"{cursor.location.file.name}:{cursor.location.line}"
-        after = f", after {self._absent[0]!r} was not found" if self._absent else ""
-        return f"{place}: it depends on {macro}, which is unknown{after}; give it with -D"
+        return conditions.behind(text, start, end, name or cursor.spelling)
 
     def about_types(self, parts: Iterable[Cursor]) -> str:
         """Whether the types that are written in these cursors may not be the real ones."""
@@ -144,14 +158,18 @@ class Doubts:
                 if cause := self._about_definition(target, span):
                     return cause
                 pending.append(target)
-        return ""
+        return self._about_builds(code)
 
     def _about_definition(self, declaration: Cursor, span: Span) -> str:
         if clang.is_invalid(declaration) or self.errors_in(span):
             return self.first_cause(span)
         if self.depends_on_platform(declaration):
             return f"{span.file}:{declaration.location.line}: it depends on the platform"
-        return self.about_code(declaration) or self.about_types(declaration.get_children())
+        return (
+            self.about_code(declaration)
+            or self.about_types(declaration.get_children())
+            or self._about_builds(declaration)
+        )
 
     def depends_on_platform(self, declaration: Cursor) -> bool:
         file, start, _ = span_of(declaration)

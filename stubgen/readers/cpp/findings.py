@@ -16,12 +16,14 @@ from stubgen.readers.coverage import Entry
 from stubgen.readers.cpp import cache, parsing
 from stubgen.readers.cpp.compile_commands import Command, read_commands
 from stubgen.readers.cpp.description import Description, agreed
-from stubgen.readers.cpp.includes import Scanner
+from stubgen.readers.cpp.includes import Scan, Scanner
 from stubgen.readers.cpp.registrations import Place
 
 _MAX_THREADS = 8  # each holds a syntax tree of a few hundred megabytes
 
 _DOUBT = re.compile(r"with -[ID]$")  # how the causes end that a missing header or macro leads to
+# At the start of a line that does not continue a `#define`.
+_EXPORT = re.compile(r"(?<!\\)(?<!\\\r)\n[ \t]*TVM_FFI_DLL_EXPORT_TYPED_FUNC\s*\(\s*(\w+)")
 
 
 class Findings:
@@ -30,6 +32,7 @@ class Findings:
         self._found: defaultdict[Entry, dict[Place, list[Description]]] = defaultdict(dict)
         self._first_error = ""
         self.by_source: defaultdict[Path, Findings] = defaultdict(Findings)  # each one read alone
+        self.conditional_exports: dict[str, int] = {}  # the line of each one inside an `#if`
         self.notices: list[Problem] = []  # what could not be read, although the rest was
 
     def add(self, reading: parsing.Reading) -> None:
@@ -99,15 +102,22 @@ def as_problem(cause: str, remedy: str) -> Problem:
 
 
 def read_sources(
-    sources: clang.Locations, include_dirs: clang.Locations = (), defines: Sequence[str] = ()
+    sources: clang.Locations,
+    include_dirs: clang.Locations = (),
+    defines: Sequence[str] = (),
+    for_all_builds: bool = False,
 ) -> Findings:
-    """A source is a C++ or CUDA file, or a compilation database."""
+    """A source is a C++ or CUDA file, or a compilation database.
+
+    `for_all_builds` leaves out the defaults and enums that a build's macros could change.
+    """
     scanner, findings = Scanner(), Findings()
     problems: list[Problem] = []
     scans = {}
     for command in _commands(
         clang.existing_files(sources), include_dirs, defines, findings.notices
     ):
+        command = command._replace(is_one_of_many=for_all_builds)
         with gathering(problems):
             scans[command] = scanner.scan(command)
     raise_any(problems)
@@ -129,12 +139,25 @@ def read_sources(
     try:
         for command, (reading, is_cached) in zip(wanted, pool.map(read, wanted), strict=True):
             findings.by_source[command.file].add(reading)
+            findings.by_source[command.file].conditional_exports |= _conditional_exports(
+                scans[command]
+            )
             findings.add(reading)
             findings.cached += is_cached
             findings.parsed += not is_cached
     finally:
         pool.shutdown(cancel_futures=True)
     return findings
+
+
+def _conditional_exports(scan: Scan) -> dict[str, int]:
+    """By the source's text, since libclang shows nothing of a branch that it has not taken."""
+    source = scan.texts[0]
+    return {
+        found[1]: source.raw.count("\n", 0, found.start(1)) + 1
+        for found in _EXPORT.finditer(source.code)
+        if any(each.holds(found.start(1)) and each.macros for each in source.conditionals)
+    }
 
 
 def _commands(

@@ -80,10 +80,10 @@ def _parse(command: Command, scan: Scan, scanner: Scanner, standard: list[str]) 
     own = [
         text for text in headers if text in seen and not str(text.path).startswith(SYSTEM_FOLDERS)
     ]
-    given = (
+    given = [
         re.split("[=(]", each)[0] for each in command.values_of("-D") + command.values_of("-U")
-    )
-    doubts = Doubts(unit, scanner.text, [source, *own], given)
+    ]
+    doubts = Doubts(unit, scanner.text, [source, *own], given, command.is_one_of_many)
     found = list(registrations(unit, doubts, scan.has_builders))
 
     faulty = {error.file for error in doubts.errors if error.file and not error.in_system_header}
