@@ -45,6 +45,8 @@ class _Entries(dict[int, Any]):
 
     def __init__(self, enum: Any) -> None:
         super().__init__({entry.value: entry for entry in enum})
+        # A cell's integer is signed, so the upper half of a `uint64` comes back below zero.
+        self.update({value - 2**64: entry for value, entry in self.items() if value >= 2**63})
         self._enum = enum
 
     def __missing__(self, value: int) -> Any:

@@ -25,11 +25,13 @@ _CHOICES = (*_ANYTHING, "tvm::ffi::Variant", "std::variant")
 _SEQUENCES = ("tvm::ffi::Array", "tvm::ffi::List", "tvm::ffi::Shape", "std::vector", "std::array")
 _TUPLES = ("tvm::ffi::Tuple", "std::tuple")
 _MAPS = ("tvm::ffi::Map", "tvm::ffi::Dict", "std::map", "std::unordered_map")
+_RECORDS = ("DLDataType", "DLDevice")
 # Their constructors keep a value as it is. Any other class may make something else of it.
-_HOLDERS = (*OPTIONALS, *_STRINGS, *_CHOICES, *_SEQUENCES, *_TUPLES, *_MAPS, "DLDataType")
+_HOLDERS = (*OPTIONALS, *_STRINGS, *_CHOICES, *_SEQUENCES, *_TUPLES, *_MAPS, *_RECORDS)
 _FLOATS = (TypeKind.FLOAT, TypeKind.DOUBLE, TypeKind.LONGDOUBLE)
 _VARYING = (TypeKind.ULONG, TypeKind.CHAR_S, TypeKind.CHAR_U)  # of a size or sign that varies
 _DTYPE_CODES = {0: "int", 1: "uint", 2: "float", 4: "bfloat"}
+_DEVICE_TYPES = {1: "cpu", 2: "cuda", 10: "rocm"}
 _MAX_DEPTH = 100  # a variable may be initialised with itself
 
 
@@ -112,6 +114,10 @@ class Evaluator:
             code, bits, lanes = map(clang.number_of, items)
             if isinstance(code, int) and code in _DTYPE_CODES and bits and lanes == 1:
                 return Default(f"{_DTYPE_CODES[code]}{bits}")
+        if name == "DLDevice" and len(items) == 2:
+            code, index = map(clang.number_of, items)
+            if isinstance(code, int) and code in _DEVICE_TYPES and index is not None and index >= 0:
+                return Default(f"{_DEVICE_TYPES[code]}:{index}")
         if len(items) == 1 and name not in _MAPS:
             return self._value(items[0], wanted, depth)
         if items:
