@@ -103,11 +103,14 @@ box = Box(1)
 for call in lambda: box.grow(), lambda: box.grow(by=0.5), lambda: box.grow(1, colour=2):
     assert "grow(self, factor: ffi.FloatLike) -> float" in refusal(call)
 assert "no overload of Box.__init__" in refusal(lambda: Box("a"))
+wrong = refusal(lambda: Box.bits([]))
+assert "argument 'text' must be str, not list" in wrong and "#" not in wrong
+assert refusal(lambda: box.each(1)).count("must be Callable[..., Any], not int") == 1
 assert "no overload of Crate.grow" in refusal(lambda: Crate().grow(1))
 # The library would run the first overload, so the second one's name is not offered.
 assert "pick(whole: ffi.IntLike, /)" in refusal(lambda: Box.pick(whole=1))
 seen = []
-assert refusal(lambda: box.each(lambda n: over.swap(seen.append(n)))).startswith("Mismatched")
+assert refusal(lambda: box.each(lambda n: over.swap(seen.append(n)))).startswith("swap() argument")
 assert seen == [1]
 """
     check(made, code)

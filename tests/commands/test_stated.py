@@ -101,6 +101,33 @@ def test_enums_and_tuples_in_overloads(k):
         k.Plan.pick(7)
 
 
+def test_an_entry_in_the_upper_half_of_a_uint64_comes_back(k):
+    assert k.mask("top") is k.Mask.TOP == 2**63
+
+
+def test_a_device_is_a_default(k):
+    assert k.place() == k.place("cuda:1") != k.place("cuda:0")
+
+
+@pytest.mark.parametrize(
+    ("call", "ending"),
+    [
+        (lambda k: k.Limits("1", "a", []), "Limits.__init__() argument 'rows' must be int, not str"),
+        (lambda k: k.Limits(1, dims=[1, None], label=""), "'dims' must be IntsLike, but dims[1] is None"),
+        (lambda k: setattr(k.Limits(1, "a", []), "label", 2), "the field 'label' must be str, not int"),
+        (lambda k: setattr(k.Limits(1, "a", []), "dims", ["a"]), "Array[int], but dims[0] is str"),
+        (lambda k: k.Plan.pick(text=1.5), "\n        argument 'text' must be str, not float"),
+        (lambda k: k.total([2**64]), "but items[0] is an int beyond the range of int64"),
+        (lambda k: k.defaults(pair=(1,)), "must be tuple[int, bool], not a tuple of length 1"),
+        (lambda k: k.place("moon"), "must be DeviceLike, not 'moon'"),
+    ],
+)  # fmt: skip
+def test_a_wrong_value_is_named_in_pythons_words(k, call, ending):
+    with pytest.raises(TypeError) as caught:
+        call(k)
+    assert str(caught.value).endswith(ending)
+
+
 def test_tuples_are_tuples(k):
     result = k.both(np.ones(2), by=0.5)
     assert type(result) is tuple and type(result[0]) is np.ndarray and result[1] == 0.5

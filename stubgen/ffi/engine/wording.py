@@ -13,6 +13,7 @@ _MISMATCH = re.compile(
     r"Mismatched type on argument #(\d+) when calling: `([^`(]*)\([^`]*`\. "
     r"Expected `[^`]*` but got `([^`]*)`"
 )
+_UNCONVERTED = re.compile(r"Cannot convert from type `([^`]*)` to `([^`]*)`")
 _PLAIN = {"IntLike": "int", "FloatLike": "float", "TensorLike": "tensor", "TensorT": "tensor"}
 
 
@@ -35,13 +36,38 @@ def reword(
     callee = found[2].rpartition(".")[2]
     if callee not in (getattr(prototype, "_native_name_", "").rpartition(".")[2], "__ffi_init__"):
         return  # native code has called another function
-    name, value = names[int(found[1])], undeclared(arguments[int(found[1])])
-    subject = f"{title}() argument {name!r}"
+    name, value = names[int(found[1])], arguments[int(found[1])]
     if isinstance(error, OverflowError):
-        error.args = (f"{subject} is too large; pass an int of at most 64 bits",)
+        error.args = (f"{title}() argument {name!r} is too large; pass an int of at most 64 bits",)
     else:
-        wanted = _wanted(prototype.__annotations__.get(name), title)
-        error.args = (f"{subject} must be {wanted}, {_got(name, value, found[3])}",)
+        error.args = (f"{title}() {complaint(prototype, name, value, found[3])}",)
+
+
+def complaint(prototype: Any, name: str, value: Any, native: str = "") -> str:
+    """What is wrong with an argument. `native` is the library's name for the type that it got."""
+    wanted = _wanted(prototype.__annotations__.get(name), prototype.__qualname__)
+    return f"argument {name!r} must be {wanted}, {_got(name, value, native, wanted)}"
+
+
+def complaint_in(refusal: str, prototype: Any, names: Sequence[str], values: Sequence[Any]) -> str:
+    """That of the only overload whose types the library has compared with the values, or nothing."""
+    found = _MISMATCH.findall(refusal)
+    if len(found) != 1 or (at := int(found[0][0])) >= len(names):
+        return ""
+    return complaint(prototype, names[at], values[at], found[0][2])
+
+
+def reword_for_field(error: TypeError, name: str, value: Any, constructor: Any = None) -> None:
+    """For a value that was assigned to a field, or given to its automatic constructor."""
+    found = _UNCONVERTED.search(str(error))
+    if not found or _is_nested(error.__traceback__):
+        return
+    if constructor:
+        text = f"{constructor.__qualname__}() {complaint(constructor, name, value, found[1])}"
+    else:
+        wanted = found[2].replace("<", "[").replace(">", "]").replace("Tuple[", "tuple[")
+        text = f"the field {name!r} must be {wanted}, {_got(name, value, found[1], wanted)}"
+    error.args = (text,)
 
 
 def _is_nested(trace: Any) -> bool:
@@ -61,7 +87,8 @@ def _wanted(annotation: object, title: str) -> str:
     return re.sub(r"^tensor", "a tensor", text)
 
 
-def _got(name: str, value: Any, native: str) -> str:
+def _got(name: str, value: Any, native: str, wanted: str) -> str:
+    value = undeclared(value)
     indices = re.findall(r"\[index (\d+):", native.partition("Map[")[0])
     for index in indices:
         if not isinstance(value, Sequence):
@@ -70,4 +97,11 @@ def _got(name: str, value: Any, native: str) -> str:
     if part := re.search(r"some (key|value) is", native):
         return f"but a {part[1]} of {name} is of another type"
     kind = "None" if value is None else type(value).__name__
+    # The class alone would not show what is wrong with these.
+    if isinstance(value, int) and "BigInt" in native:
+        kind = "an int beyond the range of int64"
+    elif isinstance(value, tuple | list) and wanted.startswith("tuple") and not indices:
+        kind = f"a {kind} of length {len(value)}"
+    elif isinstance(value, str) and "Device" in wanted:
+        kind = repr(value)
     return f"but {name} is {kind}" if indices else f"not {kind}"

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..engine.current import BARE, Handle, call_core
+from ..engine.wording import reword_for_field
 from ..engine.wrappers import Parameters
 from .attributes import is_subclass, prepare
 from .fields import Field, gone
@@ -89,6 +90,13 @@ def automatic(parameters: Parameters, cls: type, live: TypeInfo, function: Any) 
                 args += field.native_name, field.fitted(info, realised(value))
             elif value is not DEFAULT and value is not default:
                 raise TypeError(gone(live.key, field.native_name))
-        adopt(instance, function(*args))
+        try:
+            made = function(*args)
+        except TypeError as error:
+            for name, field, value in zip(parameters.names[1:], fields, values, strict=True):
+                if str(error).startswith(f"{live.key}.__ffi_init__() field '{field.native_name}'"):
+                    reword_for_field(error, name, value, parameters.prototype)
+            raise
+        adopt(instance, made)
 
     return construct

@@ -11,6 +11,7 @@ from typing import Any, Generic, Self, TypeVar, overload
 from ..engine.checks import Check
 from ..engine.current import Handle, engine
 from ..engine.untraced import untraced
+from ..engine.wording import reword_for_field
 from ..native import abi
 from .reflection import INT64_RANGE, UINT64_RANGE, FieldInfo, type_of
 
@@ -87,7 +88,11 @@ class Field(Generic[_Out_co, _In_contra]):
         info = self.info(instance)
         if self.check:
             value = self.check.fitted(f"the field {info.name!r}", value)
-        info.write(instance._handle_, self.fitted(info, value), instance._scope_)
+        try:
+            info.write(instance._handle_, self.fitted(info, value), instance._scope_)
+        except TypeError as error:
+            reword_for_field(error, info.name, value)
+            raise
 
     def fitted_items(self, info: FieldInfo, added: Handle) -> Handle:
         """A container of what is to be added to this field's, as if it were assigned."""

@@ -6,6 +6,7 @@ defaults, so those are applied here, from the ``@overload`` definitions above th
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import operator
 import re
@@ -14,6 +15,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ..engine.meanings import NoSuchEntry
+from ..engine.wording import complaint, complaint_in
 from ..engine.wrappers import Parameters
 from .constructors import realised
 from .contracts.kernels import as_declared
@@ -95,18 +97,41 @@ def overloaded(
                         else overloads[0].parameters.finished(result)
                     )
         message = f"no overload of {prototype.__qualname__} takes these arguments; use one of:"
-        raise TypeError("\n".join([message, *(f"    {o}" for o in overloads), *refusals[-1:]]))
+        lines = _explained(overloads, args, kwargs, "".join(refusals[-1:]), skip)
+        raise TypeError("\n".join([message, *lines]))
 
     functools.update_wrapper(wrapper, prototype)
     wrapper.__doc__ = "\n\n".join(filter(None, [prototype.__doc__, *map(_described, overloads)]))
     return wrapper
 
 
+def _explained(
+    overloads: list[_Overload],
+    args: tuple[Any, ...],
+    kwargs: dict[str, Any],
+    refusal: str,
+    skip: int,
+) -> Iterator[str]:
+    """Each signature and, if it takes that many arguments with those names, what is wrong."""
+    given = {}
+    for overload in overloads:
+        with contextlib.suppress(TypeError):
+            given[overload] = overload.parameters.in_order(args, kwargs)
+    for overload in overloads:
+        yield f"    {overload}"
+        cause = overload.wrong_scalar(given[overload]) if overload in given else ""
+        if not cause and [*given] == [overload]:
+            names, values = overload.parameters.names[skip:], given[overload][skip:]
+            cause = complaint_in(refusal, overload.prototype, names, values)
+        if cause:
+            yield f"        {cause}"
+
+
 def _is_refusal(message: str, native_name: str) -> bool:
     """Whether the library has refused this method's arguments, and so has run nothing."""
-    complaint, _, callee = message.partition(" when calling: `")
+    cause, _, callee = message.partition(" when calling: `")
     is_ours = callee.replace("`", "(").partition("(")[0].endswith(f".{native_name}")
-    return is_ours and complaint.startswith(("No matching overload", "Mismatched "))
+    return is_ours and cause.startswith(("No matching overload", "Mismatched "))
 
 
 class _Overload:
@@ -123,6 +148,17 @@ class _Overload:
             return tuple(map(_as_annotated, values, self.parameters.annotations))
         except TypeError:
             return None
+
+    def wrong_scalar(self, values: tuple[Any, ...]) -> str:
+        parameters = self.parameters
+        for name, value, annotation in zip(
+            parameters.names, values, parameters.annotations, strict=False
+        ):
+            try:
+                _as_annotated(value, annotation)
+            except TypeError:
+                return complaint(self.prototype, name, value)
+        return ""
 
     def checked(self, arguments: tuple[Any, ...]) -> tuple[Any, ...] | _Objection:
         values = list(arguments)

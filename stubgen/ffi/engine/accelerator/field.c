@@ -79,7 +79,9 @@ static int getter_set(Getter* self, PyObject* instance, PyObject* value) {
       !(read_only_count && may_hold_read_only(&cell)) &&
       (cell.tag != TAG_NONE || !self->refuses_none) &&
       (cell.tag != TAG_INT || (self->lowest <= cell.integer && cell.integer <= self->highest))) {
-    return write_plain(self, (Handle*)instance, &cell);
+    if (!write_plain(self, (Handle*)instance, &cell)) return 0;
+    if (!PyErr_ExceptionMatches(PyExc_TypeError)) return -1;
+    PyErr_Clear();  // nothing was written, and `field` says why in Python's words
   }
   PyObject* done = value ? PyObject_CallMethod(self->field, "__set__", "OO", instance, value)
                          : PyObject_CallMethod(self->field, "__delete__", "(O)", instance);
