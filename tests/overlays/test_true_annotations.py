@@ -1,5 +1,7 @@
 """A wrapper takes None where its annotation has it, and an integer only if it arrives whole."""
 
+import copy
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -191,3 +193,11 @@ def test_what_is_added_to_a_fields_container_is_converted(strict):
     cart.notes.append(None)
     assert (cart.first_price(), cart.items[0].value, cart.notes) == (3.0, 7, [None])
     assert dict(cart.counts) == {"a long name": 5}
+
+
+def test_a_fields_typed_container_is_copied_deeply_and_stays_checked(strict):
+    cart = strict.Cart([strict.Item(7)], [1.5], {"a": 1}, [])
+    other = copy.deepcopy(cart)
+    other.prices.append(2)
+    pytest.raises(OverflowError, other.counts.update, a=128)
+    assert (cart.prices, other.prices, other.items[0].value) == ([1.5], [1.5, 2.0], 7)

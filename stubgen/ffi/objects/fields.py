@@ -72,7 +72,8 @@ class Field(Generic[_Out_co, _In_contra]):
             return self
         info = self.info(instance)
         value = info.read(instance._handle_, instance._scope_)
-        if info.has_typed_items and value is not None:
+        # A bare handle, which a deep copy reads, has no methods that add to it.
+        if info.has_typed_items and value is not None and type(value) is not Handle:
             value._watcher_ = functools.partial(self.fitted_items, info)
         return value % 2**64 if self.unsigned_64 else value
 
