@@ -72,6 +72,8 @@ def evaluated(strict, code):
         ("Shelf(None, [], [], None)", "'first'"),
         ("Shelf(item, [None], [], None)", "'items'[0]"),
         ("setattr(shelf, 'first', None)", "'first'"),
+        ("ffi.dataclasses.replace(shelf, first=None)", "'first'"),
+        ("ffi.dataclasses.replace(shelf, items=[None])", "'items'[0]"),
         ("setattr(shelf, 'items', [None])", "'items'[0]"),
         ("setattr(shelf, 'items', ffi.Array([None]))", "'items'[0]"),
     ],
@@ -117,6 +119,7 @@ def test_the_library_itself_refuses_none_for_containers_and_plain_values(strict,
         ("Shelf(item, [], [2**31], None)", "int32"),
         ("setattr(shelf, 'sizes', [2**31])", "int32"),
         ("setattr(shelf, 'level', 128)", "int8"),
+        ("ffi.dataclasses.replace(shelf, sizes=[2**31])", "int32"),
     ],
 )
 def test_an_integer_that_would_be_cut_short_is_refused(strict, code, width):

@@ -28,6 +28,7 @@ class Slot:
     """One field: its description, its place in the object, and how to set it."""
 
     info: FieldInfo  # known once the type is registered
+    declared: descriptors.Field[Any, Any]  # of a native field: what has the bindings' checks
 
     def __init__(self, spec: Field, *, is_native: bool) -> None:
         self.spec = spec
@@ -51,7 +52,7 @@ class Slot:
         handle, scope, info = instance._handle_, instance._scope_, self.info
         value = self.check(place, value)
         if self.is_native:
-            value = descriptors.Field(info.name).fitted(info, value)
+            value = self.declared.accepted(info, value)
             checked(place, lambda fitted: info.write(handle, fitted, scope), value)
         else:
             registration.store(handle + info.offset, info.static_tag, value, scope)
@@ -75,7 +76,8 @@ def slots_of(cls: type) -> dict[str, Slot]:
 
 @functools.cache
 def _native_slots(cls: type, live: TypeInfo) -> dict[str, Slot]:
-    names = {field.native_name: name for name, field in declared_fields(cls).items()}
+    declared = declared_fields(cls)
+    names = {field.native_name: name for name, field in declared.items()}
     hints: dict[str, Any] = {}
     with suppress(NameError, ImportError):  # a hand-written class may hide names from us
         hints = typing.get_type_hints(cls)
@@ -84,6 +86,7 @@ def _native_slots(cls: type, live: TypeInfo) -> dict[str, Slot]:
         name = names.get(info.name, info.name)
         slot = slots[name] = Slot(described(name, info, scope_of(cls)), is_native=True)
         slot.info, hint = info, hints.get(name)
+        slot.declared = declared.get(name) or descriptors.Field(info.name)
         is_wrapped = typing.get_origin(hint) in (typing.Final, descriptors.Field)
         slot.spec.type = typing.get_args(hint)[0] if is_wrapped else hint
     return slots

@@ -86,9 +86,13 @@ class Field(Generic[_Out_co, _In_contra]):
     def set(self, instance: Any, value: Any) -> None:
         """Set the field even if it is read-only."""
         info = self.info(instance)
+        info.write(instance._handle_, self.accepted(info, value), instance._scope_)
+
+    def accepted(self, info: FieldInfo, value: Any) -> Any:
+        """The value to give the setter, after all the checks that the bindings declare."""
         if self.check:
             value = self.check.fitted(f"the field {info.name!r}", value)
-        info.write(instance._handle_, self.fitted(info, value), instance._scope_)
+        return self.fitted(info, value)
 
     def fitted_items(self, info: FieldInfo, added: Handle) -> Handle:
         """A container of what is to be added to this field's, as if it were assigned."""
@@ -138,9 +142,9 @@ class ConvertedField(Field[Any, Any]):
         value = super().__get__(instance, owner)
         return value if instance is None or value is None else self._find_converter()(value)
 
-    def set(self, instance: Any, value: Any) -> None:
-        self.fitted(self.info(instance), value)  # an overflow says more than a missing entry
-        super().set(instance, value)
+    def accepted(self, info: FieldInfo, value: Any) -> Any:
+        self.fitted(info, value)  # an overflow says more than a missing entry
+        return super().accepted(info, value)
 
 
 for _class in (Field, ConvertedField):
