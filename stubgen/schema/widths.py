@@ -10,10 +10,12 @@ from stubgen.schema.vocabulary import FUNCTIONS
 
 
 def count_integers(ref: TypeRef) -> int:
-    """Those in a function's signature do not count."""
-    if ref.name in FUNCTIONS:
-        return 0
-    return 1 if ref.name == "int" else sum(map(count_integers, ref.args))
+    return 1 if ref.name == "int" else sum(map(count_integers, _given_parts(ref)))
+
+
+def _given_parts(ref: TypeRef) -> tuple[TypeRef, ...]:
+    """Those that Python supplies. Of a function's signature, that is only the result."""
+    return ref.args[:1] if ref.name in FUNCTIONS else ref.args
 
 
 def suits(width: Width, ref: TypeRef) -> bool:
@@ -37,6 +39,5 @@ def _filled(ref: TypeRef, widths: Iterator[str]) -> TypeRef:
     if ref.name == "int":
         width = next(widths)
         return ref if width == UNKNOWN_WIDTH else TypeRef("int", (TypeRef(width),))
-    if ref.name in FUNCTIONS:
-        return ref
-    return ref._replace(args=tuple(_filled(arg, widths) for arg in ref.args))
+    filled = [_filled(part, widths) for part in _given_parts(ref)]
+    return ref._replace(args=(*filled, *ref.args[len(filled) :]))

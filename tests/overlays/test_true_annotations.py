@@ -103,6 +103,8 @@ def test_the_library_itself_refuses_none_for_containers_and_plain_values(strict,
     ("code", "width"),
     [
         ("narrow(2**32 + 5)", "int32"),
+        ("ask(lambda one: 2**32 + 5)", "int32"),
+        ("ask_all(lambda: [-1])", "uint64"),
         ("small(300)", "uint8"),
         ("smalls([1, 300])", "uint8"),
         ("size([2**32 + 5])", "int32"),
@@ -132,6 +134,7 @@ def test_an_integer_that_would_be_cut_short_is_refused(strict, code, width):
     [
         ("lenient(None, None, [None], [None])", None),
         ("is_null(None)", True),
+        ("ask(lambda one: one + 300), ask_all(lambda: [2**64 - 1])", (301, 15)),
         ("count([None, item])", 2),
         ("pair((None, item))", 7),
         ("deep({'a': [item]})", 7),

@@ -143,7 +143,9 @@ def _widths(ctype: Type, depends_on_platform: Callable[[Cursor], bool]) -> Itera
     name = class_name(canonical)
     if clang.kind(canonical) in _INTEGERS:
         yield _integer_width(ctype, depends_on_platform)
-    elif name in _TEMPLATES or name == "std::array":
+    elif clang.kind(canonical) == TypeKind.FUNCTIONPROTO:
+        yield from _widths(ctype.get_result(), depends_on_platform)
+    elif name in _TEMPLATES or name in _FUNCTIONS or name == "std::array":
         alias = ctype.get_declaration()
         is_in_doubt = clang.kind(alias) in _ALIASES and depends_on_platform(alias)
         count = _TEMPLATES[name][1] if name in _TEMPLATES else 1
