@@ -6,6 +6,7 @@ import ctypes.util
 import importlib.util
 import math
 import mmap
+import weakref
 import zlib
 
 import numpy as np
@@ -196,6 +197,36 @@ def test_zlib_accepts_its_own_version_and_layout(z):
     stream = header.z_stream()
     assert api.deflateInit_(stream, 6, header.ZLIB_VERSION, ctypes.sizeof(stream)) == header.Z_OK
     assert api.deflateEnd(stream) == header.Z_OK
+
+
+def test_a_stream_takes_buffers_and_keeps_them(z):
+    header, api = z
+    packed, source = bytearray(100), np.frombuffer(DATA * 50, "uint8").copy()
+    stream = header.z_stream(next_in=source, avail_in=400, next_out=packed, avail_out=100)
+    kept = weakref.ref(source)
+    del source
+    assert kept() is not None
+    pytest.raises(BufferError, packed.clear)
+    api.deflateInit_(stream, 6, header.ZLIB_VERSION, ctypes.sizeof(stream))
+    assert api.deflate(stream, header.Z_FINISH) == header.Z_STREAM_END
+    assert zlib.decompress(packed[: stream.total_out]) == DATA * 50
+    api.deflateEnd(stream)
+    del stream
+    assert kept() is None
+
+
+@pytest.mark.parametrize("name", ["next_in", "opaque"])
+def test_a_pointer_member_takes_read_only_memory_only_as_a_pointer(z, name):
+    stream = z[0].z_stream()
+    for value, message in (DATA, r"read-only; .*c_char_p\(data\)"), ("text", "encode it"):
+        with pytest.raises(TypeError, match=f"z_stream_s.{name}: .*{message}"):
+            setattr(stream, name, value)
+    array = np.frombuffer(DATA, "uint8")
+    for value in ctypes.c_char_p(DATA), array.ctypes, ctypes.create_string_buffer(DATA):
+        setattr(stream, name, value)
+        assert ctypes.string_at(getattr(stream, name), len(DATA)) == DATA
+    setattr(stream, name, None)
+    assert not getattr(stream, name)
 
 
 def test_zlib_gets_no_size_that_was_cut_short(z):

@@ -73,16 +73,23 @@ def converter(parameter: Declared) -> Converter:
         return functools.partial(_memory, parameter, None)
     if ctype is ctypes.c_char_p:
         return functools.partial(_memory, const(ctype), ctypes.c_char)
-    if issubclass(ctype, ctypes._Pointer):
-        if ctype._type_ in _BYTES or _letter(ctype._type_) in _KINDS:
-            return functools.partial(_memory, parameter, ctype._type_)
-        if hasattr(ctype._type_, "_alignment_"):
-            return functools.partial(_aligned_record, ctype._type_)
+    if _points_to_numbers(ctype):
+        return functools.partial(_memory, parameter, ctype._type_)
+    if issubclass(ctype, ctypes._Pointer) and hasattr(ctype._type_, "_alignment_"):
+        return functools.partial(_aligned_record, ctype._type_)
+    return stored(ctype)
+
+
+def member(ctype: Any) -> Converter:
+    if ctype is ctypes.c_void_p:
+        return functools.partial(_kept_memory, ctype, None)
+    if _points_to_numbers(ctype):
+        return functools.partial(_kept_memory, ctype, ctype._type_)
     return stored(ctype)
 
 
 def stored(ctype: Any) -> Converter:
-    """For a value that outlives the call, as a member's or a callback's does. It is no buffer."""
+    """For a value that outlives the call, as a callback's result does. It is no buffer."""
     letter = _letter(ctype)
     if letter in _SIGNED or letter in _UNSIGNED:
         count = 2 ** (8 * ctypes.sizeof(ctype))
@@ -127,6 +134,11 @@ def variadic(value: Any) -> Any:
 
 def _letter(ctype: Any) -> Any:
     return getattr(ctype, "_type_", None)
+
+
+def _points_to_numbers(ctype: Any) -> bool:
+    item = _letter(ctype)
+    return issubclass(ctype, ctypes._Pointer) and (item in _BYTES or _letter(item) in _KINDS)
 
 
 def _unwrapped(value: Any) -> Any:
@@ -242,6 +254,25 @@ def _memory(parameter: Declared, item: Any, value: Any) -> Any:
     return _buffer(parameter, item, value)
 
 
+def _kept_memory(ctype: Any, item: Any, value: Any) -> Any:
+    """For a record's pointer. The record keeps whatever the result was made `from_buffer` of."""
+    value = _unwrapped(value)
+    if value is None or (isinstance(value, int) and item is None):
+        return _address(value)
+    is_pointer = isinstance(value, ctypes._Pointer | CFuncPtr if item is None else ctype)
+    is_text = isinstance(value, ctypes.c_char_p) and item in _BYTES
+    if is_pointer or is_text or isinstance(value, ctypes.c_void_p):
+        return ctype.from_buffer(value)
+    if isinstance(value, str):
+        raise TypeError("expected a buffer or a pointer, not str; encode it to bytes")
+    if _view(const(ctype), item, value).readonly:
+        raise TypeError(
+            "C may write here, and this buffer is read-only; pass a writable one, such as a "
+            "bytearray. If C only reads, pass ctypes.c_char_p(data), or a NumPy array's `ctypes`"
+        )
+    return _buffer(Declared(ctype), item, value)
+
+
 def _wanted(parameter: Declared, item: Any) -> str:
     if parameter.incomplete:
         return f"a pointer to {parameter.incomplete}"
@@ -271,9 +302,8 @@ def _buffer(parameter: Declared, item: Any, value: Any) -> Any:
     _release_buffer(description)
     if item is not None and view.nbytes and (address.value or 0) % ctypes.alignment(item):
         raise TypeError(f"this buffer is not aligned for {_dtype(item)}; pass a copy")
-    pointer = parameter.ctype.from_buffer(address)
-    pointer.view = view  # keeps the memory in place during the call
-    return pointer
+    vars(address)["view"] = view  # keeps the memory in place for as long as the pointer is used
+    return parameter.ctype.from_buffer(address)
 
 
 def _view(parameter: Declared, item: Any, value: Any) -> memoryview:

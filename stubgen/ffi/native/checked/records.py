@@ -69,7 +69,7 @@ def _members(record: Any) -> dict[str, tuple[Any, parameters.Converter]]:
     """The type and the converter of each member, also of those that unnamed members lend."""
     members = {}
     for name, ctype, *_ in _fields(record):
-        members[name] = ctype, parameters.stored(ctype)
+        members[name] = ctype, parameters.member(ctype)
         if name in getattr(record, "_anonymous_", ()):
             members.update(_members(ctype))
     return members
