@@ -345,3 +345,20 @@ def test_a_record_is_as_aligned_as_c_expects(c, api):
     for form in (astray, ctypes.byref(astray), ctypes.pointer(astray)):
         with refused("aligned to 64 bytes"):
             api.line_address(form)
+
+
+@pytest.mark.parametrize("kind", [complex, np.complex64, np.complex128])
+def test_no_imaginary_part_is_dropped(api, kind):
+    for echo in api.echo_float, api.echo_double:
+        with refused("expected a real number, .* pass its `real`"):
+            echo(kind(2 + 1j))
+    with refused("put a number in an array"):
+        api.first_byte(kind(2 + 1j))
+
+
+def test_a_wrong_result_names_its_callback(c, api):
+    def forgetful(number):
+        pass
+
+    with pytest.raises(TypeError, match="the callback forgetful has to return a c_byte"):
+        api.run_steps(c.step(forgetful), 1)

@@ -88,10 +88,19 @@ def _callback(restype: Any, function: Callable[..., Any]) -> Callable[..., Any]:
     """After an error, ctypes would carry on, and leave the result for C unset."""
     convert = restype and parameters.stored(restype)
 
+    def fitted(result: Any) -> Any:
+        try:
+            return restype(convert(result)).value
+        except (OverflowError, TypeError) as error:
+            name = getattr(function, "__name__", "given to C")
+            raise type(error)(
+                f"the callback {name} has to return a {restype.__name__}: {error}"
+            ) from None
+
     def call(*args: Any) -> Any:
         try:
             result = function(*args)
-            return restype and restype(convert(result)).value
+            return restype and fitted(result)
         except BaseException as error:  # noqa: BLE001 - it cannot travel through C
             if _thread.errors is None:  # C's own thread, where nobody waits
                 sys.excepthook(type(error), error, error.__traceback__)

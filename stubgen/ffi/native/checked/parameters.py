@@ -99,6 +99,8 @@ def stored(ctype: Any) -> Converter:
         return _address
     if ctype is ctypes.c_float:
         return _single
+    if letter in _FLOATING:
+        return _real
     if issubclass(ctype, CFuncPtr):
         return functools.partial(_function, ctype)
     if issubclass(ctype, ctypes.Array):
@@ -169,8 +171,15 @@ def _address(value: Any) -> Any:
     return value
 
 
+def _real(value: Any) -> Any:
+    # NumPy's complex numbers convert to a float, without their imaginary part.
+    if isinstance(value, numbers.Complex) and not isinstance(value, numbers.Real):
+        raise TypeError(f"expected a real number, not {type(value).__name__}; pass its `real`")
+    return value
+
+
 def _single(value: Any) -> Any:
-    value = _unwrapped(value)
+    value = _real(_unwrapped(value))
     if isinstance(value, ctypes.c_float):
         return value
     if math.isinf(ctypes.c_float(value).value) and not math.isinf(value):
@@ -313,7 +322,9 @@ def _view(parameter: Declared, item: Any, value: Any) -> memoryview:
         view = None
     # A number or a pointer is a buffer too, with no dimensions, but its own bytes are not meant.
     if view is None or not view.ndim or parameter.incomplete:
-        raise TypeError(f"expected {_wanted(parameter, item)}, not {type(value).__name__}")
+        is_number = hasattr(value, "imag") and not parameter.incomplete
+        advice = "; put a number in an array with one dimension" * is_number
+        raise TypeError(f"expected {_wanted(parameter, item)}, not {type(value).__name__}{advice}")
     if view.format == "O":
         raise TypeError("this buffer holds Python objects; convert it to a type that C has")
     if item not in _BYTES and _dtype(view) != _dtype(item):
