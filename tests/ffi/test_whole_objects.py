@@ -1,5 +1,6 @@
 """No attribute, hidden member or change to a container is lost without a word."""
 
+import array
 import copy
 import ctypes
 import gc
@@ -243,3 +244,10 @@ def test_nested_lists_and_dicts_get_the_changes(ledger):
     ledger.rename(table, "old")
     assert (twice, native, table) == ([0, 1], [0], {"other": 2, "new": [1]})
     assert table["new"] is value
+
+
+def test_an_array_of_the_standard_library_gets_the_changes_or_stays(ledger):
+    numbers = array.array("q", [1])
+    ledger.push(numbers, 2)
+    pytest.raises(TypeError, ledger.push, numbers, "text")
+    assert numbers.tolist() == [1, 2]

@@ -6,6 +6,7 @@ gets a List or a Dict in its place, and afterwards what has changed is written b
 
 from __future__ import annotations
 
+import array
 import functools
 from collections.abc import Callable, Mapping, MutableMapping, MutableSequence, Sequence
 from itertools import chain, cycle
@@ -110,6 +111,8 @@ class _Twin(NamedTuple):
             changed = dict(zip(items[::2], items[1::2], strict=True))  # which may fail, so first
             self.value.clear()
             self.value.update(changed)
+        elif isinstance(self.value, array.array):  # which may refuse an item, and lacks `clear`
+            self.value[:] = array.array(self.value.typecode, items)
         else:
             self.value.clear()
             self.value.extend(items)
