@@ -333,7 +333,7 @@ def test_converted_keys_are_found_after_native_code_has_changed_the_map(steps):
 
 def test_setdefault_gives_what_was_stored():
     table = ffi.Dict()
-    with pytest.raises(AttributeError, match="'Array' object has no attribute 'append'"):
+    with pytest.raises(AttributeError, match="'Array' object has no attribute 'append'.*ffi.List"):
         table.setdefault("a", []).append(1)
     table.setdefault("b", ffi.List()).append(1)
     assert table == {"a": [], "b": [1]}

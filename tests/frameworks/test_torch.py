@@ -105,6 +105,9 @@ def test_an_error_tells_our_tensor_from_torchs():
     for mixing in lambda: x + ours, lambda: ours @ x, lambda: torch.add(x, ours):
         with pytest.raises(TypeError, match=r"an ffi\.Tensor .* set tensors = "):
             mixing()
+    for comparing in lambda: x == ours, lambda: ours != x:
+        pytest.raises(TypeError, comparing).match("torch.from_dlpack")
+    assert ours != ffi.from_dlpack(x + 1) and {ours: 1}[ffi.Array([ours])[0]] == 1
     assert torch.from_dlpack(ours).data_ptr() == torch.as_tensor(ours).data_ptr() == x.data_ptr()
 
 

@@ -105,6 +105,17 @@ class Array(_Sequence[_T_co]):
     _tag_ = abi.kTVMFFIArray
 
 
+def _immutable(name: str, self: Array[Any]) -> None:
+    raise AttributeError(
+        f"'Array' object has no attribute {name!r}, since it is immutable, and a Python list is "
+        "stored as one; store an ffi.List instead, or assign a new sequence"
+    )
+
+
+for _name in ("append", "extend", "insert"):  # unseen by `hasattr` and by type checkers
+    setattr(Array, _name, property(functools.partial(_immutable, _name)))
+
+
 class Shape(_Sequence[int]):
     """An immutable sequence of 64-bit integers."""
 

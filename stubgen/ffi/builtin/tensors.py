@@ -129,6 +129,14 @@ class Tensor(ObjectRef):
             raise ValueError(f"cannot make {dtype} of {self.dtype} without a copy; allow one")
         return converted
 
+    def __eq__(self, other: object) -> bool:
+        # torch and JAX would answer False, where their users expect a comparison of elements.
+        if not hasattr(other, "__chandle__"):
+            _operator(self, other)
+        return super().__eq__(other)
+
+    __hash__ = ObjectRef.__hash__
+
     def __copy__(self) -> Self:
         return self
 

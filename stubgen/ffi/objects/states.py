@@ -106,8 +106,8 @@ def require_whole(native: Handle, scope: Scope) -> None:
         excused = _sizes_with_only_caches(native, scope)
         if not (excused and fully_reflected(live, max(excused))):
             raise TypeError(
-                f"{live.key} has C++ members that are not registered as fields; {_SUPPLY}, or "
-                f'say `only_caches = true` under [types."{live.key}"] in an overlay'
+                f"{live.key} has C++ members that are not registered as fields; {_SUPPLY}, or, "
+                f'if they hold no state, say `only_caches = true` under [types."{live.key}"] in an overlay'
             )
 
 
@@ -121,7 +121,10 @@ def _sizes_with_only_caches(native: Handle, scope: Scope) -> list[int]:
 @functools.cache
 def maker_of_empty(live: TypeInfo) -> Any:
     if (function := live.attribute("__ffi_new__")) is None:
-        raise TypeError(f"the library cannot make an empty {live.key} to fill; {_SUPPLY}")
+        raise TypeError(
+            f"the library cannot make an empty {live.key} to fill; {_SUPPLY}, or give its C++ "
+            "class a default constructor"
+        )
     return function
 
 
