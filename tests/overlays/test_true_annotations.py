@@ -207,3 +207,19 @@ def test_a_fields_typed_container_is_copied_deeply_and_stays_checked(strict):
     other.prices.append(2)
     pytest.raises(OverflowError, other.counts.update, a=128)
     assert (cart.prices, other.prices, other.items[0].value) == ([1.5], [1.5, 2.0], 7)
+
+
+def test_a_type_defined_in_python_keeps_the_checks_of_its_native_base(strict):
+    @ffi.dataclasses.py_class("strict_tests.Crate")
+    class Crate(strict.Bin):
+        def __init__(self):
+            super().__init__()
+
+    @ffi.dataclasses.py_class("strict_tests.Box")
+    class Box(strict.Bin):
+        top: object
+
+    assert Crate().top is None  # as the library's constructor leaves it
+    assert Box(strict.Item(7)).top.value == 7
+    with pytest.raises(TypeError, match="'top' cannot be None"):
+        Box(None)

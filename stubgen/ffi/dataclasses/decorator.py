@@ -234,7 +234,7 @@ def _inherit_from(self: ObjectRef, made: ObjectRef) -> None:
     live, slots = type_of(made), self._type_.slots.items()
     inherited = {name: slot.info for name, slot in slots if slot.info in live.all_fields}
     values = {name: info.read(made._handle_, made._scope_) for name, info in inherited.items()}
-    self._type_.assign(self, values)
+    self._type_.assign(self, values, is_trusted=True)
 
 
 _COMMON = {"__ffi_init__": _ffi_init, "_inherit_from_": _inherit_from, "__replace__": replace}

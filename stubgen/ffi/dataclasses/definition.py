@@ -165,6 +165,7 @@ class PythonType(NativeType):
         if inherited:
             slot.info, slot.is_native = inherited.info, inherited.is_native
             slot.kinds += inherited.kinds
+            slot.declared = inherited.declared
         return slot
 
     def _finish_class(self, declared: Mapping[str, Slot]) -> None:
@@ -187,14 +188,16 @@ class PythonType(NativeType):
     def _new(self) -> Any:
         return self.live().attribute("__ffi_new__", self.library.classes.scope)
 
-    def assign(self, instance: ObjectRef, values: Mapping[str, object]) -> None:
+    def assign(
+        self, instance: ObjectRef, values: Mapping[str, object], *, is_trusted: bool = False
+    ) -> None:
         """Set these fields. An instance that has no native object yet gets one."""
         if instance._is_constructed_:
             for name, value in values.items():
-                self.slots[name].write(instance, value)
+                self.slots[name].write(instance, value, is_trusted=is_trusted)
         else:
             made = self._new()
-            fill(made, self.slots, values)
+            fill(made, self.slots, values, is_trusted=is_trusted)
             if type(instance) is not self.cls and is_subclass(type(instance)):
                 prepare(type(instance))
             instance._share_(made)

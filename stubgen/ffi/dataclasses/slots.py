@@ -28,11 +28,11 @@ class Slot:
     """One field: its description, its place in the object, and how to set it."""
 
     info: FieldInfo  # known once the type is registered
-    declared: descriptors.Field[Any, Any]  # of a native field: what has the bindings' checks
 
     def __init__(self, spec: Field, *, is_native: bool) -> None:
         self.spec = spec
         self.is_native = is_native
+        self.declared = descriptors.Field[Any, Any](spec.name)  # has the checks of a native field
         # A field that a subclass declares again must pass its parent's check too.
         self.kinds: list[Kind] = [] if is_native else [kind_of(spec.type)]
         self.compute: Callable[[Any], object] | None = None  # that of an `init_property`
@@ -46,13 +46,14 @@ class Slot:
             value = checked(place, kind.check, value)
         return value
 
-    def write(self, instance: ObjectRef, value: object) -> None:
-        """Set the field, frozen or not."""
+    def write(self, instance: ObjectRef, value: object, *, is_trusted: bool = False) -> None:
+        """Set the field, frozen or not. What the library itself gave needs no declared checks."""
         place = f"{type(instance).__name__}.{self.spec.name}"
         handle, scope, info = instance._handle_, instance._scope_, self.info
         value = self.check(place, value)
         if self.is_native:
-            value = self.declared.accepted(info, value)
+            field = descriptors.Field(info.name) if is_trusted else self.declared
+            value = field.accepted(info, value)
             checked(place, lambda fitted: info.write(handle, fitted, scope), value)
         else:
             registration.store(handle + info.offset, info.static_tag, value, scope)
@@ -86,19 +87,25 @@ def _native_slots(cls: type, live: TypeInfo) -> dict[str, Slot]:
         name = names.get(info.name, info.name)
         slot = slots[name] = Slot(described(name, info, scope_of(cls)), is_native=True)
         slot.info, hint = info, hints.get(name)
-        slot.declared = declared.get(name) or descriptors.Field(info.name)
+        slot.declared = declared.get(name, slot.declared)
         is_wrapped = typing.get_origin(hint) in (typing.Final, descriptors.Field)
         slot.spec.type = typing.get_args(hint)[0] if is_wrapped else hint
     return slots
 
 
-def fill(made: ObjectRef, slots: Mapping[str, Slot], values: Mapping[str, object]) -> None:
+def fill(
+    made: ObjectRef,
+    slots: Mapping[str, Slot],
+    values: Mapping[str, object],
+    *,
+    is_trusted: bool = False,
+) -> None:
     """Give the fields of a new object these values, and the others their defaults."""
     for name, slot in slots.items():
         if name in values:
-            slot.write(made, values[name])
+            slot.write(made, values[name], is_trusted=is_trusted)
         elif has_default(slot.spec):
-            slot.write(made, default_of(slot.spec))
+            slot.write(made, default_of(slot.spec), is_trusted=True)
         elif slot.needs_value:
             raise TypeError(f"{type(made).__name__} needs a value for its native field {name!r}")
 
