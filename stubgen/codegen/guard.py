@@ -50,7 +50,8 @@ def find_edit(document: Document, block: Block, fresh: str) -> Edit | None:
             if len(recorded) == 1 and not is_merged:
                 return Edit(block.line, "was edited by hand (its checksum does not match)")
         for comment in normal_form.comments(body):
-            if not _FOR_A_TOOL.match(comment[0]):
+            # A second `#` may start somebody's reason for the first.
+            if not all(map(_FOR_A_TOOL.match, re.findall("#[^#]*", comment[0]))):
                 line = block.line + 1 + source.count_line_ends(body, 0, comment.start())
                 return Edit(line, "was edited by hand (this comment would be lost)")
     return None
