@@ -1,5 +1,7 @@
 """A wrapper takes None where its annotation has it, and an integer only if it arrives whole."""
 
+import copy
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -70,6 +72,8 @@ def evaluated(strict, code):
         ("Shelf(None, [], [], None)", "'first'"),
         ("Shelf(item, [None], [], None)", "'items'[0]"),
         ("setattr(shelf, 'first', None)", "'first'"),
+        ("ffi.dataclasses.replace(shelf, first=None)", "'first'"),
+        ("ffi.dataclasses.replace(shelf, items=[None])", "'items'[0]"),
         ("setattr(shelf, 'items', [None])", "'items'[0]"),
         ("setattr(shelf, 'items', ffi.Array([None]))", "'items'[0]"),
     ],
@@ -99,6 +103,8 @@ def test_the_library_itself_refuses_none_for_containers_and_plain_values(strict,
     ("code", "width"),
     [
         ("narrow(2**32 + 5)", "int32"),
+        ("ask(lambda one: 2**32 + 5)", "int32"),
+        ("ask_all(lambda: [-1])", "uint64"),
         ("small(300)", "uint8"),
         ("smalls([1, 300])", "uint8"),
         ("size([2**32 + 5])", "int32"),
@@ -115,6 +121,7 @@ def test_the_library_itself_refuses_none_for_containers_and_plain_values(strict,
         ("Shelf(item, [], [2**31], None)", "int32"),
         ("setattr(shelf, 'sizes', [2**31])", "int32"),
         ("setattr(shelf, 'level', 128)", "int8"),
+        ("ffi.dataclasses.replace(shelf, sizes=[2**31])", "int32"),
     ],
 )
 def test_an_integer_that_would_be_cut_short_is_refused(strict, code, width):
@@ -127,6 +134,7 @@ def test_an_integer_that_would_be_cut_short_is_refused(strict, code, width):
     [
         ("lenient(None, None, [None], [None])", None),
         ("is_null(None)", True),
+        ("ask(lambda one: one + 300), ask_all(lambda: [2**64 - 1])", (301, 15)),
         ("count([None, item])", 2),
         ("pair((None, item))", 7),
         ("deep({'a': [item]})", 7),
@@ -191,3 +199,27 @@ def test_what_is_added_to_a_fields_container_is_converted(strict):
     cart.notes.append(None)
     assert (cart.first_price(), cart.items[0].value, cart.notes) == (3.0, 7, [None])
     assert dict(cart.counts) == {"a long name": 5}
+
+
+def test_a_fields_typed_container_is_copied_deeply_and_stays_checked(strict):
+    cart = strict.Cart([strict.Item(7)], [1.5], {"a": 1}, [])
+    other = copy.deepcopy(cart)
+    other.prices.append(2)
+    pytest.raises(OverflowError, other.counts.update, a=128)
+    assert (cart.prices, other.prices, other.items[0].value) == ([1.5], [1.5, 2.0], 7)
+
+
+def test_a_type_defined_in_python_keeps_the_checks_of_its_native_base(strict):
+    @ffi.dataclasses.py_class("strict_tests.Crate")
+    class Crate(strict.Bin):
+        def __init__(self):
+            super().__init__()
+
+    @ffi.dataclasses.py_class("strict_tests.Box")
+    class Box(strict.Bin):
+        top: object
+
+    assert Crate().top is None  # as the library's constructor leaves it
+    assert Box(strict.Item(7)).top.value == 7
+    with pytest.raises(TypeError, match="'top' cannot be None"):
+        Box(None)

@@ -73,7 +73,8 @@ class Field(Generic[_Out_co, _In_contra]):
             return self
         info = self.info(instance)
         value = info.read(instance._handle_, instance._scope_)
-        if info.has_typed_items and value is not None:
+        # A bare handle, which a deep copy reads, has no methods that add to it.
+        if info.has_typed_items and value is not None and type(value) is not Handle:
             value._watcher_ = functools.partial(self.fitted_items, info)
         return value % 2**64 if self.unsigned_64 else value
 
@@ -86,13 +87,18 @@ class Field(Generic[_Out_co, _In_contra]):
     def set(self, instance: Any, value: Any) -> None:
         """Set the field even if it is read-only."""
         info = self.info(instance)
-        if self.check:
-            value = self.check.fitted(f"the field {info.name!r}", value)
+        accepted = self.accepted(info, value)
         try:
-            info.write(instance._handle_, self.fitted(info, value), instance._scope_)
+            info.write(instance._handle_, accepted, instance._scope_)
         except TypeError as error:
             reword_for_field(error, info.name, value)
             raise
+
+    def accepted(self, info: FieldInfo, value: Any) -> Any:
+        """The value to give the setter, after all the checks that the bindings declare."""
+        if self.check:
+            value = self.check.fitted(f"the field {info.name!r}", value)
+        return self.fitted(info, value)
 
     def fitted_items(self, info: FieldInfo, added: Handle) -> Handle:
         """A container of what is to be added to this field's, as if it were assigned."""
@@ -142,9 +148,9 @@ class ConvertedField(Field[Any, Any]):
         value = super().__get__(instance, owner)
         return value if instance is None or value is None else self._find_converter()(value)
 
-    def set(self, instance: Any, value: Any) -> None:
-        self.fitted(self.info(instance), value)  # an overflow says more than a missing entry
-        super().set(instance, value)
+    def accepted(self, info: FieldInfo, value: Any) -> Any:
+        self.fitted(info, value)  # an overflow says more than a missing entry
+        return super().accepted(info, value)
 
 
 for _class in (Field, ConvertedField):
