@@ -402,13 +402,22 @@ def TensorAllocWithScope(
 def TensorCopyFromBytes(
     tensor: ffi.Out[ffi.TensorLike], data: ctypes.c_void_p | None, nbytes: ffi.IntLike
 ) -> None:
-    """Fill a tensor from host memory of the same size."""
+    """Fill a tensor from host memory of the same size.
+
+    Tensors:
+        tensor: written
+    """
 
 
 @_tvm_runtime.function("runtime.TensorCopyFromTo")
 @ffi.contract("source: Tensor in", "destination: Tensor out")
 def TensorCopyFromTo(source: ffi.In[ffi.TensorLike], destination: ffi.Out[ffi.TensorLike]) -> None:
-    """Copy one tensor into another of the same size."""
+    """Copy one tensor into another of the same size.
+
+    Tensors:
+        source: read
+        destination: written
+    """
 
 
 @_tvm_runtime.function("runtime.TensorCopyToBytes")
@@ -416,7 +425,11 @@ def TensorCopyFromTo(source: ffi.In[ffi.TensorLike], destination: ffi.Out[ffi.Te
 def TensorCopyToBytes(
     tensor: ffi.In[ffi.TensorLike], data: ctypes.c_void_p | None, nbytes: ffi.IntLike
 ) -> None:
-    """Copy a tensor into host memory of the same size."""
+    """Copy a tensor into host memory of the same size.
+
+    Tensors:
+        tensor: read
+    """
 
 
 @_tvm_runtime.function("runtime.TensorCreateView")
@@ -434,7 +447,11 @@ def TensorCreateView(
     dtype: ffi.DataTypeLike,
     relative_byte_offset: ffi.IntLike = 0,
 ) -> ffi.TensorT:
-    """A tensor over the storage of another, with a new shape and dtype."""
+    """A tensor over the storage of another, with a new shape and dtype.
+
+    Tensors:
+        source: read
+    """
     ffi.native()
 
 
@@ -444,5 +461,5 @@ def config_threadpool(*args: Any) -> Any:
     ffi.native()
 
 
-# stubgen checksum: 0bbb9a4a
+# stubgen checksum: 792b0b4e
 # tvm-ffi-stubgen(end)
