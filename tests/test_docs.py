@@ -1,11 +1,14 @@
 """The manual is true: its examples run and its links lead somewhere."""
 
+import os
 import re
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
+from tests.install.tutorial import read_steps
 from tests.support import ROOT, compile_library, run_python, succeed
 
 README = ROOT / "README.md"
@@ -17,8 +20,8 @@ def examples(page, language="python"):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
-# The examples of the README and the page on contracts run with the tests in tests/frameworks.
-RUNNABLE = [page for page in PAGES[1:] if examples(page) and page.name != "contracts.md"]
+# The README's example runs with the tests in tests/frameworks.
+RUNNABLE = [page for page in PAGES[1:] if examples(page)]
 
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
@@ -47,17 +50,49 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
+def type_commands(commands, folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    return succeed("sh", "-ec", commands, cwd=folder, env={"PATH": path})
+
+
 def follow_the_readme(folder):
-    """Build the README's C++ function, and bind it with the README's command."""
-    (folder / "kernels.cc").write_text(examples(README, "cpp")[0])
-    shutil.copy(compile_library(folder / "kernels.cc"), folder)
-    command = re.search("`ffi-stubgen (init .*?)`", README.read_text())[1]
-    succeed(sys.executable, "-m", "stubgen", *command.split(), cwd=folder)
+    """Save the tutorial's C++ file, and build and bind it with the README's commands."""
+    (save_the_source, _), *_ = read_steps(2)
+    assert examples(README, "cpp")[0] in save_the_source
+    type_commands(save_the_source + examples(README, "sh")[0], folder)
 
 
-def test_the_readme_shows_what_init_really_writes(tmp_path):
-    follow_the_readme(tmp_path)
-    assert examples(README, "py")[0] in (tmp_path / "kernels/__init__.py").read_text()
+def test_the_readmes_import_of_the_shipped_bindings_runs():
+    [command] = re.findall(r"^\./dev (python -c .*)", README.read_text(), re.MULTILINE)
+    assert "2, 3" in type_commands(command, ROOT).stdout
+
+
+def test_the_page_on_contracts_shows_a_real_signature_and_error(tmp_path):
+    page = ROOT / "docs/contracts.md"
+    # The description asks for CUDA, and the test has only the CPU.
+    declaration = examples(page, "cpp")[0].replace(" cuda", "").replace(");", ") {}")
+    (tmp_path / "norm.cc").write_text(f"""\
+#include <tvm/ffi/container/tensor.h>
+#include <tvm/ffi/function.h>
+using tvm::ffi::TensorView;
+{declaration}
+TVM_FFI_DLL_EXPORT_TYPED_FUNC(rmsnorm, RmsNorm);
+""")
+    shutil.copy(compile_library(tmp_path / "norm.cc"), tmp_path)
+    type_commands("ffi-stubgen init norm --lib libnorm.so --source norm.cc", tmp_path)
+    code = """
+        import inspect, norm, numpy
+        signature = inspect.signature(norm.rmsnorm)
+        bare = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
+        print(f"rmsnorm{inspect.Signature(bare)}")
+        try:
+            norm.rmsnorm(numpy.ones(4096, "float32"), numpy.ones(2048, "float32"))
+        except ValueError as error:
+            print(error)
+        """
+    signature, error = run_python(code, cwd=tmp_path).stdout.splitlines(keepends=True)
+    assert f"`{signature.strip()}`" in page.read_text()
+    assert [error] == examples(page, "text")
 
 
 def test_the_first_example_needs_nothing_of_upstreams_python():

@@ -1,11 +1,8 @@
 """Real PyTorch as the caller."""
 
 import gc
-import os
-import sys
 import warnings
 import weakref
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,7 +10,7 @@ import torch
 
 from stubgen import ffi
 from stubgen.ffi.frameworks import torch_layout
-from tests.support import ROOT, TESTING_LIB, init_package, run_python, succeed
+from tests.support import TESTING_LIB, init_package, run_python
 from tests.test_docs import README, examples, follow_the_readme
 
 DTYPES = "bool uint8 int8 int16 int32 int64 uint32 float16 bfloat16 float32 float64 complex64"
@@ -294,12 +291,3 @@ def test_first_calls_inside_torch_compile(tmp_path):
 def test_the_example_of_the_readme_runs(tmp_path):
     follow_the_readme(tmp_path)
     run_python(examples(README)[0], cwd=tmp_path)
-
-
-def test_the_examples_of_the_page_on_contracts_run(tmp_path):
-    page = ROOT / "docs/contracts.md"
-    (source,), (commands,) = examples(page, "cpp"), examples(page, "sh")
-    (tmp_path / "cube.cc").write_text(source)
-    (tmp_path / "page.py").write_text("\n".join(examples(page)))
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    succeed("sh", "-ec", f"{commands}python page.py", cwd=tmp_path, env={"PATH": path})

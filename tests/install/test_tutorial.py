@@ -1,89 +1,69 @@
-"""docs/tutorial.md, typed into one shell, and the example that it arrives at."""
+"""docs/tutorial.md in fresh environments. Its last step needs torch: see tests/frameworks."""
 
-import re
 import sys
-from itertools import takewhile
+import zipfile
 
 import pytest
 
-from tests.install.environments import copy_checkout, outside_variables, tracked_files
-from tests.support import ROOT, run, stubgen, succeed
-from tests.type_checkers import assert_mypy_agrees
+from tests.install.tutorial import follow, read_steps
+from tests.support import ROOT, succeed
 
-EXAMPLE = ROOT / "examples" / "zoo"
-LAST_STEP_NEEDS = ("python3.12", "python3.13")
-CONSOLE = re.compile(r"^```console\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-STEP = re.compile(r"^\$ (.*<<'END'\n(?:.*\n)*?END\n|.*\n)((?:(?!\$ ).*\n)*)", re.MULTILINE)
-
-
-def read_steps():
-    """Each command, with the lines that the page shows below it."""
-    page = (ROOT / "docs" / "tutorial.md").read_text()
-    assert page.count("```") == 2 * len(CONSOLE.findall(page)), "only console blocks are run"
-    steps = STEP.findall("".join(CONSOLE.findall(page)))
-    return [(command, shown.splitlines()) for command, shown in steps]
-
-
-def is_printed(line, output):
-    """Whether the output has this line, in which `...` stands for any text."""
-    pattern = ".*".join(map(re.escape, line.split("...")))
-    return re.search(f"^{pattern}$", output, re.MULTILINE)
+LATER_PYTHONS = ("3.12", "3.13")
+BUILD_WITH_312 = """\
+deactivate && python3.12 -m venv ../release && . ../release/bin/activate
+pip install build auditwheel patchelf abi3audit
+"""
+REPAIR = """\
+auditwheel repair --exclude libtvm_ffi.so --wheel-dir ../wheels dist/*.whl
+abi3audit --strict ../wheels/*.whl
+deactivate && mkdir ../elsewhere && cd ../elsewhere
+"""
+CALL = """\
+import cubes, numpy
+from cubes._stubgen import ffi
+print(cubes.cube(numpy.float32([1, 2])), ffi.ACCELERATED)
+"""
 
 
-def later_pythons(folder):
-    """Links in `folder` to the interpreters that the last step names. False if one is absent."""
+def link_later_pythons(folder):
+    """Links in `folder` to the later interpreters. False if one is absent."""
     folder.mkdir()
     for python in succeed(sys.executable, ROOT / ".ci/interpreters.py").stdout.splitlines():
-        name = succeed(python, "-c", "import sys; print('python3.%d' % sys.version_info[1])").stdout
-        if name.strip() in LAST_STEP_NEEDS:
+        version = succeed(python, "-c", "import sys; print('3.%d' % sys.version_info[1])").stdout
+        if version.strip() in LATER_PYTHONS:
             real = succeed(python, "-c", "import sys; print(sys.executable)").stdout.strip()
-            (folder / name.strip()).symlink_to(real)
-    return len(list(folder.iterdir())) == len(LAST_STEP_NEEDS)
+            (folder / f"python{version.strip()}").symlink_to(real)
+    return len(list(folder.iterdir())) == len(LATER_PYTHONS)
 
 
-def follow(steps, tmp_path):
-    """Type the steps into one shell, and compare what they print and the project they make."""
-    script = "set -e\n"
-    for number, (command, _) in enumerate(steps):
-        # `set -e` alone lets a failure pass in the first half of `a && b`.
-        script += f'{{ {command}}} > "$LOGS/{number}.log" 2>&1\n'
-        script += f'[ $? = 0 ]; touch "$LOGS/{number}.done"\n'
-    variables = {**outside_variables(), "LOGS": tmp_path, "PRE_COMMIT_HOME": tmp_path / "cache"}
-    variables["PATH"] = f"{tmp_path / 'pythons'}:{variables['PATH']}"
-    clone = copy_checkout(tmp_path / "clone")
-    shell = run("bash", "-c", script, cwd=clone, env=variables, timeout=1800)
-    assert shell.stderr == ""
-
-    for number, (command, shown) in enumerate(steps):
-        output = (tmp_path / f"{number}.log").read_text()
-        assert (tmp_path / f"{number}.done").exists(), f"$ {command}{output}"
-        missing = [line for line in shown if not is_printed(line, output)]
-        assert not missing, f"$ {command}{output}"
-
-    project = tmp_path / "zoo-tutorial" / "project"
-    succeed("git", "checkout", "-q", "HEAD~2", cwd=project)
-    assert tracked_files(project) == tracked_files(EXAMPLE)
-    for name in tracked_files(project):
-        assert (project / name).read_text().split() == (EXAMPLE / name).read_text().split(), name
+def typed(commands):
+    return [(line, []) for line in commands.splitlines(keepends=True)]
 
 
 @pytest.mark.install
-def test_the_tutorial_does_what_it_shows_and_arrives_at_the_example(tmp_path):
-    follow(list(takewhile(lambda step: LAST_STEP_NEEDS[0] not in step[0], read_steps())), tmp_path)
+def test_the_tutorial_does_what_it_shows_up_to_the_wheel(tmp_path):
+    follow(read_steps(1, 2, 3, 4), tmp_path)
 
 
 @pytest.mark.install
 @pytest.mark.release
-def test_the_tutorial_ends_with_one_wheel_for_two_later_pythons(tmp_path):
-    if not later_pythons(tmp_path / "pythons"):
-        pytest.skip(f"needs {' and '.join(LAST_STEP_NEEDS)}")
-    steps = read_steps()
+def test_one_wheel_of_the_tutorial_serves_two_later_pythons(tmp_path):
+    if not link_later_pythons(tmp_path / "pythons"):
+        pytest.skip(f"needs Python {' and '.join(LATER_PYTHONS)}")
+    steps = read_steps(1, 2, 3, 4) + typed(BUILD_WITH_312) + read_steps(5) + typed(REPAIR)
+    for version in LATER_PYTHONS:
+        # The empty PATH leaves no compiler within reach.
+        steps += typed(f"""\
+python{version} -m venv {version} && PATH= {version}/bin/pip install ../wheels/*.whl
+{version}/bin/pip freeze > {version}.txt && {version}/bin/pip install numpy
+""")
+        steps.append((f"{version}/bin/python -c '{CALL}'\n", ["[1. 8.] True"]))
     follow(steps, tmp_path)
-    installed = (tmp_path / f"{len(steps) - 2}.log").read_text()
-    assert len(installed.splitlines()) == 3, installed
 
-
-def test_the_example_is_up_to_date_and_typed_before_it_is_built():
-    checked = stubgen("check", cwd=EXAMPLE)
-    assert checked.returncode == 0, checked.stdout + checked.stderr
-    assert_mypy_agrees(EXAMPLE, "zoo")
+    [wheel] = (tmp_path / "wheels").glob("cubes-0.1.0-cp312-abi3-manylinux*.whl")
+    inside = "_stubgen/LICENSE", "_stubgen/ffi/engine/_accelerator.abi3.so", "lib/libcubes.so"
+    with zipfile.ZipFile(wheel) as archive:
+        assert {f"cubes/{name}" for name in (*inside, "py.typed")} <= set(archive.namelist())
+    installed = (tmp_path / "elsewhere/3.13.txt").read_text().splitlines()
+    names = {line.split()[0].split("==")[0] for line in installed}
+    assert names == {"apache-tvm-ffi", "cubes", "typing_extensions"}
