@@ -24,6 +24,7 @@ from stubgen.config import Config, Dump, PackageSettings, black_settings, load_c
 from stubgen.problems import Problem, StubgenError, display_path, raise_any
 from stubgen.readers import project_sources
 from stubgen.readers.coverage import unchecked_report
+from stubgen.readers.cpp.contracts import WrongContract
 from stubgen.schema.catalog import Catalog, load_catalog
 from stubgen.schema.model import Schema
 
@@ -38,6 +39,7 @@ class Request(NamedTuple):
     prefix: str | None = None
     tensors: str | None = None
     bundle: bool = False
+    has_blocks: bool = True  # without any, no call is checked, so the sources are of no use
 
 
 class Plan(NamedTuple):
@@ -65,11 +67,13 @@ def carry_out(planned: Plan, directory: Path) -> None:
 
 
 def plan(
-    request: Request, rewrite: Callable[[Catalog, PackageSettings], list[Change]] | None = None
+    request: Request,
+    rewrite: Callable[[Catalog, PackageSettings, Path], list[Change]] | None = None,
 ) -> Plan:
     """The changes that make the package.
 
-    `rewrite` gives edits to make to its files first. The package then gets no other new blocks.
+    `rewrite` gives edits to make first, to its files and to the overlay that it is told. The
+    package then gets no other new blocks.
     """
     directory = request.directory.resolve()
     _check_directory(directory)
@@ -91,13 +95,17 @@ def plan(
 
     print(f"reading {', '.join([*dump.libs, *map(display_path, dump.sources)])}", flush=True)
     before = read_existing(schema)
-    dump, found = _read(dump, schema, config)
+    dump, found = _read(dump, schema, config, request.has_blocks)
     text = text_of(found, dump, schema)
     recording = record(config, {directory: package}, {schema: dump})
     catalog = load_catalog(config.schemas, names, {schema: text})
     _check_prefix(prefix, catalog, directory)
-    edits = rewrite(catalog, package) if rewrite else []
+    edits = rewrite(catalog, package, schema.with_suffix(".toml")) if rewrite else []
     for edit in edits:
+        if edit.path.suffix == ".toml" and edit.after:
+            catalog = load_catalog(
+                config.schemas, names, {schema: text, edit.path: edit.after.decode()}
+            )
         existing.pop(edit.path, None)
         if edit.after is not None and (document := parse_document(edit.path, edit.after)):
             existing[edit.path] = document
@@ -125,16 +133,17 @@ def plan(
     notices = [*layout.notices]
     if existing and directory in config.packages:
         notices += _changed_prefix(directory, config.packages[directory], prefix)
-    for line in unchecked_report(_own_part(catalog), in_full=False):
+    for line in unchecked_report(_own_part(catalog), in_full=False) if request.has_blocks else ():
         print(line)
     return Plan(changes, layout.moves, notices, package)
 
 
-def _read(dump: Dump, output: Path, config: Config) -> tuple[Dump, Schema]:
+def _read(dump: Dump, output: Path, config: Config, finds_sources: bool) -> tuple[Dump, Schema]:
     if dump.sources:
         return dump, schema_of(dump, output)
     schema, failure = read_libraries(dump, output)
-    dump, schema = _with_sources(schema, dump, output, config)
+    if finds_sources:
+        dump, schema = _with_sources(schema, dump, output, config)
     require_types(schema, failure)
     return dump, schema
 
@@ -150,6 +159,8 @@ def _with_sources(schema: Schema, dump: Dump, output: Path, config: Config) -> t
         tried = dump._replace(sources=tuple(map(str, paths)), include_dirs=folders)
         try:
             annotated = with_sources(schema, tried, output, verbose=False)
+        except WrongContract:  # a kernel that relies on it has no checks of its own
+            raise
         except StubgenError as error:  # nobody has asked for these, so they stop nothing
             print(*error.problems, sep="\n", file=sys.stderr)
             annotated = schema

@@ -92,3 +92,11 @@ def test_without_the_librarys_sources_the_unchecked_functions_are_named(root):
         unchecked = out.partition("may cut an integer short")[2]
         assert "strict.narrow" in unchecked and "strict.Shelf.sizes" in unchecked
         assert "strict.value" not in unchecked
+
+
+def test_a_wrong_contract_in_a_found_source_stops_init(tmp_path):
+    text = (FIXTURES / "contracts.cc").read_text()
+    (tmp_path / "k.cc").write_text(text.replace("`float32[*]`", "`flaot32[*]`"))
+    done = stubgen("init", "k", "--lib", compile_library("contracts.cc"), cwd=tmp_path)
+    assert done.returncode == 2 and "'flaot32' is no dtype" in done.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["k.cc"]

@@ -13,13 +13,17 @@ from stubgen.schema.model import Signature
 
 Access = Literal["in", "out", "inout"]
 
-_GAP = r"(?:[ \t\r]*\n[ \t]*(?://[/!]|\*)?)?[ \t]*"  # a description may stand on the next line
+_GAP = r"(?:[ \t]*\n[ \t]*(?://[/!]|\*)?)?[ \t]*"  # a description may stand on the next line
 _ENTRY = re.compile(
     r"[\\@](?:param[ \t]*(?:\[(?P<access>[^\]\n]*)\])?[ \t]*(?P<names>\w+(?:,\w+)*):?"
     rf"|returns?\b|result\b){_GAP}(?:`(?P<text>[^`]*)(?P<end>`?))?|[\\@]backward\b[ \t]*`?(?P<backward>[\w.]*)",
 )
 _MARGIN = re.compile(r"\s*\n[ \t]*(?://[/!]|\*(?= ))?\s*")
 _ACCESS: dict[str, Access] = {"in": "in", "out": "out", "inout": "inout", "outin": "inout"}
+
+
+class WrongContract(StubgenError):
+    """It stops even a command that has found the source by itself."""
 
 
 class Clause(NamedTuple):
@@ -36,7 +40,7 @@ class Contract(NamedTuple):
 
 
 def read_contract(comment: str, file: str, first_line: int) -> Contract | None:
-    clauses, backward = list[Clause](), None
+    clauses, backward, comment = list[Clause](), None, "\n".join(comment.splitlines())
     for entry in _ENTRY.finditer(comment):
         line = first_line + comment.count("\n", 0, max(entry.start("text"), entry.start()))
         place = functools.partial(_place, file, line)  # which the cache can pickle
@@ -68,12 +72,12 @@ def with_contract(signature: Signature, contract: Contract) -> Signature:
         elif at is not None:
             if text and params[at].tensor:
                 cause = f"{name!r} is described twice"
-                raise StubgenError(problem_with(text, cause, "keep one of the two"))
+                raise WrongContract(problem_with(text, cause, "keep one of the two"))
             use = _access(access) if access and is_tensor else None
             params[at] = params[at]._replace(access=use, tensor=text)
         elif text:
             remedy = f"{did_you_mean(name, positions)}name a parameter of the declaration below"
-            raise StubgenError(problem_with(text, f"there is no parameter {name!r}", remedy))
+            raise WrongContract(problem_with(text, f"there is no parameter {name!r}", remedy))
     return signature._replace(params=tuple(params), tensor=result, backward=contract.backward)
 
 
@@ -81,7 +85,7 @@ def _access(written: Placed) -> Access:
     if access := _ACCESS.get(re.sub(r"[\s,]", "", written.lower())):
         return access
     remedy = "write [in], [out] or [in,out]"
-    raise StubgenError(problem_with(written, f"[{written}] is no access", remedy))
+    raise WrongContract(problem_with(written, f"[{written}] is no access", remedy))
 
 
 def refuse_to_drop(contract: Contract | None, cause: str) -> None:

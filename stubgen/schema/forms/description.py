@@ -287,6 +287,7 @@ _LIBRARY_CHANGES: Members = {
     ),
     "optional": (FLAG, "As a plug-in, pass it over where it is not installed."),
     "rename": (_RENAME["rename"][0], "For a source, the name of its class in place of Kernels."),
+    "initialiser": (TEXT, "The export that registers its members. It is called after loading."),
 }
 _ENUM = table("enum", {**ENUM.members, **_RENAME, **_OVERRIDE})
 WHERE = table(

@@ -40,12 +40,12 @@ def facts_of(value: Any) -> Facts | None:
     if tag != abi.kTVMFFITensor:
         return None
     tensor = dlpack.description_of(handle)
-    dtype = unpack_dtype(bytes(tensor.dtype))
+    dtype, device = unpack_dtype(bytes(tensor.dtype)), unpack_device(bytes(tensor.device))
     return Facts(
         str(dtype),
         dlpack.dimensions(tensor, abi.DLTensor.shape),
         dlpack.strides_of(tensor),
-        str(unpack_device(bytes(tensor.device))),
+        f"{device.type}:{device.index}",
         dlpack.start_of(tensor),
         dtype.itemsize,
         engine.is_read_only(borrow(handle, HANDLES)),
