@@ -28,6 +28,10 @@ class SharedLibrary:
 
     All who open one file share its code and data. Each has its own function objects, and
     closes only its own reference.
+
+    A bare file name means the current folder and then ``STUBGEN_LIBRARY_PATH``, but not the
+    system's folders. Without ``-fno-gnu-unique``, rebuilt C++ runs on its first build's static
+    variables, and loading it gives a RuntimeWarning.
     """
 
     # Mangled names leave every ordinary one to the library's functions.

@@ -2,6 +2,10 @@
 
 The registry does not say which field an argument is stored in. The result stops at the first
 parameter for which that is in doubt, so a longer pattern raises TypeError and binds nothing.
+
+A named parameter stands for the field of that name. Leading parameters with the types of all the
+fields, in their order, stand for those. Otherwise an object stands for the only field that can hold
+it. Names from an overlay, or a hand-written ``__match_args__``, correct that.
 """
 
 from __future__ import annotations

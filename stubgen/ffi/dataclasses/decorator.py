@@ -92,6 +92,15 @@ def py_class(
     The type's key is the full name of the class unless one is given. `structural_eq` says how
     `structural_equal` treats the objects, and `slots` refuses attributes that are not fields.
     The other options are those of `dataclasses.dataclass`, but `eq` is off by default.
+
+    The constructor takes the inherited fields and then the class's own, required ones first, and
+    ends with ``__post_init__``, which copies and C++ do not run. A hand-written ``__init__`` starts
+    with the defaults, and may assign fields or call ``super().__init__`` or ``self.__ffi_init__``.
+    Declaring an inherited field again changes its default and narrows its type. Type checkers do
+    not know a generated parent's fields, so declare ``__init__`` under ``if TYPE_CHECKING:``.
+
+    With `eq`, a tensor, a function or an object with hidden C++ members equals only the same native
+    object. ``__del__`` runs once for each Python object, not once for the native one.
     """
     if order and not eq:
         raise ValueError("order=True needs eq=True")

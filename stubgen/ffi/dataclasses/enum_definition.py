@@ -32,7 +32,11 @@ class _Entry(NamedTuple):
 
 
 def entry(*args: object, **kwargs: object) -> Any:
-    """An entry with values for the enum's fields. `value` is that of an `IntEnum` or `StrEnum`."""
+    """An entry with values for the enum's fields. `value` is that of an `IntEnum` or `StrEnum`.
+
+    ``low = 10`` makes the same entry as ``low: ClassVar["Priority"] = entry(value=10)``, but type
+    checkers take the first for an int.
+    """
     return _Entry(args, kwargs)
 
 

@@ -1,4 +1,9 @@
-"""What a ``__ffi_enrich_visit_error__`` hook gets and may return."""
+"""What a ``__ffi_enrich_visit_error__`` hook gets and may return.
+
+The hook is called as ``hook(error, root)`` on the root's type when a traversal fails. It returns
+`error`, ``type(error)(kind, message, backtrace)`` or an exception. If it fails itself, there is a
+RuntimeWarning and the error stays as it was.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""Calling the kernels of TVM releases before TVM FFI, which take values and type codes apart."""
+"""Calling the kernels of TVM releases before TVM FFI, which take values and type codes apart.
+
+Plain values and tensors cross, and a returned tensor has to be one of the arguments. Objects,
+callbacks and embedded modules raise an error. No compiler for this ABI can be installed today, so
+it is tested only on a C fixture that follows the published headers.
+"""
 
 from __future__ import annotations
 

@@ -97,6 +97,9 @@ def register_error(name_or_cls: Any = None, cls: Any = None) -> Any:
     """Raise native errors of a kind as `cls`, and give native code that kind for `cls`.
 
     The kind is the class's name unless one is given. Without a class, this is a decorator.
+
+    The class is called with the message; if that fails, the exception is an `Error`. It is
+    registered with an imported ``tvm_ffi`` too, whose classes in turn hold here.
     """
     if isinstance(name_or_cls, type) and cls is None:
         name_or_cls, cls = None, name_or_cls

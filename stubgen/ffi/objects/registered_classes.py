@@ -115,6 +115,9 @@ def register_object(type_key: Any = None, *, init: bool = True) -> Any:
 
     The key is the class's name unless one is given. With `init`, a class that has no
     ``__init__`` of its own gets the library's constructor.
+
+    Of two classes for one key, results get the last, though a package's generated functions still
+    give its own. A class for ``ffi.Tensor`` or ``ffi.Module`` replaces ours in all results.
     """
     if isinstance(type_key, type):
         return register(type_key, type_key.__name__, init)

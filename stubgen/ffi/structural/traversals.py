@@ -104,6 +104,11 @@ def structural_walk(
     Callbacks are one callable for everything, a tuple ``(class, callable)``, or a list of such
     tuples. Those of `with_def_region_kind` are tried last, and get a `DefRegionKind` too.
     The result is the `VisitInterrupt` that a callback returned, if one did.
+
+    A class selects its subclasses too, and may be a tuple or a union of classes. `int` does not
+    select a bool. `tuple`, `list`, `dict` and `Callable` stand for `Array`, `List`, `Dict` and
+    `Function`, and a framework's tensor class selects tensors, which then come as that class.
+    Changing a `List` or `Dict` below the root meanwhile raises RuntimeError.
     """
     scope, entries = scope_of(root), _with_regions(callbacks, with_def_region_kind)
     table = native_entries(entries, scope, lambda value, kind: None)

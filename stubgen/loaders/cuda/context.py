@@ -176,7 +176,11 @@ class Resource:
         return self.context.version
 
     def _release_later(self, what: str, release: Callable[[], None]) -> None:
-        """Call `release` under the context when this object goes."""
+        """Call `release` under the context when this object goes.
+
+        Waiting or freeing would break off the capture of a graph, so during one that is put off
+        until the next release or `sync`. Nothing is released at exit or in a forked child.
+        """
         context = self.context
 
         def under_context() -> None:

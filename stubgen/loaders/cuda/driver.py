@@ -1,4 +1,9 @@
-"""Finding and opening the CUDA driver, and turning its codes into errors."""
+"""Finding and opening the CUDA driver, and turning its codes into errors.
+
+The driver is looked for in the folders of ``STUBGEN_LIBRARY_PATH``, and then by the system's
+loader. To use another of its functions, add that to `only` for schemas/cuda_driver.json in
+pyproject.toml, run `dump` and `update`, and add it to tests/fixtures/cuda/double.c.
+"""
 
 from __future__ import annotations
 

@@ -25,7 +25,12 @@ def connect(executable: str | os.PathLike[str], *, timeout: float | None = 30.0)
 
 
 class Session:
-    """A running server. Leaving the ``with`` block stops it."""
+    """A running server. Leaving the ``with`` block stops it.
+
+    Threads may share it, but a forked child has to connect by itself. An interrupted request kills
+    the server. Its standard error is quoted if it dies, and otherwise copied to ours when it stops.
+    It cuts a returned string at the first NUL.
+    """
 
     def __init__(self, channel: Channel) -> None:
         self._channel = channel

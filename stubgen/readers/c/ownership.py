@@ -1,4 +1,9 @@
-"""Which of the included files belong to the headers that were named."""
+"""Which of the included files belong to the headers that were named.
+
+A private part counts even among system headers. It is a neighbour that is included in quotes, a
+file in a folder such as ``bits`` or ``detail``, one whose name starts with ``_``, or one in
+``foo/`` beside ``foo.h``. The last three kinds give no reserved names, such as ``__sin``.
+"""
 
 from __future__ import annotations
 

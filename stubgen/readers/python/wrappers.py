@@ -1,4 +1,10 @@
-"""Finds the Python functions that wrap a native one, and what each says about its parameters."""
+"""Finds the Python functions that wrap a native one, and what each says about its parameters.
+
+The call has to be the function's purpose: it has the native one's name, returns its result, ends
+with the call, or is a constructor. One that passes a constant is ignored: if
+``set_timeout(seconds)`` calls ``set("timeout", seconds)``, the second parameter of ``set`` need not
+be a time.
+"""
 
 from __future__ import annotations
 

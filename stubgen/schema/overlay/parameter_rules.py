@@ -1,4 +1,10 @@
-"""The ``[[parameters]]`` tables, each of which says one thing about many parameters."""
+"""The ``[[parameters]]`` tables, each of which says one thing about many parameters.
+
+A rule skips the places where a setting cannot work. It gives a default only if all later parameters
+have one and no automatic constructor is reordered, a name only if that is free and just one
+parameter matches, and `access` and `tensor` only to what can hold tensors. It neither refuses None
+where that is the default, nor allows it where the library refuses it.
+"""
 
 from __future__ import annotations
 
