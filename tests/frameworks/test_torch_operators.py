@@ -344,6 +344,47 @@ def test_inductor_writes_to_the_right_part_of_a_tensor(contracts):
     assert torch.equal(compiled(ramp(4, 5)), function(ramp(4, 5)))
 
 
+@pytest.mark.parametrize(
+    "options, mode",
+    [
+        ({"backend": "aot_eager"}, torch.enable_grad),
+        ({"backend": "aot_eager"}, torch.inference_mode),
+        ({"dynamic": True}, torch.no_grad),
+    ],
+)
+def test_the_right_part_of_an_argument_that_is_a_view_is_written(contracts, options, mode):
+    def function(cache, x):
+        contracts.add_in_place(cache[1], x)
+        contracts.add_in_place(cache[2:3], x[None])
+        contracts.fill_all([cache[0, 1], cache[3, 1]], -1.0)
+
+    torch.compiler.reset()
+    with mode():
+        got, expected = ramp(6, 4, 5), ramp(6, 4, 5)
+        torch.compile(function, fullgraph=True, **options)(got[2:], ramp(4, 5))
+        function(expected[2:], ramp(4, 5))
+    assert torch.equal(got, expected)
+
+
+@pytest.mark.parametrize("dynamic", [False, True])
+def test_inductor_writes_to_a_copy_of_a_view_that_has_the_views_values(contracts, dynamic):
+    def function(x):
+        whole, part, product = x[1].clone(), x[2].clone(), x[3] * 1
+        contracts.add_in_place(whole, x[0])
+        contracts.add_in_place(part[1], x[0, 0])
+        contracts.add_in_place(product, x[0])
+        return whole, part, product, x + 0
+
+    torch.compiler.reset()
+    compiled = torch.compile(function, fullgraph=True, dynamic=dynamic)
+    torch.testing.assert_close(compiled(ramp(4, 3, 5)), function(ramp(4, 3, 5)))
+
+
+def test_a_compiled_call_may_leave_out_an_optional_output(contracts):
+    compiled = torch.compile(lambda x: contracts.copy_twice(None, x), fullgraph=True)
+    assert compiled(ramp(2)).tolist() == [1, 2]
+
+
 def test_a_meta_tensor_among_real_ones_is_refused(contracts):
     with pytest.raises(ValueError, match="add: bias is on the meta device, but x is not"):
         contracts.add(ramp(2), torch.empty(2, device="meta"))

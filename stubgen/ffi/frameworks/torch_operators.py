@@ -2,6 +2,7 @@
 
 Each is registered as soon as both torch and its bindings are imported, so that a saved program
 finds it. Its `default` form returns new outputs, and its `out` form takes them first and fills them.
+One that may be given nothing to write to has a companion, `NAME__pure`, for that case.
 """
 
 from __future__ import annotations
@@ -20,12 +21,13 @@ from ..objects.contracts.kernels import Kernel, Values, joined, split
 from ..objects.contracts.matching import Match
 from ..objects.contracts.overlap import Facts
 from ..objects.contracts.slots import Slot
-from . import torch_dtypes, torch_state, torch_twins
+from . import torch_dtypes, torch_inductor, torch_state, torch_twins
 from .arrival import Watcher
 from .torch_boxes import box_type
 from .torch_gradients import as_torch, call_with_gradients, refusing_operator
 from .torch_schemas import schema
 from .torch_vmap import by_loop
+from .torch_writes import functionalize
 
 # Ours is registered for each device, which leaves torch's key "Autograd" free for a user's formula.
 _AUTOGRAD_KEYS = [
@@ -112,6 +114,9 @@ class Operator:
         names = itertools.chain([base], (f"{base}_{number}" for number in itertools.count(2)))
         self._name = next(itertools.filterfalse(torch._C._dispatch_has_kernel, names))
         self.default = self._define(self._name, contract.given, gives_outputs=True)
+        written = [slot for slot in contract.given if slot.is_written]
+        if written and all(slot.is_optional or slot.is_list for slot in written):
+            self._define(f"{self._name}__pure", contract.given, True, writes=False)
         if contract.outputs:
             self._define(f"{self._name}.out", [*contract.outputs, *contract.given], False)
         refusing_operator()
@@ -124,13 +129,16 @@ class Operator:
         # Asking the dispatcher would take a tenth of a recorded call.
         return f"{self._name.replace('::', '/')}/Autograd" in sys.modules["torch"].library._impls
 
-    def _define(self, name: str, slots: list[Slot], gives_outputs: bool) -> Any:
+    def _define(
+        self, name: str, slots: list[Slot], gives_outputs: bool, writes: bool = True
+    ) -> Any:
         torch, kernel, library = sys.modules["torch"], self._kernel, self._library
         count = len(self._contract.outputs) + len(self._contract.results)
         dropped = 0 if gives_outputs else len(self._contract.outputs)
         names = [slot.name for slot in slots]
         tags = torch.Tag.needs_exact_strides, torch.Tag.pt2_compliant_tag
-        library.define(name.partition("::")[2] + schema(kernel, slots, count - dropped), tags=tags)
+        signature = schema(kernel, slots, count - dropped, writes)
+        library.define(name.partition("::")[2] + signature, tags=tags)
         operator = torch_twins.OPERATORS[name] = torch._library.utils.lookup_op(name)
 
         def returning(action: Callable[[Values], Any], values: Values) -> Any:
@@ -151,6 +159,10 @@ class Operator:
             library.impl(operator, following, key)
         torch.library.register_fake(name, fake, lib=library)
         torch.library.register_vmap(name, functools.partial(by_loop, operator, slots), lib=library)
+        if writes and any(slot.is_written for slot in slots):
+            mode = torch._subclasses.functional_tensor.FunctionalTensorMode
+            rule = functools.partial(functionalize, slots)
+            torch.library.register_torch_dispatch(name, mode, rule, lib=library)
         return operator
 
     def _run(self, values: Values) -> Any:
@@ -199,6 +211,7 @@ class Operator:
         def unknown() -> Any:
             return sys.modules["torch"].library.get_ctx().new_dynamic_size()
 
+        torch_inductor.repair()  # it is imported late, and runs this before it compiles a call
         places = self._kernel.tensors_in(values)
         shared = [
             (s, t)

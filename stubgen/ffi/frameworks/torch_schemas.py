@@ -17,13 +17,12 @@ CONVERTED = ("object", "int", "dtype", "device")
 _TYPES = {"int": "SymInt", "dtype": "str", "device": "str"}
 
 
-def schema(kernel: Kernel, slots: Sequence[Slot], tensors_returned: int) -> str:
+def schema(kernel: Kernel, slots: Sequence[Slot], tensors_returned: int, writes: bool) -> str:
     texts, has_default = list[str](), True
     for index, slot in reversed(list(enumerate(slots))):
         kind = box_type() if slot.kind == "object" else _TYPES.get(slot.kind, slot.kind)
-        text = (
-            f"{kind}{f'(a{index}!)' * slot.is_written}{'[]' * slot.is_list}{'?' * slot.is_optional}"
-        )
+        mark = f"(a{index}!)" * (writes and slot.is_written)
+        text = f"{kind}{mark}{'[]' * slot.is_list}{'?' * slot.is_optional}"
         default = slot not in kernel.contract.outputs and _default(kernel, slot)
         has_default &= bool(default)  # only the last ones can have one
         # torch passes arguments by keyword to functions of its own that have a `self`.
