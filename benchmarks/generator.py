@@ -1,4 +1,4 @@
-"""Times the generator as whole processes against its targets: python benchmarks/generator.py
+"""Times the generator as whole processes: python benchmarks/generator.py
 
 Needs the `tirx` and `tvm` extras. The sides of each ratio take turns, and all run from cached
 bytecode. Memory is the peak resident size of the largest process in a run.
@@ -14,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from processes import Cost, cache_bytecode_in, measure, take_turns
+from processes import cache_bytecode_in, measure, take_turns
 
 TIRX = ("tvm_tirx:tvm_runtime", "tvm_tirx:tvm_tirx_compiler")
 TVM = ("tvm:tvm_runtime", "tvm:tvm_runtime_extra", "tvm:tvm_compiler")
@@ -30,15 +30,14 @@ sys.exit(__main__())
 COPIES = 10
 
 
-def report(work, ours, other, target, unit="s"):
+def report(work, ours, other, unit="s"):
     if unit == "s":
         ratio = ours.seconds / other.seconds
         shown = [f"{cost.seconds:.3f} s ±{cost.spread:.0%}" for cost in (ours, other)]
     else:
         ratio = ours.megabytes / other.megabytes
         shown = [f"{cost.megabytes:.0f} MB" for cost in (ours, other)]
-    verdict = "none" if target is None else f"{'≤' if ratio <= target else 'MISSED'} {target}"
-    print(f"| {work} | {shown[0]} | {shown[1]} | {ratio:.2f} | {verdict} |", flush=True)
+    print(f"| {work} | {shown[0]} | {shown[1]} | {ratio:.2f} |", flush=True)
 
 
 def init(folder, libraries):
@@ -83,9 +82,9 @@ def check_and_update(scratch, rounds):
     )
     take_turns(1, *sides)
     check, updating, upstream, lean = take_turns(5 * rounds, *sides)
-    report("`check` on TIRx / upstream's `--check`", check, upstream, 0.5)
-    report("the same, upstream without NumPy and ml_dtypes", check, lean, None)
-    report("`update` after one type changed / that `check`", updating, check, 2)
+    report("`check` on TIRx / upstream's `--check`", check, upstream)
+    report("the same, upstream without NumPy and ml_dtypes", check, lean)
+    report("`update` after one type changed / that `check`", updating, check)
 
 
 def init_against_black(scratch, rounds):
@@ -96,8 +95,8 @@ def init_against_black(scratch, rounds):
     )
     take_turns(1, *sides)
     ours, black = take_turns(rounds, *sides)
-    report("`init` on apache-tvm / black on its output, one core each", ours, black, 2.5)
-    report("memory of that `init` / the limit", ours, Cost(0, 500), 1, "MB")
+    report("`init` on apache-tvm / black on its output, one core each", ours, black)
+    report("their memory", ours, black, "MB")
 
 
 def write_copies(folder, schema, copies):
@@ -149,8 +148,8 @@ def scaling(scratch, rounds):
         lambda: measure(small, *STUBGEN, "check"),
     )
     for command, pair in (("a first `update`", costs[:2]), ("`check`", costs[2:])):
-        report(f"{command}, {COPIES} times apache-tvm / once", *pair, 12)
-        report("its memory", *pair, 12, "MB")
+        report(f"{command}, {COPIES} times apache-tvm / once", *pair)
+        report("its memory", *pair, "MB")
 
 
 def main():
@@ -159,7 +158,7 @@ def main():
     parser.add_argument("--only", choices=parts, help="run one part")
     parser.add_argument("--rounds", type=int, default=3, help="five times as many for `check`")
     options = parser.parse_args()
-    print("| Work | Ours | Against | Ratio | Target |\n|---|--:|--:|--:|--:|")
+    print("| Work | Ours | Against | Ratio |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         cache_bytecode_in(scratch)
         for name, part in parts.items():

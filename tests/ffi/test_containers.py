@@ -291,6 +291,7 @@ def test_storing_a_container_does_not_look_into_it(isolated):
 MIXED = st.sampled_from([0, 1, 1.0, True, None, "", "a", "a string on the heap", b"a", 2**70])
 
 
+@pytest.mark.newest
 @given(st.lists(MIXED, max_size=4), st.lists(MIXED, max_size=4), MIXED)
 def test_searching_and_comparing_follow_python(left, right, value):
     for cls in ffi.Array, ffi.List:

@@ -38,7 +38,9 @@ HOLDERS = {
 }
 
 
-@pytest.mark.parametrize("holder", HOLDERS)
+@pytest.mark.parametrize(
+    "holder", [pytest.param(n, marks=[pytest.mark.newest] * (n == "enum")) for n in HOLDERS]
+)
 def test_an_open_file_is_flushed(isolated, tmp_path, holder):
     path = tmp_path / "out"
     writing = f"\nout = open({str(path)!r}, 'w'); out.write('results')"
@@ -118,6 +120,7 @@ def test_a_file_is_closed_after_those_that_write_to_it(isolated, tmp_path):
     assert gzip.decompress((tmp_path / "out").read_bytes()) == b"results"
 
 
+@pytest.mark.newest
 def test_a_daemon_thread_in_a_callback_does_not_unwind_native_code(isolated):
     for _ in range(3):
         isolated("""

@@ -155,7 +155,11 @@ def test_a_child_forked_during_a_load_or_a_change_can_do_the_same(isolated):
 
 
 @pytest.mark.parametrize(
-    "work", ["testing.apply(lambda: 1 / 0)", "ffi.structural_walk(items, lambda node: None)"]
+    "work",
+    [
+        "testing.apply(lambda: 1 / 0)",
+        pytest.param("ffi.structural_walk(items, lambda node: None)", marks=pytest.mark.newest),
+    ],
 )
 def test_an_interruption_among_errors_and_traversals_arrives_and_leaves_nothing(isolated, work):
     isolated(f"""

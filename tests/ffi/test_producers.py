@@ -311,7 +311,7 @@ def test_a_fixed_kind_holds_for_every_tensor(route, kernel_package, producer):
     kernels.visit(seen.append, x)
     results += [*seen, kernels.double_all({"a": [x]})["a"][0]]
     assert [(type(result), result.tolist()) for result in results] == [(np.ndarray, [2])] * 6
-    assert type(kernels.empty((2,), "float32", "cpu")) is np.ndarray
+    assert type(kernels.empty((2,), "float32", ffi.device("cpu"))) is np.ndarray
 
 
 def test_a_fixed_kind_imports_no_framework():

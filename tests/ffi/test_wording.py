@@ -42,6 +42,7 @@ def test_a_wrong_type_names_the_parameter(contracts, call, message):
         call(contracts)
 
 
+@pytest.mark.newest
 def test_other_refusals_name_it_too(contracts):
     with pytest.raises(OverflowError, match="argument 'number' is too large"):
         add_one(2**70)

@@ -373,7 +373,9 @@ def test_inductor_writes_to_a_copy_of_a_view_that_has_the_views_values(contracts
         contracts.add_in_place(whole, x[0])
         contracts.add_in_place(part[1], x[0, 0])
         contracts.add_in_place(product, x[0])
-        return whole, part, product, x + 0
+        flat = x[2:].reshape(-1).clone().view(2, *x.shape[1:])
+        contracts.add_in_place(flat[1, 1], x[0, 0])
+        return whole, part, product, flat + 1, x + 0
 
     torch.compiler.reset()
     compiled = torch.compile(function, fullgraph=True, dynamic=dynamic)

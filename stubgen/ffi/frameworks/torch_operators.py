@@ -211,7 +211,7 @@ class Operator:
         def unknown() -> Any:
             return sys.modules["torch"].library.get_ctx().new_dynamic_size()
 
-        torch_inductor.repair()  # it is imported late, and runs this before it compiles a call
+        torch_inductor.add_pass()  # it is imported late, and runs this before it compiles a call
         places = self._kernel.tensors_in(values)
         shared = [
             (s, t)

@@ -38,8 +38,8 @@ class Match:
         self._seen: list[_Seen] = []
         self._lengths: dict[str, Any] = {}  # with the leading ones under SHARED
         self._sources: dict[str, str] = {}  # the argument that gave each
-        for slot in contract.params:
-            if slot.kind == "int" and not slot.is_list and values[slot.name] is not None:
+        for slot in contract.lengths:
+            if values[slot.name] is not None:
                 self._settle(slot.name, self._integer(slot), slot.name)
         self._check([(slot, values[slot.name]) for slot in (*contract.given, *contract.outputs)])
 

@@ -132,6 +132,12 @@ class Contract:
             slot for slot, is_gradient in self.backward_takes if slot.is_tensor and not is_gradient
         ]
 
+    @functools.cached_property
+    def lengths(self) -> list[Slot]:
+        """The integer parameters that some dimension names."""
+        named = names_in(*(one for s in (*self.params, *self.results) for one in s.dimensions))
+        return [s for s in self.params if s.kind == "int" and not s.is_list and s.name in named]
+
     def is_placed(self, slot: Slot) -> bool:
         """Whether it has to be on the one device that the described tensors share."""
         return slot.is_described and (slot.devices != ["cpu"] or self.devices == ["cpu"])
