@@ -51,7 +51,7 @@ class Window(ffi.ObjectRef):
     @ffi.contract(
         "out: Tensor out x.dtype[..., tokens, dim]",
         "x: Tensor in float32|float64[..., tokens, dim] cpu|cuda",
-        backward="blend_backward",
+        backward="blend_backward(grad of out, x)",
     )
     def blend(
         self, x: ffi.In[ffi.TensorT], *, out: ffi.Out[ffi.TensorLike | None] = None
@@ -59,8 +59,8 @@ class Window(ffi.ObjectRef):
         """Blend the tokens.
 
         Tensors:
-            x: ``float32|float64[..., tokens, dim] cpu|cuda``
-            out: ``x.dtype[..., tokens, dim]``
+            x: read, ``float32|float64[..., tokens, dim] cpu|cuda``
+            out: written, ``x.dtype[..., tokens, dim]``
         """
         ffi.native()
 
@@ -80,14 +80,14 @@ class Window(ffi.ObjectRef):
         """The gradient of `blend`.
 
         Tensors:
-            grad: ``x.dtype[..., tokens, dim]``
-            x: ``float32|float64[..., tokens, dim] cpu|cuda``
-            x_grad: ``x.dtype[..., tokens, dim]``
+            grad: read, ``x.dtype[..., tokens, dim]``
+            x: read, ``float32|float64[..., tokens, dim] cpu|cuda``
+            x_grad: written, ``x.dtype[..., tokens, dim]``
         """
         ffi.native()
 
 
-# stubgen checksum: 85e6643a
+# stubgen checksum: 35dcfd11
 # tvm-ffi-stubgen(end)
 
 
@@ -98,7 +98,7 @@ class Window(ffi.ObjectRef):
     "x: Tensor in float32|float64[..., dim] cpu|cuda",
     "weight: Tensor in x.dtype[dim]",
     "eps: float",
-    backward="rmsnorm_backward",
+    backward="rmsnorm_backward(grad of out, x, weight, eps)",
 )
 def rmsnorm(
     x: ffi.In[ffi.TensorT],
@@ -110,9 +110,9 @@ def rmsnorm(
     """Divide each row by its root mean square, and weight it.
 
     Tensors:
-        x: ``float32|float64[..., dim] cpu|cuda``
-        weight: ``x.dtype[dim]``
-        out: ``x.dtype[..., dim] aliases(x)``
+        x: read, ``float32|float64[..., dim] cpu|cuda``
+        weight: read, ``x.dtype[dim]``
+        out: written, ``x.dtype[..., dim] aliases(x)``
     """
     ffi.native()
 
@@ -138,11 +138,11 @@ def rmsnorm_backward(
     """The gradients of `rmsnorm`.
 
     Tensors:
-        grad: ``x.dtype[..., dim]``
-        x: ``float32|float64[..., dim] cpu|cuda``
-        weight: ``x.dtype[dim]``
-        x_grad: ``x.dtype[..., dim]``
-        weight_grad: ``x.dtype[dim]``
+        grad: read, ``x.dtype[..., dim]``
+        x: read, ``float32|float64[..., dim] cpu|cuda``
+        weight: read, ``x.dtype[dim]``
+        x_grad: written, ``x.dtype[..., dim]``
+        weight_grad: written, ``x.dtype[dim]``
     """
     ffi.native()
 
@@ -152,7 +152,7 @@ def rmsnorm_backward(
     "x: Tensor inout float32|float64[..., tokens, 2 * pairs] cpu|cuda",
     "positions: Tensor in int32[tokens]",
     "theta: float",
-    backward="rope_backward",
+    backward="rope_backward(grad of x, x, positions, theta)",
 )
 def rope(
     x: ffi.InOut[ffi.TensorLike], positions: ffi.In[ffi.TensorLike], theta: ffi.FloatLike = 10000.0
@@ -160,8 +160,8 @@ def rope(
     """Apply the rotary embedding in place.
 
     Tensors:
-        x: ``float32|float64[..., tokens, 2 * pairs] cpu|cuda``
-        positions: ``int32[tokens]``
+        x: changed in place, ``float32|float64[..., tokens, 2 * pairs] cpu|cuda``
+        positions: read, ``int32[tokens]``
     """
 
 
@@ -184,10 +184,10 @@ def rope_backward(
     """The gradient of `rope`.
 
     Tensors:
-        grad: ``x.dtype[..., tokens, 2 * pairs]``
-        x: ``float32|float64[..., tokens, 2 * pairs] cpu|cuda``
-        positions: ``int32[tokens]``
-        x_grad: ``x.dtype[..., tokens, 2 * pairs]``
+        grad: read, ``x.dtype[..., tokens, 2 * pairs]``
+        x: read, ``float32|float64[..., tokens, 2 * pairs] cpu|cuda``
+        positions: read, ``int32[tokens]``
+        x_grad: written, ``x.dtype[..., tokens, 2 * pairs]``
     """
     ffi.native()
 
@@ -196,7 +196,7 @@ def rope_backward(
 @ffi.contract(
     "out: Tensor out x.dtype[..., dim]",
     "x: Tensor in float32|float64[..., 2 * dim] cpu|cuda",
-    backward="silu_and_mul_backward",
+    backward="silu_and_mul_backward(grad of out, x)",
 )
 def silu_and_mul(
     x: ffi.In[ffi.TensorT], *, out: ffi.Out[ffi.TensorLike | None] = None
@@ -204,8 +204,8 @@ def silu_and_mul(
     """Multiply the SiLU of each row's first half by its second half.
 
     Tensors:
-        x: ``float32|float64[..., 2 * dim] cpu|cuda``
-        out: ``x.dtype[..., dim]``
+        x: read, ``float32|float64[..., 2 * dim] cpu|cuda``
+        out: written, ``x.dtype[..., dim]``
     """
     ffi.native()
 
@@ -225,12 +225,12 @@ def silu_and_mul_backward(
     """The gradient of `silu_and_mul`.
 
     Tensors:
-        grad: ``x.dtype[..., dim]``
-        x: ``float32|float64[..., 2 * dim] cpu|cuda``
-        x_grad: ``x.dtype[..., 2 * dim]``
+        grad: read, ``x.dtype[..., dim]``
+        x: read, ``float32|float64[..., 2 * dim] cpu|cuda``
+        x_grad: written, ``x.dtype[..., 2 * dim]``
     """
     ffi.native()
 
 
-# stubgen checksum: 2d46048b
+# stubgen checksum: 2fbb1b3e
 # tvm-ffi-stubgen(end)
