@@ -4,8 +4,8 @@ import math
 from html import escape
 
 COLOURS = ("#d98a2b", "#2b6cb0")
-TICKS = (0.03, 0.1, 0.3, 1, 3, 10, 30)
-WIDTH, ONE_AT, DECADE, ROW, TOP = 900, 610, 130, 32, 56
+TICKS = (0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300)
+WIDTH, ONE_AT, DECADE, ROW, TOP = 900, 570, 100, 32, 56
 
 
 def _x(ratio):
@@ -36,6 +36,6 @@ def draw(rows, series):
             (left, right), y = sorted((_x(ratio), ONE_AT)), top + 14 * number
             parts.append(f'<path d="M{left} {y}H{right}v12H{left}z" fill="{COLOURS[number]}"/>')
             x, anchor = (left - 4, "end") if ratio < 1 else (right + 4, "start")
-            parts.append(_text(round(x, 1), y + 11, f"{ratio:.2g}", anchor))
+            parts.append(_text(round(x, 1), y + 11, f"{ratio:.{2 if ratio < 1 else 1 if ratio < 10 else 0}f}", anchor))
     head = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {bottom + 30}"'
     return "\n".join([f'{head} font-family="sans-serif" font-size="13">', *parts, "</svg>\n"])

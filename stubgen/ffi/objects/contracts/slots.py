@@ -121,7 +121,8 @@ class Contract:
         words = [slot.devices for slot in (*self.params, *self.results) if slot.devices]
         # Tensors that are to stay on the host do not count, if the others are not.
         self.devices = next((each for each in words if each != ["cpu"]), words[0] if words else [])
-        self.backward, _, taken = (backward or "").removesuffix(")").partition("(")
+        name, _, taken = (backward or "").removesuffix(")").partition("(")
+        self.backward: str = name
         named = self.by_name | {f"result {n}": slot for n, slot in enumerate(self.results)}
         # What the backward is given: each slot, and whether it is its gradient.
         self.backward_takes = [
