@@ -26,6 +26,7 @@ INIT = ("init", "once", "--lib", "libbuilt_once.so", "--prefix", "once")
 
 PROGRAM = """
     import copy, pickle, warnings
+    from typing import ClassVar
     import numpy as np, pytest
     warnings.simplefilter("error")
     import once
@@ -63,6 +64,14 @@ PROGRAM = """
         assert wavelength[green] == 530 and red not in wavelength
         with pytest.raises((TypeError, ffi.NotRegisteredError), match="0.1.13"):
             wavelength[red] = 700
+
+        class ByHand(ffi.dataclasses.Enum, type_key="once.Colour"):
+            green: ClassVar["ByHand"]
+
+        assert ByHand.green.same_as(green) and len(ByHand) == 2
+        with pytest.raises((TypeError, ffi.NotRegisteredError), match="0.1.13"):
+            class More(ffi.dataclasses.Enum, type_key="once.Colour"):
+                blue = ffi.dataclasses.auto()
         print("with enums")
 """
 

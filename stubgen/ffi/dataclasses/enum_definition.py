@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ..builtin.core_types import EnumState
-from ..builtin.enum_entries import require_changeable
+from ..builtin.enum_entries import require_changeable, state_of
 from ..native import abi
 from ..native.core import api
 from ..native.loading.libraries import LOADING, note_python_registration
@@ -66,11 +66,13 @@ def define(cls: Any, key: str | None, *, frozen: bool) -> None:
         raise TypeError(f"{cls.__name__} has `value` from its base; give yours another name")
     declared = _declared_entries(cls, payload)
     known = find_type(key) if isinstance(key, str) else None
-    require_changeable(known)
     if known and not registration.is_defined_here(key):
         indexes = _indexes(cls, declared, payload, known.enum_entries(), is_native=True)
+        if not set(indexes.values()) <= set(known.enum_entries()):
+            require_changeable(known)
         _bind(cls, known)
     else:
+        require_changeable(known)
         kind = abi.kTVMFFISEqHashKindUniqueInstance
         definition = _EnumDefinition(cls, key, kind, frozen=frozen, kw_only=False)
         definition.declared = declared
@@ -201,12 +203,12 @@ def _add_entries(
         values |= {"_int_index": number, "_str_index": name}
         checked(place, functools.partial(fill, made[name], slots), values)
 
-    if live.attribute(_STATE) is None:
+    if state_of(live, scope) is None and find_type("ffi.EnumState"):
         state = live_type(EnumState).attribute("__ffi_init__", scope)()
         with LOADING:
             note_python_registration()
             registration.set_attribute(live.tag, _STATE, state._cell_)
-    state = live.attribute(_STATE, scope)
+    state = state_of(live, scope)
     for name, each in made.items():
         if name in existing:  # the class was defined again, and its entries stay the same objects
             for slot in slots.values():
