@@ -7,7 +7,7 @@ import pytest
 from tests.support import lib_options, package_dir, run_python, stubgen
 
 PROGRAM = """
-import pickle, sys
+import copy, pickle, sys
 import numpy as np
 import tvm
 from tvm import relax, te, tirx
@@ -34,6 +34,9 @@ with builder.function("main", [x]):
     builder.emit_func_output(relax.op.exp(x))
 print(relax.VirtualMachine(tvm.compile(negate(builder.get()), "llvm"), tvm.cpu())["main"](given))
 print(pickle.loads(pickle.dumps(tvm.target.Target("c"))))
+noted = tirx.Var("noted", "int32")
+noted.note = 1
+print(copy.deepcopy(tvm.runtime.convert({noted: 1})))
 try:
     tirx.Var("i", "int32") // tirx.Var("f", "float32")
 except tvm.error.InternalError as error:

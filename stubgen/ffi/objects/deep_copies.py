@@ -109,7 +109,18 @@ class DeepCopy:
             if not self._class_speaks[live]:
                 return None
             instance = borrow(native._handle_, self._scope)
+        elif instance._is_registered_ and not states.has_own(type(instance), *_METHODS):
+            return self._with_attributes(instance)
         return copy.deepcopy(instance, self._memo)
+
+    def _with_attributes(self, instance: Any) -> Any:
+        """By fields, as upstream copies a part: its JSON form crashes on some of TVM's types."""
+        if id(instance) not in self._memo:
+            self._memo.setdefault(id(self._memo), []).append(instance)  # keeps the id taken
+            instance._copy_fields_(self._memo)
+            state = copy.deepcopy(attributes.python_state(instance), self._memo)
+            attributes.set_python_state(self._memo[id(instance)], state or {})
+        return self._memo[id(instance)]
 
     def _copy_of(self, value: Any) -> Any:
         if not isinstance(value, Handle):

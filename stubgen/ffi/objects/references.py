@@ -132,14 +132,18 @@ class ObjectRef(Handle, metaclass=ObjectType):
         if _supplies_state(self):
             memo[id(self)] = Handle.__new__(_lasting_class(self))
         else:
-            copier = DeepCopy(self._scope_[None], memo)
-            try:
-                memo[id(self)] = _like(self, copier.start(self))
-                copier.finish()
-            except (RuntimeError, TypeError, ValueError) as error:
-                raise TypeError(f"cannot copy {type_of(self).key}: {error}") from error
+            self._copy_fields_(memo)
         copied: Self = _with_state(memo[id(self)], copy.deepcopy(self.__getstate__(), memo))
         return copied
+
+    def _copy_fields_(self, memo: dict[int, Any]) -> None:
+        """Put a deep copy into the memo, as yet without Python attributes."""
+        copier = DeepCopy(self._scope_[None], memo)
+        try:
+            memo[id(self)] = _like(self, copier.start(self))
+            copier.finish()
+        except (RuntimeError, TypeError, ValueError) as error:
+            raise TypeError(f"cannot copy {type_of(self).key}: {error}") from error
 
     def __replace__(self, /, **changes: Any) -> Self:
         """A shallow copy with these fields changed, read-only ones too. `copy.replace` calls it."""

@@ -139,7 +139,11 @@ def class_speaks(native: Handle, scope: Scope, *methods: str) -> bool:
     """Whether a program wrote one of the methods for its class."""
     if type_of(native).tag < abi.kTVMFFIStaticObjectEnd:
         return False
-    cls = type(borrow(native._handle_, scope))
+    return has_own(type(borrow(native._handle_, scope)), *methods)
+
+
+def has_own(cls: type, *methods: str) -> bool:
+    """Whether a program wrote one of the methods for this class."""
     functions = (getattr(cls, name, None) for name in methods)
     return any(inspect.isfunction(each) and not _is_ours(each) for each in functions)
 
