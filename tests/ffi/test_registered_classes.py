@@ -171,3 +171,25 @@ def test_a_file_lock_keeps_others_out(tmp_path):
             fcntl.flock(other, fcntl.LOCK_EX | fcntl.LOCK_NB)
     """
     run_python(code, tmp_path / "lock")
+
+
+def test_devices_and_shapes_are_as_forks_of_tvm_expect():
+    code = """
+        assert ffi.device("llvm -mcpu=x", 1) == ffi.device("c:1") == ffi.cpu(1)
+        assert ffi.device("nvptx") == ffi.cuda() and ffi.device("rocm", -1).index == -1
+        assert type(ffi.Shape([1]) + (2,)) is tuple and ffi.Shape([1]) + (2,) == (1, 2)
+    """
+    run(code)
+
+
+def test_a_part_with_attributes_is_copied_by_its_fields():
+    code = """
+        class Noted(Tree): ...
+        tree = Noted(3)
+        tree.notes = [tree]
+        whole = copy.deepcopy([ffi.convert({tree: tree}), tree])
+        ((key, value),) = whole[0].items()
+        assert key is value is whole[1] is key.notes[0] and not key.same_as(tree)
+        assert (type(key), key.height) == (Noted, 3)
+    """
+    run(code)

@@ -167,6 +167,18 @@ def test_unknown_dtypes(name):
         ffi.DataType(np.dtype(name) if name == ">i4" else name)
 
 
+def test_a_custom_dtype_keeps_the_bits_in_its_name(isolated):
+    code = """
+        import pickle
+        ffi.register_global_func("dtype.get_custom_type_code", lambda name: 131)
+        ffi.register_global_func("dtype.get_custom_type_name", lambda code: "posit")
+        dtype = ffi.DataType("custom[posit]8")
+        assert dtype == "custom[posit]8" and ffi.DataType(str(dtype)).bits == 8
+        assert pickle.loads(pickle.dumps(dtype)) is dtype
+    """
+    isolated(code)
+
+
 @given(st.text())
 def test_any_text_is_a_dtype_or_a_value_error(text):
     try:

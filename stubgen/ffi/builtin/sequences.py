@@ -144,6 +144,9 @@ class Shape(_Sequence[int]):
     def __len__(self) -> int:
         return span_at(self._handle_ + HEADER_SIZE)[1]
 
+    def __add__(self, other: Iterable[Any]) -> Any:
+        return (*self, *other) if self._has_upstreams_form_ else super().__add__(other)
+
     def __repr__(self) -> str:
         is_tuple = self._is_constructed_ and self._has_upstreams_form_
         return repr(tuple(self)) if is_tuple else super().__repr__()

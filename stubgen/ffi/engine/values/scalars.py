@@ -180,6 +180,9 @@ def _parse_dtype(name: str) -> DataType:
     with suppress(ValueError, RuntimeError):
         check(api.TVMFFIDataTypeFromString(byte_array(name), raw))
         dtype = unpack_dtype(bytes(raw))
+        if name.startswith("custom[") and name != dtype:  # the library's name has lost the bits
+            dtype = str.__new__(DataType, name)
+            dtype._packed = bytes(raw)
         # The library reads "float288" as float32 and "float7" as a type that cannot exist.
         digits = "".join(c if c.isdecimal() else " " for c in name.partition("x")[0]).split()
         as_written = not digits or int(digits[0]) == dtype.bits
@@ -211,6 +214,8 @@ _DEVICE_TYPES = {
 }
 _DEVICE_NAMES = {code: name for name, code in _DEVICE_TYPES.items()}
 _DEVICE_TYPES |= {"mps": abi.kDLMetal, "xpu": abi.kDLOneAPI, "wgpu": abi.kDLWebGPU}  # other names
+# Until 0.1.12, upstream took these names of targets too, and the forks of TVM rely on that.
+_TARGETS = {"llvm": "cpu", "c": "cpu", "test": "cpu", "nvptx": "cuda", "cl": "opencl"}
 _DEVICE = struct.Struct("ii")
 
 
@@ -283,6 +288,7 @@ def _pack_device(device: Any, index: SupportsIndex | None) -> bytes:
         code, number = map(int, device.__dlpack_device__())
     elif isinstance(device, str):
         name, colon, digits = device.partition(":")
+        name = _TARGETS.get(name, name) if upstream_forms.PACKAGES else name
         if name not in _DEVICE_TYPES or (colon and not digits.isdecimal()):
             raise ValueError(
                 f"unknown device {device!r}; use NAME or NAME:INDEX, "
@@ -293,7 +299,8 @@ def _pack_device(device: Any, index: SupportsIndex | None) -> bytes:
         code = operator.index(device)
     if index is not None:
         number = operator.index(index)
-    if not (0 < code < 2**31 and 0 <= number < 2**31):
+    least = -1 if upstream_forms.PACKAGES else 0  # TVM names a device that does not exist so
+    if not (0 < code < 2**31 and least <= number < 2**31):
         raise ValueError(f"no device has type {code} and index {number}; use small positive ones")
     return _DEVICE.pack(code, number)
 
