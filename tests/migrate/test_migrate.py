@@ -45,6 +45,8 @@ def test_names_values_and_hand_written_lines_are_kept(orchard):
     assert (orchard.root / "CMakeLists.txt").read_text().endswith("orchard  # (the library)\n  )\n")
     ((_, said),) = orchard.listed(done)
     assert "overlay lets None" in said
+    # The library refuses None for a container, so the overlay's rule must not promise it.
+    assert "def _count(arg: ffi.IntsLike, /)" in orchard.read("_ffi_api.py")
 
     before = orchard.snapshot()
     again = orchard.migrate()

@@ -18,7 +18,7 @@ from stubgen.schema.model import Default, Field, Param, TypeRef
 from stubgen.schema.overlay.conversions import NONE, Conversions
 from stubgen.schema.overlay.overlay_file import Overlay, Table
 from stubgen.schema.overlay.settings import Slot, has_source_enum, with_settings
-from stubgen.schema.vocabulary import admits
+from stubgen.schema.vocabulary import admits, is_container
 from stubgen.schema.widths import count_integers
 
 
@@ -50,9 +50,7 @@ class Rule:
                 del unsaid["default"]
             if slot.default == Default(None) and unsaid.get("nullable") is False:
                 del unsaid["nullable"]
-            if unsaid.get("nullable") and not Conversions(self._overlay.draft).takes(
-                slot.type, NONE
-            ):
+            if unsaid.get("nullable") and not self._takes_none(slot.type):
                 del unsaid["nullable"]
             slots[index] = with_settings(self._overlay, slot, unsaid, slot, self._keys)
 
@@ -60,6 +58,9 @@ class Rule:
         if not self._has_matched:
             remedy = "correct its `where`, or remove it"
             self._overlay.report(self._keys, "the rule matches no parameter", remedy)
+
+    def _takes_none(self, ref: TypeRef) -> bool:
+        return not is_container(ref) and Conversions(self._overlay.draft).takes(ref, NONE)
 
     def _may_have_default(self, slots: list[Slot], index: int, owner: str) -> bool:
         slot = slots[index]
