@@ -121,7 +121,7 @@ def _run_with_readers(options: argparse.Namespace) -> int:
 
 
 def _package_dump(options: argparse.Namespace) -> Dump:
-    if not (options.libs or options.sources):
+    if options.command == "init" and not (options.libs or options.sources):
         options.refuse("--lib or --source is needed")
     return Dump(
         libs=tuple(options.libs),
@@ -203,7 +203,7 @@ def _parser() -> argparse.ArgumentParser:
         "kernels --source csrc/norm.cu -I include",
         "tirx --lib tvm_tirx:tvm_runtime --lib tvm_tirx:tvm_tirx_compiler",
     )
-    _add_package_options(init, "the package to make or extend", needs_library=False)
+    _add_package_options(init, "the package to make or extend")
 
     refresh = command(
         "refresh",
@@ -225,7 +225,7 @@ def _parser() -> argparse.ArgumentParser:
 
     migrate = command(
         "migrate",
-        "move a package that was made with tvm-ffi-stubgen to these bindings",
+        "move a package from tvm_ffi and tvm-ffi-stubgen to these bindings",
         "python/zoo --lib build/libzoo.so --diff",
         "python/zoo --lib build/libzoo.so --source src --bundle",
     )
@@ -251,11 +251,9 @@ def _add_paths(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--schemas", type=Path, metavar="DIR", help="the folder of schemas")
 
 
-def _add_package_options(
-    parser: argparse.ArgumentParser, directory_help: str, needs_library: bool = True
-) -> None:
+def _add_package_options(parser: argparse.ArgumentParser, directory_help: str) -> None:
     parser.add_argument("directory", type=Path, metavar="DIR", help=directory_help)
-    parser.add_argument("--lib", required=needs_library, **_many("libs", "LIB", _LIB_HELP))
+    parser.add_argument("--lib", **_many("libs", "LIB", _LIB_HELP))
     text = "bind only P.*, with P stripped from the names"
     parser.add_argument("--prefix", metavar="P", help=text)
     _add_sources(parser)

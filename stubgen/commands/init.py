@@ -77,7 +77,7 @@ def plan(
     """
     directory = request.directory.resolve()
     _check_directory(directory)
-    config = _config_for(directory)
+    config = config_for(directory)
     package = config.packages.get(directory, PackageSettings())
     schema = _schema_file(config, directory, package)
     prefix = (request.prefix or package.prefix or "").rstrip(".")
@@ -87,10 +87,7 @@ def plan(
         schemas=names, prefix=prefix or None, tensors=request.tensors or package.tensors
     )
     if request.bundle:
-        if package.runtime and not package.bundle:
-            cause = "this package names a run time of its own, which --bundle would replace"
-            raise StubgenError(Problem(config.path, 1, cause, "remove its `runtime` setting"))
-        package = package.bundled(directory)
+        package = bundled(package, directory, config)
     existing = {document.path: document for document in _marked_files(directory, config)}
 
     print(f"reading {', '.join([*dump.libs, *map(display_path, dump.sources)])}", flush=True)
@@ -126,16 +123,26 @@ def plan(
     if not (directory / "__init__.py").exists() and not (directory / "py.typed").exists():
         # First, since a second run after a kill would take the package for the user's own.
         changes.insert(0, Change(directory / "py.typed", None, b""))
-    changes += [Change(schema, before, text.encode()), recording]
-    for difference in bundle.differences([package]):
-        raise_any(difference.hand_edits())
-        changes += difference.changes
+    changes += [Change(schema, before, text.encode()), recording, *bundle_changes(package)]
     notices = [*layout.notices]
     if existing and directory in config.packages:
         notices += _changed_prefix(directory, config.packages[directory], prefix)
     for line in unchecked_report(_own_part(catalog), in_full=False) if request.has_blocks else ():
         print(line)
     return Plan(changes, layout.moves, notices, package)
+
+
+def bundled(package: PackageSettings, directory: Path, config: Config) -> PackageSettings:
+    if package.runtime and not package.bundle:
+        cause = "this package names a run time of its own, which --bundle would replace"
+        raise StubgenError(Problem(config.path, 1, cause, "remove its `runtime` setting"))
+    return package.bundled(directory)
+
+
+def bundle_changes(package: PackageSettings) -> Iterator[Change]:
+    for difference in bundle.differences([package]):
+        raise_any(difference.hand_edits())
+        yield from difference.changes
 
 
 def _read(dump: Dump, output: Path, config: Config, finds_sources: bool) -> tuple[Dump, Schema]:
@@ -219,7 +226,7 @@ def _check_prefix(prefix: str, catalog: Catalog, directory: Path) -> None:
         raise StubgenError(Problem(directory, 1, cause, remedy))
 
 
-def _config_for(directory: Path) -> Config:
+def config_for(directory: Path) -> Config:
     """That of the project around the package; with none, a new one here or else beside it."""
     if (config := load_config(directory)).source is not None:
         return config

@@ -19,11 +19,11 @@ from stubgen.codegen.inventory import Inventory
 from stubgen.codegen.names.files import RUNTIME
 from stubgen.commands import init
 from stubgen.commands.diffs import print_diff
-from stubgen.config import PackageSettings, load_config
+from stubgen.config import Config, PackageSettings, record
 from stubgen.migrate import functions, imports, package, project_files
 from stubgen.migrate.build_steps import overwriting_steps
 from stubgen.migrate.editing import EditedFile, Splice, line_after, moved
-from stubgen.migrate.leftovers import leftovers
+from stubgen.migrate.leftovers import leftovers, packages_of_bases
 from stubgen.migrate.origins import UPSTREAM
 from stubgen.migrate.public_names import keep_public_names
 from stubgen.migrate.released_blocks import release_blocks
@@ -36,14 +36,17 @@ def run(request: init.Request, diff: bool) -> None:
     """With ``diff``, show the changes and make none."""
     directory = request.directory.resolve()
     migration = _Migration(directory)
-    config = load_config(directory)
+    config = init.config_for(directory)
     request = request._replace(has_blocks=migration.has_blocks)
     if not (request.prefix or config.packages.get(directory)):
         request = request._replace(prefix=migration.prefix or None)
     try:
         # Only the patch goes to standard output, so that it can be saved and applied.
         with contextlib.redirect_stdout(sys.stderr if diff else sys.stdout):
-            plan = init.plan(request, migration.rewrite)
+            if request.dump.libs:
+                plan = init.plan(request, migration.rewrite)
+            else:
+                plan = migration.plan_without_library(config, request.bundle)
     except StubgenError as error:
         raise StubgenError(*migration.problems, *map(migration.on_disk, error.problems)) from None
     raise_any(migration.problems)
@@ -95,23 +98,40 @@ class _Migration:
                 elif block.kind == "global":
                     yield file.path, block.argument
 
-    def rewrite(self, catalog: Catalog, settings: PackageSettings, overlay: Path) -> list[Change]:
-        """The package with empty blocks, and with our run time in place of upstream's."""
+    def plan_without_library(self, config: Config, bundle: bool) -> init.Plan:
+        """For a package that compiles its libraries as it runs: only its imports change."""
+        if self.has_blocks:
+            cause = "this package has blocks, which are filled from its built libraries"
+            raise StubgenError(Problem(self._directory, 1, cause, "name them with --lib"))
+        settings = config.packages.get(self._directory, PackageSettings(schemas=()))
+        changes = [Change(config.path, config.source, config.source)]
+        if bundle:
+            settings = init.bundled(settings, self._directory, config)
+            changes = [record(config, {self._directory: settings})]
+        changes += [*_changes(self._move_imports(settings)), *init.bundle_changes(settings)]
+        return init.Plan(changes, {}, [], settings)
+
+    def _move_imports(self, settings: PackageSettings) -> list[EditedFile]:
         files = [file for file in self._files if not file.is_skipped]
         self.problems += (problem for file in files for problem in file.typed_into_blocks())
         for file in files:
             file.replace(move_imports(file, _run_time(file, settings)))
+        return files
+
+    def rewrite(self, catalog: Catalog, settings: PackageSettings, overlay: Path) -> list[Change]:
+        """The package with empty blocks, and with our run time in place of upstream's."""
+        files = self._move_imports(settings)
         marked = [file for file in files if file.document.blocks or file.on_disk is None]
         if marked:
             self._move_blocks(files, marked, catalog, settings)
-        changes = [Change(file.path, file.on_disk, file.document.source) for file in files]
+        changes = _changes(files)
         if any(file.was_upstreams for file in files):
             for step in project_files.allow_none(catalog, overlay):
                 if isinstance(step, Change):
                     changes.append(step)
                 else:
                     self._notes.append(step)
-        return [change for change in changes if change.before != change.after]
+        return changes
 
     def _move_blocks(
         self,
@@ -152,6 +172,7 @@ class _Migration:
     def left_for_a_person(self, plan: init.Plan) -> Iterator[Problem]:
         contents = {change.path: change.after for change in plan.changes}
         yield from self._notes
+        documents = []
         for file in self._files:
             content = contents.get(file.path) or file.document.source
             document = file.document
@@ -159,6 +180,13 @@ class _Migration:
                 document = parse_any_file(file.path, content, from_upstream=True)
             found = moved(file.notes, file.document.source, content)
             yield from sorted([*found, *leftovers(document, _run_time(file, plan.settings))])
+            documents.append(document)
+        yield from packages_of_bases(documents)
+
+
+def _changes(files: list[EditedFile]) -> list[Change]:
+    changes = (Change(file.path, file.on_disk, file.document.source) for file in files)
+    return [change for change in changes if change.before != change.after]
 
 
 def _uses_a_run_time(file: EditedFile) -> bool:

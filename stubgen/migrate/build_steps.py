@@ -21,6 +21,7 @@ _STUB_DIR = re.compile(r'\bSTUB_DIR\s+(?:"([^"]*)"|([^\s)]+))')
 _OPTION = re.compile(r'\bSTUB_[A-Z]+\s+(?:"[^"]*"|[^\s)]+)')
 _UPSTREAMS_BLOCK = re.compile(rb"\(begin\): .*\s+# fmt: off")
 _COMMAND = re.compile(rf"\b{TOOL}(?![(\w-])|\btvm_ffi\.stub\.cli\b")
+_PROJECT, _PROJECT_FOLDER = re.compile(r"(?i)\bproject\s*\("), "${PROJECT_SOURCE_DIR}"
 _DEFINITION = re.compile(r"(?i)function\s*\(\s*tvm_ffi_configure_target\b")
 
 
@@ -55,12 +56,23 @@ def _calls(code: str, path: Path, package: Path) -> Iterator[tuple[re.Match[str]
             continue
         written = found[1] or found[2] or ""
         folder = re.sub(r"^\$\{CMAKE_CURRENT_(SOURCE|LIST)_DIR\}", ".", written)
+        if folder.startswith(_PROJECT_FOLDER) and (project := _project_of(path)):
+            folder = folder.replace(_PROJECT_FOLDER, str(project))
         target = (path.parent / folder).resolve()
         if "$" in folder or path.suffix.lower() == ".cmake":
             yield call, found.start(), f"only CMake can tell which folder {written} is"
         elif folder and (package.is_relative_to(target) or target.is_relative_to(package)):
             other = next((p for p in source_files(target) if _is_waiting(p, package)), None)
             yield call, found.start(), f"{display_path(other)} needs it too" if other else ""
+
+
+def _project_of(path: Path) -> Path | None:
+    """The nearest folder whose CMakeLists.txt calls ``project``."""
+    for folder in path.parents:
+        lists = folder / "CMakeLists.txt"
+        if lists.is_file() and _PROJECT.search(_blanked(lists.read_text("latin-1"))):
+            return folder
+    return None
 
 
 def _is_waiting(path: Path, package: Path) -> bool:

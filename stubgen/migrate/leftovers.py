@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from stubgen.blocks.document import Document
 from stubgen.codegen.names.files import RUNTIME, MarkedFile
@@ -33,9 +33,19 @@ def leftovers(document: Document, run_time: str) -> Iterator[Problem]:
         if isinstance(node, ast.Attribute) and node.attr in _MEMBERS:
             cause = f"our objects have no {node.attr}"
             yield Problem(path, node.end_lineno or node.lineno, cause, _MEMBERS[node.attr])
-        elif isinstance(node, ast.ClassDef) and (base := _foreign_parent(document, node)):
-            cause = f"{node.name} derives from {base}, and cannot while that is upstream's"
-            yield Problem(path, node.lineno, cause, "migrate that package too")
+
+
+def packages_of_bases(documents: Iterable[Document]) -> Iterable[Problem]:
+    """One note for each other package that a registered class derives from."""
+    notes: dict[str, Problem] = {}
+    for document in documents:
+        for node in ast.walk(document.tree):
+            if isinstance(node, ast.ClassDef) and (base := _foreign_parent(document, node)):
+                package = base.partition(".")[0]
+                cause = f"{node.name} derives from {base}, so {package} has to move too"
+                remedy = f"run `migrate` on the folder of {package}, if you have not yet"
+                notes.setdefault(package, Problem(document.path, node.lineno, cause, remedy))
+    return notes.values()
 
 
 def _imports(document: Document) -> Iterator[tuple[int, str]]:

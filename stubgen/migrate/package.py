@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -19,10 +20,11 @@ from stubgen.migrate.origins import UPSTREAM
 from stubgen.problems import Problem, StubgenError, display_path
 
 _BEGIN = f"# {TOOL}(begin)".encode()
+_CONCERNS_US = re.compile(rb"tvm_ffi|stubgen|register_object|c_class")
 
 
 def read_package(directory: Path, problems: list[Problem]) -> list[EditedFile]:
-    """Every module, with or without markers, since any of them may use upstream's.
+    """The modules, with or without markers, since any of them may use upstream's.
 
     Those that cannot be moved are left out, and add to ``problems``.
     """
@@ -43,12 +45,11 @@ def read_package(directory: Path, problems: list[Problem]) -> list[EditedFile]:
             cause = "git ignores this file, so `update` and `check` would not see its blocks"
             remedy = "take it out of .gitignore; bindings are committed"
             problems.append(Problem(path, 1, cause, remedy))
-    files, seen = [], set()
-    for path in sorted(paths, key=os.path.islink):
-        if path.resolve() in seen:
-            continue
-        seen.add(path.resolve())
-        data = read_within(path, MAX_BYTES, "split it")
+    files, contents = [], _read_once(paths)
+    if not any(TOOL.encode() in data for data in contents.values()):
+        # With no blocks, no file's change depends on another, and parsing them all takes long.
+        contents = {path: data for path, data in contents.items() if _CONCERNS_US.search(data)}
+    for path, data in contents.items():
         try:
             file = EditedFile(path, data)
         except StubgenError as error:
@@ -63,6 +64,14 @@ def read_package(directory: Path, problems: list[Problem]) -> list[EditedFile]:
                 Problem(path, 1, cause, "move them into the module, or delete the file")
             )
     return files
+
+
+def _read_once(paths: Iterable[Path]) -> dict[Path, bytes]:
+    """A file that has several names is read under one, which is no link if that can be."""
+    names: dict[Path, Path] = {}
+    for path in sorted(paths, key=os.path.islink):
+        names.setdefault(path.resolve(), path)
+    return {path: read_within(path, MAX_BYTES, "split it") for path in names.values()}
 
 
 def infer_prefix(directory: Path, namespaces: Iterable[tuple[Path, str]]) -> str:

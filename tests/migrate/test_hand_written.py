@@ -11,7 +11,7 @@ from stubgen.migrate.build_steps import overwriting_steps
 from stubgen.migrate.origins import counterpart
 from stubgen.migrate.package import infer_prefix
 from stubgen.migrate.project_files import with_dependency
-from tests.migrate.orchard import MARK, PACKAGE
+from tests.migrate.orchard import LIBRARY, MARK, PACKAGE
 from tests.support import compile_library
 
 
@@ -199,7 +199,41 @@ def test_a_skipped_file_is_only_reported(orchard):
 def test_a_base_from_another_package_is_listed(bare):
     text = "import other, tvm_ffi\n@tvm_ffi.register_object('orchard.Tree')\nclass A(other.B): ..."
     bare.put("trees.py", text)
-    assert "A derives from other.B" in bare.migrate().stderr
+    bare.put(
+        "woods.py", "from other.deep import C\nfrom . import base\n@base.c_class()\nclass D(C): ..."
+    )
+    said = bare.migrate().stderr
+    assert "A derives from other.B" in said and said.count("has to move too") == 1
+
+
+@pytest.mark.parametrize("options", [[], ["--bundle"]])
+def test_a_package_without_blocks_needs_no_library(bare, options):
+    bare.put("jit.py", b"\xef\xbb\xbfimport tvm_ffi\r\nload = tvm_ffi.load_module\r\n")
+    bare.run("migrate", PACKAGE, *options)
+    home = "._stubgen" if options else "stubgen"
+    assert bare.read("jit.py").startswith(f"\ufefffrom {home} import ffi as tvm_ffi\r\n")
+    assert ("ffi-stubgen" in (bare.root / "pyproject.toml").read_text()) == (not options)
+    bare.python(f"import orchard.jit; assert orchard.jit.load({LIBRARY!r}).grow(1) == 101")
+    assert "files changed: 0" in bare.run("migrate", PACKAGE).stdout
+    if options:
+        bare.run("check")
+
+
+def test_blocks_need_their_library(orchard):
+    before = orchard.snapshot()
+    assert "name them with --lib" in orchard.run("migrate", PACKAGE, code=2).stderr
+    assert orchard.snapshot() == before
+
+
+def test_cmakes_project_folder_is_the_nearest_with_a_project(tmp_path):
+    (tmp_path / "cpp").mkdir()
+    (tmp_path / "CMakeLists.txt").write_text("PROJECT (zoo)\n")
+    call = '# project(no)\ntvm_ffi_configure_target(a STUB_DIR "${PROJECT_SOURCE_DIR}/python")'
+    (tmp_path / "cpp/CMakeLists.txt").write_text(call)
+    (change,) = overwriting_steps(tmp_path / "python/zoo", tmp_path)
+    assert change.after == b"# project(no)\ntvm_ffi_configure_target(a)"
+    (tmp_path / "cpp/CMakeLists.txt").write_text(f"project(inner)\n{call}")
+    assert not [*overwriting_steps(tmp_path / "python/zoo", tmp_path)]
 
 
 @pytest.mark.parametrize(
