@@ -126,14 +126,17 @@ def project_folder(start: Path) -> Path:
     return next((f for f in (start, *start.parents) if os.path.isfile(f / "pyproject.toml")), start)
 
 
-def load_config(start: Path = Path()) -> Config:
-    """The configuration in or above a folder; with none, the defaults for a project there."""
+def load_config(start: Path = Path(), to_be_made: Path | None = None) -> Config:
+    """The configuration in or above a folder; with none, the defaults for a project there.
+
+    The package `to_be_made` need not exist.
+    """
     root = project_folder(start)
     data, source, tools = _read(root)
     settings = _settings(source, tools)
     packages, dumps = {}, {}
     for name, table in settings.get("packages", {}).items():
-        packages[(root / name).resolve()] = _package_settings(source, root, name, table)
+        packages[(root / name).resolve()] = _package_settings(source, root, name, table, to_be_made)
     for name, table in settings.get("dumps", {}).items():
         dumps[_located(root, name)] = _with_paths(Dump(**table), lambda path: _located(root, path))
     raise_any(source.problems)
@@ -160,7 +163,7 @@ def _settings(source: DataFile, tools: dict[str, Any]) -> dict[str, Any]:
 
 
 def _package_settings(
-    source: DataFile, root: Path, name: str, values: dict[str, Any]
+    source: DataFile, root: Path, name: str, values: dict[str, Any], to_be_made: Path | None
 ) -> PackageSettings:
     folder, keys = (root / name).resolve(), ("tool", "stubgen", "packages", name)
     if "runtime" in values:
@@ -176,9 +179,10 @@ def _package_settings(
         remedy = 'use "caller" for the kind that went in, or fix it: "ffi", "torch", "jax", "numpy"'
         source.report((*keys, "tensors"), cause, remedy)
     package = PackageSettings(**values)
-    if package.bundle and not os.path.isfile(folder / "__init__.py"):
+    if package.bundle and folder != to_be_made and not os.path.isfile(folder / "__init__.py"):
         cause = f"{name!r} has no __init__.py, so it is no package that can carry the run time"
-        source.report((*keys, "bundle"), cause, "add that file, or correct the table's name")
+        remedy = "add that file or run `init` again, or correct the table's name"
+        source.report((*keys, "bundle"), cause, remedy)
     return package.bundled(folder) if package.bundle else package
 
 

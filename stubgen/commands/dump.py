@@ -107,7 +107,11 @@ def read_libraries(
         schema, failure = error.outline, error
     if not (schema.types or schema.functions or any(x.exports for x in schema.libraries.values())):
         cause = "no TVM FFI type or function is registered or exported"
-        raise StubgenError(Problem(dump.libs[0], 1, cause, "name the library that defines them"))
+        remedy = (
+            "export functions with TVM_FFI_DLL_EXPORT_TYPED_FUNC, or name the library that does; "
+            "for a plain C library, use `dump --header`"
+        )
+        raise StubgenError(Problem(dump.libs[0], 1, cause, remedy))
     raise_any(unmatched_prefixes(schema, dump.prefixes, output))
     libraries = {
         name: library._replace(location=str(places.get(name, library.location)))

@@ -133,6 +133,8 @@ def plan(
     notices = [*layout.notices]
     if existing and directory in config.packages:
         notices += _changed_prefix(directory, config.packages[directory], prefix)
+    if not (existing or prefix or rewrite):
+        notices += _missing_prefix(directory, _own_part(catalog))
     for line in unchecked_report(_own_part(catalog), in_full=False) if request.has_blocks else ():
         print(line)
     return Plan(changes, layout.moves, notices, package)
@@ -185,6 +187,18 @@ def _changed_prefix(directory: Path, recorded: PackageSettings, prefix: str) -> 
     return [Problem(directory, 1, cause, remedy)]
 
 
+def _missing_prefix(directory: Path, own: Schema) -> list[Problem]:
+    """For a new package that would have all its names in ``zoo.zoo``."""
+    name, keys = directory.name, [*own.types, *own.functions]
+    if not keys or not all(key.startswith(f"{name}.") for key in keys):
+        return []
+    cause = f"with no prefix, {keys[0]} is bound as {name}.{keys[0]}"
+    remedy = (
+        f"to have it as {keys[0]}, delete the generated modules and run `init` with --prefix {name}"
+    )
+    return [Problem(directory, 1, cause, remedy)]
+
+
 def _completed(dump: Dump, recorded: Dump, prefix: str) -> Dump:
     return dump._replace(
         libs=dump.libs or recorded.libs,
@@ -221,7 +235,7 @@ def _check_prefix(prefix: str, catalog: Catalog, directory: Path) -> None:
 
 def _config_for(directory: Path) -> Config:
     """That of the project around the package; with none, a new one here or else beside it."""
-    if (config := load_config(directory)).source is not None:
+    if (config := load_config(directory, to_be_made=directory)).source is not None:
         return config
     return load_config(Path.cwd() if directory.is_relative_to(Path.cwd()) else directory.parent)
 

@@ -189,3 +189,17 @@ def test_a_prefix_that_comes_too_late_gets_a_notice(project):
     runs = [stubgen(*command, *more, cwd=project) for more in [[]] + [["--prefix=zoo"]] * 2]
     assert [done.returncode for done in runs] == [0, 0, 0]
     assert ["the prefix has changed" in done.stderr for done in runs] == [False, True, False]
+
+
+@pytest.mark.parametrize("deleted", ["modules", "folder"])
+def test_the_advice_on_a_missing_prefix_can_be_followed_with_a_bundle(project, deleted):
+    command = "init", "zoo", "--bundle", "--lib", compile_library("plugin.c", "-DNAME=zoo.run")
+    first = stubgen(*command, cwd=project)
+    assert "zoo.run is bound as zoo.zoo.run" in first.stderr and "--prefix zoo" in first.stderr
+    for module in (project / "zoo").glob("*.py"):
+        module.unlink()
+    if deleted == "folder":
+        shutil.rmtree(project / "zoo")
+    second = stubgen(*command, "--prefix=zoo", cwd=project)
+    assert (second.returncode, second.stderr) == (0, "")
+    run_python("from zoo import run", cwd=project)
