@@ -14,6 +14,7 @@ from stubgen.commands import dump
 from stubgen.commands.library_files import with_libraries
 from stubgen.config import Config, Dump, load_config
 from stubgen.problems import Problem, StubgenError, gathering, raise_any
+from stubgen.readers import clang
 from stubgen.readers.registry.reader import NotLoadable, limit_to, read_registry
 from stubgen.schema.c.json_form import header_text, read_header
 from stubgen.schema.catalog import is_header, schema_files
@@ -75,7 +76,7 @@ class _Comparison:
         else:
             dumped = json.loads(header_text(read_header(source)))
             fresh = dumped
-            with self._reading(source, "the declarations"):
+            with self._reading(source, "the declarations", options):
                 fresh = json.loads(dump.dump_text(options, source.path))
             yield from written_differences(dumped, fresh)
 
@@ -107,9 +108,9 @@ class _Comparison:
             )
 
     def _with_sources(self, source: DataFile, live: Schema, options: Dump | None) -> Schema | None:
-        """None if none are recorded, or if they cannot be read."""
+        """None if none are recorded, or if they are absent."""
         if options and options.sources:
-            with self._reading(source, _FROM_SOURCES):
+            with self._reading(source, _FROM_SOURCES, options):
                 if options.libs:
                     return dump.with_sources(live, options, source.path, verbose=False)
                 return dump.schema_of(options, source.path)
@@ -143,16 +144,24 @@ class _Comparison:
         return placed, failure
 
     @contextlib.contextmanager
-    def _reading(self, source: DataFile, subject: str) -> Iterator[None]:
+    def _reading(self, source: DataFile, subject: str, options: Dump) -> Iterator[None]:
         """Sources need not be present wherever a library is, but a build has them."""
         try:
             with contextlib.redirect_stdout(io.StringIO()):  # how much was named is for `dump`
                 yield
         except StubgenError as error:
-            if self._built:
+            if self._built or _has_all_files(options):
                 raise
             print(error, file=sys.stderr)
             _say_unknown(source, subject, "correct what is named above")
+
+
+def _has_all_files(options: Dump) -> bool:
+    locations = *options.sources, *options.headers, *options.include_dirs
+    try:
+        return all(clang.resolve_path(location).exists() for location in locations)
+    except StubgenError:  # it lies in a package that is not installed
+        return False
 
 
 def _say_untyped(source: DataFile, live: Schema, has_sources: bool, is_unloaded: bool) -> None:

@@ -44,7 +44,11 @@ def differences(
 
 def written_differences(first: Any, second: Any, keys: Keys = ()) -> Iterator[tuple[Keys, str]]:
     """Every place where the JSON of a dump and that of a new one differ, with a sentence on it."""
-    if keys[-1:] != ("params",) and _is_named_list(first) and _is_named_list(second):
+    if keys[-1:] == ("params",):
+        ours, theirs = _by_name(first), _by_name(second)
+        if ours and list(ours) == list(theirs):  # or else the whole lists say it best
+            first, second = ours, theirs
+    elif _is_named_list(first) and _is_named_list(second):
         ours, theirs = ({item["name"]: item for item in items} for items in (first, second))
         if (len(ours), len(theirs)) == (
             len(first),
@@ -57,6 +61,19 @@ def written_differences(first: Any, second: Any, keys: Keys = ()) -> Iterator[tu
             yield from written_differences(before, after, (*keys, name))
     elif (old := _written(first)) != (new := _written(second)):
         yield keys, f"{label(keys)} is {old} in the schema but {new} in a new dump"
+
+
+def _by_name(params: Any) -> dict[str, Any]:
+    """Empty unless each parameter has a name of its own."""
+    named = {}
+    for param in params if isinstance(params, list) else ():
+        if isinstance(param, str):
+            name, _, ref = param.rpartition(": ")
+            param = {"name": name, "type": ref}
+        if not param.get("name") or param["name"] in named:
+            return {}
+        named[param["name"]] = param
+    return named
 
 
 def _is_named_list(value: Any) -> bool:

@@ -45,7 +45,7 @@ def project(original, tmp_path):
         ("double b = 1.0", "double b = 1.0, double c = 0.0", "(float, float, float)"),
         ("b = 1.0", "b = 2.0", "sub.defaults.b is 1.0 in the schema but 2.0"),
         ("b = 1.0", "b", "sub.defaults is {"),
-        ("int32_t", "int16_t", "int16"),
+        ("int32_t", "int16_t", 'count.params.n.width is "int32" in the schema but "int16" in'),
         ("/// Subtract.", "", "sub.doc is"),
     ],
 )
@@ -74,6 +74,25 @@ def test_without_its_sources_a_live_check_says_so_and_a_builds_check_fails(proje
     assert "could not compare the parameters' names, order and defaults" in err
     assert "count, sub could not be compared" in err
     assert project.run(*REFRESH).code == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("/// Subtract.", "/// \\param[in] a `flaot32[n]`", "'flaot32' is no dtype"),
+        ("double b = 1.0", "Missing b = 1.0", "that hides what schemas/k.json says of sub"),
+        (
+            "TVM_FFI_DLL_EXPORT_TYPED_FUNC(sub,",
+            "#include <absent.h>\nTVM_FFI_DLL_EXPORT_TYPED_FUNC(minus,",
+            "if you have renamed or removed it, build the library again",
+        ),
+    ],
+)
+def test_a_source_that_stops_dump_stops_both(project, old, new, said):
+    project.edit("k.cc", old, new)
+    for command in (("dump",), LIVE, REFRESH):
+        code, _, err = project.run(*command)
+        assert code == 2 and said in err
 
 
 def test_a_dump_that_is_not_recorded_is_named(project):

@@ -24,18 +24,20 @@ def losses(output: Path, schema: model.Schema, found: Findings) -> Iterator[Prob
         name: x for name, x in dumped.libraries.items() if x.location or name in schema.libraries
     }
     earlier = _facts(dumped._replace(libraries=libraries))
-    hidden: dict[str, list[str]] = {}
+    hidden: dict[str, list[Entry]] = {}
     for entry, (arity, facts) in _facts(schema).items():
         arity_then, facts_then = earlier.get(entry, (0, 0))
         is_poorer = facts < facts_then and arity in (0, arity_then)
         if is_poorer and (error := found.error_behind(entry)):
-            hidden.setdefault(error, []).append(str(entry))
+            hidden.setdefault(error, []).append(entry)
     for error, names in hidden.items():
-        what = names[0] + f" and {len(names) - 1} more" * (len(names) > 1)
+        what = str(names[0]) + f" and {len(names) - 1} more" * (len(names) > 1)
         remedy = (
             f"that hides what {display_path(output)} says of {what}, so correct it, "
             "or delete that file to do without"
         )
+        if not all(map(found.places, names)):  # the error may have nothing to do with it
+            remedy += "; if you have renamed or removed it, build the library again"
         yield as_problem(error, remedy)
 
 
