@@ -3,19 +3,22 @@
 import pytest
 
 from stubgen.problems import StubgenError
+from stubgen.readers.cpp.annotating import annotate
+from stubgen.readers.cpp.findings import read_sources
 from stubgen.schema.model import Function, Library, Param, Schema, Signature, TypeRef
-from tests.readers.cpp_helpers import EXPORT, annotate
+from tests.readers.cpp_helpers import EXPORT
 
 TENSOR, INT = TypeRef("DLTensor*"), TypeRef("int")
 BUILT = Signature((Param(TENSOR), Param(TENSOR), Param(INT)), TypeRef("ffi.Tensor"))
 DECLARATION = "void* F(void* out, void* x, int n)"
 
 
-def read(folder, comment, signature=BUILT, encode=str.encode):
-    text = f"// A kernel.\n\n{comment}\n{DECLARATION};\n/// Its body.\n{DECLARATION} {{}}\n"
+def read(folder, comment, signature=BUILT, encode=str.encode, dropped=None, on_body="Its body."):
+    text = f"// A kernel.\n\n{comment}\n{DECLARATION};\n/// {on_body}\n{DECLARATION} {{}}\n"
     (folder / "k.cc").write_bytes(encode(f"{text}{EXPORT}(f, F);\n"))
     schema = Schema({"k": Library("k", "k", exports=(Function("f", signature),))}, {}, {})
-    return annotate(schema, [folder / "k.cc"]).libraries["k"].exports[0].signature
+    found = annotate(schema, read_sources([folder / "k.cc"]), dropped)
+    return found.libraries["k"].exports[0].signature
 
 
 COMMENTS = [
@@ -50,7 +53,10 @@ def test_other_text_in_backticks_is_prose(tmp_path, prose):
     ("line", "cause"),
     [
         ("\\param[in] x `flaot32[n]`", "'flaot32' is no dtype"),
-        ("\\param[in] x `float[n]`", "'float' is no dtype"),
+        ("\\param[in] x `float[n]`", "'float' is no dtype; did you mean 'float32'"),
+        ("\\param[in] x `double[n]`", "did you mean 'float64'"),
+        ("\\param[in] x `int8[n] gpu`", "did you mean 'cuda'"),
+        ("\\param[in] x `int8[n] contiguous`", "contiguous unless it is `strided`"),
         ("\\param[in] x `Float32[n]`", "did you mean 'float32'"),
         ("\\param[in] x `f32[..., n]`", "'f32' is no dtype"),
         ("\\param[in] x `fp16|bfloat16[n]`", "'fp16' is no dtype"),
@@ -70,7 +76,33 @@ def test_a_wrong_contract_is_an_error_at_its_line(tmp_path, line, cause):
     assert str(raised.value).startswith(f"{tmp_path / 'k.cc'}:4: ")
 
 
+@pytest.mark.parametrize(
+    "on_body", ["\\param[in] x Rows.", "\\param x `a`", "\\param x Of int8[n]."]
+)
+def test_prose_on_the_definition_does_not_hide_the_contract(tmp_path, on_body):
+    assert read(tmp_path, COMMENTS[0], on_body=on_body).params[1].tensor == "int8[n] cpu"
+
+
 def test_a_contract_is_never_dropped_silently(tmp_path):
     stale = BUILT._replace(params=BUILT.params[:2])
     with pytest.raises(StubgenError, match="k.cc:3: this contract cannot be used: the library was"):
         read(tmp_path, COMMENTS[0], stale)
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ("\\param[in] x float32[n] cpu", "x"),
+        ("\\param x The rows,\n/// `float32[n]`", "x"),
+        ("\\param[in] x `torch.float32[n]`", "x"),
+        ("\\param[in] x `[n, 4] float32`", "x"),
+        ("\\return The sums, `x.dtype[n]`", "result"),
+        ("\\param[in] x `float32[n]` Never int8[n].", None),
+        ("\\param[in] x Of float32.\n/// \\param[out] out `float32[n]`", None),
+        ("\\param n The length of float32[n].", None),
+    ],
+)
+def test_a_description_that_is_not_read_is_reported(tmp_path, line, named):
+    read(tmp_path, f"/// {line}", dropped=(dropped := []))
+    expected = [f"the description of `{named}`"] if named else []
+    assert [each.split(": ")[1] for each in dropped] == expected

@@ -48,7 +48,7 @@ def described(name, access, text):
         ("float32", "'[' should stand in place of its end"),
         ("float32[n", "',' or ']' should stand in place of its end"),
         ("float32[n, ...]", "'...' stands for leading dimensions"),
-        ("float32[n / 2]", "',' or ']' should stand in place of '/'"),
+        ("float32[n / 2]", "'/' gives no whole number; write '//'"),
         ("float32[n // 0]", "it divides by zero"),
         ("float32[-1]", "a number or a name should stand in place of '-'"),
         ("float32[__import__('os')]", "in place of '('"),
@@ -117,6 +117,23 @@ def test_a_backward_is_matched_by_position_or_by_name(tmp_path, names, taken):
         assert (
             catalog(tmp_path, *lines, dump=dump).functions["k.f"].signature.backward_takes == taken
         )
+
+
+@pytest.mark.parametrize(
+    ("gradients", "is_sound"),
+    [("da db", True), ("left right", True), ("db da", False), ("first grad_a", False)],
+)
+def test_gradients_may_not_be_named_against_their_order(tmp_path, gradients, is_sound):
+    def function(written, read):
+        uses = [(name, "out") for name in written.split()] + [(n, "in") for n in read.split()]
+        params = [{"name": n, "type": TENSOR, "access": a, "tensor": "float32[n]"} for n, a in uses]
+        return {"params": params, "returns": "None"}
+
+    functions = {"k.f": function("y", "a b"), "k.g": function(gradients, "dy a b")}
+    refused = pytest.raises(StubgenError, match="stands where the gradient of [ab] belongs")
+    with contextlib.nullcontext() if is_sound else refused:
+        found = catalog(tmp_path, "backward = 'k.g'", dump={"format": 3, "functions": functions})
+        assert found.functions["k.f"].signature.backward_takes == (~0, 1, 2)
 
 
 def test_a_backward_gives_a_gradient_for_each_floating_input(tmp_path):

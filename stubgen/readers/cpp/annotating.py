@@ -6,18 +6,20 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from stubgen.readers.coverage import CONSTRUCTOR, Entry
-from stubgen.readers.cpp.contracts import WrongContract, refuse_to_drop, with_contract
+from stubgen.readers.cpp.contracts import WrongContract, misplaced, refuse_to_drop, with_contract
 from stubgen.readers.cpp.description import Description, Enum, Parameter, agreed
 from stubgen.readers.cpp.enum_keys import enum_keys
 from stubgen.readers.cpp.findings import Findings
 from stubgen.schema import model, vocabulary
 from stubgen.schema.contracts.faults import contract_faults
+from stubgen.schema.contracts.notation import EXAMPLE
 from stubgen.schema.forms.type_text import format_type
 from stubgen.schema.widths import count_integers, suits
 
 _Callable = TypeVar("_Callable", model.Function, model.Method, model.Constructor, model.Overload)
 _Overloadable = TypeVar("_Overloadable", model.Method, model.Constructor)
 _CANNOT_WARN = "only a callable with a signature can warn"
+_WHERE_TO_DESCRIBE = f"it is read only in backticks right after the name, as {EXAMPLE}"
 
 
 def annotate(
@@ -116,6 +118,8 @@ class _Annotator:
         )
         if known.contract:
             signature = with_contract(signature, known.contract)
+            for name in misplaced(signature, known.contract):
+                self._drop(entry, f"the description of `{name}`", _WHERE_TO_DESCRIBE)
         return item._replace(signature=signature, doc=item.doc or known.doc)
 
     def _field(self, field: model.Field, entry: Entry) -> model.Field:

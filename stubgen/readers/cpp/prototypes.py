@@ -8,7 +8,7 @@ from pathlib import Path
 
 from stubgen.readers import clang, doc_comments
 from stubgen.readers.clang import Cursor, CursorKind, Type, TypeKind
-from stubgen.readers.cpp.contracts import Contract, read_contract
+from stubgen.readers.cpp.contracts import Contract, fullest, read_contract
 from stubgen.readers.cpp.default_arguments import (
     Evaluator,
     UnknownDefault,
@@ -97,7 +97,7 @@ class Signatures:
                 best = best._replace(params=tuple(params))
         contract = contract_of(versions[-1])
         if versions[1:] and versions[-1].raw_comment:
-            contract = contract or next(filter(None, map(_contract_above, versions)), None)
+            contract = fullest(contract, *map(_contract_above, versions))
         marks = (each.deprecated for each in described[::-1] if each.deprecated is not None)
         doc = next(filter(None, map(doc_of, versions[::-1])), "")
         return best._replace(doc=doc, deprecated=next(marks, None), contract=contract)

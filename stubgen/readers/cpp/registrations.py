@@ -10,7 +10,7 @@ from stubgen.readers import clang, doc_comments
 from stubgen.readers.clang import Cursor, CursorKind, Unit
 from stubgen.readers.coverage import CONSTRUCTOR, Entry
 from stubgen.readers.cpp.callees import FUNCTIONS, Callables
-from stubgen.readers.cpp.contracts import read_contract
+from stubgen.readers.cpp.contracts import fullest, read_contract
 from stubgen.readers.cpp.description import Description
 from stubgen.readers.cpp.doubts import Doubts, Span, span_of
 from stubgen.readers.cpp.expressions import string_of
@@ -151,5 +151,5 @@ def _with_call_doc(description: Description, call: Cursor, argument: Cursor) -> 
     doc = doc_comments.plain_text(clang.checked_comment(text, argument.location))
     # The comment ends on the line before the call, or on the call's own.
     line = max(argument.extent.start.line - text.count("\n") - 1, builder.extent.end.line)
-    contract = read_contract(text, argument.location.file.name, line) or description.contract
+    contract = fullest(read_contract(text, argument.location.file.name, line), description.contract)
     return description._replace(doc=doc or description.doc, contract=contract)

@@ -71,9 +71,21 @@ def _source_named(name: str | None, names: Sequence[str | None], outputs: Sequen
     if name and name in names:
         return names.index(name)
     for at in outputs:
-        if len(outputs) == 1 or name in (f"grad_{names[at]}", f"{names[at]}_grad", f"d{names[at]}"):
+        if len(outputs) == 1 or name in _gradient_names(names[at]):
             return ~at
     raise Mismatch(f"{name or 'a parameter'} is neither a parameter nor an output's gradient")
+
+
+def _gradient_names(name: str | None) -> tuple[str, ...]:
+    return f"grad_{name}", f"{name}_grad", f"d{name}"
+
+
+def _check_order(given: Sequence[Param], inputs: Sequence[Param]) -> None:
+    """Gradients go by position, so two of one shape would change places unnoticed."""
+    for gradient, own in zip(given, inputs, strict=False):  # the rest are returned
+        is_misplaced = any(gradient.name in _gradient_names(other.name) for other in inputs)
+        if is_misplaced and gradient.name not in _gradient_names(own.name):
+            raise Mismatch(f"its {gradient.name} stands where the gradient of {own.name} belongs")
 
 
 def _taken(forward: Signature, backward: Signature) -> list[Param]:
@@ -96,6 +108,8 @@ def _taken(forward: Signature, backward: Signature) -> list[Param]:
     if written := next((param for param in taken if param.access in ("out", "inout")), None):
         raise Mismatch(f"it writes to {written.name}, which cannot be allocated for it")
     given = len(made) + len(meaning.results_of(backward))
-    if given != (wanted := sum(param.access != "out" for param in floating)):
-        raise Mismatch(f"it gives {given} gradients, not {wanted}")
+    inputs = [param for param in floating if param.access != "out"]
+    if given != len(inputs):
+        raise Mismatch(f"it gives {given} gradients, not {len(inputs)}")
+    _check_order([backward.params[index] for index in made], inputs)
     return taken

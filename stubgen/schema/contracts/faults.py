@@ -136,7 +136,7 @@ def _faults_of_backward(name: str, forward: Signature, group: Siblings) -> Itera
         remedy = (
             "it has to take the gradients of the floating outputs and then all the inputs, or "
             "parameters by their names and gradients as grad_NAME; and it has to give a fully "
-            "described gradient for each floating input"
+            "described gradient for each floating input, in their order"
         )
         yield problem_with(forward.backward, f"{wanted} is no backward of {name}: {cause}", remedy)
     elif getattr(item, "static", None) != getattr(group[name], "static", None):

@@ -19,6 +19,17 @@ LAYOUTS = ("strided", "strided_rows")
 SHARED, FREE, ANY_LENGTH = "...", "*", "_"  # leading dimensions of two kinds, and one dimension
 EXAMPLE = "`float32|bfloat16[..., dim]`"
 
+# What C++ and PyTorch call them. The nearest spelling would mislead, as "cpu" does for "gpu".
+_MEANT = {
+    "half": "float16",
+    "float": "float32",
+    "double": "float64",
+    "cfloat": "complex64",
+    "cdouble": "complex128",
+    "int": "int32",
+    "long": "int64",
+    "gpu": "cuda",
+}
 _MOST_TOKENS, _LARGEST = 300, 2**31
 _TOKEN = re.compile(r"\.\.\.|//|\w+|\S", re.ASCII)
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "//": 2}
@@ -28,6 +39,8 @@ _WORD = (
 # A dtype, or any word before dimensions that no subscript of C++ could be.
 _START = re.compile(rf"\s*\(?\s*(?:(?:{_WORD})\s*[\[|(]|[\w.|]+\s*\[\s*\.\.\.)", re.IGNORECASE)
 _BARE = re.compile(rf"\s*(?:{'|'.join(DTYPES)}|\w+\.dtype)(?![\w.])")
+_DTYPE = rf"\b(?:{'|'.join(DTYPES)}|\w+\.dtype)\b"
+_IN_PROSE = re.compile(rf"{_DTYPE}`?\s?\[|\]`?,?\s*`?{_DTYPE}")
 
 Dimension: TypeAlias = "int | str | tuple[str, Dimension, Dimension]"
 
@@ -89,6 +102,11 @@ def starts_like_one(text: str, is_tensor: bool) -> bool:
     return bool(_START.match(text) or (is_tensor and _BARE.match(text)))
 
 
+def is_in_prose(text: str) -> bool:
+    """Whether a dtype stands beside dimensions, as if a description had been misplaced."""
+    return bool(_IN_PROSE.search(text))
+
+
 def parse(text: str) -> tuple[Description, ...]:
     """One description, or several with commas between them. Raises `NotationError`."""
     reader = _Reader(text)
@@ -147,7 +165,7 @@ class _Reader:
             names.append(self._name(f"a {noun}"))
         for name in names:
             if name not in known:
-                remedy = f"{did_you_mean(name.lower(), known)}use one of {', '.join(known)}"
+                remedy = f"{did_you_mean(_MEANT.get(name.lower(), name.lower()), known)}use one of {', '.join(known)}"
                 raise NotationError(f"{name!r} is no {noun}", remedy)
         return tuple(dict.fromkeys(names))
 
@@ -190,9 +208,11 @@ class _Reader:
                     names.append(self._name("a parameter"))
                 self.expect(")")
                 found = found._replace(aliases=tuple(names))
+            elif word == "contiguous":
+                raise NotationError("a tensor is contiguous unless it is `strided`", "remove that")
             else:
                 known = (*DEVICES, *LAYOUTS, "aligned", "aliases")
-                hint = "" if word in known else did_you_mean(word, known)
+                hint = "" if word in known else did_you_mean(_MEANT.get(word, word), known)
                 remedy = f"{hint}give one device type, one of {' and '.join(LAYOUTS)}, aligned(16) or aliases(x)"
                 raise NotationError(f"{word!r} cannot follow the dimensions here", remedy)
         return found
@@ -203,6 +223,8 @@ class _Reader:
             found = self._tokens.pop(), found, self._dimension(level + 1)
             if found[0] == "//" and found[2] == 0:
                 raise NotationError("it divides by zero", "correct it")
+        if self._tokens[-1] == "/":
+            raise NotationError("'/' gives no whole number", "write '//', which rounds down")
         return found
 
     def _operand(self) -> Dimension:
