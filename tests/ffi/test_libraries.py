@@ -50,6 +50,7 @@ def test_a_copy_works_under_any_name_and_says_why_it_fell_back(tmp_path, content
         from zoo._runtime import ffi
         from zoo._runtime.loaders import DsoModule, cuda, minrpc
         assert {cause!r} in ffi.why_not_accelerated() and not ffi.ACCELERATED
+        assert "accelerator.cmake" in ffi.why_not_accelerated()
         ffi.register_global_func("tests.first", abs)  # so that the next library goes on trial
         ffi.load_library("{TESTING_LIB}")
         echo = ffi.get_global_func("testing.echo")

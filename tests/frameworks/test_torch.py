@@ -10,7 +10,7 @@ import torch
 
 from stubgen import ffi
 from stubgen.ffi.frameworks import torch_layout
-from tests.support import TESTING_LIB, init_package, run_python
+from tests.support import TESTING_LIB, init_package, run_python, stubgen
 from tests.test_docs import README, examples, follow_the_readme
 
 DTYPES = "bool uint8 int8 int16 int32 int64 uint32 float16 bfloat16 float32 float64 complex64"
@@ -227,6 +227,23 @@ def test_torch_compile_neither_drops_nor_fakes_a_call(for_caller, backend):
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # of graph breaks
         results = [torch.compile(f, backend=backend)(torch.ones(1)) for f in (in_place, guarded)]
     assert torch.cat(results).tolist() == [20, 2]
+
+
+def test_torch_compile_reads_fields_with_no_graph_break_and_notices_changes(tmp_path):
+    assert not stubgen(
+        "init", "demo", "--prefix=testing", "--lib", TESTING_LIB, cwd=tmp_path
+    ).returncode
+    code = """
+        import demo, torch
+
+        run = torch.compile(lambda x, plan: x * plan.v_i64, backend="eager", fullgraph=True)
+        plan = demo.TestCxxClassBase(3, 0)
+        print(run(torch.ones(1), plan).item())
+        plan.v_i64 = 4
+        print(run(torch.ones(1), plan).item())
+        print(run(torch.ones(1), demo.TestCxxClassBase(10, 0)).item())
+        """
+    assert run_python(code, cwd=tmp_path).stdout.split() == ["3.0", "4.0", "10.0"]
 
 
 def test_a_kept_tensor_survives_changes_to_the_original(kernel_package, kernels):

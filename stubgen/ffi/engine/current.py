@@ -29,7 +29,10 @@ def _choose() -> tuple[protocol.Engine, str | None]:
         except ImportError as error:
             absent = isinstance(error, ModuleNotFoundError)
             cause = "was not built for this Python" if absent else f"cannot be used ({error})"
-            reason = f"it {cause}; install again with a C compiler and Python's headers present"
+            remedy = "install again with a C compiler and Python's headers present"
+            if not __name__.startswith("stubgen."):  # a bundle, which its package's build compiles
+                remedy = "install this package from a build that includes its accelerator.cmake"
+            reason = f"it {cause}; {remedy}"
         else:
             return AcceleratedEngine(), None
     return CtypesEngine(), reason

@@ -6,11 +6,12 @@ are only there to keep native memory alive. ``torch.compiler.disable`` would nee
 
 from __future__ import annotations
 
+import functools
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from types import CodeType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
@@ -30,6 +31,14 @@ def untraced(function: _F) -> _F:
     if "torch" in sys.modules:
         tell_torch()
     return function
+
+
+def read_while_compiling(getter: _F) -> _F:
+    """For a ``__get__``: ``torch.compile`` reads and guards the attribute, with no graph break.
+
+    It does so for any getter that is no Python function, and a cache of size 0 is a C object.
+    """
+    return cast(_F, functools.lru_cache(maxsize=0)(untraced(getter)))
 
 
 def tell_torch() -> None:

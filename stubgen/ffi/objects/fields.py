@@ -10,7 +10,7 @@ from typing import Any, Generic, Self, TypeVar, overload
 
 from ..engine.checks import Check
 from ..engine.current import Handle, engine
-from ..engine.untraced import untraced
+from ..engine.untraced import read_while_compiling, untraced
 from ..engine.wording import reword_for_field
 from ..native import abi
 from .reflection import INT64_RANGE, UINT64_RANGE, FieldInfo, type_of
@@ -68,6 +68,7 @@ class Field(Generic[_Out_co, _In_contra]):
     def __get__(self, instance: None, owner: type | None = None) -> Self: ...
     @overload
     def __get__(self, instance: Handle, owner: type | None = None) -> _Out_co: ...
+    @read_while_compiling
     def __get__(self, instance: Handle | None, owner: type | None = None) -> Any:
         if instance is None:
             return self
@@ -144,6 +145,7 @@ class ConvertedField(Field[Any, Any]):
     def without_assumptions(self) -> Field[Any, Any]:
         return ConvertedField(self.native_name, self.find_doc, self.check, self._find_converter)
 
+    @read_while_compiling
     def __get__(self, instance: Any, owner: type | None = None) -> Any:
         value = super().__get__(instance, owner)
         return value if instance is None or value is None else self._find_converter()(value)
