@@ -21,5 +21,5 @@ echo {Path(torch.__file__).parent.parent} > "$(echo env/lib/*/site-packages)/tor
 @pytest.mark.install
 def test_the_wheel_of_the_tutorial_trains_under_torch_compile(tmp_path):
     steps = [(USE_OUR_TOOLS, []), *read_steps(2, 3, 5, 6)]
-    steps[steps.index(("pip install torch\n", []))] = LEND_TORCH, []
+    steps[steps.index(("pip install torch numpy\n", []))] = LEND_TORCH, []
     follow(steps, tmp_path)
