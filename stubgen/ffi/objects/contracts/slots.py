@@ -121,7 +121,8 @@ class Contract:
         words = [slot.devices for slot in (*self.params, *self.results) if slot.devices]
         # Tensors that are to stay on the host do not count, if the others are not.
         self.devices = next((each for each in words if each != ["cpu"]), words[0] if words else [])
-        self.backward, _, taken = (backward or "").removesuffix(")").partition("(")
+        name, _, taken = (backward or "").removesuffix(")").partition("(")
+        self.backward: str = name
         named = self.by_name | {f"result {n}": slot for n, slot in enumerate(self.results)}
         # What the backward is given: each slot, and whether it is its gradient.
         self.backward_takes = [
@@ -131,6 +132,12 @@ class Contract:
         self.saved = [
             slot for slot, is_gradient in self.backward_takes if slot.is_tensor and not is_gradient
         ]
+
+    @functools.cached_property
+    def lengths(self) -> list[Slot]:
+        """The integer parameters that some dimension names."""
+        named = names_in(*(one for s in (*self.params, *self.results) for one in s.dimensions))
+        return [s for s in self.params if s.kind == "int" and not s.is_list and s.name in named]
 
     def is_placed(self, slot: Slot) -> bool:
         """Whether it has to be on the one device that the described tensors share."""
