@@ -82,6 +82,8 @@ def test_what_cannot_be_compiled_says_why(contracts):
         (contracts.bare_cube, "give the function a contract"),
         (contracts.total, "cannot compile total, because it returns something other"),
         (lambda x: contracts.add(x, None, x[0]), "scale must be known when JAX compiles"),
+        (lambda x: contracts.zeros(x, "complex64"), "passes no complex arrays"),
+        (lambda x: contracts.zeros(x * 1j, "int8"), "passes no complex arrays"),
     ]:
         with pytest.raises(TypeError, match=message):
             jax.jit(function)(ramp(2))

@@ -158,6 +158,11 @@ def _custom_call(kernel: Kernel, values: Values, match: Match) -> list[Any]:
             else pack_cell(recipes.TENSOR, start)
         )
     shapes += map(new, contract.results)
+    if any(each.dtype.kind == "c" for each in (*operands, *shapes)):
+        raise TypeError(
+            f"JAX cannot compile {contract.title}, because jax-tvm-ffi passes no complex arrays; "
+            "have it take pairs of floats"
+        )
     has_addresses = any(
         abi.kTVMFFIStaticObjectBegin <= unpack_cell(c)[0] & 0xFFFFFFFF < recipes.TENSOR
         for c in cells
