@@ -36,6 +36,13 @@ def draw(rows, series):
             (left, right), y = sorted((_x(ratio), ONE_AT)), top + 14 * number
             parts.append(f'<path d="M{left} {y}H{right}v12H{left}z" fill="{COLOURS[number]}"/>')
             x, anchor = (left - 4, "end") if ratio < 1 else (right + 4, "start")
-            parts.append(_text(round(x, 1), y + 11, f"{ratio:.{2 if ratio < 1 else 1 if ratio < 10 else 0}f}", anchor))
+            parts.append(
+                _text(
+                    round(x, 1),
+                    y + 11,
+                    f"{ratio:.{2 if ratio < 1 else 1 if ratio < 10 else 0}f}",
+                    anchor,
+                )
+            )
     head = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {bottom + 30}"'
     return "\n".join([f'{head} font-family="sans-serif" font-size="13">', *parts, "</svg>\n"])

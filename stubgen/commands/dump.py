@@ -25,7 +25,7 @@ from stubgen.schema.forms.json_writer import schema_text
 from stubgen.schema.model import Schema
 from stubgen.schema.no_docs import without_docs
 from stubgen.schema.overlay.initialisers import initialisers_in
-from stubgen.schema.platforms import keeping_platform
+from stubgen.schema.platforms import keeping_platform, this_platform
 
 
 def run(dump: Dump, output: Path | None, verbose: bool = False) -> None:
@@ -63,7 +63,7 @@ def dump_text(
         header = read_headers(dump.headers, dump.include_dirs, dump.only, dump.docs, dump.defines)
         if notice := empty_notice(header):
             print(f"{display_path(output)}: {notice}", file=sys.stderr)
-        return header_text(header)
+        return header_text(header, this_platform())
     schema = schema_of(dump, output, verbose, places)
     if verbose:
         for line in unchecked_report(schema, in_full=True):

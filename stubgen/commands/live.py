@@ -26,7 +26,7 @@ from stubgen.schema.forms.positions import Keys
 from stubgen.schema.model import Schema, signatures_of
 from stubgen.schema.no_docs import without_docs
 from stubgen.schema.overlay.initialisers import initialisers_in
-from stubgen.schema.platforms import with_layouts_of
+from stubgen.schema.platforms import this_platform, with_layouts_of
 
 _REMEDY = "run `dump` and then `update`"
 _FROM_SOURCES = "the parameters' names, order and defaults"
@@ -50,7 +50,7 @@ def stale_schemas(
     for path in schema_files(folder, names, (), errors):
         with gathering(errors):
             sources += [DataFile(path)] if path.suffix.lower() == ".json" else []
-    for source in sorted(sources, key=is_header):
+    for source in sources:
         with gathering(errors):
             comparison.compare(source)
     raise_any(errors)
@@ -60,7 +60,6 @@ def stale_schemas(
 class _Comparison:
     def __init__(self, recorded: Mapping[Path, Dump], built: Mapping[str, Path]) -> None:
         self._recorded, self._built = recorded, built
-        self._is_other_platform = False  # than that of the libraries' dumps
         self.stale: list[Problem] = []
 
     def compare(self, source: DataFile) -> None:
@@ -71,10 +70,10 @@ class _Comparison:
     def _of_header(self, source: DataFile, options: Dump | None) -> Iterator[tuple[Keys, str]]:
         if options is None:
             _say_unknown(source, "the declarations", _RECORD)
-        elif self._is_other_platform:
+        elif source.data.get("platform") != this_platform():
             _say_unknown(source, "the declarations", "check on the platform that dumped them")
         else:
-            dumped = json.loads(header_text(read_header(source)))
+            dumped = json.loads(header_text(read_header(source), this_platform()))
             fresh = dumped
             with self._reading(source, "the declarations", options):
                 fresh = json.loads(dump.dump_text(options, source.path))
@@ -139,9 +138,7 @@ class _Comparison:
                 raise failure from None
             live = error.outline
         live = limit_to(live, options.prefixes if options else dumped.prefixes)
-        placed = with_layouts_of(dumped, live)
-        self._is_other_platform |= placed is not live
-        return placed, failure
+        return with_layouts_of(dumped, live), failure
 
     @contextlib.contextmanager
     def _reading(self, source: DataFile, subject: str, options: Dump) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import platform
 from pathlib import Path
 
 from stubgen.problems import StubgenError
@@ -10,13 +11,20 @@ from stubgen.schema.forms.json_reader import read_schema
 from stubgen.schema.model import Field, ObjectType, Schema
 
 
+def this_platform() -> str | None:
+    """As a dump names it, which is None for Linux on x86-64."""
+    name = f"{platform.system()}-{platform.machine()}".lower()
+    name = name.replace("darwin", "macos").replace("amd64", "x86_64")
+    return None if name == "linux-x86_64" else name
+
+
 def with_layouts_of(dumped: Schema, live: Schema) -> Schema:
     """`live` as the platform of `dumped` would have it, as far as `dumped` tells."""
     platforms = {library.platform for library in dumped.libraries.values()}
     if len(platforms) != 1 or platforms == {x.platform for x in live.libraries.values()}:
         return live
-    (platform,) = platforms
-    libraries = {name: x._replace(platform=platform) for name, x in live.libraries.items()}
+    (theirs,) = platforms
+    libraries = {name: x._replace(platform=theirs) for name, x in live.libraries.items()}
     types = {key: _laid_out(dumped.types.get(key, item), item) for key, item in live.types.items()}
     return live._replace(libraries=libraries, types=types)
 

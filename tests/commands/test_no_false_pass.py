@@ -122,6 +122,19 @@ def test_a_header_is_compared(project):
     project.succeed(*REFRESH)
 
 
+def test_a_header_from_another_platform_is_neither_compared_nor_dumped_again(project):
+    project.write("k.h", "enum { LIMIT = 3 };\n")
+    project.succeed("dump", "--header", "k.h", "-o", "schemas/k_abi.json")
+    project.edit("pyproject.toml", 'schemas = ["k"]', 'schemas = ["k", "k_abi"]')
+    project.edit(
+        "schemas/k_abi.json", '"functions": []', '"functions": [], "platform": "other-cpu"'
+    )
+    project.edit("k.h", "3", "4")
+    project.succeed(*REFRESH[:-1])
+    code, _, err = project.run(*LIVE)
+    assert code == 0 and "check on the platform that dumped them" in err
+
+
 def test_a_refresh_renews_a_dump_of_sources_alone(project):
     project.write("often.cc", SOURCE)
     project.succeed("dump", "--source", "often.cc", "-o", "schemas/often.json")

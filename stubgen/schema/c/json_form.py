@@ -10,7 +10,7 @@ from stubgen.problems import raise_any
 from stubgen.schema.c import model as c
 from stubgen.schema.c.declared_names import DeclaredNames
 from stubgen.schema.forms.data_file import FORMAT, DataFile
-from stubgen.schema.forms.description import JSON_FILE
+from stubgen.schema.forms.description import JSON_FILE, PLATFORM
 from stubgen.schema.forms.json_writer import json_text
 from stubgen.schema.forms.kinds import (
     FLAG,
@@ -115,6 +115,7 @@ HEADER = table(
     {
         **JSON_FILE,
         "kind": (choice("c"), "It is the schema of a C header."),
+        "platform": PLATFORM,
         "declarations": (list_of(_DECLARATION), "As in C, each comes before its uses."),
         "functions": (list_of(_tagged("function", c.Function)), "The functions."),
     },
@@ -141,10 +142,11 @@ def to_json(header: c.Header) -> dict[str, Any]:
     return {"format": FORMAT, "kind": "c"} | {k: _encode(v) for k, v in header._asdict().items()}
 
 
-def header_text(header: c.Header) -> str:
+def header_text(header: c.Header, platform: str | None = None) -> str:
     """The text of a schema file, with one line for each member, enumerator or function."""
     lists = ("declarations", "functions", *_LONG_LISTS)
-    return json_text(to_json(header), lambda keys: not keys or keys[-1] in lists) + "\n"
+    data = to_json(header) | ({"platform": platform} if platform else {})
+    return json_text(data, lambda keys: not keys or keys[-1] in lists) + "\n"
 
 
 def _encode(value: Any) -> Any:

@@ -157,6 +157,7 @@ TYPE = table(
         "entries": (list_of(ENTRY), "The entries of an enum."),
     },
 )
+PLATFORM = (TEXT, "Whose layouts the dump holds; linux-x86_64 when absent.")
 LIBRARY = table(
     "library",
     {
@@ -164,7 +165,7 @@ LIBRARY = table(
             TEXT.then(converters.read_location),
             "PACKAGE:NAME, or a relative path. Absent for a source, which is bound as a class.",
         ),
-        "platform": (TEXT, "Whose layouts the dump holds; linux-x86_64 when absent."),
+        "platform": PLATFORM,
         "needs": (list_of(_LIBRARY_NAME), "The libraries to load first."),
         "exports": (map_of(table("export", _CALLABLE)), "Its __tvm_ffi_NAME symbols, by NAME."),
     },
