@@ -7,7 +7,7 @@ import pytest
 
 from stubgen.ffi import cdecl
 from stubgen.ffi.native import abi
-from stubgen.ffi.native.core import api
+from stubgen.ffi.native.core import api_without_gil
 
 pytestmark = [pytest.mark.portable, pytest.mark.processor]
 
@@ -73,7 +73,7 @@ def test_bindings_that_do_not_name_their_variadic_functions_take_more_arguments(
 
 
 def test_the_run_times_own_declarations_run_no_python_code():
-    get_version, calls, previous = api.TVMFFIGetVersion, [], sys.getprofile()
+    get_version, calls, previous = api_without_gil.TVMFFIGetVersion, [], sys.getprofile()
     sys.setprofile(lambda frame, event, arg: event == "call" and calls.append(frame))
     try:
         version = abi.TVMFFIVersion(major=-1)

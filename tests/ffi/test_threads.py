@@ -71,6 +71,15 @@ def test_threads_that_share_nothing(stress):
     """)
 
 
+def test_no_thread_releases_a_capsule_that_another_is_handing_over(stress):
+    stress("""
+        tensor = ffi.from_dlpack(np.arange(3))
+        def job(thread, round):
+            assert np.from_dlpack(tensor)[2] == 2
+        together(*[job] * 4, rounds=ROUNDS * 10)
+    """)
+
+
 def test_a_shared_list_loses_no_item(stress):
     stress("""
         shared = ffi.List([TEXT])

@@ -6,6 +6,7 @@ import ctypes
 import functools
 import struct
 import sys
+import threading
 import weakref
 from typing import Any
 
@@ -13,6 +14,7 @@ from ...native import abi
 from ...native.core import api
 from ...native.cpython import Finaliser, c_api, immortal
 from ...native.errors import check, new_handle
+from ...native.free_threading import FREE_THREADED
 from ...native.memory import HEADER_SIZE, MEMORY, int64s_at, pack_cell, pointer_at, unpack_cell
 from ..values import dlpack
 from ..values.access import Use
@@ -50,7 +52,7 @@ class _Mark:
 
 
 READ_ONLY_MARKS: set[weakref.ref[_Mark]] = set()  # most programs have none, and need no search
-_given_out: set[object] = set()  # capsules that a consumer may yet take
+_given_out: dict[object, int] = {}  # capsules that a consumer may yet take, with their threads
 _Deleter = ctypes.PYFUNCTYPE(None, _void_p)
 
 
@@ -213,7 +215,7 @@ def export_tensor(handle: int, versioned: bool) -> object:
     release_unused_capsules()  # a program that only exports would pile them up
     name = _VERSIONED if versioned else _LEGACY
     capsule = _capsule_new(_export(handle, versioned), name, None)  # a destructor would be Python
-    _given_out.add(capsule)
+    _given_out[capsule] = threading.get_ident()
     return capsule
 
 
@@ -238,8 +240,12 @@ def exporter(producer: Producer) -> Wrapper | None:
 def release_unused_capsules() -> None:
     """Release the content of the capsules that everybody has dropped and nobody has taken."""
     for capsule in _given_out.copy():
-        # These are the references of the two sets, the loop and the call.
+        # With no GIL a count has two parts, which only the object's own thread reads consistently.
+        is_foreign = FREE_THREADED and _given_out.get(capsule) != threading.get_ident()
+        if is_foreign and threading.active_count() > 1:
+            continue
+        # These are the references of the two dicts, the loop and the call.
         if sys.getrefcount(capsule) <= 4:
-            _given_out.discard(capsule)
+            _given_out.pop(capsule, None)
             if (managed := _take_content(capsule)) is not None:
                 managed.deleter(managed)
