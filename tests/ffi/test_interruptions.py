@@ -165,6 +165,7 @@ def test_an_interruption_among_errors_and_traversals_arrives_and_leaves_nothing(
     isolated(f"""
         import _thread, contextlib, sys, threading
         sys.setswitchinterval(1e-4)
+        ffi.ACCELERATED or sys.settrace(None)  # a callback's tracer runs before its first statement
         items = ffi.List([1])
 
         def work():
