@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from processes import cache_bytecode_in, measure, summary
+from processes import cache_bytecode_in, measure
 
 SCRIPT = """
 @T.prim_func(s_tir=True)
@@ -93,7 +93,7 @@ def moved_copy(folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--side", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.side:
@@ -109,7 +109,7 @@ def main():
         ]
     print("| TVM's IR | upstream | moved | ratio |\n|---|--:|--:|--:|")
     for name in rounds[0][0]:
-        theirs, ours = (summary([each[side][name] for each in rounds])[0] for side in (0, 1))
+        theirs, ours = (min(each[side][name] for each in rounds) for side in (0, 1))
         print(f"| {name} | {theirs * 1e3:.2f} ms | {ours * 1e3:.2f} ms | {ours / theirs:.2f} |")
 
 
