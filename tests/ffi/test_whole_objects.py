@@ -251,3 +251,29 @@ def test_an_array_of_the_standard_library_gets_the_changes_or_stays(ledger):
     ledger.push(numbers, 2)
     pytest.raises(TypeError, ledger.push, numbers, "text")
     assert numbers.tolist() == [1, 2]
+
+
+@pytest.mark.parametrize("kind", [list, ffi.List])
+def test_items_of_another_type_lose_no_change(ledger, kind):
+    numbers, flags, rows = kind([1, True]), kind([True]), kind([[1, None], ffi.List([2.5])])
+    ledger.Config(0.5).report(numbers)
+    ledger.count(flags)
+    ledger.add_row(rows)
+    assert [repr(each) for each in (*numbers, *flags)] == ["1", "True", "0.5", "True", "0"]
+    assert list(map(list, rows)) == [[1, None], [2.5], [0.5]]
+    ledger.add_pair((pairs := kind([(1, 0)]), 2))
+    assert list(map(tuple, pairs)) == [(1, 0), (2.0, True)]
+    ledger.push_to_each(ffi.Array([shared := ffi.List([True]), shared]))
+    assert list(shared) == [True, 1, 2]
+
+
+@pytest.mark.parametrize("kind", [dict, ffi.Dict])
+def test_nested_items_of_another_type_lose_no_change(ledger, kind):
+    whole, exact = ffi.List([1]), ffi.List([3.0])
+    ledger.halve_each(table := kind({"whole": whole, "exact": exact}))
+    assert (list(whole), list(exact), set(table)) == ([0.5], [1.5], {"whole", "exact", "done"})
+    assert table["whole"].same_as(whole)
+
+
+def test_a_list_of_the_declared_type_passes_as_itself(ledger):
+    assert ledger.same(exact := ffi.List([1.0])).same_as(exact)

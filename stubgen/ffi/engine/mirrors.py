@@ -1,13 +1,15 @@
 """Python lists and dicts that are given for a `List` or a `Dict`, which native code may change.
 
 They arrive as an Array or a Map, of which C++ would change a copy that nobody sees. So the call
-gets a List or a Dict in its place, and afterwards what has changed is written back.
+gets a List or a Dict in its place, and afterwards what has changed is written back. The same
+goes for a native List or Dict with items of another type, such as 1 for a float.
 """
 
 from __future__ import annotations
 
 import array
 import functools
+import operator
 from collections.abc import Callable, Mapping, MutableMapping, MutableSequence, Sequence
 from itertools import chain, cycle
 from typing import Any, NamedTuple
@@ -23,20 +25,27 @@ from .values.signatures import parameter_types
 from .wrappers import SHARED_DEFAULTS
 
 _CHANGEABLE = ("ffi.List", "ffi.Dict")
-_TAGS = {
-    "ffi.List": abi.kTVMFFIArray,
-    "ffi.Array": abi.kTVMFFIArray,
-    "ffi.Dict": abi.kTVMFFIMap,
-    "ffi.Map": abi.kTVMFFIMap,
+_KINDS = {
+    abi.kTVMFFIList: "ffi.List",
+    abi.kTVMFFIArray: "ffi.Array",
+    abi.kTVMFFIDict: "ffi.Dict",
+    abi.kTVMFFIMap: "ffi.Map",
 }
+_TAGS = {name: tag for tag, name in _KINDS.items()}
+_TAGS |= dict.fromkeys(("Tuple", "std::tuple", "std::vector"), abi.kTVMFFIArray)
+_TAGS |= dict.fromkeys(("std::map", "std::unordered_map"), abi.kTVMFFIMap)
+_SEQUENCES = (abi.kTVMFFIArray, abi.kTVMFFIList)
 _CHOICES = ("Optional", "std::optional", "Variant", "std::variant")
-# C++ would convert such items itself, but in a copy of the container.
-_CONVERSIONS: dict[str, tuple[tuple[type, ...], Callable[[Any], object]]] = {
-    "float": ((int, bool), float),
-    "int": ((bool,), int),
-    "bool": ((int,), bool),
-    "DataType": ((str,), DataType),
-    "Device": ((str,), Device),
+# C++ would convert such items itself, but in a copy of the container. The first is their own type.
+_CONVERSIONS: dict[type, dict[str, Callable[[Any], object]]] = {
+    int: {"int": int, "float": float, "bool": bool},
+    bool: {"bool": bool, "int": int, "float": float},
+    str: {"ffi.String": str, "DataType": DataType, "Device": Device},
+}
+_ITEM_TAGS = {
+    int: {abi.kTVMFFIInt},
+    bool: {abi.kTVMFFIBool},
+    str: {abi.kTVMFFISmallStr, abi.kTVMFFIStr},
 }
 
 
@@ -44,7 +53,9 @@ def watch_containers(function: Any, *metadata: str) -> Any:
     """Give the function what it needs for its signatures, and return it."""
     has_any = any("ffi.List" in text or "ffi.Dict" in text for text in metadata)
     if has_any and (types := _changeable_parameters(metadata)):
-        function._mirror_ = functools.partial(_mirror, types)
+        choices = [choice for node in types.values() for choice in _choices(node)]
+        bits = {1 << tag % 64 for choice in choices for tag in _suspects(choice)}
+        function._mirror_ = functools.partial(_mirror, types), sum(bits)
     return function
 
 
@@ -63,18 +74,48 @@ def _may_change(node: Any) -> bool:
     return name in _CHANGEABLE or any(map(_may_change, inner))
 
 
-def _choice_for(node: Any, tag: int) -> Any:
-    if node.get("type") in _CHOICES:
-        return next(filter(None, (_choice_for(each, tag) for each in node["args"])), None)
-    return node if _TAGS.get(node.get("type")) == tag and _may_change(node) else None
+def _choices(node: Any) -> list[Any]:
+    if node.get("type") not in _CHOICES:
+        return [node]
+    return [choice for each in node.get("args", ()) for choice in _choices(each)]
+
+
+def _container_for(node: Any, tag: int, is_native: bool) -> Any:
+    """The choice for a container: a native one's own type, or else one that may change."""
+    fitting = [
+        each
+        for each in _choices(node)
+        if each.get("type") in _TAGS and (_TAGS[each["type"]] in _SEQUENCES) == (tag in _SEQUENCES)
+    ]
+    own = [each for each in fitting if is_native and _TAGS[each["type"]] == tag]
+    if any(each != own[0] for each in own):
+        return None  # C++ chooses by the items
+    return next(chain(own, filter(_may_change, fitting), fitting), None)
+
+
+def _conversion(kind: type, node: Any) -> Callable[[Any], object] | None:
+    table, names = _CONVERSIONS.get(kind, {}), [each.get("type") for each in _choices(node)]
+    if next(iter(table), None) in names:
+        return None
+    return next((table[name] for name in names if name in table), None)
+
+
+def _suspects(container: Any) -> set[int]:
+    """The tags of the items that C++ might convert in a container of this type."""
+    found: set[int] = set()
+    for node in container.get("args", ()):
+        found.update(*(tags for kind, tags in _ITEM_TAGS.items() if _conversion(kind, node)))
+        if any(each.get("type") in _TAGS for each in _choices(node)):
+            found.update(_KINDS)
+    return found
 
 
 def _flat(container: Handle) -> Handle:
     """A sequence itself, or an Array of a mapping's keys and values in turn."""
     tag = header_at(container._handle_)[1]
-    if tag in (abi.kTVMFFIArray, abi.kTVMFFIList):
+    if tag in _SEQUENCES:
         return container
-    kind, found = "ffi.Map" if tag == abi.kTVMFFIMap else "ffi.Dict", []
+    kind, found = _KINDS[tag], []
     cursor = call_core(f"{kind}ForwardIterFunctor", BARE, container)
     for _ in range(call_core(f"{kind}Size", BARE, container)):
         found += [call_keeping_gil(cursor, HANDLES, command) for command in range(3)][:2]
@@ -102,43 +143,57 @@ class _Twin(NamedTuple):
         before, after = _content(self.before), _content(now)
         if before == after or not isinstance(self.value, MutableSequence | MutableMapping):
             return
-        kept = dict(zip(_cells(before), self.items, strict=False))
-        items = [
-            kept[cell] if cell in kept else decode_borrowed(*unpack_cell(cell), scope)
-            for cell in _cells(after)
-        ]
+        old = _cells(before)
+        places = {cell: at for at, cell in enumerate(old)}
+        items = []
+        for at, cell in enumerate(_cells(after)):
+            place = at if old[at : at + 1] == [cell] else places.get(cell)  # 1 and True may be one
+            if place is None:
+                items.append(decode_borrowed(*unpack_cell(cell), scope))
+            else:
+                items.append(self.items[place])
         if isinstance(self.value, MutableMapping):
-            changed = dict(zip(items[::2], items[1::2], strict=True))  # which may fail, so first
+            changed = dict(zip(items[::2], items[1::2], strict=True))
+            self.value.update(changed)  # which may refuse an item, so before any is removed
             self.value.clear()
             self.value.update(changed)
         elif isinstance(self.value, array.array):  # which may refuse an item, and lacks `clear`
             self.value[:] = array.array(self.value.typecode, items)
+        elif hasattr(self.value, "_share_"):  # which may refuse one too, if it is a field's
+            self.value[:] = items
         else:
             self.value.clear()
             self.value.extend(items)
 
 
 class _Twins(dict[int, _Twin]):
-    """Those of one call, by the id of the Python container."""
+    """Those of one call, by the address of the caller's container."""
 
     def native_for(self, value: Any, native: Any, node: Any) -> Any:
         """What to pass for `value`, which has become `native`, where its type is `node`."""
         if not isinstance(native, Handle):
-            kinds, convert = _CONVERSIONS.get(node.get("type"), ((), None))
-            return convert(native) if convert and type(native) in kinds else native
-        node = _choice_for(node, header_at(native._handle_)[1])
-        if not node or hasattr(value, "_share_") or not isinstance(value, Sequence | Mapping):
+            convert = _conversion(type(native), node)
+            return convert(native) if convert else native
+        tag = header_at(native._handle_)[1]
+        is_native = hasattr(value, "_share_") or tag in (abi.kTVMFFIList, abi.kTVMFFIDict)
+        node = tag in _KINDS and _container_for(node, tag, is_native)
+        if not node or not isinstance(value, Sequence | Mapping):
             return native
-        if id(value) in self:
-            return self[id(value)].native
+        has_kind, key = tag == _TAGS[node["type"]], native._handle_ if is_native else id(value)
+        if has_kind and not _suspects(node):
+            return native
+        if key in self and node["type"] in _CHANGEABLE:
+            return self[key].native
         items = list(chain.from_iterable(value.items()) if isinstance(value, Mapping) else value)
         flat = _flat(native)
-        parts = decode_all(*span_at(flat._handle_ + HEADER_SIZE), HANDLES)
+        parts = given = decode_all(*span_at(flat._handle_ + HEADER_SIZE), HANDLES)
         if (inner := node.get("args")) and len(items) == len(parts):
             parts = list(map(self.native_for, items, parts, cycle(inner)))
-        made = call_core(node["type"], BARE, *parts)
+        if has_kind and all(map(operator.is_, parts, given)):
+            return native
+        made = call_core(_KINDS[_TAGS[node["type"]]], BARE, *parts)
         if node["type"] in _CHANGEABLE:
-            self[id(value)] = _Twin(value, items, made, call_core("ffi.Array", BARE, *parts))
+            self[key] = _Twin(value, items, made, call_core("ffi.Array", BARE, *parts))
         return made
 
 
@@ -147,7 +202,7 @@ def _mirror(types: dict[int, Any], args: tuple[Any, ...], cells: bytes) -> tuple
     twins, passed, kept = _Twins(), _cells(cells), []
     for place, node in types.items():
         tag, bits = unpack_cell(passed[place]) if place < len(args) else (0, 0)
-        if tag in (abi.kTVMFFIArray, abi.kTVMFFIMap) and id(args[place]) not in SHARED_DEFAULTS:
+        if tag in _KINDS and id(args[place]) not in SHARED_DEFAULTS:
             kept.append(twins.native_for(undeclared(args[place]), borrow(bits, HANDLES), node))
             passed[place] = kept[-1]._cell_
 

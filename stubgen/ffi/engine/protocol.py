@@ -31,9 +31,10 @@ class Handle:
     After each call of such a function, an error that it raised and then ignored is released.
     On a List or a Dict that was read from a field: `Field.fitted_items`, for what is added to it.
     """
-    _mirror_: Callable[[tuple[Any, ...], bytes], tuple[bytes, Callable[[Scope], None]]]
-    """On a function: called with the arguments and their cells, at least if Python's containers
-    are among them. It gives the cells to pass instead, and what to call after the function.
+    _mirror_: tuple[Callable[[tuple[Any, ...], bytes], tuple[bytes, Callable[[Scope], None]]], int]
+    """On a function: something to call with the arguments and their cells, which gives the cells
+    to pass instead and what to call after the function. It is needed for Python's containers, and
+    for native ones with an item whose tag, modulo 64, is a bit of the number.
     """
     _as_argument_: Callable[[], Brought]
     """On a tensor that was made on a stream, and on a container of such or of a framework's."""

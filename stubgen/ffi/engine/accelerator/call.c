@@ -45,18 +45,49 @@ static int tell_watcher(PyObject* watcher, const Cell* cells, Py_ssize_t count) 
   return 0;
 }
 
-// Where a Python container was given, has the function's `_mirror_` say which cells to pass.
+static int any_suspect(const Cell* cells, Py_ssize_t count, uint64_t suspects) {
+  for (Py_ssize_t i = 0; i < count; i++) {
+    if ((suspects >> (cells[i].tag & 63)) & 1) return 1;
+  }
+  return 0;
+}
+
+// Whether C++ might convert an item of this container.
+static int holds_suspect(Object* container, uint64_t suspects) {
+  if (!suspects) return 0;
+  if (FREE_THREADED) return 1;  // another thread could change it as it is read
+  if (is_sequence(container->tag)) {
+    const Span* items = BODY(Span, container);
+    return any_suspect((const Cell*)items->data, items->size, suspects);
+  }
+  int found = 0;
+  for (int which = KEYS; !found && which <= VALUES; which++) {
+    Py_ssize_t count = 0;
+    Cell* cells = column_of(container, which, &count);
+    if (!cells) PyErr_Clear();
+    found = !cells || any_suspect(cells, count, suspects);
+    release_column(cells, count);
+  }
+  return found;
+}
+
+// Where C++ would change a copy of a container, has the function's `_mirror_` say what to pass.
 static NEVER_INLINE int start_mirror(PyObject* mirror, PyObject* const* args, const Argument* kept,
                                      Py_ssize_t count, const Cell** cells, PyObject** started) {
   int is_needed = 0;
-  for (Py_ssize_t i = 0; i < count; i++) {
-    is_needed |= kept[i].owned && ((*cells)[i].tag == TAG_ARRAY || (*cells)[i].tag == TAG_MAP);
+  uint64_t suspects = PyLong_AsUnsignedLongLong(TUPLE_ITEM(mirror, 1));
+  for (Py_ssize_t i = 0; !is_needed && i < count; i++) {
+    const Cell* cell = &(*cells)[i];
+    if (!is_sequence(cell->tag) && !is_mapping(cell->tag)) continue;
+    is_needed = (kept[i].owned && (cell->tag == TAG_ARRAY || cell->tag == TAG_MAP)) ||
+                holds_suspect(cell->object, suspects);
   }
   if (!is_needed) return 0;
   PyObject* given = PyTuple_New(count);
   if (!given) return -1;
   for (Py_ssize_t i = 0; i < count; i++) PyTuple_SetItem(given, i, Py_NewRef(args[i]));
-  *started = PyObject_CallFunction(mirror, "Ny#", given, *cells, count * (Py_ssize_t)sizeof(Cell));
+  *started = PyObject_CallFunction(TUPLE_ITEM(mirror, 0), "Ny#", given, *cells,
+                                   count * (Py_ssize_t)sizeof(Cell));
   if (!*started) return -1;
   *cells = (const Cell*)PyBytes_AsString(TUPLE_ITEM(*started, 0));
   return 0;

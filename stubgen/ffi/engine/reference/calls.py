@@ -53,7 +53,7 @@ def _call(releases_gil: bool, function: Handle, scope: Scope, args: tuple[object
         if function._watcher_ and any(map(holds_object, tags)):
             function._watcher_()
         if function._mirror_:
-            cells, write_back = function._mirror_(args, cells)
+            cells, write_back = function._mirror_[0](args, cells)
         require_stack()
         _enter(enter, frame, function._handle_, *as_arguments(cells), result)
         if function._watcher_:
