@@ -224,7 +224,7 @@ def test_a_leaf_is_not_written_to(contracts):
 def test_the_transforms_of_torch_func_work(contracts):
     gradient = torch.func.grad(lambda x: contracts.cube(x).sum())
     assert torch.vmap(gradient)(ramp(2, 2)).tolist() == [[3, 12], [27, 48]]
-    with pytest.raises(NotImplementedError, match="jvp"):
+    with pytest.raises(NotImplementedError, match="cube cannot be differentiated in forward mode"):
         torch.func.jvp(contracts.cube, (ramp(2),), (ramp(2),))
 
 

@@ -156,6 +156,12 @@ class _Call:
         }
         return self._kernel.gradients(values, given)
 
+    def refuse_forward_mode(self) -> None:
+        raise NotImplementedError(
+            f"{self._contract.title} cannot be differentiated in forward mode; "
+            "use reverse mode, such as `backward` or `jacrev`"
+        )
+
     def _complaint(self, arrived: Sequence[tuple[Slot, Any]]) -> str:
         title = self._contract.title
         if self._contract.backward:
@@ -182,9 +188,13 @@ def _link_classes() -> tuple[Any, Any]:
         def backward(context: Any, *gradients: Any) -> Any:
             return None, *context.call.backward(context, gradients)
 
+        @staticmethod
+        def jvp(context: Any, *tangents: Any) -> None:
+            context.call.refuse_forward_mode()
+
     class TransformedKernel(base):  # type: ignore[misc]
         generate_vmap_rule = True
-        backward = staticmethod(NativeKernel.backward)
+        backward, jvp = staticmethod(NativeKernel.backward), staticmethod(NativeKernel.jvp)
 
         @staticmethod
         def forward(call: _Call, *tensors: Any) -> Any:
