@@ -6,6 +6,7 @@ import functools
 from typing import Any
 
 from ...native import abi
+from ...native.free_threading import FREE_THREADED
 from ...native.memory import HEADER_SIZE, set_pointer_at
 from ...native.platform import function_returning_zero, parking
 from ..untraced import untraced
@@ -65,7 +66,7 @@ class CtypesEngine:
         return capsules.is_read_only(tensor._handle_)
 
     def kept_objects(self) -> list[object]:
-        return [tie.payloads for tie in ties.live_ties()]
+        return ties.all_payloads()
 
     def close(self) -> None:
         # Static destructors and native threads outlive the interpreter, and must not enter it.
@@ -74,6 +75,8 @@ class CtypesEngine:
                 set_pointer_at(tie.handle + HEADER_SIZE, function_returning_zero())
         surroundings.remove_default_allocator()
         parking.begin()
+        if FREE_THREADED:
+            ties.stop_sweeping()
 
     def bind_contract(self, in_python: Any, plan: ContractPlan) -> Any:
         return in_python

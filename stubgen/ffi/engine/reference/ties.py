@@ -13,7 +13,7 @@ import functools
 import gc
 import operator
 from collections.abc import Callable
-from itertools import filterfalse, repeat
+from itertools import filterfalse, repeat, takewhile
 from typing import Any
 
 from ...native import abi
@@ -39,9 +39,10 @@ immortal(_ties)
 LOCK = process_lock("ties")  # other copies of the run time change the same counts
 
 # Each step of `_sweeps` is one sweep. It is made of built-in functions, as a `Finaliser` needs.
-_snapshots = map(set.copy, repeat(_ties))
+_swept = [_ties]
+_snapshots = map(set.copy, takewhile(_swept.__contains__, repeat(_ties)))
 _sweeps = map(_ties.difference_update, map(functools.partial(filterfalse, None), _snapshots))
-sweep = functools.partial(next, _sweeps)
+sweep = functools.partial(next, _sweeps, None)
 
 
 def then_sweep(*steps: Callable[[], object]) -> Callable[[], object]:
@@ -72,6 +73,16 @@ def tie(handle: int, payload: object) -> None:
 
 def live_ties() -> list[_Tie]:
     return list(filter(None, _ties.copy()))
+
+
+def stop_sweeping() -> None:
+    """With no GIL, Python may stop a daemon thread at exit just as that gets the set's own lock."""
+    _swept.clear()
+
+
+def all_payloads() -> list[object]:
+    """Read without that lock."""
+    return [each.payloads for each in gc.get_referents(_ties)]
 
 
 def payloads_of(handle: int) -> list[Any]:
