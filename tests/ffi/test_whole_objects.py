@@ -253,27 +253,44 @@ def test_an_array_of_the_standard_library_gets_the_changes_or_stays(ledger):
     assert numbers.tolist() == [1, 2]
 
 
-@pytest.mark.parametrize("kind", [list, ffi.List])
-def test_items_of_another_type_lose_no_change(ledger, kind):
-    numbers, flags, rows = kind([1, True]), kind([True]), kind([[1, None], ffi.List([2.5])])
+def test_items_of_another_type_lose_no_change(ledger):
+    numbers, flags, rows, pairs = [1, True], [True], [[1, None], ffi.List([2.5])], [(1, 0)]
     ledger.Config(0.5).report(numbers)
     ledger.count(flags)
     ledger.add_row(rows)
+    ledger.add_pair((pairs, 2))
     assert [repr(each) for each in (*numbers, *flags)] == ["1", "True", "0.5", "True", "0"]
     assert list(map(list, rows)) == [[1, None], [2.5], [0.5]]
-    ledger.add_pair((pairs := kind([(1, 0)]), 2))
     assert list(map(tuple, pairs)) == [(1, 0), (2.0, True)]
-    ledger.push_to_each(ffi.Array([shared := ffi.List([True]), shared]))
-    assert list(shared) == [True, 1, 2]
+    ledger.halve_each(table := {"whole": [1], "exact": ffi.List([3.0])})
+    assert table == {"whole": [0.5], "exact": [1.5], "done": []}
 
 
-@pytest.mark.parametrize("kind", [dict, ffi.Dict])
-def test_nested_items_of_another_type_lose_no_change(ledger, kind):
-    whole, exact = ffi.List([1]), ffi.List([3.0])
-    ledger.halve_each(table := kind({"whole": whole, "exact": exact}))
-    assert (list(whole), list(exact), set(table)) == ([0.5], [1.5], {"whole", "exact", "done"})
-    assert table["whole"].same_as(whole)
+@pytest.mark.parametrize(
+    "name, given, complaint",
+    [
+        ("same", ffi.List([0.5, 1]), "ffi.List holds 1, which is not exactly the float"),
+        ("count", ffi.List([True]), "ffi.List holds True, which is not exactly the int"),
+        ("add_row", ffi.List([[1]]), "not exactly the ffi.Array"),
+        ("halve_each", ffi.Dict({"a": [1.0]}), "ffi.Dict holds .*not exactly the ffi.List"),
+        ("halve_each", {"a": ffi.List([1])}, "ffi.List holds 1,"),
+        ("push_to_each", ffi.Array([ffi.List([True])]), "ffi.List holds True,"),
+    ],
+)
+def test_a_native_container_that_would_be_copied_is_refused(ledger, name, given, complaint):
+    with pytest.raises(TypeError, match=complaint):
+        getattr(ledger, name)(given)
 
 
-def test_a_list_of_the_declared_type_passes_as_itself(ledger):
-    assert ledger.same(exact := ffi.List([1.0])).same_as(exact)
+def test_a_container_of_the_declared_type_passes_as_itself(ledger):
+    exact = ffi.List([1.0])
+    assert ledger.same(exact).same_as(exact)
+    ledger.halve_each(table := ffi.Dict({"a": exact}))
+    assert (list(exact), set(table)) == ([0.5], {"a", "done"})
+
+
+def test_a_callbacks_change_to_the_same_list_is_not_overwritten(ledger):
+    items = []
+    with pytest.raises(RuntimeError, match="changed both by a native function and by Python"):
+        ledger.push_result(items, lambda: items.append(5))
+    assert items == [5]

@@ -1,8 +1,9 @@
 """Python lists and dicts that are given for a `List` or a `Dict`, which native code may change.
 
 They arrive as an Array or a Map, of which C++ would change a copy that nobody sees. So the call
-gets a List or a Dict in its place, and afterwards what has changed is written back. The same
-goes for a native List or Dict with items of another type, such as 1 for a float.
+gets a List or a Dict in its place, and afterwards what has changed is written back. C++ would
+also copy a native List or Dict that has items of another type, such as 1 for a float. That is refused,
+since others may share it.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ from __future__ import annotations
 import array
 import functools
 import operator
+import reprlib
 from collections.abc import Callable, Mapping, MutableMapping, MutableSequence, Sequence
 from itertools import chain, cycle
 from typing import Any, NamedTuple
@@ -132,6 +134,24 @@ def _cells(content: bytes) -> list[bytes]:
     return [content[at : at + CELL_SIZE] for at in range(0, len(content), CELL_SIZE)]
 
 
+def _items(value: Any) -> list[Any]:
+    return list(chain.from_iterable(value.items()) if isinstance(value, Mapping) else value)
+
+
+def _same(these: list[Any], those: list[Any]) -> bool:
+    return len(these) == len(those) and all(map(operator.is_, these, those))
+
+
+def _copy_refused(tag: int, item: Any, wanted: Any) -> TypeError:
+    is_container = isinstance(wanted, Handle)
+    name = _KINDS[header_at(wanted._handle_)[1]] if is_container else type(wanted).__name__
+    return TypeError(
+        f"an {_KINDS[tag]} holds {reprlib.repr(item)}, which is not exactly the {name} that the "
+        "function declares, so C++ would work on a copy; store items of the declared type, or pass "
+        "Python's own containers"
+    )
+
+
 class _Twin(NamedTuple):
     value: Any
     items: list[Any]  # of the value, flat
@@ -143,6 +163,11 @@ class _Twin(NamedTuple):
         before, after = _content(self.before), _content(now)
         if before == after or not isinstance(self.value, MutableSequence | MutableMapping):
             return
+        if isinstance(self.value, list | dict) and not _same(_items(self.value), self.items):
+            raise RuntimeError(
+                f"a {type(self.value).__name__} was changed both by a native function and by Python "
+                "during the call; pass an ffi.List or an ffi.Dict, which the two can share"
+            )
         old = _cells(before)
         places = {cell: at for at, cell in enumerate(old)}
         items = []
@@ -153,21 +178,18 @@ class _Twin(NamedTuple):
             else:
                 items.append(self.items[place])
         if isinstance(self.value, MutableMapping):
-            changed = dict(zip(items[::2], items[1::2], strict=True))
-            self.value.update(changed)  # which may refuse an item, so before any is removed
+            changed = dict(zip(items[::2], items[1::2], strict=True))  # which may fail, so first
             self.value.clear()
             self.value.update(changed)
         elif isinstance(self.value, array.array):  # which may refuse an item, and lacks `clear`
             self.value[:] = array.array(self.value.typecode, items)
-        elif hasattr(self.value, "_share_"):  # which may refuse one too, if it is a field's
-            self.value[:] = items
         else:
             self.value.clear()
             self.value.extend(items)
 
 
 class _Twins(dict[int, _Twin]):
-    """Those of one call, by the address of the caller's container."""
+    """Those of one call, by the id of the Python container."""
 
     def native_for(self, value: Any, native: Any, node: Any) -> Any:
         """What to pass for `value`, which has become `native`, where its type is `node`."""
@@ -179,21 +201,23 @@ class _Twins(dict[int, _Twin]):
         node = tag in _KINDS and _container_for(node, tag, is_native)
         if not node or not isinstance(value, Sequence | Mapping):
             return native
-        has_kind, key = tag == _TAGS[node["type"]], native._handle_ if is_native else id(value)
+        has_kind = tag == _TAGS[node["type"]]
         if has_kind and not _suspects(node):
             return native
-        if key in self and node["type"] in _CHANGEABLE:
-            return self[key].native
-        items = list(chain.from_iterable(value.items()) if isinstance(value, Mapping) else value)
-        flat = _flat(native)
+        if id(value) in self and node["type"] in _CHANGEABLE:
+            return self[id(value)].native
+        items, flat = _items(value), _flat(native)
         parts = given = decode_all(*span_at(flat._handle_ + HEADER_SIZE), HANDLES)
         if (inner := node.get("args")) and len(items) == len(parts):
             parts = list(map(self.native_for, items, parts, cycle(inner)))
-        if has_kind and all(map(operator.is_, parts, given)):
+        if has_kind and _same(parts, given):
             return native
+        if has_kind and node["type"] in _CHANGEABLE:
+            at = list(map(operator.is_, parts, given)).index(False)
+            raise _copy_refused(tag, items[at], parts[at])
         made = call_core(_KINDS[_TAGS[node["type"]]], BARE, *parts)
         if node["type"] in _CHANGEABLE:
-            self[key] = _Twin(value, items, made, call_core("ffi.Array", BARE, *parts))
+            self[id(value)] = _Twin(value, items, made, call_core("ffi.Array", BARE, *parts))
         return made
 
 
