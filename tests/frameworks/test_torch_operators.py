@@ -382,6 +382,15 @@ def test_inductor_writes_to_a_copy_of_a_view_that_has_the_views_values(contracts
     torch.testing.assert_close(compiled(ramp(4, 3, 5)), function(ramp(4, 3, 5)))
 
 
+@pytest.mark.parametrize("dynamic", [False, True])
+def test_inductor_writes_to_two_inputs_that_are_slices_of_one_tensor(contracts, dynamic):
+    torch.compiler.reset()
+    compiled = torch.compile(lambda q, k: contracts.negate(q, k), fullgraph=True, dynamic=dynamic)
+    fused = ramp(6, 3)
+    compiled(*fused.chunk(3)[:2])
+    assert torch.equal(fused, torch.cat([-ramp(4, 3), ramp(6, 3)[4:]]))
+
+
 def test_a_compiled_call_may_leave_out_an_optional_output(contracts):
     compiled = torch.compile(lambda x: contracts.copy_twice(None, x), fullgraph=True)
     assert compiled(ramp(2)).tolist() == [1, 2]

@@ -40,4 +40,5 @@ def functionalize(
 def _has_shifted_base(tensor: Any) -> bool:
     is_inference = sys.modules["torch"].is_inference_mode_enabled()
     base = getattr(tensor, "_inference_mode_base" if is_inference else "_base", None)
-    return base is not None and bool(base.storage_offset() != 0)
+    # That may be the tensor itself, if it is a slice that came in as the graph's input.
+    return bool((tensor if base is None else base).storage_offset() != 0)
