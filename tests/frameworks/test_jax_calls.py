@@ -102,3 +102,8 @@ def test_a_backward_takes_an_output_and_leaves_another_out(contracts, way):
 def test_a_traced_call_cannot_write_to_numpys_memory(contracts):
     with pytest.raises(TypeError, match="JAX cannot write to x"):
         jax.jit(lambda y: contracts.add_in_place(np.ones(2, "float32"), y))(ramp(2))
+
+
+@WAYS
+def test_a_gradient_at_a_python_number(contracts, way):
+    assert way(jax.grad(contracts.cube))(2.0) == 12

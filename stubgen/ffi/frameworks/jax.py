@@ -26,10 +26,6 @@ def _core() -> Any:
     return sys.modules.get("jaxlib._jax")
 
 
-def _is_on_host(array: Any) -> bool:
-    return not array.is_deleted() and len(array._arrays) == 1 and array.platform() == "cpu"
-
-
 class JaxArrays(Producer):
     packages = ("jax", "jaxlib")
     is_immutable = True
@@ -39,7 +35,7 @@ class JaxArrays(Producer):
             raise TypeError(
                 "JAX is tracing, and cannot see this native call; give the function a contract"
             )
-        if _core() and _is_on_host(value):
+        if _core() and jax_calls.is_on_host(value):
             return _core().buffer_to_dlpack_managed_tensor(value), None
         return super().export(value, stream)
 
@@ -57,7 +53,7 @@ class JaxArrays(Producer):
 
     def allocate(self, example: Any, shape: tuple[int, ...], dtype: int) -> Any:
         """One of ours, which becomes JAX's once it has been written."""
-        if not _is_on_host(example):
+        if not jax_calls.is_on_host(example):
             return None
         return ANY_PACKAGE[abi.kTVMFFITensor](arrays.native_empty(shape, dtype, arrays.HOST))
 
@@ -71,7 +67,7 @@ class JaxArrays(Producer):
         changed = {slot for slot, _ in ours if slot.is_written}
         if not (made or changed):
             return NotImplemented
-        if not all(_is_on_host(array) for _, array in ours):  # where only XLA can allocate
+        if not all(jax_calls.is_on_host(array) for _, array in ours):  # where only XLA can allocate
             return jax_calls.staged_call(kernel, values)
         # Compiling would cost far more than the call, for each new shape or scalar.
         values = values | {s.name: jax.tree.map(self._writable, values[s.name]) for s in changed}

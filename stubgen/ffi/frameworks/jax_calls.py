@@ -14,7 +14,7 @@ from ..engine.current import BARE, engine
 from ..engine.values import recipes
 from ..native import abi
 from ..native.memory import holds_object, pack_cell, unpack_cell
-from ..objects.contracts.kernels import Kernel, Values, frozen, joined
+from ..objects.contracts.kernels import Kernel, Values, frozen, joined, split
 from ..objects.contracts.matching import Match
 from ..objects.contracts.overlap import Facts
 from ..objects.contracts.slots import Slot
@@ -32,6 +32,10 @@ def look(value: Any) -> Facts | None:
     if not isinstance(value, sys.modules["jax"].Array):
         return None
     return Facts(value.dtype.name, value.shape)
+
+
+def is_on_host(array: Any) -> bool:
+    return not array.is_deleted() and len(array._arrays) == 1 and array.platform() == "cpu"
 
 
 def dtype_named(title: str, name: str) -> Any:
@@ -63,7 +67,7 @@ def staged_call(kernel: Kernel, values: Values) -> Any:
                 f"{contract.title}: JAX cannot write to {slot.name}, which is no array of its "
                 "own; pass one, and use the new array that comes back"
             )
-    values = frozen(kernel.fitted(values))
+    as_given, values = frozen(values), frozen(kernel.fitted(values))
 
     def as_array(value: Any) -> Any:
         is_foreign = hasattr(value, "__dlpack__") and not isinstance(value, jax.Array)
@@ -74,14 +78,22 @@ def staged_call(kernel: Kernel, values: Values) -> Any:
     match = Match(contract, values | arrays, look)
     constants = {name: value for name, value in values.items() if name not in arrays}
 
-    def call(arrays: Values) -> list[Any]:
-        return _custom_call(kernel, constants | arrays, match)
-
+    unfitted = {name: as_given[name] for name in constants}
     written = [s for s in contract.written if s in contract.outputs or arrays[s.name] is not None]
     outputs = [*written, *contract.results]
 
+    def call(arrays: Values) -> list[Any]:
+        arrays = jax.tree.map(jax.numpy.asarray, arrays)  # `jax.grad` may pass a Python number
+        leaves = jax.tree.leaves(arrays)
+        if any(isinstance(each, jax.core.Tracer) or not is_on_host(each) for each in leaves):
+            return _custom_call(kernel, constants | arrays, match)
+        # As under a plain `jax.grad`. Compiling would cost more, and keep the objects for ever.
+        made = split(kernel.call_by_name(unfitted | arrays), len(outputs))
+        return [jax.tree.map(_as_jax, each) for each in made]
+
     def forward(arrays: Values) -> Any:
         arrays = jax.custom_derivatives.custom_vjp_primal_tree_values(arrays)
+        arrays = jax.tree.map(jax.numpy.asarray, arrays)
         made = call(arrays)
         new = {s.name: array for s, array in zip(outputs, made, strict=True) if s.access != "inout"}
         return made, {slot.name: (arrays | new)[slot.name] for slot in contract.saved}
@@ -99,12 +111,18 @@ def staged_call(kernel: Kernel, values: Values) -> Any:
         if kernel.unfollowed(given):
             raise RuntimeError(kernel.lost_gradient(given))
         given |= {s: jax.numpy.zeros(g.shape, g.dtype) for s, g in pairs if s not in given}
-        found = kernel.gradients(constants | saved, given)
+        found = kernel.gradients(unfitted | saved, given)
         return ({s.name: _fitting(found.get(s), arrays[s.name]) for s in slots},)
 
     differentiable = jax.custom_vjp(call)
     differentiable.defvjp(forward, backward, symbolic_zeros=True)
     return joined(differentiable(arrays))
+
+
+def _as_jax(value: Any) -> Any:
+    """A result as JAX's own, whatever the package's setting `tensors`."""
+    jax = sys.modules["jax"]
+    return value if isinstance(value, jax.Array) else jax.numpy.from_dlpack(value)
 
 
 def _listed(slot: Slot, value: Any) -> Any:
