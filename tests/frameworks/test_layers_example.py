@@ -1,7 +1,9 @@
 """examples/layers, in a small model, against the frameworks' own operators."""
 
+import gc
 import shutil
 import sys
+import weakref
 from pathlib import Path
 
 import jax
@@ -180,3 +182,25 @@ def test_jax_gets_the_same_loss_and_gradients(layers, way):
 
     for ours, theirs in zip(step(Native(layers)), step(Reference(jnp)), strict=True):
         np.testing.assert_allclose(ours, theirs, rtol=1e-3, atol=1e-4)
+
+
+def test_a_plain_jax_grad_keeps_no_plan(layers):
+    def gradient(window):
+        return jax.grad(lambda x: window.blend(x).sum())(jnp.ones((3, 1)))
+
+    window = layers.Window(2, 0.5)
+    assert gradient(window).tolist() == [[1.5], [1.5], [1]]
+    window = weakref.ref(window)
+    gc.collect()
+    assert window() is None
+
+
+@pytest.mark.parametrize("way", [lambda function: function, torch.compile], ids=["eager", "graph"])
+def test_a_kernel_whose_output_is_its_input_trains(layers, way):
+    def in_place(x, weight):
+        y = x * 2
+        return layers.rmsnorm(y, weight, out=y)
+
+    inputs = batch(2).requires_grad_(), torch.linspace(1, 2, DIM, requires_grad=True)
+    results = way(in_place)(*inputs), Reference(torch).rmsnorm(inputs[0] * 2, inputs[1])
+    torch.testing.assert_close(*(torch.autograd.grad(each.sin().sum(), inputs) for each in results))

@@ -49,7 +49,14 @@ def call_with_gradients(
             f"{contract.title} cannot take a tensor that requires grad, because it {obstacle}; "
             "pass tensor.detach() if no gradient is wanted"
         )
-    places = [place for place in places if isinstance(place[2], tensor_class)]
+    overwritten = {id(tensor) for slot, _, tensor in places if slot.is_written}
+
+    def lasting(slot: Slot, tensor: Any) -> Any:
+        """An input that is also the output has to reach the backward as it was."""
+        is_lost = not slot.is_written and slot in contract.saved and id(tensor) in overwritten
+        return tensor.clone() if is_lost else tensor
+
+    places = [(s, at, lasting(s, t)) for s, at, t in places if isinstance(t, tensor_class)]
     tensors = [tensor for _, _, tensor in places]
     written = [place for place in places if place[0].is_written]
     for slot, _, tensor in written:
