@@ -16,7 +16,8 @@ from stubgen.codegen.shapes import Shapes
 
 # The generator writes such comments, and so do the tools that they address.
 _FOR_A_TOOL = re.compile(
-    r"#\s*(?:noqa\b|(?:type|ty|pyright|mypy|ruff|isort|fmt|pylint|pragma|stubgen checksum):)"
+    r"#\s*(?:noqa\b|(?:type|ty|pyright|mypy|ruff|isort|fmt|pylint|pragma):"
+    r"|stubgen checksum:\s*\w*\s*$)"
 )
 _CONFLICT_MARK = re.compile(r"([<|=>])\1{6}(?!\S)")
 

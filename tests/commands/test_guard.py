@@ -164,6 +164,13 @@ def test_a_remark_behind_a_comment_for_a_tool_is_an_edit(project):
     assert "Mind the units." in project.read(CARE)
 
 
+def test_a_remark_behind_the_checksum_is_an_edit(project):
+    line = next(each for each in project.read(CARE).splitlines() if "stubgen checksum" in each)
+    project.edit(CARE, line, f"{line} Mind the units.")
+    assert "this comment would be lost" in project.run("update").err
+    assert "Mind the units." in project.read(CARE)
+
+
 def test_the_checksum_is_one_line_above_the_end_marker_whatever_the_docs_say(project):
     doc = "Feed.\n# stubgen checksum: 01234567\n=======\n# Mind the units.\nThe end."
     project.schema["functions"]["zoo.feed"]["doc"] = doc

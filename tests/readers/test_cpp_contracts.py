@@ -68,6 +68,7 @@ def test_other_text_in_backticks_is_prose(tmp_path, prose):
         ("\\param[read] x", r"\[read\] is no access"),
         ("\\return `y.dtype[n]`", "'y' is no other tensor"),
         ("\\backward g", "there is no function 'g'"),
+        ("\\backwards g", "there is no function 'g'"),
     ],
 )
 def test_a_wrong_contract_is_an_error_at_its_line(tmp_path, line, cause):
@@ -85,7 +86,7 @@ def test_prose_on_the_definition_does_not_hide_the_contract(tmp_path, on_body):
 
 def test_a_contract_is_never_dropped_silently(tmp_path):
     stale = BUILT._replace(params=BUILT.params[:2])
-    with pytest.raises(StubgenError, match="k.cc:3: this contract cannot be used: the library was"):
+    with pytest.raises(StubgenError, match="k.cc:3: this contract cannot be used: .*; rebuild it"):
         read(tmp_path, COMMENTS[0], stale)
 
 

@@ -106,7 +106,7 @@ class _Annotator:
             return item._replace(doc=item.doc or known.doc)
         count = len(signature.params)
         if not _fits(known, count):
-            refuse_to_drop(known.contract, "the library was built from other sources")
+            refuse_to_drop(known.contract, "the library was built from other sources", "rebuild it")
             return item
         stated: list[Parameter] = [*(known.params or ())]
         stated += [Parameter()] * (count - len(stated))

@@ -16,7 +16,7 @@ Access = Literal["in", "out", "inout"]
 _GAP = r"(?:[ \t]*\n[ \t]*(?://[/!]|\*)?)?[ \t]*"  # a description may stand on the next line
 _ENTRY = re.compile(
     r"[\\@](?:param[ \t]*(?:\[(?P<access>[^\]\n]*)\])?[ \t]*(?P<names>\w+(?:,\w+)*):?"
-    rf"|returns?\b|result\b){_GAP}(?:`(?P<text>[^`]*)(?P<end>`?))?|[\\@]backward\b[ \t]*`?(?P<backward>[\w.]*)",
+    rf"|returns?\b|result\b){_GAP}(?:`(?P<text>[^`]*)(?P<end>`?))?|[\\@](?i:backwards?)\b[ \t]*`?(?P<backward>[\w.]*)",
 )
 _COMMAND = re.compile(r"[\\@]\w")
 _MARGIN = re.compile(r"\s*\n[ \t]*(?://[/!]|\*(?= ))?\s*")
@@ -112,10 +112,12 @@ def _access(written: Placed) -> Access:
     raise WrongContract(problem_with(written, f"[{written}] is no access", remedy))
 
 
-def refuse_to_drop(contract: Contract | None, cause: str) -> None:
+def refuse_to_drop(
+    contract: Contract | None, cause: str, remedy: str = "mend that, or remove it"
+) -> None:
     """A kernel that relies on its contract has no checks of its own."""
     texts: Sequence[Placed | None] = [each.text for each in contract.clauses] if contract else []
     raise_any(
-        problem_with(text, f"this contract cannot be used: {cause}", "mend that, or remove it")
+        problem_with(text, f"this contract cannot be used: {cause}", remedy)
         for text in [t for t in texts if t and notation.starts_like_one(t, False)][:1]
     )
