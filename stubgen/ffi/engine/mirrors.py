@@ -2,8 +2,8 @@
 
 They arrive as an Array or a Map, of which C++ would change a copy that nobody sees. So the call
 gets a List or a Dict in its place, and afterwards what has changed is written back. C++ would
-also copy a native List or Dict that has items of another type, such as 1 for a float. That is refused,
-since others may share it.
+also copy a native List or Dict that has items of another type, such as 1 for a float. That is
+refused, since others may share it.
 """
 
 from __future__ import annotations
@@ -90,9 +90,10 @@ def _container_for(node: Any, tag: int, is_native: bool) -> Any:
         if each.get("type") in _TAGS and (_TAGS[each["type"]] in _SEQUENCES) == (tag in _SEQUENCES)
     ]
     own = [each for each in fitting if is_native and _TAGS[each["type"]] == tag]
-    if any(each != own[0] for each in own):
-        return None  # C++ chooses by the items
-    return next(chain(own, filter(_may_change, fitting), fitting), None)
+    if not own and (changeable := next(filter(_may_change, fitting), None)):
+        return changeable
+    first, *others = own or fitting or [None]
+    return first if all(each == first for each in others) else None  # C++ chooses by the items
 
 
 def _conversion(kind: type, node: Any) -> Callable[[Any], object] | None:
