@@ -264,6 +264,32 @@ def test_items_of_another_type_lose_no_change(ledger):
     assert list(map(tuple, pairs)) == [(1, 0), (2.0, True)]
     ledger.halve_each(table := {"whole": [1], "exact": ffi.List([3.0])})
     assert table == {"whole": [0.5], "exact": [1.5], "done": []}
+    ledger.add_shape(shapes := [(1, 2), [], ffi.Shape([3]), ffi.List([4])])
+    assert list(map(tuple, shapes)) == [(1, 2), (), (3,), (4,), (7, 8)]
+
+
+@pytest.mark.parametrize(
+    "name, given",
+    [
+        ("repeat_first", [0.5]),
+        ("repeat_first", ffi.List([1])),
+        ("clear_levels", {"a": (0.5,)}),
+        ("clear_levels", ffi.Dict({"a": [True]})),
+    ],
+)
+def test_items_that_cpp_would_make_into_objects_are_refused(ledger, name, given):
+    complaint = rf"^{name}\(\) argument '\w+': .* the ledger.Lamp .* a tuple or an ffi.Map"
+    with pytest.raises(TypeError, match=complaint):
+        getattr(ledger, name)(given)
+
+
+@pytest.mark.parametrize("kind", [list, ffi.List])
+def test_objects_pass_and_so_do_numbers_that_cannot_change(ledger, kind):
+    assert ledger.repeat_first(lamps := kind([ledger.Lamp(True, 0.25)])) == 0.25
+    assert [each.level for each in lamps] == [0.25, 0.25]
+    assert ledger.repeat_first((0.5,)) == ledger.repeat_first(ffi.Array([0.5])) == 0.5
+    ledger.clear_levels(ffi.Map({"a": [0.5]}))
+    assert ledger.are_names(kind(["a"]))
 
 
 @pytest.mark.parametrize(
@@ -272,6 +298,7 @@ def test_items_of_another_type_lose_no_change(ledger):
         ("same", ffi.List([0.5, 1]), "ffi.List holds 1, which is not exactly the float"),
         ("count", ffi.List([True]), "ffi.List holds True, which is not exactly the int"),
         ("add_row", ffi.List([[1]]), "not exactly the ffi.Array"),
+        ("add_shape", ffi.List([[1]]), "not exactly the ffi.Shape"),
         ("halve_each", ffi.Dict({"a": [1.0]}), "ffi.Dict holds .*not exactly the ffi.List"),
         ("halve_each", {"a": ffi.List([1])}, "ffi.List holds 1,"),
         ("push_to_each", ffi.Array([ffi.List([True])]), "ffi.List holds True,"),

@@ -3,7 +3,7 @@
 They arrive as an Array or a Map, of which C++ would change a copy that nobody sees. So the call
 gets a List or a Dict in its place, and afterwards what has changed is written back. C++ would
 also copy a native List or Dict that has items of another type, such as 1 for a float. That is
-refused, since others may share it.
+refused, since others may share it. So is an item that only C++ can make into an object.
 """
 
 from __future__ import annotations
@@ -13,17 +13,19 @@ import functools
 import operator
 import reprlib
 from collections.abc import Callable, Mapping, MutableMapping, MutableSequence, Sequence
-from itertools import chain, cycle
+from itertools import chain, cycle, repeat
 from typing import Any, NamedTuple
 
 from ..native import abi
 from ..native.memory import CELL_SIZE, HEADER_SIZE, MEMORY, header_at, span_at, unpack_cell
+from ..native.raw_calls import type_keys
 from .current import BARE, HANDLES, Handle, call_core, call_keeping_gil
 from .values.access import undeclared
 from .values.decode import borrow, decode_all, decode_borrowed
 from .values.scalars import DataType, Device
 from .values.scope import Scope
 from .values.signatures import parameter_types
+from .wording import CopyError
 from .wrappers import SHARED_DEFAULTS
 
 _CHANGEABLE = ("ffi.List", "ffi.Dict")
@@ -42,11 +44,13 @@ _CHOICES = ("Optional", "std::optional", "Variant", "std::variant")
 _CONVERSIONS: dict[type, dict[str, Callable[[Any], object]]] = {
     int: {"int": int, "float": float, "bool": bool},
     bool: {"bool": bool, "int": int, "float": float},
+    float: {"float": float},
     str: {"ffi.String": str, "DataType": DataType, "Device": Device},
 }
 _ITEM_TAGS = {
     int: {abi.kTVMFFIInt},
     bool: {abi.kTVMFFIBool},
+    float: {abi.kTVMFFIFloat},
     str: {abi.kTVMFFISmallStr, abi.kTVMFFIStr},
 }
 
@@ -103,12 +107,35 @@ def _conversion(kind: type, node: Any) -> Callable[[Any], object] | None:
     return next((table[name] for name in names if name in table), None)
 
 
+@functools.cache
+def _is_class(name: str) -> bool:
+    """Whether a library has defined this type, and so perhaps a conversion to it."""
+    return not name.startswith("ffi.") and name in type_keys()
+
+
+def _class_for(kind: type, node: Any) -> str | None:
+    """The class into which C++ would have to make a number, a string or a container (`list`)."""
+    names = [str(each.get("type")) for each in _choices(node)]
+    own = _TAGS if kind is list else _CONVERSIONS.get(kind)
+    if own is None or {"Any", "ffi.Object", *own}.intersection(names):
+        return None
+    return next(filter(_is_class, names), None)
+
+
+def _takes_shape(node: Any) -> bool:
+    names = {each.get("type") for each in _choices(node)}
+    return "ffi.Shape" in names and names.isdisjoint(_TAGS)
+
+
 def _suspects(container: Any) -> set[int]:
     """The tags of the items that C++ might convert in a container of this type."""
     found: set[int] = set()
     for node in container.get("args", ()):
-        found.update(*(tags for kind, tags in _ITEM_TAGS.items() if _conversion(kind, node)))
-        if any(each.get("type") in _TAGS for each in _choices(node)):
+        for kind, tags in _ITEM_TAGS.items():
+            if _conversion(kind, node) or _class_for(kind, node):
+                found.update(tags)
+        is_nested = any(each.get("type") in _TAGS for each in _choices(node))
+        if is_nested or _takes_shape(node) or _class_for(list, node):
             found.update(_KINDS)
     return found
 
@@ -143,13 +170,16 @@ def _same(these: list[Any], those: list[Any]) -> bool:
     return len(these) == len(those) and all(map(operator.is_, these, those))
 
 
-def _copy_refused(tag: int, item: Any, wanted: Any) -> TypeError:
-    is_container = isinstance(wanted, Handle)
-    name = _KINDS[header_at(wanted._handle_)[1]] if is_container else type(wanted).__name__
-    return TypeError(
-        f"an {_KINDS[tag]} holds {reprlib.repr(item)}, which is not exactly the {name} that the "
-        "function declares, so C++ would work on a copy; store items of the declared type, or pass "
-        "Python's own containers"
+def _type_name(native: Any) -> str:
+    if not isinstance(native, Handle):
+        return type(native).__name__
+    return _KINDS.get(header_at(native._handle_)[1], "ffi.Shape")
+
+
+def _copy_refused(holder: str, item: Any, wanted: str, instead: str) -> CopyError:
+    return CopyError(
+        f"{holder} holds {reprlib.repr(item)}, which is not exactly the {wanted} that the function "
+        f"declares, so C++ would work on a copy; store items of the declared type, or pass {instead}"
     )
 
 
@@ -192,13 +222,23 @@ class _Twin(NamedTuple):
 class _Twins(dict[int, _Twin]):
     """Those of one call, by the id of the Python container."""
 
-    def native_for(self, value: Any, native: Any, node: Any) -> Any:
-        """What to pass for `value`, which has become `native`, where its type is `node`."""
-        if not isinstance(native, Handle):
+    def native_for(self, value: Any, native: Any, node: Any, holder: str = "") -> Any:
+        """What to pass for `value`, which has become `native`, where its type is `node`.
+
+        `holder` names the container around it, if any, whose changes the caller would see.
+        """
+        tag = header_at(native._handle_)[1] if isinstance(native, Handle) else 0
+        if tag in _SEQUENCES and _takes_shape(node):
+            sizes = decode_all(*span_at(native._handle_ + HEADER_SIZE), HANDLES)
+            if all(isinstance(size, int) for size in sizes):
+                return call_core("ffi.Shape", BARE, *sizes)
+        if holder and (wanted := _class_for(list if tag in _KINDS else type(native), node)):
+            raise _copy_refused(holder, value, wanted, "a tuple or an ffi.Map, which cannot change")
+        if not tag:
             convert = _conversion(type(native), node)
             return convert(native) if convert else native
-        tag = header_at(native._handle_)[1]
         is_native = hasattr(value, "_share_") or tag in (abi.kTVMFFIList, abi.kTVMFFIDict)
+        containers = [each for each in _choices(node) if each.get("type") in _TAGS]
         node = tag in _KINDS and _container_for(node, tag, is_native)
         if not node or not isinstance(value, Sequence | Mapping):
             return native
@@ -209,13 +249,17 @@ class _Twins(dict[int, _Twin]):
             return self[id(value)].native
         items, flat = _items(value), _flat(native)
         parts = given = decode_all(*span_at(flat._handle_ + HEADER_SIZE), HANDLES)
+        if node["type"] in _CHANGEABLE and isinstance(value, MutableSequence | MutableMapping):
+            holder = f"an {_KINDS[tag]}" if is_native else f"a {type(value).__name__}"
         if (inner := node.get("args")) and len(items) == len(parts):
-            parts = list(map(self.native_for, items, parts, cycle(inner)))
+            is_sure = all(each == node for each in containers)  # or another may take the items
+            holders = repeat(holder if is_sure else "")
+            parts = list(map(self.native_for, items, parts, cycle(inner), holders))
         if has_kind and _same(parts, given):
             return native
         if has_kind and node["type"] in _CHANGEABLE:
             at = list(map(operator.is_, parts, given)).index(False)
-            raise _copy_refused(tag, items[at], parts[at])
+            raise _copy_refused(holder, items[at], _type_name(parts[at]), "Python's own containers")
         made = call_core(_KINDS[_TAGS[node["type"]]], BARE, *parts)
         if node["type"] in _CHANGEABLE:
             self[id(value)] = _Twin(value, items, made, call_core("ffi.Array", BARE, *parts))
@@ -228,7 +272,11 @@ def _mirror(types: dict[int, Any], args: tuple[Any, ...], cells: bytes) -> tuple
     for place, node in types.items():
         tag, bits = unpack_cell(passed[place]) if place < len(args) else (0, 0)
         if tag in _KINDS and id(args[place]) not in SHARED_DEFAULTS:
-            kept.append(twins.native_for(undeclared(args[place]), borrow(bits, HANDLES), node))
+            try:
+                kept.append(twins.native_for(undeclared(args[place]), borrow(bits, HANDLES), node))
+            except CopyError as error:
+                error.position = place
+                raise
             passed[place] = kept[-1]._cell_
 
     def write_back(scope: Scope) -> None:

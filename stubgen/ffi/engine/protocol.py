@@ -34,7 +34,7 @@ class Handle:
     _mirror_: tuple[Callable[[tuple[Any, ...], bytes], tuple[bytes, Callable[[Scope], None]]], int]
     """On a function: something to call with the arguments and their cells, which gives the cells
     to pass instead and what to call after the function. It is needed for Python's containers, and
-    for native ones with an item whose tag, modulo 64, is a bit of the number.
+    for native ones with an item whose built-in tag, modulo 64, is a bit of the number.
     """
     _as_argument_: Callable[[], Brought]
     """On a tensor that was made on a stream, and on a container of such or of a framework's."""

@@ -17,6 +17,12 @@ _UNCONVERTED = re.compile(r"Cannot convert from type `([^`]*)` to `([^`]*)`")
 _PLAIN = {"IntLike": "int", "FloatLike": "float", "TensorLike": "tensor", "TensorT": "tensor"}
 
 
+class CopyError(TypeError):
+    """C++ would change a copy of a container, which its caller would never see."""
+
+    position = 0  # of the argument
+
+
 def reword(
     error: BaseException, prototype: Any, names: Sequence[str], arguments: Sequence[Any]
 ) -> None:
@@ -29,6 +35,9 @@ def reword(
         if error.position is not None and error.position < len(names) and not _is_nested(trace):
             named = f"{title}() argument {names[error.position]!r}"
             ReadOnlyError.__init__(error, re.sub(r"argument \d+", lambda _: named, error.subject))
+        return
+    if isinstance(error, CopyError) and error.position < len(names) and not _is_nested(trace):
+        error.args = (f"{title}() argument {names[error.position]!r}: {error}",)
         return
     found = isinstance(error, TypeError) and _MISMATCH.fullmatch(str(error))
     if not found or int(found[1]) >= len(names) or _is_nested(trace):

@@ -47,7 +47,7 @@ static int tell_watcher(PyObject* watcher, const Cell* cells, Py_ssize_t count) 
 
 static int any_suspect(const Cell* cells, Py_ssize_t count, uint64_t suspects) {
   for (Py_ssize_t i = 0; i < count; i++) {
-    if ((suspects >> (cells[i].tag & 63)) & 1) return 1;
+    if (cells[i].tag < TAG_FIRST_CLASS && ((suspects >> (cells[i].tag & 63)) & 1)) return 1;
   }
   return 0;
 }
