@@ -173,6 +173,7 @@ def test_an_overlay_can_keep_padding_out_of_a_pickle(ledger):
 
 
 def test_the_padding_of_another_layout_is_not_written(ledger):
+    ledger.Switch._load_(None)  # as a pickle does first
     stored = ["on", True, "level", 0.5, "step", 2, "", ((25,), b"\0")]
     assert ffi.convert(ffi.ObjectRef._from_parts_("ledger.Switch", None, *stored)).is_stuck()
 
