@@ -6,7 +6,6 @@ import textwrap
 import pytest
 
 HOLDERS = {
-    "nothing": "",
     "py_class": """
         @ffi.dataclasses.py_class
         class Point(ffi.Object):
@@ -45,6 +44,15 @@ def test_an_open_file_is_flushed(isolated, tmp_path, holder):
     path = tmp_path / "out"
     writing = f"\nout = open({str(path)!r}, 'w'); out.write('results')"
     isolated(textwrap.dedent(HOLDERS[holder]) + writing)
+    assert path.read_text() == "results"
+
+
+def test_so_is_one_that_is_left_to_python(isolated, tmp_path):
+    path = tmp_path / "out"
+    # Free-threaded Python may close the layers of a file in any order, so the lower ones stay.
+    isolated(
+        f"import sys; out = open({str(path)!r}, 'w'); out.write('results'); sys.b = out.buffer"
+    )
     assert path.read_text() == "results"
 
 
