@@ -242,8 +242,17 @@ def test_torch_compile_reads_fields_with_no_graph_break_and_notices_changes(tmp_
         plan.v_i64 = 4
         print(run(torch.ones(1), plan).item())
         print(run(torch.ones(1), demo.TestCxxClassBase(10, 0)).item())
+
+        @torch.compile(backend="eager")
+        def step(x, plan):
+            x = x * 2 if plan.v_i32 else x
+            plan.v_i32 += 1
+            return x * plan.v_i32
+
+        print(step(torch.ones(1), plan).item(), step(torch.ones(1), plan).item(), plan.v_i32)
         """
-    assert run_python(code, cwd=tmp_path).stdout.split() == ["3.0", "4.0", "10.0"]
+    printed = run_python(code, cwd=tmp_path).stdout.split()
+    assert printed == ["3.0", "4.0", "10.0", "1.0", "4.0", "2"]
 
 
 def test_a_kept_tensor_survives_changes_to_the_original(kernel_package, kernels):

@@ -6,6 +6,7 @@ are only there to keep native memory alive. ``torch.compiler.disable`` would nee
 
 from __future__ import annotations
 
+import ctypes
 import functools
 import sys
 from collections.abc import Callable
@@ -13,9 +14,12 @@ from contextlib import suppress
 from types import CodeType
 from typing import Any, TypeVar, cast
 
+from ..native.cpython import c_api
+
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 _waiting: set[CodeType] = set()  # until the program imports torch
+_instance_method = c_api("PyInstanceMethod_New", ctypes.py_object, ctypes.py_object)
 
 
 def break_graph_at(function: _F) -> _F:
@@ -39,6 +43,18 @@ def read_while_compiling(getter: _F) -> _F:
     It does so for any getter that is no Python function, and a cache of size 0 is a C object.
     """
     return cast(_F, functools.lru_cache(maxsize=0)(untraced(getter)))
+
+
+class AsCProperty:
+    """Makes a descriptor pass for a property of pybind11, which torch 2.9 reads and guards.
+
+    That release would take any other descriptor in C for the attribute's value.
+    """
+
+    __class__: Any = property(lambda self: property)
+    fget = property(lambda self: _instance_method(self.__get__))
+    fset = property(lambda self: self.__set__)
+    fdel = None
 
 
 def tell_torch() -> None:

@@ -10,7 +10,7 @@ from typing import Any, Generic, Self, TypeVar, overload
 
 from ..engine.checks import Check
 from ..engine.current import Handle, engine
-from ..engine.untraced import read_while_compiling, untraced
+from ..engine.untraced import AsCProperty, read_while_compiling, untraced
 from ..engine.wording import reword_for_field
 from ..native import abi
 from .reflection import INT64_RANGE, UINT64_RANGE, FieldInfo, type_of
@@ -35,7 +35,7 @@ class _LibraryDoc:
         return self._class_doc if field is None else field.find_doc() or None
 
 
-class Field(Generic[_Out_co, _In_contra]):
+class Field(AsCProperty, Generic[_Out_co, _In_contra]):
     """A field that gives `_Out_co` and accepts `_In_contra`.
 
     It asks the live registry about the very object that it is given, so it is never stale. Once

@@ -111,8 +111,8 @@ PyObject* set_field(const Request* request) {
   return is_set ? Py_NewRef(Py_None) : NULL;
 }
 
-static PyObject* getter_doc(Getter* self, void* unused) {
-  return PyObject_GetAttrString(self->field, "__doc__");
+static PyObject* field_attribute(Getter* self, void* name) {
+  return PyObject_GetAttrString(self->field, name);
 }
 
 static void getter_dealloc(Getter* self) {
@@ -126,7 +126,11 @@ static PyMemberDef getter_members[] = {
     {"field", T_OBJECT_EX, offsetof(Getter, field), READONLY},
     {0},
 };
-static PyGetSetDef getter_getset[] = {{"__doc__", (getter)getter_doc}, {0}};
+#define OF_FIELD(text) {.name = text, .get = (getter)field_attribute, .closure = text}
+static PyGetSetDef getter_getset[] = {
+    OF_FIELD("__doc__"), OF_FIELD("__class__"), OF_FIELD("fget"),
+    OF_FIELD("fset"),    OF_FIELD("fdel"),      {0},
+};
 static PyType_Slot getter_slots[] = {
     {Py_tp_new, getter_new},
     {Py_tp_descr_get, getter_get},
