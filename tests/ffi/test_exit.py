@@ -47,9 +47,9 @@ def test_an_open_file_is_flushed(isolated, tmp_path, holder):
     assert path.read_text() == "results"
 
 
-def test_so_is_one_that_is_left_to_python(isolated, tmp_path):
+def test_a_file_is_flushed_when_native_code_holds_nothing(isolated, tmp_path):
     path = tmp_path / "out"
-    # Free-threaded Python may close the layers of a file in any order, so the lower ones stay.
+    # Free-threaded Python may close the raw file before the text layer. `sys.b` keeps it open.
     isolated(
         f"import sys; out = open({str(path)!r}, 'w'); out.write('results'); sys.b = out.buffer"
     )

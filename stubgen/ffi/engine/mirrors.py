@@ -252,8 +252,9 @@ class _Twins(dict[int, _Twin]):
         if node["type"] in _CHANGEABLE and isinstance(value, MutableSequence | MutableMapping):
             holder = f"an {_KINDS[tag]}" if is_native else f"a {type(value).__name__}"
         if (inner := node.get("args")) and len(items) == len(parts):
-            is_sure = all(each == node for each in containers)  # or another may take the items
-            holders = repeat(holder if is_sure else "")
+            # Another container type in a Variant may take the items as they are.
+            is_only_choice = all(each == node for each in containers)
+            holders = repeat(holder if is_only_choice else "")
             parts = list(map(self.native_for, items, parts, cycle(inner), holders))
         if has_kind and _same(parts, given):
             return native

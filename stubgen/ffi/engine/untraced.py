@@ -48,7 +48,8 @@ def read_while_compiling(getter: _F) -> _F:
 class AsCProperty:
     """Makes a descriptor pass for a property of pybind11, which torch 2.9 reads and guards.
 
-    That release would take any other descriptor in C for the attribute's value.
+    Given any other descriptor that is written in C, torch 2.9 uses the descriptor itself as the
+    attribute's value.
     """
 
     __class__: Any = property(lambda self: property)

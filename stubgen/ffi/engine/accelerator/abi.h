@@ -27,7 +27,7 @@ enum {
   TAG_LIST = 75,
   TAG_DICT = 76,
   TAG_BIG_INT = 78,
-  TAG_FIRST_CLASS = 128,  // of those that libraries define
+  TAG_FIRST_CLASS = 128,  // the types that libraries define have tags from here on
 };
 enum { SMALL_LENGTH = 7, DELETER_FREES_MEMORY = 2, DLPACK_READ_ONLY = 1, DLPACK_PADDED = 4 };
 enum { DEVICE_CPU = 1, DEVICE_CUDA = 2, DEVICE_ROCM = 10, DEVICE_CUDA_MANAGED = 13 };
